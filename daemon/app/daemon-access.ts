@@ -1,0 +1,42 @@
+import { setTimeout } from "node:timers/promises";
+import { Refusal } from "../core/refusal.js";
+import { readDaemonCard } from "../disk/daemon-card.js";
+import { type Release, tryLock, waitForLock } from "../disk/lock.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+
+// The front ends find vaults and daemons through this file, and never touch the disk layer themselves.
+export { type DaemonCard, readDaemonCard, removeDaemonCard, writeDaemonCard } from "../disk/daemon-card.js";
+export { decode } from "../disk/decode.js";
+export { Device } from "../disk/device.js";
+export { causeOf, codeOf } from "../disk/files.js";
+export { chosenFolder, findVault, lastStarted } from "../disk/find-vault.js";
+export type { VaultFolder } from "../disk/vault-folder.js";
+
+const CARD_WAIT_MS = 2000;
+const EXIT_WAIT_MS = 120_000;
+
+/** One daemon a vault: a second is told where the first is. */
+export async function claimVault(vault: VaultFolder): Promise<Release> {
+  for (let waited = 0; ; waited += 100) {
+    const release = await tryLock(vault, "daemon");
+    if (release) return release;
+    const card = readDaemonCard(vault);
+    if (card || waited >= CARD_WAIT_MS) {
+      const where = card
+        ? `at ${card.url} (process ${card.pid}). Use it, or end it with \`notewell stop\``
+        : "and is still starting or stopping. Try again in a moment";
+      throw new Refusal("conflict", `Notewell is already running on ${vault.root} ${where}.`);
+    }
+    await setTimeout(100);
+  }
+}
+
+export async function waitForDaemonExit(vault: VaultFolder): Promise<void> {
+  const release = await waitForLock(vault, "daemon", EXIT_WAIT_MS);
+  if (!release)
+    throw new Refusal(
+      "unavailable",
+      "The daemon has not stopped after two minutes. End its process by hand; nothing will be lost.",
+    );
+  await release();
+}

@@ -1,0 +1,53 @@
+import { watchVault } from "../disk/watcher.js";
+import { AutoCommit } from "./auto-commit.js";
+import type { Session } from "./session.js";
+
+/** Watchers drop events now and then, and see none on some network drives. */
+const SWEEP_MS = 60_000;
+const SAVE_MS = 30 * 60_000;
+
+/** Keeps a session in step with its vault, and its history up to date, until closed. */
+export function keepRunning(session: Session): { close(): Promise<void> } {
+  const { vault, indexer, semantic } = session;
+  const commits = new AutoCommit(session);
+  let watcher: ReturnType<typeof watchVault> | undefined;
+  let isClosed = false;
+
+  const sweep = setInterval(() => {
+    void indexer.sweep();
+    if (semantic.hasFailed) void semantic.catchUp();
+  }, SWEEP_MS);
+  const save = setInterval(() => void indexer.save(), SAVE_MS);
+
+  const started = (async () => {
+    // First, since a crash may have left a note moved aside.
+    const recovered = commits.flush("leave");
+    await session.catalog();
+    await recovered;
+    if (isClosed) return;
+    indexer.onChange = (path) => {
+      semantic.noteChanged(path);
+      commits.edited();
+    };
+    commits.edited();
+    void semantic.catchUp();
+    // Started after the catch-up, which it would slow; a second look then covers the gap between the two.
+    watcher = watchVault(vault, {
+      changed: (path) => {
+        void indexer.refresh(path).then(() => commits.edited());
+      },
+      ready: () => void indexer.sweep().then(() => indexer.save()),
+      failed: (problem) => session.faults.set(".", `changes are noticed only once a minute: ${problem}`),
+    });
+  })();
+
+  return {
+    close: async () => {
+      isClosed = true;
+      for (const timer of [sweep, save]) clearInterval(timer);
+      await watcher?.close();
+      await Promise.all([session.close(), started]);
+      await commits.close();
+    },
+  };
+}

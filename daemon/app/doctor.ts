@@ -1,0 +1,111 @@
+import { accessSync, constants } from "node:fs";
+import type { Status } from "../core/api.js";
+import { messageOf } from "../core/refusal.js";
+import { count } from "../core/text/script.js";
+import type { Device } from "../disk/device.js";
+import { causeOf } from "../disk/files.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { Embedder } from "../embed/embedder.js";
+import { readModelCard } from "../embed/model-card.js";
+import { Git } from "../git/git.js";
+import { Repository } from "../git/repository.js";
+import { installation } from "./installation.js";
+import { isSemanticOff, modelChoiceOf } from "./semantic.js";
+
+export interface Check {
+  name: string;
+  /** A warning is something off or unfinished; a failure is something broken. */
+  state: "ok" | "warning" | "failed";
+  detail: string;
+}
+
+type Finding = [state: Check["state"], detail: string];
+
+const OLDEST = { node: "20.19", git: "2.28" };
+
+function versionFinding(version: string, oldest: string): Finding {
+  const isOld = version.localeCompare(oldest, "en", { numeric: true }) < 0;
+  return isOld ? ["failed", `${version} is too old; install ${oldest} or later`] : ["ok", version];
+}
+
+/** Tries each part for real. One that fails does not stop the others. */
+export async function examine(
+  device: Device,
+  findVault: () => VaultFolder,
+  statusOf: (vault: VaultFolder) => Promise<Status>,
+): Promise<Check[]> {
+  const checks: Check[] = [];
+  const check = async (name: string, test: () => Finding | Promise<Finding>) => {
+    const [state, detail] = await Promise.resolve()
+      .then(test)
+      .catch((error: unknown): Finding => ["failed", messageOf(error)]);
+    checks.push({ name, state, detail });
+    return state !== "failed";
+  };
+
+  await check("Node.js", () => versionFinding(process.versions.node, OLDEST.node));
+  await check("git", async () =>
+    versionFinding((await new Git(".", device.env).text(["version"])).replace("git version ", ""), OLDEST.git),
+  );
+  await check("device", () => ["ok", `${device.id}, settings in ${device.home}`]);
+  await check("model", () => modelFinding(device));
+  if (!(await check("vault", () => vaultFinding(findVault())))) return checks;
+  let status: Status | undefined;
+  await check("index", async () => indexFinding((status = await statusOf(findVault()))));
+  if (!status) return checks;
+  const { daemon, history } = status;
+  await check("daemon", () =>
+    daemon
+      ? ["ok", `running at ${daemon.url}`]
+      : ["warning", "not running, so edits are not committed; run `notewell start`"],
+  );
+  await check("history", () => historyFinding(findVault(), device, history));
+  return checks;
+}
+
+async function modelFinding(device: Device): Promise<Finding> {
+  if (isSemanticOff(device)) return ["warning", "NOTEWELL_SEMANTIC is off, so recall does not search by meaning"];
+  const choice = modelChoiceOf(device);
+  if (!readModelCard(choice))
+    return ["warning", `${choice.name} is not downloaded yet; \`notewell start\` fetches it from ${choice.hub}`];
+  const embedder = new Embedder(choice, installation.embedWorker);
+  try {
+    await embedder.embed(["a test"], "query");
+    return ["ok", `${choice.name} runs`];
+  } catch (error) {
+    return ["failed", `${choice.name} cannot run: ${messageOf(error)}. To fetch it anew, delete ${choice.cacheFolder}`];
+  } finally {
+    embedder.unload();
+  }
+}
+
+function vaultFinding(vault: VaultFolder): Finding {
+  vault.settings();
+  try {
+    accessSync(vault.root, constants.W_OK);
+    return ["ok", vault.root];
+  } catch (error) {
+    return ["failed", `${vault.root} cannot be written to: ${causeOf(error)}`];
+  }
+}
+
+function indexFinding({ notes, skipped, warnings }: Status): Finding {
+  const troubled = skipped.length + warnings.length;
+  return troubled === 0
+    ? ["ok", count(notes, "note")]
+    : ["warning", `${count(notes, "note")}, and ${count(troubled, "problem")} that \`notewell status\` lists`];
+}
+
+async function historyFinding(
+  vault: VaultFolder,
+  device: Device,
+  { paused, waiting }: Status["history"],
+): Promise<Finding> {
+  const repository = await Repository.find(vault, device.env);
+  if (!repository) return ["failed", "the vault has no git repository; run `notewell init`"];
+  await repository.git.text(["rev-list", "--objects", "--quiet", "--max-count=1", "--all"]);
+  if (paused) return ["warning", `paused: ${paused}`];
+  return waiting.length > 0
+    ? ["warning", `${count(waiting.length, "change")} waiting; see \`notewell status\``]
+    : ["ok", `commits go to ${repository.top}`];
+}

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { Catalog } from "../core/recall/catalog.js";
+import type { SavedNote } from "../core/recall/keywords.js";
+import type { SavedTerm } from "../core/recall/postings.js";
+import type { Layout } from "../core/vault/layout.js";
+import type { VaultPath } from "../core/vault/paths.js";
+import { readLineCache, writeLineCache } from "../disk/line-cache.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { installation } from "./installation.js";
+
+/** What the index last saw of a file. */
+export interface FileRecord {
+  /** Empty where the file must be read again whatever the disk says. */
+  stamp: string;
+  contentHash?: number;
+  /** Why all or part of it is not indexed. */
+  skipped?: string;
+  warning?: string;
+}
+
+export interface Index {
+  catalog: Catalog;
+  files: Map<VaultPath, FileRecord>;
+}
+
+type CacheRecord = ["note", SavedNote] | ["term", SavedTerm] | ["file", VaultPath, FileRecord];
+
+const NAME = "index.jsonl";
+
+const versionFor = (layout: Layout) => [installation.build, process.versions.unicode, layout.folder].join(" ");
+
+/** An empty index where the cache is missing, damaged or out of date. */
+export async function loadIndex(vault: VaultFolder, layout: Layout): Promise<Index> {
+  const { catalog, files }: Index = { catalog: new Catalog(layout), files: new Map() };
+  try {
+    await readLineCache(vault.fileOf(`.notewell/cache/${NAME}`), versionFor(layout), (data) => {
+      const record = data as CacheRecord;
+      if (record[0] === "note") catalog.restore(record[1]);
+      else if (record[0] === "term") catalog.keywords.postings.restore(record[1]);
+      else {
+        files.set(record[1], record[2]);
+        if (!catalog.notes.has(record[1])) catalog.graph.set(record[1]);
+      }
+    });
+    return { catalog, files };
+  } catch {
+    return { catalog: new Catalog(layout), files: new Map() };
+  }
+}
+
+/** The index must not change until this returns. */
+export function saveIndex(vault: VaultFolder, { catalog, files }: Index): Promise<void> {
+  function* records(): Generator<CacheRecord> {
+    for (const { note, lengths } of catalog.notes.values()) yield ["note", [note, lengths]];
+    for (const term of catalog.keywords.savedTerms(catalog.notes.values())) yield ["term", term];
+    for (const [path, record] of files) yield ["file", path, record];
+  }
+  return writeLineCache(join(vault.untracked("cache"), NAME), versionFor(catalog.layout), records());
+}

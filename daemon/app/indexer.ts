@@ -1,0 +1,160 @@
+import type { FileAndReason, Progress } from "../core/api.js";
+import { Catalog } from "../core/recall/catalog.js";
+import { messageOf } from "../core/refusal.js";
+import { Layout } from "../core/vault/layout.js";
+import { isHidden, isNotePath, isWithin, type VaultPath } from "../core/vault/paths.js";
+import { type Settings, SETTINGS_PATH } from "../core/vault/settings.js";
+import { causeOf } from "../disk/files.js";
+import { Pace } from "../disk/pace.js";
+import { type FoundFile, scan } from "../disk/scan.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { type Index, loadIndex, saveIndex } from "./index-cache.js";
+import { indexFile, TARGET_ONLY } from "./index-file.js";
+
+const WHOLE_VAULT = "";
+/** Past this many hints, one sweep is cheaper. */
+const MOST_HINTS = 200;
+/** Reading a few changed notes at the next start costs less than writing the whole cache now. */
+const UNSAVED_SHARE = 0.01;
+
+/** Keeps the index equal to the files. All work goes through one loop, so changes never overlap. */
+export class Indexer {
+  settings: Settings;
+  progress: Progress | undefined;
+  onChange: (path: VaultPath) => void = () => undefined;
+  private index: Index | undefined;
+  private readonly hints = new Set<VaultPath>();
+  private readonly unlisted = new Map<VaultPath, string>();
+  private readonly faults = new Map<string, string>();
+  private work = Promise.resolve();
+  private queued = 0;
+  private unsaved = 0;
+  private isClosed = false;
+
+  constructor(private readonly vault: VaultFolder) {
+    this.settings = vault.settings();
+  }
+
+  get catalog(): Catalog {
+    return this.index?.catalog ?? new Catalog(new Layout(this.settings.folder));
+  }
+
+  get isIndexing(): boolean {
+    return !this.index || this.queued > 0 || this.progress !== undefined;
+  }
+
+  /** Looks again at a file or folder, by default the whole vault. Resolves once the index holds what it found. */
+  refresh(path: VaultPath = WHOLE_VAULT): Promise<void> {
+    const scope = isHidden(path) ? WHOLE_VAULT : path;
+    if (this.hints.has(scope)) return this.work;
+    this.hints.add(scope);
+    this.queued++;
+    return this.enqueue(() => this.takeHints().finally(() => this.queued--));
+  }
+
+  /** A look for changes that no event told of. It does not count as indexing unless it finds some. */
+  sweep(): Promise<void> {
+    return this.enqueue(() => this.update([WHOLE_VAULT]));
+  }
+
+  settled(): Promise<void> {
+    return this.queued > 0 || this.progress ? this.work : Promise.resolve();
+  }
+
+  save(): Promise<void> {
+    return this.enqueue(async () => {
+      if (!this.index || this.unsaved <= UNSAVED_SHARE * this.index.files.size) return;
+      try {
+        await saveIndex(this.vault, this.index);
+        this.unsaved = 0;
+        this.faults.delete(".notewell/cache");
+      } catch (error) {
+        this.faults.set(".notewell/cache", `the index cannot be saved (${causeOf(error)}), so each start rebuilds it`);
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.save();
+  }
+
+  report(): { skipped: FileAndReason[]; warnings: FileAndReason[] } {
+    const [skipped, warnings] = [[...this.unlisted], [...this.faults]];
+    for (const [path, record] of this.index?.files ?? []) {
+      if (record.skipped) skipped.push([path, record.skipped]);
+      if (record.warning) warnings.push([path, record.warning]);
+    }
+    const listed = (pairs: [string, string][]) => pairs.sort().map(([path, reason]) => ({ path, reason }));
+    return { skipped: listed(skipped), warnings: listed(warnings) };
+  }
+
+  private enqueue(task: () => Promise<void>): Promise<void> {
+    return (this.work = this.work
+      .then(task)
+      .catch((error: unknown) => void this.faults.set(".", `indexing failed: ${messageOf(error)}`)));
+  }
+
+  private async takeHints(): Promise<void> {
+    const scopes = this.hints.has(WHOLE_VAULT) || this.hints.size > MOST_HINTS ? [WHOLE_VAULT] : [...this.hints];
+    this.hints.clear();
+    if (scopes.length > 0) await this.update(scopes);
+  }
+
+  private async update(asked: VaultPath[]): Promise<void> {
+    if (this.isClosed) return;
+    this.rereadSettings();
+    const isCurrent = this.index?.catalog.layout.folder === this.settings.folder;
+    const index = (this.index = isCurrent
+      ? this.index!
+      : await loadIndex(this.vault, new Layout(this.settings.folder)));
+    const stale = await this.findStale(index, isCurrent ? asked : [WHOLE_VAULT]);
+    const pace = new Pace();
+    let done = 0;
+    try {
+      for (const [path, found] of stale) {
+        if (this.isClosed) break;
+        this.progress = { task: "indexing", done: done++, total: stale.size };
+        await pace.run(indexFile(index, path, found));
+        if (pace.isDue) await pace.pause();
+        this.unsaved++;
+        this.onChange(path);
+      }
+      this.faults.delete(".");
+    } finally {
+      this.progress = undefined;
+    }
+  }
+
+  private rereadSettings(): void {
+    try {
+      this.settings = this.vault.settings();
+      this.faults.delete(SETTINGS_PATH);
+    } catch (error) {
+      this.faults.set(SETTINGS_PATH, messageOf(error).replace(`${SETTINGS_PATH}: `, ""));
+    }
+  }
+
+  /** The files that differ from the index, each with what the disk says of it, or nothing if it has gone. */
+  private async findStale({ files }: Index, scopes: VaultPath[]): Promise<Map<VaultPath, FoundFile | undefined>> {
+    const exclusions = this.vault.exclusions();
+    if (exclusions.problem) this.faults.set(this.vault.appSettingsPath(), exclusions.problem);
+    else this.faults.delete(this.vault.appSettingsPath());
+
+    const stale = new Map<VaultPath, FoundFile | undefined>();
+    for (const scope of scopes) {
+      const listing = await scan(this.vault, scope);
+      for (const path of this.unlisted.keys()) if (isWithin(path, scope)) this.unlisted.delete(path);
+      for (const [path, problem] of listing.problems) if (!exclusions.excludes(path)) this.unlisted.set(path, problem);
+      const isSameFile = files.has(scope) && listing.files.has(scope);
+      for (const path of isSameFile ? [] : files.keys()) {
+        if (isWithin(path, scope) && !listing.files.has(path)) stale.set(path, undefined);
+      }
+      for (const [path, found] of listing.files) {
+        const stamp = isNotePath(path) && !exclusions.excludes(path) ? found.stamp : TARGET_ONLY;
+        if (files.get(path)?.stamp !== stamp) stale.set(path, { ...found, stamp });
+      }
+    }
+    return stale;
+  }
+}

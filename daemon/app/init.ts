@@ -1,0 +1,92 @@
+import { mkdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import type { FileAndReason } from "../core/api.js";
+import { Refusal } from "../core/refusal.js";
+import { SETTINGS_PATH } from "../core/vault/settings.js";
+import type { Device } from "../disk/device.js";
+import { causeOf } from "../disk/files.js";
+import { isNotewellVault, nearestVault } from "../disk/find-vault.js";
+import { waitForLock } from "../disk/lock.js";
+import { VaultFolder } from "../disk/vault-folder.js";
+import { adoptCurrentBranch } from "../git/gate.js";
+import { Repository } from "../git/repository.js";
+import { leftOut } from "../git/snapshot.js";
+import { Session } from "./session.js";
+
+export interface InitResult {
+  vault: string;
+  repository: string;
+  /** The subjects of the commits made; none if all was in order already. */
+  commits: string[];
+  paused?: string;
+  leftOut: FileAndReason[];
+}
+
+/** Makes the folder if need be, and refuses those that no one means to put in git whole. */
+export function folderForVault(folder: string): VaultFolder {
+  const outer = isNotewellVault(folder) ? undefined : nearestVault(folder);
+  if (outer)
+    throw new Refusal("conflict", `${folder} lies inside the vault at ${outer}. Use that one, or a folder outside it.`);
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new Refusal("invalid", `${folder} cannot be used as a vault: ${causeOf(error)}. Name a folder.`);
+  }
+  const vault = new VaultFolder(folder);
+  if (vault.root === dirname(vault.root) || vault.root === realHome()) {
+    throw new Refusal(
+      "invalid",
+      `${vault.root} is your home folder or a whole disk. Name the folder that holds your notes.`,
+    );
+  }
+  return vault;
+}
+
+function realHome(): string | undefined {
+  try {
+    return realpathSync.native(homedir());
+  } catch {
+    return undefined;
+  }
+}
+
+async function isSetUp({ git, prefix }: Repository): Promise<boolean> {
+  return (await git.textIfAny(["cat-file", "-t", `HEAD:${prefix}${SETTINGS_PATH}`])) !== undefined;
+}
+
+export async function needsInit(vault: VaultFolder, device: Device): Promise<boolean> {
+  const repository = await Repository.find(vault, device.env);
+  return !repository || !(await isSetUp(repository));
+}
+
+/** Commits the vault as it is, then adds Notewell's own files. Running it again changes nothing. */
+export async function initVault(
+  vault: VaultFolder,
+  device: Device,
+  options: { samples?: boolean; thisBranch?: boolean } = {},
+): Promise<InitResult> {
+  const commits: string[] = [];
+  const session = new Session(vault, device, { onCommit: (summary) => commits.push(summary) });
+  const release = await waitForLock(vault, "write", 120_000);
+  let found: Repository | undefined;
+  try {
+    found = await Repository.find(vault, device.env);
+    if (!found) await Repository.create(vault, device.env);
+  } finally {
+    await release?.();
+  }
+  const { repository, writer } = await session.history();
+  if (options.thisBranch) await adoptCurrentBranch(repository);
+  const isNew = !(await isSetUp(repository)) && !writer.waiting.all().some(({ request }) => request.action === "setup");
+  const paused = await writer.flush(isNew ? "adopt" : "commit");
+  if (isNew) await writer.submit({ action: "setup", samples: options.samples ?? false, isNewRepository: !found });
+  await session.close();
+  return {
+    vault: vault.root,
+    repository: repository.top,
+    commits,
+    ...(paused && { paused }),
+    leftOut: leftOut(repository),
+  };
+}

@@ -1,0 +1,89 @@
+import type { ChangeReply } from "../core/api.js";
+import { Draft, type Edit, sameBytes } from "../core/changes/draft.js";
+import { Refusal } from "../core/refusal.js";
+import { Layout } from "../core/vault/layout.js";
+import { readIfThere } from "../disk/files.js";
+import { swapFile } from "../disk/safe-write.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { commitEdits } from "../git/commit-edits.js";
+import type { Tip } from "../git/gate.js";
+import { findChange } from "../git/history.js";
+import { planChange, type PlanningSources } from "./plan-change.js";
+import { editsOf, toWriting, type Waiting, type WaitingList } from "./waiting.js";
+
+export interface Landing extends PlanningSources {
+  vault: VaultFolder;
+  waiting: WaitingList;
+  device: string;
+  /** Commits the user's edits, so that the change's commit holds nothing but the change. */
+  snapshot(): Promise<Tip | undefined>;
+}
+
+export type Landed = ChangeReply & { summary: string };
+
+/** Works a change out from the files as they are, writes it and commits it. Gives nothing if something moved meanwhile. */
+export async function landChange(landing: Landing, item: Waiting): Promise<Landed | undefined> {
+  const { vault, repository, waiting, device } = landing;
+  const { id, request } = item;
+  // An undo follows renames through history, so the latest must be in it.
+  if (request.action === "undo" && !(await landing.snapshot())) return undefined;
+  const settings = vault.settings();
+  const draft = new Draft(vault);
+  const planning = { id, date: new Date(item.askedAt), draft, layout: new Layout(settings.folder), settings };
+  const { summary, message, doneBy, undoes } = await planChange(planning, request, landing);
+  const edits = draft.edits().map((edit) => ({ ...edit, path: vault.nameOnDisk(edit.path) }));
+  if (edits.length === 0) return { change: doneBy ?? id, state: "unchanged", message, paths: [], summary };
+
+  const ignored = request.action === "undo" ? [] : await repository.ignored(edits.map(({ path }) => path));
+  if (ignored.length > 0 && request.action !== "setup") {
+    throw new Refusal(
+      "conflict",
+      `Your git settings ignore ${ignored[0]}, so this change could not be traced or undone. Remove that rule and try again.`,
+    );
+  }
+  const tip = await landing.snapshot();
+  const description = {
+    id,
+    summary,
+    actor: "notewell" as const,
+    device,
+    action: request.action,
+    ...(undoes && { undoes }),
+  };
+  const writeFiles = () => {
+    waiting.save({ ...item, writing: toWriting(edits) });
+    return edits.every((edit) => swapFile(vault, edit) === "written");
+  };
+  const committed = edits.filter(({ path }) => !ignored.includes(path));
+  if (!tip || !(await commitEdits(repository, tip, committed, description, writeFiles))) return undefined;
+  return {
+    change: id,
+    state: "committed",
+    message,
+    paths: edits.map(({ path }) => path.normalize("NFC")).sort(),
+    summary,
+  };
+}
+
+/** Tidies up after changes that were cut short while writing: each has either landed, or goes back to waiting. */
+export async function recoverChanges({
+  vault,
+  repository,
+  waiting,
+}: Pick<Landing, "vault" | "repository" | "waiting">): Promise<void> {
+  for (const item of waiting.all().filter(({ writing }) => writing)) {
+    if (await findChange(repository, item.id)) waiting.remove(item.id);
+    else {
+      rollBack(vault, editsOf(item));
+      waiting.save({ ...item, writing: undefined });
+    }
+  }
+}
+
+/** Stops at a file that was edited since: words that left it may now stand only in the files written before it. */
+function rollBack(vault: VaultFolder, edits: Edit[]): void {
+  for (const { path, before, after } of edits.reverse()) {
+    if (sameBytes(readIfThere(vault.fileOf(path)), before)) continue;
+    if (swapFile(vault, { path, before: after, after: before }) === "changed") return;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Operations, Progress } from "../core/api.js";
+import type { Device } from "../disk/device.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { operationsOn } from "./operations.js";
+import { Session } from "./session.js";
+
+const PROGRESS_MS = 200;
+
+/** Opens the vault for one command, when no daemon has it open. */
+export async function withoutDaemon<T>(
+  vault: VaultFolder,
+  device: Device,
+  onProgress: (progress?: Progress) => void,
+  use: (operations: Operations) => Promise<T>,
+): Promise<T> {
+  const session = new Session(vault, device);
+  const report = setInterval(() => onProgress(session.progress()), PROGRESS_MS);
+  try {
+    // With no daemon, this is when a change that had to wait gets its turn.
+    const history = await session.history().catch(() => undefined);
+    if (history?.writer.waiting.all().length) await history.writer.flush("leave");
+    return await use(operationsOn(session));
+  } finally {
+    clearInterval(report);
+    onProgress();
+    await session.close();
+  }
+}

@@ -1,0 +1,93 @@
+import type { ChangeReply, Input, Operations, Output } from "../core/api.js";
+import { fileThought } from "../core/capture/filing.js";
+import { LIMITS } from "../core/limits.js";
+import { memoryIdOf, topicName } from "../core/memory/remember.js";
+import type { Catalog } from "../core/recall/catalog.js";
+import { Refusal } from "../core/refusal.js";
+import { count } from "../core/text/script.js";
+import { toVaultPath, type VaultPath } from "../core/vault/paths.js";
+import { listChanges } from "../git/history.js";
+import { embedQuery, runRecall } from "./run-recall.js";
+import type { Session } from "./session.js";
+import type { Request } from "./waiting.js";
+
+const DEFAULT_LOG_LENGTH = 50;
+
+/** What Notewell can do, the same for every front end. Inputs have passed their schemas. */
+export function operationsOn(session: Session): Operations {
+  const submit = async (request: Request) => (await session.history()).writer.submit(request);
+  return {
+    status: async () => {
+      if (!session.daemon) await session.catalog();
+      return session.status();
+    },
+    recall: (request) => runRecall(session, request),
+    links: ({ path }) => links(session, path),
+    log: (input) => log(session, input),
+    capture: (input) => capture(session, input),
+    remember: async (told) => {
+      if ([...told.text].length > LIMITS.memoryCharacters) {
+        throw new Refusal(
+          "too-large",
+          `A memory holds at most ${count(LIMITS.memoryCharacters, "character")}. Use \`notewell capture\` for a longer text.`,
+        );
+      }
+      if (told.topic !== undefined) topicName(told.topic);
+      const reply = await submit({ action: "remember", ...told });
+      return { ...reply, memory: memoryIdOf(reply.change) };
+    },
+    forget: ({ id }) => submit({ action: "forget", target: id.trim() }),
+    undo: ({ id }) => submit({ action: "undo", target: id.trim() }),
+  };
+}
+
+async function capture(session: Session, { text, topic }: Input<"capture">): Promise<ChangeReply> {
+  const { writer } = await session.history();
+  const catalog = await session.catalog();
+  let filing = { ...fileThought(catalog, text), ...(topic !== undefined && { topic: topicName(topic) }) };
+  // The model may take seconds to load, so it is asked only where it could decide something.
+  if (filing.topic === undefined && [...catalog.notes.keys()].some((path) => catalog.layout.topicOf(path))) {
+    filing = fileThought(catalog, text, await embedQuery(session, text));
+  }
+  return writer.submit({ action: "capture", text, filing });
+}
+
+async function links(session: Session, given: string): Promise<Output<"links">> {
+  const wanted = toVaultPath(given);
+  session.vault.nameOnDisk(wanted);
+  const catalog = await session.catalog();
+  const path = indexedNote(catalog, wanted);
+  if (!path) {
+    const skipped = session.indexer.report().skipped.find((each) => each.path === wanted);
+    const cause = skipped
+      ? `${skipped.reason}.`
+      : "give its path from the vault's root, and check that Obsidian does not exclude it.";
+    throw new Refusal("not-found", `"${given}" is not an indexed note: ${cause}`);
+  }
+  const { graph } = catalog;
+  const tags = [...catalog.notes.get(path)!.note.tags];
+  return {
+    path,
+    links: [...graph.links(path)].sort(),
+    backlinks: graph.backlinks(path),
+    unresolved: graph.unresolved(path).sort(),
+    tags: tags.sort(),
+  };
+}
+
+/** By its path, or as a link would name it. */
+function indexedNote({ notes, graph }: Catalog, wanted: VaultPath): VaultPath | undefined {
+  const path = notes.has(wanted) ? wanted : graph.resolver.resolve(wanted, "");
+  return path !== undefined && notes.has(path) ? path : undefined;
+}
+
+async function log(session: Session, { path, limit = DEFAULT_LOG_LENGTH }: Input<"log">): Promise<Output<"log">> {
+  const { repository } = await session.history();
+  const wanted = toVaultPath(path ?? "");
+  const changesTo = (file: string) =>
+    listChanges(repository, limit, file === "" ? undefined : session.vault.nameOnDisk(file));
+  let commits = await changesTo(wanted);
+  if (commits.length === 0 && wanted !== "")
+    commits = await changesTo(indexedNote(await session.catalog(), wanted) ?? `${wanted}.md`);
+  return { changes: commits.map(({ id, actor, date, summary, paths }) => ({ id, actor, date, summary, paths })) };
+}

@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Plan, Planning } from "../core/changes/plan.js";
+import { installation } from "./installation.js";
+
+const TEMPLATE_FOLDER = "Notewell/";
+
+/** Written here and not in the template, because npm drops or renames such files when it packs. */
+const GITIGNORE = `# Obsidian's settings can hold other plugins' keys. To carry them in git, remove this line and commit them once.
+.obsidian/
+
+# Window layout, trash and system litter
+**/.*/workspace*.json
+.trash/
+.DS_Store
+Thumbs.db
+`;
+const GITATTRIBUTES = "# Keep every note byte for byte, whatever system it was written on.\n* -text\n";
+
+/** Adds Notewell's own files. One that is already there is never touched. */
+export async function planSetup(
+  { draft, layout }: Planning,
+  options: { samples: boolean; isNewRepository: boolean },
+): Promise<Plan> {
+  const files = new Map<string, string | Uint8Array>([[".gitignore", GITIGNORE]]);
+  // In an older repository, new line-end rules would make untouched files look edited.
+  if (options.isNewRepository) files.set(".gitattributes", GITATTRIBUTES);
+  for (const name of readdirSync(installation.template, { recursive: true, encoding: "utf8" })) {
+    const [path, file] = [name.split(sep).join("/"), join(installation.template, name)];
+    const isOwn = path.startsWith(TEMPLATE_FOLDER);
+    if (statSync(file).isFile() && (isOwn || path.startsWith(".notewell/") || options.samples)) {
+      files.set(isOwn ? `${layout.folder}/${path.slice(TEMPLATE_FOLDER.length)}` : path, readFileSync(file));
+    }
+  }
+  for (const [path, content] of files) {
+    const isTaken = await draft.bytes(path).then(Boolean, () => true);
+    if (!isTaken) await draft.write(path, content);
+  }
+  return { summary: "Set up Notewell", message: `Added ${layout.folder}/ and the settings in .notewell/config.yaml.` };
+}

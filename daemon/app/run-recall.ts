@@ -1,0 +1,41 @@
+import type { Output, RecallRequest } from "../core/api.js";
+import type { EmbeddedQuery } from "../core/recall/by-meaning.js";
+import { recall } from "../core/recall/recall.js";
+import { count } from "../core/text/script.js";
+import type { Session } from "./session.js";
+import { within } from "./within.js";
+
+const INDEX_WAIT_MS = 10_000;
+const MODEL_WAIT_MS = 20_000;
+/** With no daemon to do it later, a command embeds new passages itself, for about this long. */
+const CATCH_UP_MS = 10_000;
+const LONGEST_QUERY = 100_000;
+
+/** Answers from whatever is ready, and says what was not. */
+export async function runRecall(session: Session, request: RecallRequest): Promise<Output<"recall">> {
+  const { indexer, semantic, daemon } = session;
+  const notices: string[] = [];
+  const query = request.query.slice(0, LONGEST_QUERY);
+  if (query !== request.query) notices.push(`Only the first ${count(LONGEST_QUERY, "character")} were searched for.`);
+  const isIndexed = await (daemon ? within(INDEX_WAIT_MS, session.catalog()) : session.catalog());
+  if (!isIndexed) notices.push("The vault is still being indexed, so some notes were not searched.");
+
+  const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;
+  const wantsMeaning = request.routes?.includes("semantic") ?? true;
+  if (isOnlyRoute && !daemon) await semantic.catchUp();
+  const embedded = wantsMeaning ? await embedQuery(session, query) : undefined;
+  if (wantsMeaning && (!embedded || semantic.isBehind)) {
+    const { semantic: state, semanticReason, progress } = semantic.status();
+    const finish = daemon ? "" : "; `notewell start` does the rest";
+    if (state === "off") notices.push(`Not searched by meaning: ${semanticReason}.`);
+    else if (!embedded) notices.push("Not searched by meaning: the model is not ready yet.");
+    else if (progress)
+      notices.push(`Searched by meaning in ${progress.done} of ${count(progress.total, "passage")} so far${finish}.`);
+  }
+  return { results: recall(indexer.catalog, { ...request, query }, embedded), notices };
+}
+
+export async function embedQuery({ semantic, daemon }: Session, query: string): Promise<EmbeddedQuery | undefined> {
+  if (!daemon && semantic.isDownloaded) await within(CATCH_UP_MS, semantic.catchUp());
+  return within(MODEL_WAIT_MS, semantic.embedQuery(query));
+}

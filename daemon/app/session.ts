@@ -1,0 +1,105 @@
+import type { Progress, Status } from "../core/api.js";
+import type { Catalog } from "../core/recall/catalog.js";
+import { messageOf, Refusal } from "../core/refusal.js";
+import type { Device } from "../disk/device.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { Repository } from "../git/repository.js";
+import { HistoryStatus } from "./history-status.js";
+import { Indexer } from "./indexer.js";
+import { Semantic } from "./semantic.js";
+import { Writer } from "./writer.js";
+
+export interface SessionOptions {
+  now?: () => Date;
+  onCommit?: (summary: string) => void;
+}
+
+interface History {
+  repository: Repository;
+  writer: Writer;
+  status: HistoryStatus;
+}
+
+/** One open vault. A daemon keeps one for days; a command with no daemon opens one for a moment. */
+export class Session {
+  readonly indexer: Indexer;
+  readonly semantic: Semantic;
+  /** Set by the daemon that keeps this session up to date. */
+  daemon: Status["daemon"] = null;
+  /** What is wrong with the daemon's own work, by the path it concerns. */
+  readonly faults = new Map<string, string>();
+  /** Why the daemon's last try at committing had to wait. */
+  paused: string | undefined;
+  private firstIndex: Promise<void> | undefined;
+  private opening: Promise<History> | undefined;
+
+  constructor(
+    readonly vault: VaultFolder,
+    readonly device: Device,
+    private readonly options: SessionOptions = {},
+  ) {
+    this.indexer = new Indexer(vault);
+    this.semantic = new Semantic(vault, device, this.indexer);
+  }
+
+  /** The index, once it holds every change seen so far. It is built on first use. */
+  async catalog(): Promise<Catalog> {
+    await (this.firstIndex ??= this.indexer.refresh());
+    await this.indexer.settled();
+    return this.indexer.catalog;
+  }
+
+  /** Recall works without git; only what needs history fails for want of it. */
+  history(): Promise<History> {
+    return (this.opening ??= this.openHistory().catch((error: unknown) => {
+      this.opening = undefined;
+      throw error;
+    }));
+  }
+
+  async status(): Promise<Status> {
+    const history = await this.history().then(
+      ({ status }) => status.read(),
+      (error: unknown) => ({ paused: messageOf(error), waiting: [], leftOut: [] }),
+    );
+    const { catalog, isIndexing, progress } = this.indexer;
+    const { skipped, warnings } = this.indexer.report();
+    return {
+      vault: this.vault.root,
+      daemon: this.daemon,
+      notes: catalog.notes.size,
+      passages: catalog.keywords.passageCount,
+      indexing: isIndexing,
+      ...this.semantic.status(),
+      ...(progress && { progress }),
+      skipped,
+      warnings: [...warnings, ...[...this.faults].map(([path, reason]) => ({ path, reason }))],
+      history,
+    };
+  }
+
+  progress(): Progress | undefined {
+    return this.indexer.progress ?? (this.semantic.isBehind ? this.semantic.status().progress : undefined);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.semantic.close(), this.indexer.close()]);
+  }
+
+  private async openHistory(): Promise<History> {
+    const repository = await Repository.find(this.vault, this.device.env);
+    if (!repository)
+      throw new Refusal("unavailable", `The vault has no git repository. Run: notewell init "${this.vault.root}"`);
+    const writer = new Writer(this.vault, repository, this.device, {
+      now: this.options.now ?? (() => new Date()),
+      resolver: async () => (await this.catalog()).graph.resolver,
+      committed: async (summary, paths) => {
+        this.options.onCommit?.(summary);
+        // So that what was just remembered is recalled at once.
+        if (this.firstIndex && !this.indexer.progress)
+          await Promise.all(paths.map((path) => this.indexer.refresh(path)));
+      },
+    });
+    return { repository, writer, status: new HistoryStatus(repository) };
+  }
+}

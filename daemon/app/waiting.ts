@@ -1,0 +1,89 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import type { Edit } from "../core/changes/draft.js";
+import { excerpt } from "../core/text/script.js";
+import { readJsonIfSound, writeAtomically } from "../disk/files.js";
+import type { Repository } from "../git/repository.js";
+
+const request = z.discriminatedUnion("action", [
+  z.object({ action: z.literal("setup"), samples: z.boolean(), isNewRepository: z.boolean() }),
+  z.object({
+    action: z.literal("remember"),
+    text: z.string(),
+    user: z.boolean().optional(),
+    topic: z.string().optional(),
+  }),
+  z.object({
+    action: z.literal("capture"),
+    text: z.string(),
+    filing: z.object({
+      topic: z.string().exactOptional(),
+      mentions: z.array(z.string()),
+      newBooks: z.array(z.string()),
+    }),
+  }),
+  z.object({ action: z.literal("forget"), target: z.string() }),
+  z.object({ action: z.literal("undo"), target: z.string() }),
+]);
+
+const bytes = z.string().optional();
+const stored = z.object({
+  id: z.string().regex(/^\w+$/),
+  askedAt: z.number(),
+  /** Its place in the queue, which a clock that jumps cannot disturb. */
+  place: z.number(),
+  request,
+  /** Set just before the files are written, so that a crash halfway can be rolled back. */
+  writing: z.array(z.object({ path: z.string(), before: bytes, after: bytes })).optional(),
+  problem: z.string().optional(),
+});
+
+export type Request = z.infer<typeof request>;
+export type Waiting = z.infer<typeof stored>;
+
+/** Changes that were asked for and have not landed. Each is on disk before anything else happens. */
+export class WaitingList {
+  private readonly folder: string;
+
+  constructor(repository: Repository) {
+    this.folder = join(repository.stateFolder, "waiting");
+  }
+
+  all(): Waiting[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder).filter((name) => name.endsWith(".json")) : [];
+    return names
+      .flatMap((name) => readJsonIfSound(join(this.folder, name), stored) ?? [])
+      .sort((a, b) => a.place - b.place);
+  }
+
+  add(id: string, askedAt: number, asked: Request): Waiting {
+    const waiting = { id, askedAt, place: (this.all().at(-1)?.place ?? 0) + 1, request: asked };
+    this.save(waiting);
+    return waiting;
+  }
+
+  save(waiting: Waiting): void {
+    writeAtomically(join(this.folder, `${waiting.id}.json`), JSON.stringify(waiting), 0o600);
+  }
+
+  remove(id: string): void {
+    rmSync(join(this.folder, `${id}.json`), { force: true });
+  }
+}
+
+export function toWriting(edits: Edit[]): Waiting["writing"] {
+  const encode = (content: Uint8Array | undefined) => content && Buffer.from(content).toString("base64");
+  return edits.map(({ path, before, after }) => ({ path, before: encode(before), after: encode(after) }));
+}
+
+export function editsOf({ writing = [] }: Waiting): Edit[] {
+  const decode = (content: string | undefined) => (content === undefined ? undefined : Buffer.from(content, "base64"));
+  return writing.map(({ path, before, after }) => ({ path, before: decode(before), after: decode(after) }));
+}
+
+export function summaryOf({ request: asked }: Waiting): string {
+  if (asked.action === "setup") return "Set up Notewell";
+  const verb = asked.action.charAt(0).toUpperCase() + asked.action.slice(1);
+  return `${verb}: ${excerpt("text" in asked ? asked.text : asked.target, 60)}`;
+}

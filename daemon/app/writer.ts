@@ -1,0 +1,175 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { ChangeReply } from "../core/api.js";
+import type { LinkResolver } from "../core/links/resolver.js";
+import { changeIdOf } from "../core/memory/remember.js";
+import { Refusal } from "../core/refusal.js";
+import type { VaultPath } from "../core/vault/paths.js";
+import type { Device } from "../disk/device.js";
+import { causeOf } from "../disk/files.js";
+import { waitForLock } from "../disk/lock.js";
+import { settleSwaps } from "../disk/safe-write.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { checkGate, type Tip } from "../git/gate.js";
+import { lockHolder, unlockIndex } from "../git/index-lock.js";
+import type { Repository } from "../git/repository.js";
+import { snapshot } from "../git/snapshot.js";
+import { newChangeId } from "../git/trailers.js";
+import { type Landed, landChange, recoverChanges } from "./land-change.js";
+import { type Request, summaryOf, type Waiting, WaitingList } from "./waiting.js";
+
+export interface WriterHost {
+  now(): Date;
+  resolver(): Promise<LinkResolver>;
+  committed(summary: string, paths: VaultPath[]): Promise<void>;
+}
+
+const ATTEMPTS = 5;
+const RETRY_MS = 150;
+const LOCK_WAIT_MS = 120_000;
+const KEPT_CHANGING = "the files or the repository kept changing";
+
+/** The one queue through which anything is written or committed. A lock extends it across processes. */
+export class Writer {
+  readonly waiting: WaitingList;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly vault: VaultFolder,
+    private readonly repository: Repository,
+    private readonly device: Device,
+    private readonly host: WriterHost,
+  ) {
+    this.waiting = new WaitingList(repository);
+  }
+
+  /** Lands a change. If it carries the user's words and cannot land now, it is kept and lands later. */
+  submit(request: Request): Promise<ChangeReply> {
+    return this.exclusively(async () => {
+      const cancelled = "target" in request && this.cancel(changeIdOf(request.target));
+      if (cancelled) return cancelled;
+      await this.landWaiting();
+      const item = this.waiting.add(newChangeId(), this.host.now().getTime(), request);
+      const outcome = await this.land(item).catch((error: unknown) => {
+        const isVerdict = error instanceof Refusal && error.code !== "unavailable";
+        if (!isVerdict) return causeOf(error);
+        this.waiting.remove(item.id);
+        throw error;
+      });
+      if (typeof outcome !== "string")
+        return { change: outcome.change, state: outcome.state, message: outcome.message, paths: outcome.paths };
+      // One that has begun to write must stay, or nothing would be left to finish or roll back.
+      const hasBegun = this.waiting.all().some(({ id, writing }) => id === item.id && writing);
+      if ("target" in request && !hasBegun) {
+        this.waiting.remove(item.id);
+        throw new Refusal("unavailable", `Cannot ${request.action} now: ${outcome}. Then try again.`);
+      }
+      const message = `Kept safely, and waiting to be written: ${outcome}. It lands by itself after that.`;
+      return { change: item.id, state: "waiting", message, paths: [] };
+    });
+  }
+
+  /** Lands what is waiting and, if asked, commits the user's edits. Gives the reason if git is not free for that. */
+  flush(edits: "commit" | "adopt" | "leave"): Promise<string | undefined> {
+    return this.exclusively(async () => {
+      await this.landWaiting();
+      if (edits === "leave") return undefined;
+      const outcome = await this.whenOpen((tip) => this.snapshot(tip, edits === "adopt"));
+      return typeof outcome === "string" ? outcome : undefined;
+    });
+  }
+
+  private exclusively<T>(work: () => Promise<T>): Promise<T> {
+    const run = async () => {
+      const release = await waitForLock(this.vault, "write", LOCK_WAIT_MS);
+      if (!release)
+        throw new Refusal(
+          "unavailable",
+          "Another Notewell command has been writing to this vault for two minutes. Try again when it ends.",
+        );
+      try {
+        await unlockIndex(this.repository);
+        settleSwaps(this.vault);
+        rmSync(join(this.repository.stateFolder, "scratch"), { recursive: true, force: true });
+        return await work();
+      } finally {
+        await release();
+      }
+    };
+    const result = this.queue.then(run);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private cancel(id: string): ChangeReply | undefined {
+    const item = this.waiting.all().find((each) => each.id === id && !each.writing);
+    if (!item) return undefined;
+    this.waiting.remove(id);
+    return {
+      change: id,
+      state: "unchanged",
+      message: `Cancelled "${summaryOf(item)}", which was still waiting.`,
+      paths: [],
+    };
+  }
+
+  private async landWaiting(): Promise<void> {
+    for (const item of this.waiting.all()) {
+      try {
+        if (typeof (await this.land(item)) === "string") return;
+      } catch (error) {
+        // Nobody is there to be told, so it stays, with the reason, for `status` to show.
+        const current = this.waiting.all().find(({ id }) => id === item.id);
+        if (current && current.problem !== causeOf(error)) this.waiting.save({ ...current, problem: causeOf(error) });
+      }
+    }
+  }
+
+  private async land({ id }: Waiting): Promise<Landed | string> {
+    const { vault, repository, waiting } = this;
+    const outcome = await this.whenOpen<Landed>(async (start) => {
+      const item = waiting.all().find((each) => each.id === id);
+      if (!item) return { change: id, state: "committed", message: "Done.", paths: [], summary: "" };
+      let tip: Tip | undefined = start;
+      const commitUserEdits = async () => (tip = tip && (await this.snapshot(tip, false)));
+      return landChange(
+        {
+          vault,
+          repository,
+          waiting,
+          device: this.device.id,
+          resolver: () => this.host.resolver(),
+          snapshot: commitUserEdits,
+        },
+        item,
+      );
+    });
+    if (typeof outcome === "string") return outcome;
+    waiting.remove(id);
+    if (outcome.paths.length > 0) await this.host.committed(outcome.summary, outcome.paths);
+    return outcome;
+  }
+
+  private async snapshot(tip: Tip, isAdopting: boolean): Promise<Tip | undefined> {
+    const taken = await snapshot(this.repository, tip, this.device.id, isAdopting);
+    if (taken?.summary) await this.host.committed(taken.summary, []);
+    return taken?.tip;
+  }
+
+  /** Runs work that gives nothing when it loses a race, until it wins. A string is the reason that it could not. */
+  private async whenOpen<T extends object>(work: (tip: Tip) => Promise<T | undefined>): Promise<T | string> {
+    for (let attempt = 1; ; attempt++) {
+      // An editor's `git status` takes the lock for an instant, which is no reason to pause.
+      const wasLocked = lockHolder(this.repository) === "other";
+      const gate = await checkGate(this.repository);
+      if (gate.paused === undefined) {
+        await recoverChanges({ vault: this.vault, repository: this.repository, waiting: this.waiting });
+        const result = await work(gate);
+        if (result) return result;
+      } else if (!wasLocked && lockHolder(this.repository) !== "other") return gate.paused;
+      if (attempt === ATTEMPTS) return gate.paused ?? KEPT_CHANGING;
+      await setTimeout(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { LIMITS } from "./limits.js";
+import { ROUTES } from "./recall/routes.js";
+import { KINDS } from "./vault/layout.js";
+
+const words = z.string().refine((text) => text.trim() !== "", "is empty");
+const day = z.iso.date("is not a date like 2031-05-04");
+const nothing = z.strictObject({});
+const fileAndReason = z.object({ path: z.string(), reason: z.string() });
+const strings = z.array(z.string());
+
+const recallRequest = z.strictObject({
+  query: words,
+  limit: z.int().min(1).max(LIMITS.results).optional(),
+  routes: z.array(z.enum(ROUTES)).min(1).optional(),
+  /** Notes, or folders, to leave out. */
+  exclude: strings.optional(),
+  kinds: z.array(z.enum(KINDS)).optional(),
+  folders: strings.optional(),
+  tags: strings.optional(),
+  since: day.optional(),
+  until: day.optional(),
+});
+
+const recallResult = z.object({
+  path: z.string(),
+  kind: z.enum(KINDS),
+  heading: z.string(),
+  startLine: z.int(),
+  endLine: z.int(),
+  text: z.string(),
+  date: z.string(),
+  score: z.number(),
+  why: z.array(z.object({ route: z.enum(ROUTES), detail: z.string() })),
+});
+
+const status = z.object({
+  vault: z.string(),
+  daemon: z.object({ url: z.string(), pid: z.int() }).nullable(),
+  notes: z.int(),
+  passages: z.int(),
+  indexing: z.boolean(),
+  semantic: z.enum(["ready", "indexing", "off"]),
+  semanticReason: z.string().optional(),
+  model: z.string(),
+  progress: z
+    .object({ task: z.enum(["indexing", "downloading", "embedding"]), done: z.int(), total: z.int() })
+    .optional(),
+  skipped: z.array(fileAndReason),
+  warnings: z.array(fileAndReason),
+  history: z.object({
+    paused: z.string().optional(),
+    waiting: z.array(z.object({ id: z.string(), summary: z.string(), problem: z.string().optional() })),
+    leftOut: z.array(fileAndReason),
+  }),
+});
+
+const changeReply = z.object({
+  change: z.string(),
+  /** `waiting`: kept until git is free. `unchanged`: it was so already, and `change` is the one that made it so. */
+  state: z.enum(["committed", "waiting", "unchanged"]),
+  message: z.string(),
+  paths: strings,
+});
+
+const change = z.object({ id: z.string(), actor: z.string(), date: z.string(), summary: z.string(), paths: strings });
+
+/** Each operation's one description, for the command line, HTTP and the plugin alike. It is served at `/v1/<name>`. */
+export const OPERATIONS = {
+  status: { method: "GET", input: nothing, output: status },
+  recall: {
+    method: "POST",
+    input: recallRequest,
+    output: z.object({ results: z.array(recallResult), notices: strings }),
+  },
+  links: {
+    method: "GET",
+    input: z.strictObject({ path: words }),
+    output: z.object({ path: z.string(), links: strings, backlinks: strings, unresolved: strings, tags: strings }),
+  },
+  capture: { method: "POST", input: z.strictObject({ text: words, topic: words.optional() }), output: changeReply },
+  remember: {
+    method: "POST",
+    input: z.strictObject({ text: words, user: z.boolean().optional(), topic: words.optional() }),
+    output: changeReply.extend({ memory: z.string() }),
+  },
+  forget: { method: "POST", input: z.strictObject({ id: words }), output: changeReply },
+  log: {
+    method: "GET",
+    input: z.strictObject({
+      path: words.optional(),
+      limit: z.coerce.number<number>().int().min(1).max(10_000).optional(),
+    }),
+    output: z.object({ changes: z.array(change) }),
+  },
+  undo: { method: "POST", input: z.strictObject({ id: words }), output: changeReply },
+} as const;
+
+export type OperationName = keyof typeof OPERATIONS;
+export type Input<Name extends OperationName> = z.infer<(typeof OPERATIONS)[Name]["input"]>;
+export type Output<Name extends OperationName> = z.infer<(typeof OPERATIONS)[Name]["output"]>;
+export type Operations = { [Name in OperationName]: (input: Input<Name>) => Promise<Output<Name>> };
+
+export type RecallRequest = Input<"recall">;
+export type RecallResult = z.infer<typeof recallResult>;
+export type Status = z.infer<typeof status>;
+export type Progress = NonNullable<Status["progress"]>;
+export type FileAndReason = z.infer<typeof fileAndReason>;
+export type ChangeReply = z.infer<typeof changeReply>;
+export type Change = z.infer<typeof change>;

@@ -1,0 +1,111 @@
+import { scanBlocks } from "../notes/blocks.js";
+import { referencesInBlocks } from "../notes/parse-note.js";
+import { plainText } from "../notes/plain-text.js";
+import { matchKeywords } from "../recall/by-keyword.js";
+import { type EmbeddedQuery, matchMeaning } from "../recall/by-meaning.js";
+import { linkedIn } from "../recall/by-mention.js";
+import type { Catalog } from "../recall/catalog.js";
+import type { IndexedNote } from "../recall/keywords.js";
+import type { Mention } from "../recall/names.js";
+import { queryTermsOf, unitsOf } from "../recall/terms.js";
+import { cleanText } from "../text/lines.js";
+import { hasCjk } from "../text/script.js";
+import { safeFileName, type VaultPath } from "../vault/paths.js";
+import { bookTitlesIn } from "./books.js";
+
+/** Where a thought belongs, by what the vault holds now. */
+export interface Filing {
+  /** Absent when unsure. */
+  topic?: string;
+  mentions: VaultPath[];
+  /** Titles that have no note yet. */
+  newBooks: string[];
+}
+
+const MOST_MENTIONS = 10;
+const MOST_NEW_BOOKS = 5;
+/** A one-word name that more of the vault's passages use than this is just a word. */
+const EVERYDAY_SHARE = 0.01;
+const FEW_PASSAGES = 8;
+const SURE_COVERAGE = 0.4;
+const SURE_CLOSENESS = 0.45;
+const CLEAR_LEAD = 1.15;
+
+const keyOf = (name: string) => unitsOf(name).join(" ");
+
+export function fileThought(catalog: Catalog, thought: string, embedded?: EmbeddedQuery): Filing {
+  const { layout } = catalog;
+  const text = cleanText(thought);
+  const titles = bookTitlesIn(text);
+  const named = catalog.names
+    .mentionsIn(plainText(text))
+    .filter(({ path, alone }) => alone > 0 && !catalog.notes.get(path)!.note.isHelp);
+  const isSubject = (path: VaultPath) => ["note", "canvas", "book"].includes(layout.kindOf(path));
+  const subjects = named.filter(({ path }) => isSubject(path));
+  const meant = subjects.filter(
+    (mention) => titles.some((title) => keyOf(title) === keyOf(mention.name)) || isMeant(catalog, mention, text),
+  );
+  const linked = linkedIn(catalog, text).filter((path) => catalog.notes.has(path));
+  const mentions = [...new Set([...linked, ...oneForEachName(catalog, meant).slice(0, MOST_MENTIONS)])];
+  const isKnown = (title: string) => subjects.some(({ name }) => keyOf(name) === keyOf(title));
+
+  const lines = text.split("\n");
+  const { tags } = referencesInBlocks(lines, scanBlocks(lines));
+  const filed = [...catalog.notes.values()].filter(({ note }) => layout.topicOf(note.path) !== undefined);
+  const topics = [...new Set(filed.map(({ note }) => layout.topicOf(note.path)!))];
+  const tagged = (names: string[]) => topics.filter((topic) => names.some((tag) => keyOf(tag) === keyOf(topic)));
+  const topicsOf = (paths: VaultPath[]) => paths.flatMap((path) => layout.topicOf(path) ?? []);
+  // From the plainest sign to the faintest. One that points at two topics decides nothing.
+  const topic =
+    only(tagged(tags)) ??
+    only(topicsOf([...linked, ...named.map(({ path }) => path)].filter((path) => layout.kindOf(path) === "topic"))) ??
+    only(tags.map((tag) => safeFileName(tag.replaceAll("/", " "))).filter(Boolean)) ??
+    only(topicsOf(mentions.flatMap((path) => catalog.graph.backlinks(path)))) ??
+    only(tagged(mentions.flatMap((path) => catalog.notes.get(path)!.note.tags))) ??
+    mostAlike(catalog, text, filed, embedded);
+
+  const newBooks = titles.filter((title) => !isKnown(title) && safeFileName(title) !== "").slice(0, MOST_NEW_BOOKS);
+  return { ...(topic && { topic }), mentions, newBooks };
+}
+
+function only(topics: string[]): string | undefined {
+  return new Set(topics).size === 1 ? topics[0] : undefined;
+}
+
+/** A wrong link is worse than a missing one, so a one-word name must be rare, or be written as a name is. */
+function isMeant({ keywords }: Catalog, { name, isShortened }: Mention, text: string): boolean {
+  const terms = queryTermsOf(name).filter(({ isFragment }) => !isFragment);
+  if (terms.length > 1) return true;
+  if (hasCjk(name) && unitsOf(name).length === 1) return false;
+  const at = text.indexOf(name);
+  const isCapitalised = /^\p{Lu}/u.test(name) && at > 0 && /[^.!?\s] ?$/.test(text.slice(Math.max(0, at - 2), at));
+  const isRare =
+    keywords.postings.of(terms[0]!.term).size <= Math.max(FEW_PASSAGES, EVERYDAY_SHARE * keywords.passageCount);
+  return isCapitalised || (isRare && !isShortened && text.toLowerCase().includes(name.toLowerCase()));
+}
+
+/** Among namesakes, the one that a bare link would lead to, else the one most linked. */
+function oneForEachName({ graph }: Catalog, mentions: Mention[]): VaultPath[] {
+  const standing = ({ path, name }: Mention) =>
+    graph.resolver.resolve(name, "") === path ? Number.MAX_SAFE_INTEGER : graph.backlinks(path).length;
+  const best = new Map<string, Mention>();
+  for (const mention of mentions) {
+    const rival = best.get(keyOf(mention.name));
+    if (!rival || standing(mention) > standing(rival)) best.set(keyOf(mention.name), mention);
+  }
+  return [...best.values()].map(({ path }) => path);
+}
+
+function mostAlike(catalog: Catalog, text: string, filed: IndexedNote[], embedded?: EmbeddedQuery): string | undefined {
+  const fits = new Map<string, number>();
+  const consider = ({ note }: IndexedNote, fit: number) => {
+    const topic = catalog.layout.topicOf(note.path);
+    if (topic !== undefined) fits.set(topic, Math.max(fit, fits.get(topic) ?? 0));
+  };
+  const { hits } = matchKeywords(catalog.keywords, queryTermsOf(plainText(text)), () => true);
+  for (const [note, { coverage }] of hits) consider(note, coverage / SURE_COVERAGE);
+  for (const [note, { closeness }] of embedded ? matchMeaning(embedded, filed).hits : [])
+    consider(note, closeness / SURE_CLOSENESS);
+  const [best, second] = [...fits].sort(([, a], [, b]) => b - a);
+  return best && best[1] >= Math.max(1, CLEAR_LEAD * (second?.[1] ?? 0)) ? best[0] : undefined;
+}

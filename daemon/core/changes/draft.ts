@@ -1,0 +1,76 @@
+import { Refusal } from "../refusal.js";
+import type { VaultPath } from "../vault/paths.js";
+
+export interface Files {
+  read(path: VaultPath): Promise<Uint8Array | undefined>;
+  /** The Markdown notes at or below a folder. */
+  notesIn(folder: string): Promise<VaultPath[]>;
+}
+
+/** `undefined` stands for no file. `before` is what the edit was based on, and must still be there when it lands. */
+export interface Edit {
+  path: VaultPath;
+  before: Uint8Array | undefined;
+  after: Uint8Array | undefined;
+}
+
+export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a === b || (a?.length === b?.length && a!.every((byte, i) => byte === b![i]));
+}
+
+/** The text, mark included, if writing it back gives these very bytes. */
+export function exactText(bytes: Uint8Array): string | undefined {
+  try {
+    return bytes.includes(0) ? undefined : new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A change being worked out: it reads through to the vault, and keeps what it writes to itself. */
+export class Draft {
+  private readonly touched = new Map<VaultPath, Edit>();
+
+  constructor(private readonly files: Files) {}
+
+  async bytes(path: VaultPath): Promise<Uint8Array | undefined> {
+    return (await this.editOf(path)).after;
+  }
+
+  async text(path: VaultPath): Promise<string | undefined> {
+    const bytes = await this.bytes(path);
+    const text = bytes && exactText(bytes);
+    if (bytes && text === undefined) {
+      throw new Refusal(
+        "conflict",
+        `${path} is not UTF-8 text, so editing it could garble it. Save it as UTF-8 and try again.`,
+      );
+    }
+    return text;
+  }
+
+  async write(path: VaultPath, content: string | Uint8Array | undefined): Promise<void> {
+    (await this.editOf(path)).after = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  }
+
+  async notesIn(folder: string): Promise<VaultPath[]> {
+    const made = [...this.touched.values()].filter(({ path, after }) => after && path.startsWith(`${folder}/`));
+    return [...new Set([...(await this.files.notesIn(folder)), ...made.map(({ path }) => path)])].sort();
+  }
+
+  /** Files that grow come first, so that words moving between files are never in neither. */
+  edits(): Edit[] {
+    const growth = ({ before, after }: Edit) => (after?.length ?? -1) - (before?.length ?? -1);
+    return [...this.touched.values()]
+      .filter(({ before, after }) => !sameBytes(before, after))
+      .sort((a, b) => growth(b) - growth(a));
+  }
+
+  private async editOf(path: VaultPath): Promise<Edit> {
+    if (!this.touched.has(path)) {
+      const before = await this.files.read(path);
+      this.touched.set(path, { path, before, after: before });
+    }
+    return this.touched.get(path)!;
+  }
+}

@@ -1,0 +1,97 @@
+import { linkedFrom, withLinkedFrom } from "../links/linked-from.js";
+import { Memories } from "../memory/memories.js";
+import { describeMoves } from "../memory/remember.js";
+import { revertEntries } from "../memory/revert-entries.js";
+import { Refusal } from "../refusal.js";
+import { excerpt } from "../text/script.js";
+import { type Edit, exactText, sameBytes } from "./draft.js";
+import type { Plan, Planning } from "./plan.js";
+import { revertText } from "./revert-text.js";
+
+/** What a past change did to one file, under the name that the file has today. */
+export interface PastEdit extends Edit {
+  /** Its name before the change, if the change renamed it. */
+  renamedFrom?: string;
+}
+
+export interface PastChange {
+  id: string;
+  summary: string;
+  /** Notewell made it, so its edits to memory notes are whole entries. */
+  isOurs: boolean;
+  edits: PastEdit[];
+}
+
+/** Takes a change back and keeps every edit made since. Where both cannot be had, it refuses and changes nothing. */
+export async function planUndo(planning: Planning, change: PastChange): Promise<Plan> {
+  const { draft, layout } = planning;
+  const memories = new Memories(draft, layout);
+  const memoryEdits = change.edits.filter(({ path }) => change.isOurs && layout.kindOf(path) === "memory");
+  let isUntouched = true;
+  for (const { path, after } of memoryEdits) isUntouched &&= sameBytes(await draft.bytes(path), after);
+
+  if (!isUntouched) await revertEntries(memories, memoryEdits);
+  for (const edit of change.edits)
+    if (isUntouched || !memoryEdits.includes(edit)) await revertFile(planning, edit, change);
+  const moves = memoryEdits.length > 0 && !isUntouched ? describeMoves(await memories.enforceLimits()) : "";
+  if (draft.edits().length === 0) {
+    throw new Refusal("conflict", `Nothing is left of change ${change.id}: later edits have already taken it back.`);
+  }
+  return { summary: excerpt(`Undo: ${change.summary}`, 72), message: `Undid "${change.summary}".${moves}` };
+}
+
+async function revertFile(planning: Planning, edit: PastEdit, change: PastChange): Promise<void> {
+  const { draft } = planning;
+  const { path, before, after, renamedFrom = path } = edit;
+  const refuse = (cause: string) => new Refusal("conflict", `Cannot undo ${change.id}: ${cause} Nothing was changed.`);
+  const current = await draft.bytes(path);
+  let reverted = before;
+  if (!sameBytes(current, after) && !sameBytes(current, before)) {
+    // Deleted since: the later edit stands.
+    if (!current) return;
+    if (!after) throw refuse(`a new ${path} is in the way. Rename it and try again.`);
+    const [was, became, now] = [before ?? new Uint8Array(), after, current].map(exactText);
+    const text =
+      was === undefined || became === undefined || now === undefined
+        ? undefined
+        : revertNote(planning, edit, change, [was, became, now]);
+    if (text === undefined) {
+      throw refuse(
+        `the same part of ${path} was edited later. Undo the later change first (notewell log "${path}"), or edit the note by hand.`,
+      );
+    }
+    reverted = !before && text.trim() === "" ? undefined : new TextEncoder().encode(text);
+  }
+  if (renamedFrom !== path) {
+    const isCaseOnly = renamedFrom.toLowerCase() === path.toLowerCase();
+    const inTheWay = await draft.bytes(renamedFrom);
+    if (inTheWay)
+      throw refuse(
+        isCaseOnly
+          ? `only the letter case of ${path} differs. Rename it by hand.`
+          : `a new ${renamedFrom} is in the way. Rename it and try again.`,
+      );
+    await draft.write(path, undefined);
+  }
+  await draft.write(renamedFrom, reverted);
+}
+
+/** "Linked from" sections are sets that many changes add to, so they are undone apart from the text around them. */
+function revertNote(
+  { layout }: Planning,
+  { path, before }: PastEdit,
+  change: PastChange,
+  texts: [string, string, string],
+): string | undefined {
+  const isOwn = layout.owns(path);
+  const [had, got, has] = texts.map((text) => linkedFrom(text, isOwn)) as [string[], string[], string[]];
+  if (!change.isOurs || had.join() === got.join()) return revertText(...texts);
+  const links = [
+    ...has.filter((link) => had.includes(link) || !got.includes(link)),
+    ...had.filter((link) => !got.includes(link)),
+  ];
+  const [was, became] = [withLinkedFrom(texts[0], [], isOwn), withLinkedFrom(texts[1], [], isOwn)];
+  // A topic or book that this change started has since become home to more, so only the link goes.
+  const text = !before || was === became ? texts[2] : revertText(was, became, texts[2]);
+  return text === undefined ? undefined : withLinkedFrom(text, links, isOwn);
+}

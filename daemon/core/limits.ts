@@ -1,0 +1,10 @@
+export const MEGABYTE = 1024 * 1024;
+
+export const LIMITS = {
+  noteBytes: 10 * MEGABYTE,
+  requestBytes: MEGABYTE,
+  committedFileBytes: 50 * MEGABYTE,
+  propertiesCharacters: 100_000,
+  memoryCharacters: 10_000,
+  results: 200,
+};

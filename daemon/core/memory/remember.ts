@@ -1,0 +1,78 @@
+import type { Plan, Planning } from "../changes/plan.js";
+import { Refusal } from "../refusal.js";
+import { localDate } from "../notes/dates.js";
+import { cleanText } from "../text/lines.js";
+import { count, excerpt } from "../text/script.js";
+import { safeFileName } from "../vault/paths.js";
+import { writeEntry } from "./entry.js";
+import { Memories, type Memory } from "./memories.js";
+
+export interface Told {
+  text: string;
+  /** It is about the user, so it belongs in USER.md. */
+  user?: boolean | undefined;
+  /** Straight into this long-term note. */
+  topic?: string | undefined;
+}
+
+const PREFIX = "m-";
+
+/** A memory is named after the change that made it, so either id leads to the other. */
+export const memoryIdOf = (change: string) => PREFIX + change;
+export const changeIdOf = (memory: string) => memory.replace(/^\^?(m-)?/, "");
+
+const comparable = (text: string) => text.normalize("NFC").replace(/\s+/g, " ").trim();
+
+export async function planRemember({ id, date, draft, layout }: Planning, told: Told): Promise<Plan> {
+  const memories = new Memories(draft, layout);
+  const text = cleanText(told.text).trim();
+  const summary = `Remember: ${excerpt(text, 60)}`;
+  const known = (await memories.all()).find(
+    (memory) => memory.id?.startsWith(PREFIX) && comparable(memory.text) === comparable(text),
+  );
+  if (known)
+    return { summary, message: `Already remembered in ${known.path} as ${known.id}.`, doneBy: changeIdOf(known.id!) };
+
+  const path = await memories.noteNamed(
+    told.topic === undefined ? (told.user ? "USER" : "MEMORY") : topicName(told.topic),
+  );
+  const memory = memoryIdOf(id);
+  await memories.add(path, writeEntry({ text, date: localDate(date), id: memory }));
+  const moved = await memories.enforceLimits();
+  const tooLong = moved.find((each) => each.id === memory);
+  const where = tooLong
+    ? `${tooLong.path} as ${memory}, since it is longer than ${path} can hold`
+    : `${path} as ${memory}`;
+  return { summary, message: `Remembered in ${where}.${describeMoves(moved.filter((each) => each !== tooLong))}` };
+}
+
+export async function planForget({ draft, layout }: Planning, id: string): Promise<Plan> {
+  const memories = new Memories(draft, layout);
+  const found = (await memories.all()).filter(
+    (memory) => memory.id !== undefined && changeIdOf(memory.id) === changeIdOf(id),
+  );
+  if (!found[0]) {
+    throw new Refusal(
+      "not-found",
+      `No memory has the id "${excerpt(id, 40)}". An id stands after the ^ at the end of its entry in ${layout.memory}/.`,
+    );
+  }
+  for (const memory of found) await memories.remove(memory);
+  const words = excerpt(found[0].text, 60);
+  const moves = describeMoves(await memories.enforceLimits());
+  return { summary: `Forget: ${words}`, message: `Forgot "${words}". It stays in git's history.${moves}` };
+}
+
+export function topicName(given: string): string {
+  const name = safeFileName(given);
+  if (name === "")
+    throw new Refusal("invalid", `The topic "${excerpt(given, 40)}" cannot name a note. Use letters or digits.`);
+  return name;
+}
+
+export function describeMoves(moved: Memory[]): string {
+  const places = [...new Set(moved.map(({ path }) => path))].join(" and ");
+  return moved.length === 0
+    ? ""
+    : ` To stay within the limit, ${count(moved.length, "older item")} moved to ${places}.`;
+}

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { cleanText } from "../text/lines.js";
+import { scanBlocks } from "./blocks.js";
+import type { Cut } from "./note.js";
+import { cutPassages } from "./passages.js";
+
+const card = z.object({ text: z.string().optional(), label: z.string().optional(), file: z.string().optional() });
+const canvas = z.object({ nodes: z.array(card.catch({})).default([]), edges: z.array(card.catch({})).default([]) });
+
+export interface CanvasContent {
+  links: string[];
+  cuts: Cut[];
+  problem?: string;
+}
+
+/** File cards are links. Text cards and labels are passages, placed at the line of the file that holds them. */
+export function readCanvas(text: string): CanvasContent {
+  let cards: z.infer<typeof card>[];
+  try {
+    const { nodes, edges } = canvas.parse(JSON.parse(text.trim() || "{}"));
+    cards = [...nodes, ...edges];
+  } catch {
+    return { links: [], cuts: [], problem: "it is not a valid JSON canvas, so only its name is indexed" };
+  }
+  const lineOf = linesOfTexts(text);
+  const cuts = cards.flatMap((each) => {
+    const words = each.text ?? each.label ?? "";
+    const line = lineOf.get(words) ?? 1;
+    const lines = cleanText(words).split("\n");
+    return cutPassages(lines, scanBlocks(lines)).map((cut) => ({ ...cut, startLine: line, endLine: line }));
+  });
+  return { links: cards.flatMap(({ file }) => file?.normalize("NFC") ?? []), cuts };
+}
+
+/** A string in valid JSON never spans lines, so each line can be searched alone. */
+function linesOfTexts(json: string): Map<unknown, number> {
+  const lineOf = new Map<unknown, number>();
+  json.split("\n").forEach((line, at) => {
+    for (const [, quoted] of line.matchAll(/(?:^|[{,\s])"(?:text|label)"\s*:\s*("[^"\\]*(?:\\.[^"\\]*)*")/g)) {
+      lineOf.set(JSON.parse(quoted!), at + 1);
+    }
+  });
+  return lineOf;
+}

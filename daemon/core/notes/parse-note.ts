@@ -1,0 +1,115 @@
+import { findLinkedFrom } from "../links/linked-from.js";
+import { readEntry } from "../memory/entry.js";
+import { fingerprint } from "../text/hash.js";
+import { cleanText } from "../text/lines.js";
+import type { Layout } from "../vault/layout.js";
+import { isCanvasPath, noteNameOf, type VaultPath } from "../vault/paths.js";
+import { type Block, scanBlocks } from "./blocks.js";
+import { readCanvas } from "./canvas.js";
+import { dateIn, localDate } from "./dates.js";
+import type { Cut, Note } from "./note.js";
+import { cutPassages } from "./passages.js";
+import { type Properties, readProperties } from "./properties.js";
+import { type References, referencesIn, referencesInProse, toTag } from "./references.js";
+
+const DATE_PROPERTIES = [
+  "date",
+  "created",
+  "date created",
+  "date_created",
+  "created_at",
+  "published",
+  "日期",
+  "创建时间",
+];
+const LABEL_PROPERTIES = new Set(["title", "aliases", "tags", "cssclasses", "notewell"]);
+const LONGEST_NAME = 300;
+const LONGEST_PROPERTIES_PASSAGE = 4000;
+
+type Content = Omit<Note, "path" | "passages" | "date"> & { cuts: Cut[]; date: string | undefined };
+
+/** Reads a Markdown note or a canvas. Never throws: what cannot be read is named in `problem`. */
+export function parseNote(path: VaultPath, source: string, modifiedMs: number, layout: Layout): Note {
+  const text = cleanText(source);
+  const { cuts, date, ...content } = isCanvasPath(path)
+    ? canvasContent(path, text)
+    : markdownContent(path, text, layout);
+  // An empty note can still be found by its name, unless it is one that Notewell made to be filled later.
+  if (cuts.length === 0 && layout.kindOf(path) !== "memory") {
+    cuts.push({ headings: [], startLine: 1, endLine: 1, text: "" });
+  }
+  return {
+    path,
+    ...content,
+    date: date ?? dateIn(noteNameOf(path)) ?? localDate(new Date(modifiedMs)),
+    passages: cuts.map((cut) => ({ ...cut, hash: fingerprint([content.title, ...cut.headings, cut.text].join("\n")) })),
+  };
+}
+
+function canvasContent(path: VaultPath, text: string): Content {
+  return { title: noteNameOf(path), aliases: [], tags: [], date: undefined, isHelp: false, ...readCanvas(text) };
+}
+
+function markdownContent(path: VaultPath, text: string, layout: Layout): Content {
+  const lines = text.split("\n");
+  const section = findLinkedFrom(lines, layout.owns(path));
+  const properties = readProperties(lines);
+  const blocks = section
+    ? [
+        ...scanBlocks(lines.slice(0, section.start), properties.lineCount),
+        { type: "rule" as const, start: section.start, end: section.end },
+        ...scanBlocks(lines, section.end),
+      ]
+    : scanBlocks(lines, properties.lineCount);
+  const property = (name: string) => properties.values.get(name) ?? [];
+  const names = (name: string) => property(name).filter((value) => value.length <= LONGEST_NAME);
+  const body = referencesInBlocks(lines, blocks);
+  const propertyLinks = [...properties.values.values()].flat().flatMap((value) => referencesInProse(value).links);
+  const propertyTags = property("tags").flatMap((value) => value.split(/[,，\s]+/).flatMap((tag) => toTag(tag) ?? []));
+
+  return {
+    title: names("title")[0] ?? noteNameOf(path),
+    aliases: names("aliases"),
+    tags: [...new Set([...propertyTags, ...body.tags])],
+    links: [...new Set([...propertyLinks, ...body.links])],
+    date: DATE_PROPERTIES.flatMap(property).map(dateIn).find(Boolean),
+    isHelp: property("notewell").includes("help"),
+    cuts:
+      layout.kindOf(path) === "memory"
+        ? memoryCuts(lines, blocks)
+        : [...cutPassages(lines, blocks), ...propertiesCuts(lines, properties)],
+    ...(properties.problem && { problem: properties.problem }),
+  };
+}
+
+export function referencesInBlocks(lines: string[], blocks: Block[]): References {
+  const found = blocks
+    .filter(({ type }) => type === "text" || type === "heading")
+    .map(({ start, end }) => referencesIn(lines.slice(start, end).join("\n")));
+  return { links: found.flatMap(({ links }) => links), tags: found.flatMap(({ tags }) => tags) };
+}
+
+/** One passage an entry, with the entry's own date. The note's bare title and its hidden hint are not memories. */
+function memoryCuts(lines: string[], blocks: Block[]): Cut[] {
+  return cutPassages(lines, blocks, true)
+    .filter(({ text }) => !/^(#+ .*|%%.*%%)$/.test(text))
+    .map((cut) => {
+      const entry = readEntry(cut.text);
+      return entry?.date ? { ...cut, date: entry.date, values: entry.text } : cut;
+    });
+}
+
+/** Properties such as an author or a summary are searched too. Dates, switches and the note's labels are not. */
+function propertiesCuts(lines: string[], { lineCount, values, problem }: Properties): Cut[] {
+  const inside = lines.slice(0, Math.max(0, lineCount - 1));
+  const text = inside.slice(1).join("\n");
+  if (problem ?? text.length > LONGEST_PROPERTIES_PASSAGE) {
+    return cutPassages(inside, [{ type: "text", start: 1, end: inside.length }]);
+  }
+  const words = [...values]
+    .flatMap(([name, texts]) => (LABEL_PROPERTIES.has(name) ? [] : texts))
+    .filter((value) => !/^(true|false|[\d\s:./+TZ-]{0,9}|\d{4}-\d\d-\d\d[\d\s:.+TZ-]*)$/i.test(value));
+  return words.length === 0
+    ? []
+    : [{ headings: [], startLine: 2, endLine: lineCount - 1, text, values: words.join("\n") }];
+}

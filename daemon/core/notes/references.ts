@@ -1,0 +1,64 @@
+import { BLANK, blankOut, withoutInert } from "./inert.js";
+
+export interface References {
+  links: string[];
+  tags: string[];
+}
+
+/** One line, closed by the first `]]`; of nested openings only the innermost counts. */
+export const WIKILINK = /\[\[(?!\[)((?:(?!\[\[|\]\])[^\n]){1,1000})\]\]/g;
+
+/** From the bracket that closes a Markdown link's text: an address in angles or without spaces, then a title. */
+const DESTINATION =
+  /\]\([ \t]{0,9}(?:<([^<>\n]{0,2000})>|((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}))(?:[ \t]{1,9}(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'))?[ \t]{0,9}\)/g;
+const TAG_CHARACTERS = "\\p{L}\\p{N}\\p{M}\\p{Extended_Pictographic}\\p{Emoji_Modifier}\\p{RI}\\u200d_/-";
+const TAG = new RegExp(`(?:^|\\s)#([${TAG_CHARACTERS}]{1,200})`, "gu");
+const WHOLE_TAG = new RegExp(`^[${TAG_CHARACTERS}]+$`, "u");
+const MAY_REFER = /\[\[|\]\((?!https?:)|(?:^|\s)#[^\s#]/;
+const EXTERNAL = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
+
+/** The links and tags of one block of Markdown. */
+export function referencesIn(block: string): References {
+  return MAY_REFER.test(block) ? referencesInProse(withoutInert(block)) : { links: [], tags: [] };
+}
+
+/** For text that holds no code or HTML. */
+export function referencesInProse(text: string): References {
+  const links: string[] = [];
+  const live = text.replace(/\\[\\[#]|\$\$[^$]{1,5000}\$\$/g, blankOut);
+  const withoutWikilinks = live.replace(WIKILINK, (whole, inside: string, at: number) => {
+    // Read from the original, since a name may hold what looks like code or an escape.
+    const target = text.slice(at + 2, at + 2 + inside.length).split(/\\?\|/)[0]!;
+    if (target.trim() !== "") links.push(pathOf(target));
+    return blankOut(whole);
+  });
+  const prose = withoutWikilinks.replace(DESTINATION, (whole, angled?: string, bare?: string, at = 0) => {
+    const destination = angled ?? bare ?? "";
+    const isOpened = withoutWikilinks.slice(Math.max(0, Number(at) - 2000), Number(at)).includes("[");
+    if (isOpened && destination !== "" && !destination.includes(BLANK) && !EXTERNAL.test(destination)) {
+      links.push(pathOf(percentDecoded(destination.replace(/\\([!-/])/g, "$1"))));
+    }
+    return blankOut(whole);
+  });
+  return { links, tags: [...prose.matchAll(TAG)].flatMap((match) => toTag(match[1]!) ?? []) };
+}
+
+/** The tag in its one spelling, or nothing if Obsidian would not accept it. */
+export function toTag(written: string): string | undefined {
+  const tag = written.replace(/^#/, "").normalize("NFC").toLowerCase();
+  return WHOLE_TAG.test(tag) && !/^\d+$/.test(tag) ? tag : undefined;
+}
+
+function pathOf(target: string): string {
+  return target.split("#")[0]!.replaceAll("\u00a0", " ").trim().normalize("NFC");
+}
+
+function percentDecoded(destination: string): string {
+  return destination.replace(/(?:%[0-9a-f]{2})+/gi, (run) => {
+    try {
+      return decodeURIComponent(run);
+    } catch {
+      return run;
+    }
+  });
+}

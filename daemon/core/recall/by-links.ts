@@ -1,0 +1,44 @@
+import type { LinkGraph } from "../links/graph.js";
+import type { VaultPath } from "../vault/paths.js";
+import { WEIGHTS } from "./weights.js";
+
+export interface LinkHit {
+  score: number;
+  /** The neighbour that passed on the most, and how it is linked. */
+  neighbour: VaultPath;
+  direction: "from" | "to";
+  /** For a second hop, the match that the path started at. */
+  origin?: VaultPath;
+}
+
+const SECOND_HOP_SEEDS = 5;
+
+/** The best matches pass part of their score to the notes they link, and a little to those that link them. */
+export function spreadAlongLinks(
+  graph: LinkGraph,
+  seeds: Map<VaultPath, number>,
+  isOpen: (path: VaultPath) => boolean,
+  isDraft: boolean,
+): Map<VaultPath, LinkHit> {
+  const hits = new Map<VaultPath, LinkHit & { largestShare: number }>();
+  const pass = (amount: number, neighbours: VaultPath[], how: Omit<LinkHit, "score">) => {
+    const open = neighbours.filter((path) => path !== how.neighbour && path !== how.origin && isOpen(path));
+    // A note that links everything says little about each.
+    const share = amount / open.length ** WEIGHTS.fan;
+    for (const path of open) {
+      const known = hits.get(path);
+      const strongest = known && known.largestShare >= share ? known : { ...how, largestShare: share };
+      hits.set(path, { ...strongest, score: (known?.score ?? 0) + share });
+    }
+  };
+  for (const [neighbour, score] of seeds) {
+    const amount = score ** (isDraft ? WEIGHTS.draftPower : WEIGHTS.seedPower);
+    pass((isDraft ? WEIGHTS.draftOut : WEIGHTS.out) * amount, graph.links(neighbour), { neighbour, direction: "from" });
+    pass((isDraft ? WEIGHTS.draftIn : WEIGHTS.in) * amount, graph.backlinks(neighbour), { neighbour, direction: "to" });
+  }
+  const reached = [...hits].filter(([path]) => !seeds.has(path)).sort(([, a], [, b]) => b.score - a.score);
+  for (const [neighbour, hit] of reached.slice(0, SECOND_HOP_SEEDS)) {
+    pass(WEIGHTS.hop2 * hit.score, graph.links(neighbour), { neighbour, direction: "from", origin: hit.neighbour });
+  }
+  return hits;
+}

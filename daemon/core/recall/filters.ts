@@ -1,0 +1,35 @@
+import type { RecallRequest } from "../api.js";
+import type { Note, Passage } from "../notes/note.js";
+import type { Layout } from "../vault/layout.js";
+import { isWithin, toVaultPath } from "../vault/paths.js";
+
+export interface Filters {
+  /** May take part at all. */
+  isOpen(note: Note): boolean;
+  /** May be a result. */
+  isWanted(note: Note): boolean;
+  isInPeriod(note: Note, passage: Passage): boolean;
+}
+
+export function filtersOf(request: RecallRequest, layout: Layout): Filters {
+  const pathsOf = (given: string[] = []) => given.map((path) => toVaultPath(path).toLowerCase());
+  const [excluded, folders] = [pathsOf(request.exclude).filter(Boolean), pathsOf(request.folders)];
+  const tags = (request.tags ?? []).map((tag) => tag.replace(/^#/, "").normalize("NFC").toLowerCase());
+  const { kinds = [], since = "0000", until = "9999" } = request;
+  const isUnder =
+    ({ path }: Note) =>
+    (place: string) =>
+      isWithin(path.toLowerCase(), place) || path.toLowerCase() === `${place}.md`;
+  const isInPeriod = (note: Note, { date = note.date }: Passage) => date >= since && date <= until;
+
+  return {
+    isOpen: (note) => !note.isHelp && !excluded.some(isUnder(note)),
+    isWanted: (note) =>
+      (kinds.length === 0 || kinds.includes(layout.kindOf(note.path))) &&
+      (folders.length === 0 || folders.some(isUnder(note))) &&
+      // As in Obsidian, a parent tag finds its children.
+      (tags.length === 0 || tags.some((tag) => note.tags.some((held) => isWithin(held, tag)))) &&
+      note.passages.some((passage) => isInPeriod(note, passage)),
+    isInPeriod,
+  };
+}

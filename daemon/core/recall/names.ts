@@ -1,0 +1,81 @@
+import type { Note } from "../notes/note.js";
+import { noteNameOf, type VaultPath } from "../vault/paths.js";
+import { isFunctionWords, unitsOf } from "./terms.js";
+
+const LONGEST_NAME = 30;
+/** "Dune (novel)" and "Dune - Frank Herbert" are both spoken of as "Dune". */
+const QUALIFIER = /\s*[(（][^()（）]*[)）]$| [-–—] .*$/;
+
+export interface Mention {
+  path: VaultPath;
+  /** The title or alias that stands in the text. */
+  name: string;
+  /** How often it stands there by itself, and how often only as part of a longer name. */
+  alone: number;
+  nested: number;
+  /** The name is the note's with a qualifier left off. */
+  isShortened: boolean;
+  /** How many notes answer to this name. */
+  namesakes: number;
+}
+
+type Naming = Pick<Mention, "path" | "name" | "isShortened">;
+
+function namingsOf(note: Note): Map<string, Naming> {
+  const names = [...new Set([noteNameOf(note.path), note.title, ...note.aliases])];
+  const namings = new Map<string, Naming>();
+  const add = (name: string, isShortened: boolean) => {
+    const units = unitsOf(name);
+    const key = units.join(" ");
+    if (units.length > LONGEST_NAME || !/\p{L}/u.test(key) || namings.has(key)) return;
+    namings.set(key, { path: note.path, name, isShortened });
+  };
+  for (const name of names) add(name, false);
+  for (const name of names) if (QUALIFIER.test(name)) add(name.replace(QUALIFIER, ""), true);
+  return namings;
+}
+
+/** Finds the notes whose title or alias stands in a text: Obsidian's "unlinked mentions", with stemming. */
+export class NameIndex {
+  private readonly named = new Map<string, Naming[]>();
+  /** For each first unit, one bit for each length that a name starting with it has had. */
+  private readonly lengths = new Map<string, number>();
+
+  add(note: Note): void {
+    for (const [key, naming] of namingsOf(note)) {
+      const units = key.split(" ");
+      this.lengths.set(units[0]!, (this.lengths.get(units[0]!) ?? 0) | (1 << units.length));
+      if (!this.named.get(key)?.push(naming)) this.named.set(key, [naming]);
+    }
+  }
+
+  remove(note: Note): void {
+    for (const key of namingsOf(note).keys()) {
+      const others = this.named.get(key)?.filter(({ path }) => path !== note.path) ?? [];
+      if (others.length > 0) this.named.set(key, others);
+      else this.named.delete(key);
+    }
+  }
+
+  mentionsIn(text: string): Mention[] {
+    const units = unitsOf(text);
+    const counts = new Map<string, Pick<Mention, "alone" | "nested">>();
+    let coveredUntil = 0;
+    units.forEach((unit, start) => {
+      const lengths = this.lengths.get(unit) ?? 0;
+      for (let length = Math.min(31 - Math.clz32(lengths), units.length - start); length > 0; length--) {
+        const key = lengths & (1 << length) ? units.slice(start, start + length).join(" ") : "";
+        if (!this.named.has(key)) continue;
+        const count = counts.get(key) ?? { alone: 0, nested: 0 };
+        count[start + length <= coveredUntil ? "nested" : "alone"]++;
+        counts.set(key, count);
+        coveredUntil = Math.max(coveredUntil, start + length);
+      }
+    });
+    return [...counts].flatMap(([key, count]) => {
+      const namings = this.named.get(key)!;
+      if (isFunctionWords(namings[0]!.name)) return [];
+      return namings.map((naming) => ({ ...naming, ...count, namesakes: namings.length }));
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import type { RecallResult } from "../api.js";
+import { hasCjk } from "../text/script.js";
+import { noteNameOf, type VaultPath } from "../vault/paths.js";
+import type { LinkHit } from "./by-links.js";
+import type { Catalog } from "./catalog.js";
+import type { Matches } from "./rank.js";
+import type { Pick } from "./select.js";
+
+const MOST_WORDS = 5;
+/** A route that gave less than this share of the score is not why the passage came up. */
+const TELLING_SHARE = 0.1;
+
+/** Why a passage came up, in the user's terms, strongest reason first. */
+export function reasonsFor(
+  { ranked, passage, at }: Pick,
+  matches: Matches,
+  catalog: Catalog,
+  query: string,
+): RecallResult["why"] {
+  const { indexed, link } = ranked;
+  const titleOf = (path: VaultPath) => catalog.notes.get(path)?.note.title ?? noteNameOf(path);
+  const asked = matches.isDraft ? "your draft" : "your query";
+  const reasons: (RecallResult["why"][number] & { share: number })[] = [];
+
+  if (ranked.keyword > 0) {
+    const [inPassage, inLabel] = [matches.keyword!.wordsIn(indexed, at), matches.keyword!.wordsIn(indexed, "label")];
+    const detail =
+      inPassage.length > 0
+        ? `matches ${quoted(inPassage, query, passage.text)}`
+        : inLabel.length > 0
+          ? `its name or tags match ${quoted(inLabel, query, query)}`
+          : `other parts of the note share words with ${asked}`;
+    reasons.push({ route: "keyword", detail, share: ranked.keyword });
+  }
+  if (ranked.meaning > 0)
+    reasons.push({ route: "semantic", detail: `close in meaning to ${asked}`, share: ranked.meaning });
+  if (ranked.mention > 0) {
+    const { name } = matches.mentions!.get(indexed.note.path)!;
+    const alias = name !== undefined && indexed.note.aliases.includes(name) ? ` as "${name}"` : "";
+    reasons.push({
+      route: "links",
+      detail: `${name ? "mentioned" : "linked"} in ${asked}${alias}`,
+      share: ranked.mention,
+    });
+  }
+  if (link) reasons.push({ route: "links", detail: describeLink(link, titleOf), share: link.score });
+
+  return reasons
+    .sort((a, b) => b.share - a.share)
+    .filter(({ share }, rank) => rank === 0 || share >= TELLING_SHARE * ranked.score)
+    .map(({ route, detail }) => ({ route, detail }));
+}
+
+function describeLink({ neighbour, direction, origin }: LinkHit, titleOf: (path: VaultPath) => string): string {
+  if (direction === "to") return `links to ${titleOf(neighbour)}`;
+  return `linked from ${titleOf(neighbour)}${origin ? `, two links away from ${titleOf(origin)}` : ""}`;
+}
+
+/** Chinese is matched in overlapping pairs; shown, they are joined back into the phrase that both texts hold. */
+function quoted(words: string[], query: string, text: string): string {
+  const shown: string[] = [];
+  for (const word of words) {
+    if (shown.length === MOST_WORDS) break;
+    if (!hasCjk(word)) shown.push(word);
+    else if (!shown.some((phrase) => phrase.includes(word))) shown.push(sharedPhrase(word, query, text));
+  }
+  return shown.map((word) => `"${word}"`).join(", ");
+}
+
+const LONGEST_PHRASE = 12;
+
+function sharedPhrase(word: string, query: string, text: string): string {
+  let from = query.indexOf(word);
+  if (from === -1) return word;
+  let to = from + word.length;
+  const grows = (added: string | undefined, phrase: string) =>
+    to - from < LONGEST_PHRASE && hasCjk(added ?? "") && text.includes(phrase);
+  while (grows(query[to], query.slice(from, to + 1))) to++;
+  while (grows(query[from - 1], query.slice(from - 1, to))) from--;
+  return query.slice(from, to);
+}

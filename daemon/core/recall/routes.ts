@@ -1,0 +1,2 @@
+export const ROUTES = ["keyword", "semantic", "links"] as const;
+export type Route = (typeof ROUTES)[number];

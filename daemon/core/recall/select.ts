@@ -1,0 +1,66 @@
+import type { Passage } from "../notes/note.js";
+import { shareWithin, wordingOf } from "./likeness.js";
+import type { Matches, RankedNote } from "./rank.js";
+import { WEIGHTS } from "./weights.js";
+
+export interface Pick {
+  ranked: RankedNote;
+  passage: Passage;
+  /** The passage's place in its note. */
+  at: number;
+  score: number;
+}
+
+const NEAR_DUPLICATE = 0.8;
+
+/** Turns ranked notes into passages: each note's best, then its others at a discount, and no near-duplicates. */
+export function selectPassages(
+  notes: RankedNote[],
+  matches: Matches,
+  limit: number,
+  isWanted: (ranked: RankedNote, passage: Passage) => boolean,
+): Pick[] {
+  const offered: Pick[] = [];
+  let notesOffered = 0;
+  for (const ranked of notes) {
+    const picks = picksFrom(ranked, matches, (passage) => isWanted(ranked, passage)).slice(0, limit);
+    offered.push(...picks);
+    // Some to spare, since copies drop out below.
+    if (picks.length > 0 && ++notesOffered >= 2 * limit + 20) break;
+  }
+  offered.sort((a, b) => b.score - a.score);
+
+  const chosen: (Pick & { wording: Set<string> })[] = [];
+  for (const pick of offered) {
+    if (chosen.length === limit || pick.score < WEIGHTS.tail * offered[0]!.score) break;
+    const wording = wordingOf(pick.passage.values ?? pick.passage.text);
+    if (!chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE))
+      chosen.push({ ...pick, wording });
+  }
+  return chosen;
+}
+
+function picksFrom(
+  ranked: RankedNote,
+  { keyword, meaning, isDraft }: Matches,
+  isWanted: (passage: Passage) => boolean,
+): Pick[] {
+  const { indexed } = ranked;
+  const wanted = indexed.note.passages.flatMap((passage, at) => (isWanted(passage) ? { ranked, passage, at } : []));
+  const scaled = (values: number[]) => {
+    const best = values.reduce((most, value) => Math.max(most, value), 1e-9);
+    return values.map((value) => Math.max(0, value) / best);
+  };
+  const worded = scaled(wanted.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
+  const meant = scaled(wanted.map(({ at }) => meaning?.passageCloseness(indexed, at) ?? 0));
+  const fits = scaled(wanted.map((_, i) => worded[i]! + WEIGHTS.passageSem * meant[i]!));
+  return wanted
+    .map((pick, i) => ({ ...pick, fit: fits[i]! }))
+    .sort((a, b) => b.fit - a.fit)
+    .map(({ fit, ...pick }, rank) => ({
+      ...pick,
+      score:
+        ranked.score *
+        (rank === 0 ? 1 : fit ** WEIGHTS.passagePower * (isDraft ? WEIGHTS.draftRepeat : WEIGHTS.repeat) ** rank),
+    }));
+}

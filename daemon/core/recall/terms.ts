@@ -1,0 +1,102 @@
+import { stemmer } from "stemmer";
+import { CJK } from "../text/script.js";
+
+const WORD = new RegExp(
+  `([${CJK}]+)|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?!\\S))?|\\p{Extended_Pictographic}`,
+  "gu",
+);
+const ASCII_WORD = /[a-z0-9]+(?:\+\+|#(?!\S))?/g;
+const LONGEST_TERM = 64;
+const MOST_REMEMBERED_STEMS = 100_000;
+
+/** They say how a question is put, not what it is about. They are indexed, but searched only when nothing else is. */
+const FUNCTION_WORDS = new Set(
+  `a about after all also am an and any are as at be because been before being both but by can could d did do does doing for
+   from had has have having he her here hers him his how i if in into is it its just ll m me my no nor not of on or our re s
+   she should so some such t than that the their them then there these they this those to too us ve very was we were what
+   when where which while who whom whose why will with would you your
+   的 了 是 在 和 与 吗 呢 吧 啊 我 你 他 她 它 们 这 那 有 就 都 也 什 么 哪 谁 什么 怎么 为什 如何 哪些 哪个 哪里 多少 是什 是谁 是哪
+   有哪 有什 我的 我们 一个 这个 那个 关于`.split(/\s+/),
+);
+
+const stems = new Map<string, string>();
+
+function stem(word: string): string {
+  let known = stems.get(word);
+  if (known === undefined) {
+    if (stems.size >= MOST_REMEMBERED_STEMS) stems.clear();
+    // Joined anew, because a slice would keep the whole note that it was cut from in memory.
+    const own = [...word.slice(0, LONGEST_TERM)].join("");
+    known = /^[a-z]+$/.test(own) ? stemmer(own) : own;
+    stems.set(own, known);
+  }
+  return known;
+}
+
+/** Letter case, accents, and full-width or decomposed forms all fold to one spelling. */
+function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => void): void {
+  if (!/[^\0-\x7f]/.test(text)) {
+    for (const word of text.toLowerCase().match(ASCII_WORD) ?? []) visit(word, false);
+    return;
+  }
+  const folded = text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f\u00ad\u200b\ufe0f]/g, "")
+    .normalize("NFC")
+    .toLowerCase();
+  for (const [word, run] of folded.matchAll(WORD)) visit(word, run !== undefined);
+}
+
+/** Overlapping pairs find words in text without spaces; single characters let a one-character word be found. */
+function pairsAndSingles(run: string, terms: string[]): void {
+  let previous = "";
+  for (const character of run) {
+    terms.push(character);
+    if (previous !== "") terms.push(previous + character);
+    previous = character;
+  }
+}
+
+export function termsOf(text: string): string[] {
+  const terms: string[] = [];
+  forEachWord(text, (word, isCjkRun) => (isCjkRun ? pairsAndSingles(word, terms) : terms.push(stem(word))));
+  return terms;
+}
+
+/** Stems and single CJK characters, in order: the form in which names are compared. */
+export function unitsOf(text: string): string[] {
+  const units: string[] = [];
+  forEachWord(text, (word, isCjkRun) => {
+    for (const unit of isCjkRun ? word : [stem(word)]) units.push(unit);
+  });
+  return units;
+}
+
+export interface QueryTerm {
+  term: string;
+  /** As typed, for telling the user what matched. */
+  word: string;
+  count: number;
+  /** A single character out of a longer run: weak evidence next to the pairs around it. */
+  isFragment: boolean;
+}
+
+export function queryTermsOf(text: string): QueryTerm[] {
+  const all = new Map<string, QueryTerm>();
+  const note = (term: string, word: string, isFragment: boolean) => {
+    const known = all.get(term) ?? { term, word, count: 0, isFragment };
+    all.set(term, { ...known, count: known.count + 1, isFragment: known.isFragment && isFragment });
+  };
+  forEachWord(text, (word, isCjkRun) => {
+    if (!isCjkRun) return note(stem(word), word, false);
+    const parts: string[] = [];
+    pairsAndSingles(word, parts);
+    for (const part of parts) note(part, part, parts.length > 1 && [...part].length === 1);
+  });
+  const meaningful = [...all.values()].filter(({ word }) => !FUNCTION_WORDS.has(word));
+  return meaningful.length > 0 ? meaningful : [...all.values()];
+}
+
+export function isFunctionWords(text: string): boolean {
+  return queryTermsOf(text).every(({ word }) => FUNCTION_WORDS.has(word));
+}

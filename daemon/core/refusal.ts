@@ -1,0 +1,16 @@
+export const REFUSAL_CODES = ["invalid", "too-large", "forbidden", "not-found", "conflict", "unavailable"] as const;
+export type RefusalCode = (typeof REFUSAL_CODES)[number];
+
+/** Something Notewell will not or cannot do. The message names the cause and the next step, for a person to read. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

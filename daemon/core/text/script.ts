@@ -1,0 +1,35 @@
+/** Character class of the scripts written without spaces between words, and Hangul, whose words take endings. */
+export const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}ー";
+
+const CJK_CHARACTER = new RegExp(`[${CJK}]`, "u");
+
+export function hasCjk(text: string): boolean {
+  return CJK_CHARACTER.test(text);
+}
+
+/** Length in Latin letters' worth of reading, so that Chinese and English passages say about as much. */
+export function readingLength(text: string): number {
+  let length = text.length;
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unit >= 0x2e80 && unit < 0xd800) length += 1;
+  }
+  return length;
+}
+
+/** One line of at most `most` characters, cut at a space where there is one near the end. */
+export function excerpt(text: string, most: number): string {
+  const characters = [
+    ...text
+      .slice(0, 20 * most)
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim(),
+  ];
+  if (characters.length <= most) return characters.join("");
+  const space = characters.lastIndexOf(" ", most - 1);
+  return `${characters.slice(0, space > most * 0.6 ? space : most - 1).join("")}…`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,61 @@
+import { Refusal } from "../refusal.js";
+
+/** Relative to the vault, with `/` between folders, in composed (NFC) form. */
+export type VaultPath = string;
+
+export function folderOf(path: VaultPath): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function fileNameOf(path: VaultPath): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(/\.(md|canvas)$/i, "");
+}
+
+export function noteNameOf(path: VaultPath): string {
+  return withoutExtension(fileNameOf(path));
+}
+
+export function isNotePath(path: VaultPath): boolean {
+  return /\.(md|canvas)$/i.test(path);
+}
+
+export function isCanvasPath(path: VaultPath): boolean {
+  return /\.canvas$/i.test(path);
+}
+
+/** Obsidian does not see names that start with a dot, nor anything below them. */
+export function isHidden(path: VaultPath): boolean {
+  return path.startsWith(".") || path.includes("/.");
+}
+
+export function isWithin(path: VaultPath, folder: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** Checks a path that came from outside. */
+export function toVaultPath(given: string): VaultPath {
+  const slashed = given.normalize("NFC").replaceAll("\\", "/");
+  const parts = slashed.split("/").filter((part) => part !== "" && part !== ".");
+  if (/^(\/|[a-z]:\/)/i.test(slashed) || parts.includes("..") || slashed.includes("\0")) {
+    throw new Refusal("forbidden", `"${given}" is outside the vault. Give a path from the vault's root, without "..".`);
+  }
+  const path = parts.join("/");
+  if (isHidden(path))
+    throw new Refusal("forbidden", `"${given}" is hidden (a name starts with a dot), so it is not a note.`);
+  return path;
+}
+
+/** A name that every common file system accepts and that does not break a link. */
+export function safeFileName(wanted: string): string {
+  const plain = wanted
+    .normalize("NFC")
+    .replace(/[^\p{L}\p{N}\p{M} _,'()&+-]+/gu, " ")
+    .replace(/[\uFE00-\uFE0F]/g, "")
+    .replace(/ +/g, " ");
+  const name = [...plain.trim()].slice(0, 50).join("").trim();
+  return /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(name) ? `${name}_` : name;
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { z } from "zod";
+import { readJsonIfSound, writeAtomically } from "./files.js";
+
+const settings = z.looseObject({ id: z.string().regex(/^[a-z0-9-]+$/), lastVault: z.string().optional() });
+
+/** What belongs to this device and not to any vault, so that copying a vault copies no identity. */
+export class Device {
+  readonly home: string;
+  readonly modelCache: string;
+  /** Where a first start with no vault makes one: somewhere that Obsidian's folder picker shows. */
+  readonly sampleVault: string;
+
+  constructor(readonly env: NodeJS.ProcessEnv) {
+    const usual = envPaths("notewell", { suffix: "" });
+    this.home = env.NOTEWELL_HOME ? resolve(env.NOTEWELL_HOME) : usual.config;
+    this.modelCache = env.NOTEWELL_MODEL_CACHE ? resolve(env.NOTEWELL_MODEL_CACHE) : join(usual.cache, "models");
+    this.sampleVault = join(env.NOTEWELL_HOME ? this.home : homedir(), "notewell-sample");
+  }
+
+  get id(): string {
+    return (this.read() ?? this.save({})).id;
+  }
+
+  get lastVault(): string | undefined {
+    return this.read()?.lastVault;
+  }
+
+  noteStarted(vault: string): void {
+    this.save({ lastVault: vault });
+  }
+
+  private read() {
+    return readJsonIfSound(join(this.home, "device.json"), settings);
+  }
+
+  private save(changes: { lastVault?: string }) {
+    const saved = { ...(this.read() ?? { id: randomBytes(5).toString("hex") }), ...changes };
+    writeAtomically(join(this.home, "device.json"), `${JSON.stringify(saved, null, 2)}\n`, 0o600);
+    return saved;
+  }
+}

@@ -1,0 +1,74 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { messageOf } from "../core/refusal.js";
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function isMissing(error: unknown): boolean {
+  return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
+}
+
+const CAUSES: Record<string, string> = {
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EBUSY: "another program has it locked",
+  ENOSPC: "the disk is full",
+  EROFS: "the disk is read-only",
+  ENOENT: "no such file",
+  EISDIR: "it is a folder",
+  ENOTDIR: "a file is where a folder should be",
+  EEXIST: "something else has that name",
+  ENAMETOOLONG: "the name is too long",
+};
+
+export function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
+}
+
+export function readIfThere(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** For state that can be done without: a missing file and a damaged one both give nothing. */
+export function readJsonIfSound<T>(file: string, schema: { parse(data: unknown): T }): T | undefined {
+  try {
+    return schema.parse(JSON.parse(readFileSync(file, "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+export function uniqueName(): string {
+  return randomBytes(8).toString("hex");
+}
+
+/** Creates the file, and does not return until its bytes would survive a power cut. */
+export function writeNewFile(file: string, content: string | Uint8Array, mode?: number): void {
+  const descriptor = openSync(file, "wx", mode);
+  try {
+    writeFileSync(descriptor, content);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** For Notewell's own state: a reader sees the old file or the new one, never a part. */
+export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
+  mkdirSync(dirname(file), { recursive: true });
+  const temporary = `${file}.${uniqueName()}.tmp`;
+  try {
+    writeNewFile(temporary, content, mode);
+    renameSync(temporary, file);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}

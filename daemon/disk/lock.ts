@@ -1,0 +1,47 @@
+import { createHash } from "node:crypto";
+import { closeSync, constants, openSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { codeOf } from "./files.js";
+import type { VaultFolder } from "./vault-folder.js";
+
+export type Release = () => Promise<void>;
+export type LockName = "daemon" | "write";
+
+/** `O_EXLOCK` of macOS and the BSDs, which Node passes on but does not name. */
+const EXCLUSIVE_LOCK = 0x20;
+
+/** The system holds the lock and drops it when the process ends, however it ends, so none is ever stale. */
+export async function tryLock(vault: VaultFolder, name: LockName): Promise<Release | undefined> {
+  try {
+    const key = `notewell-${name}-${createHash("sha256").update(vault.root).digest("hex").slice(0, 32)}`;
+    if (process.platform === "win32") return await listenAt(`\\\\.\\pipe\\${key}`);
+    if (process.platform === "linux" || process.platform === "android") return await listenAt(`\0${key}`);
+    const flags = constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | constants.O_NOFOLLOW | EXCLUSIVE_LOCK;
+    const descriptor = openSync(join(vault.untracked("run"), `${name}.lock`), flags);
+    return () => Promise.resolve(closeSync(descriptor));
+  } catch (error) {
+    if (codeOf(error) === "EADDRINUSE" || codeOf(error) === "EAGAIN") return undefined;
+    throw error;
+  }
+}
+
+export async function waitForLock(vault: VaultFolder, name: LockName, mostMs: number): Promise<Release | undefined> {
+  const deadline = performance.now() + mostMs;
+  for (;;) {
+    const release = await tryLock(vault, name);
+    if (release || performance.now() > deadline) return release;
+    await setTimeout(20 + Math.random() * 40);
+  }
+}
+
+function listenAt(address: string): Promise<Release> {
+  return new Promise((resolve, reject) => {
+    const server = createServer((socket) => socket.destroy()).unref();
+    server.once("error", reject);
+    server.listen({ path: address, exclusive: true }, () =>
+      resolve(() => new Promise((closed) => server.close(() => closed()))),
+    );
+  });
+}

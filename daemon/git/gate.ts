@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readIfThere, writeAtomically } from "../disk/files.js";
+import { lockHolder } from "./index-lock.js";
+import type { Repository } from "./repository.js";
+
+/** Where the next commit goes. `head` is absent before the first. */
+export interface Tip {
+  branch: string;
+  head: string | undefined;
+}
+
+export type Gate = ({ paused?: undefined } & Tip) | { paused: string };
+
+const UNDER_WAY = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  BISECT_LOG: "bisect",
+  sequencer: "cherry-pick or revert",
+};
+
+const shortName = (branch: string) => branch.replace(/^refs\/heads\//, "");
+const branchFile = (repository: Repository) => join(repository.stateFolder, "branch");
+const currentBranch = ({ git }: Repository) => git.textIfAny(["symbolic-ref", "--quiet", "HEAD"]);
+
+/** Whether Notewell may commit now. Anything unusual in the repository is the user's work, and is left alone. */
+export async function checkGate(repository: Repository): Promise<Gate> {
+  const { git, gitFolder } = repository;
+  if (!existsSync(join(gitFolder, "HEAD")))
+    return { paused: "the git repository has gone; run `notewell init` and start again" };
+  const operation = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
+  if (operation) return { paused: `a git ${operation} is under way; finish or abort it` };
+  if (lockHolder(repository) === "other") {
+    return { paused: `another git command is at work; if none is, delete ${join(gitFolder, "index.lock")}` };
+  }
+  const [branch, head] = await Promise.all([currentBranch(repository), repository.head()]);
+  if (!branch) return { paused: "git is not on a branch (detached HEAD); switch back to yours" };
+  const home = readIfThere(branchFile(repository))?.toString();
+  if (home !== branch) {
+    if (home && (await git.textIfAny(["rev-parse", "--quiet", "--verify", home]))) {
+      const [here, there] = [shortName(branch), shortName(home)];
+      return {
+        paused: `git is on branch ${here}, and Notewell commits to ${there}; switch back, or run \`notewell init --this-branch\``,
+      };
+    }
+    // The first branch seen, or the new name of a renamed one.
+    writeAtomically(branchFile(repository), branch);
+  }
+  const staged = await git.text([
+    "diff-index",
+    "--cached",
+    "--name-only",
+    "--ignore-submodules=none",
+    head ?? (await repository.treeOf(undefined)),
+    "--",
+  ]);
+  return staged === "" ? { branch, head } : { paused: "you have staged changes; commit or unstage them" };
+}
+
+export async function adoptCurrentBranch(repository: Repository): Promise<void> {
+  const branch = await currentBranch(repository);
+  if (branch) writeAtomically(branchFile(repository), branch);
+}

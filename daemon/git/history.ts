@@ -1,0 +1,79 @@
+import type { Change } from "../core/api.js";
+import type { Repository } from "./repository.js";
+import { readTrailers, TRAILERS } from "./trailers.js";
+
+/** A commit that the user made with git has no trailers: its id is its short hash, and its actor its author. */
+export interface Commit extends Change {
+  hash: string;
+  parent: string | undefined;
+  action: string | undefined;
+}
+
+const SHORT_HASH = 10;
+/** A slash opens each commit's field, as no path can. */
+const FORMAT = "--format=%x00/%H %aI %P%n%an%n%s%n%(trailers:only,unfold)";
+const PLAIN = ["--no-show-signature", "--no-color", "--no-notes", "--encoding=UTF-8"];
+
+async function commits({ git, prefix }: Repository, args: string[], input?: string): Promise<Commit[]> {
+  const listing = [
+    "-z",
+    "--name-only",
+    "--no-renames",
+    "--root",
+    prefix === "" ? "--no-relative" : `--relative=${prefix}`,
+  ];
+  const output = await git.text(["log", ...PLAIN, FORMAT, ...listing, ...args], {
+    config: ["log.follow=false"],
+    ...(input && { input }),
+  });
+  const found: Commit[] = [];
+  for (const field of output.split("\0")) {
+    if (field.startsWith("/")) {
+      const [ids = "", author = "", summary = "", ...lines] = field.slice(1).split("\n");
+      const [hash = "", date = "", parent] = ids.split(" ");
+      const { id = hash.slice(0, SHORT_HASH), actor = author, action } = readTrailers(lines);
+      found.push({ id, actor, date, summary, paths: [], hash, parent: parent || undefined, action });
+    } else if (field.trim() !== "") {
+      const { paths } = found.at(-1)!;
+      paths.push((paths.length === 0 ? field.replace(/^\n/, "") : field).normalize("NFC"));
+    }
+  }
+  return found;
+}
+
+/** Newest first. For one file, it follows renames. */
+export async function listChanges(repository: Repository, limit: number, path?: string): Promise<Commit[]> {
+  if (!(await repository.head())) return [];
+  if (path === undefined) return commits(repository, [`-n${limit}`, "HEAD", ...repository.scope]);
+  const { git, prefix } = repository;
+  const hashes = await git.text([
+    "log",
+    ...PLAIN,
+    "--format=%H",
+    "--follow",
+    `-n${limit}`,
+    "HEAD",
+    "--",
+    prefix + path,
+  ]);
+  return hashes === "" ? [] : commits(repository, ["--no-walk=unsorted", "--stdin"], `${hashes}\n`);
+}
+
+async function withTrailer(repository: Repository, name: string, value: string): Promise<Commit | undefined> {
+  if (!/^[a-z0-9]+$/.test(value) || !(await repository.head())) return undefined;
+  const found = await commits(repository, ["-n1", "--basic-regexp", `--grep=^${name}: ${value}$`, "HEAD", "--"]);
+  return found[0];
+}
+
+/** By its trailer, which survives a replay, or else by the hash of a commit on this branch. */
+export async function findChange(repository: Repository, id: string): Promise<Commit | undefined> {
+  if (!/^[0-9a-f]{7,64}$/.test(id)) return withTrailer(repository, TRAILERS.id, id);
+  const isAncestor = (await repository.git.attempt(["merge-base", "--is-ancestor", id, "HEAD"])).exitCode === 0;
+  return isAncestor ? (await commits(repository, ["-n1", id, "--"]))[0] : withTrailer(repository, TRAILERS.id, id);
+}
+
+/** The undo that still stands against a change, if any. Undoing an undo brings the change back. */
+export async function standingUndo(repository: Repository, id: string): Promise<Commit | undefined> {
+  const undo = await withTrailer(repository, TRAILERS.undoes, id);
+  return undo && !(await standingUndo(repository, undo.id)) ? undo : undefined;
+}

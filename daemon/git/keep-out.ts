@@ -1,0 +1,55 @@
+import { accessSync, constants, lstatSync } from "node:fs";
+import type { FileAndReason } from "../core/api.js";
+import { LIMITS, MEGABYTE } from "../core/limits.js";
+import { fileNameOf, isHidden } from "../core/vault/paths.js";
+import { causeOf, isMissing } from "../disk/files.js";
+
+const OUR_STATE = /^\.notewell\/(?!config\.yaml$|devices\/)/;
+const ALWAYS_WELCOME = /^\.notewell\/|^(?:[^./][^/]*\/)*\.git(?:ignore|attributes|keep)$/;
+const WORKSPACE = /(?:^|\/)\.[^/]+\/workspace(?:s|-mobile)?(?:\.json)?$/;
+const PLUGIN_DATA = /(?:^|\/)\.[^/]+\/plugins\/[^/]+\/data\.json$/;
+const TRASH = /^(?:.*\/)?\.trash\//;
+const LITTER =
+  /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|~\$.*|.*\.sw[px]|.*\.crswap|.*\.(?:md|canvas)(?:~|\.tmp[\w.-]*))$/i;
+
+/** The part of a hidden path that the user opts into by tracking something in it: `.obsidian/`, `.obsidian/plugins/`. */
+export function hiddenAreaOf(path: string): string {
+  return /^(?:.*?\/)??\.[^/]*(?:\/(?:[^/]+\/)?)?/.exec(path)?.[0] ?? path;
+}
+
+export interface Candidate {
+  path: string;
+  file: Buffer;
+  isTracked: boolean;
+}
+
+/** Why a changed file stays out of git, if it does. `"quietly"` is for litter that no one needs to hear about. */
+export function reasonToKeepOut(
+  { path, file, isTracked }: Candidate,
+  trackedAreas: ReadonlySet<string>,
+): FileAndReason | "quietly" | undefined {
+  if (OUR_STATE.test(path) || (!isTracked && LITTER.test(fileNameOf(path)))) return "quietly";
+  const trash = TRASH.exec(path)?.[0];
+  if (trash) return { path: trash, reason: "trash" };
+  if (WORKSPACE.test(path)) return { path, reason: "Obsidian's window layout, which differs on each device" };
+  if (!isTracked && isHidden(path) && !ALWAYS_WELCOME.test(path) && !trackedAreas.has(hiddenAreaOf(path))) {
+    return {
+      path: hiddenAreaOf(path),
+      reason: "hidden files can hold keys, so they are committed only where you already track them",
+    };
+  }
+  if (!isTracked && PLUGIN_DATA.test(path))
+    return { path, reason: "a plugin's settings can hold keys; `git add` it to track it" };
+  if (path.endsWith("/")) return { path, reason: "a git repository of its own" };
+  try {
+    const stats = lstatSync(file);
+    if (!stats.isFile())
+      return stats.isSymbolicLink() || stats.isDirectory() ? undefined : { path, reason: "not a regular file" };
+    if (stats.size > LIMITS.committedFileBytes)
+      return { path, reason: `over ${LIMITS.committedFileBytes / MEGABYTE} MB` };
+    accessSync(file, constants.R_OK);
+  } catch (error) {
+    if (!isMissing(error)) return { path, reason: `it cannot be read: ${causeOf(error)}` };
+  }
+  return undefined;
+}

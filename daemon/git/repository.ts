@@ -1,0 +1,109 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Refusal } from "../core/refusal.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
+import { Git } from "./git.js";
+
+/** The repository that holds a vault, which may be one folder of something larger. */
+export class Repository {
+  /** Notewell's untracked records. Inside `.git`, neither `git clean` nor a deleted cache takes them. */
+  readonly stateFolder: string;
+
+  private constructor(
+    /** Runs at the repository's top, so its paths start with `prefix`. */
+    readonly git: Git,
+    readonly top: string,
+    readonly gitFolder: string,
+    /** The vault's path in the repository, with its closing slash; empty at the top. */
+    readonly prefix: string,
+  ) {
+    this.stateFolder = join(
+      gitFolder,
+      "notewell",
+      prefix === "" ? "vault" : createHash("sha256").update(prefix).digest("hex").slice(0, 12),
+    );
+  }
+
+  static async find(vault: VaultFolder, env: NodeJS.ProcessEnv): Promise<Repository | undefined> {
+    const git = new Git(vault.root, env);
+    const { exitCode, stdout, stderr } = await git.attempt([
+      "rev-parse",
+      "--show-toplevel",
+      "--absolute-git-dir",
+      "--show-prefix",
+    ]);
+    if (exitCode !== 0) {
+      if (stderr.includes("not a git repository")) return undefined;
+      throw new Refusal(
+        "unavailable",
+        `git cannot open the repository at ${vault.root}: ${stderr.replace(/\s+/g, " ")}`,
+      );
+    }
+    const [top = "", gitFolder = "", prefix = ""] = stdout.toString().split("\n");
+    // Pinned, so that if this repository vanishes git does not go on to one further up.
+    const found = new Repository(
+      git.with(top, { GIT_DIR: gitFolder, GIT_WORK_TREE: top }),
+      resolve(top),
+      resolve(gitFolder),
+      prefix,
+    );
+    const isDisowned =
+      prefix !== "" &&
+      (await found.ignored([""])).length > 0 &&
+      (await found.git.text(["ls-files", "--", prefix])) === "";
+    return isDisowned ? undefined : found;
+  }
+
+  static async create(vault: VaultFolder, env: NodeJS.ProcessEnv): Promise<Repository> {
+    const git = new Git(vault.root, env);
+    const branch = (await git.textIfAny(["config", "--get", "init.defaultBranch"])) ?? "main";
+    await git.text(["init"], { config: [`init.defaultBranch=${branch}`] });
+    // History should hold the bytes as written, and show Chinese names as they are.
+    await git.text(["config", "core.autocrlf", "false"]);
+    await git.text(["config", "core.quotePath", "false"]);
+    return (await Repository.find(vault, env))!;
+  }
+
+  /** Limits a command to the vault. */
+  get scope(): string[] {
+    return ["--", this.prefix || "."];
+  }
+
+  head(): Promise<string | undefined> {
+    return this.git.textIfAny(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
+  }
+
+  async treeOf(commit: string | undefined): Promise<string> {
+    if (commit) return this.git.text(["rev-parse", `${commit}^{tree}`]);
+    return this.inScratch((folder) =>
+      this.git.text(["write-tree"], { env: { GIT_INDEX_FILE: join(folder, "index") } }),
+    );
+  }
+
+  /** Those of the vault's paths that the user's rules keep out of git. */
+  async ignored(paths: string[]): Promise<string[]> {
+    if (paths.length === 0) return [];
+    // This command takes no literal pathspecs, but a leading ./ keeps a name from being read as magic.
+    const input = paths.map((path) => `./${this.prefix}${path}\0`).join("");
+    const { stdout } = await this.git.attempt(["check-ignore", "-z", "--stdin"], {
+      input,
+      env: { GIT_LITERAL_PATHSPECS: "0" },
+    });
+    return stdout
+      .toString()
+      .split("\0")
+      .slice(0, -1)
+      .map((path) => path.slice(`./${this.prefix}`.length));
+  }
+
+  async inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    mkdirSync(join(this.stateFolder, "scratch"), { recursive: true });
+    const folder = mkdtempSync(join(this.stateFolder, "scratch", "w"));
+    try {
+      return await work(folder);
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  }
+}

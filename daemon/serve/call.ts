@@ -1,0 +1,26 @@
+import { type Input, type OperationName, OPERATIONS, type Operations, type Output } from "../core/api.js";
+import { LIMITS, MEGABYTE } from "../core/limits.js";
+import { Refusal } from "../core/refusal.js";
+
+export function tooLarge(what = "The request"): Refusal {
+  return new Refusal(
+    "too-large",
+    `${what} is over the limit of ${LIMITS.requestBytes / MEGABYTE} MB. Send a shorter text.`,
+  );
+}
+
+export function checkInput<Name extends OperationName>(name: Name, given: unknown): Input<Name> {
+  const parsed = OPERATIONS[name].input.safeParse(given);
+  if (parsed.success) return parsed.data as Input<Name>;
+  const { path, message } = parsed.error.issues[0]!;
+  const field = path.join(".") || "the request";
+  throw new Refusal("invalid", message.startsWith("is ") ? `"${field}" ${message}.` : `"${field}": ${message}.`);
+}
+
+export function call<Name extends OperationName>(
+  operations: Operations,
+  name: Name,
+  input: Input<Name>,
+): Promise<Output<Name>> {
+  return operations[name](input);
+}

@@ -1,0 +1,111 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { causeOf, decode, Device, findVault, readDaemonCard, type VaultFolder } from "../../app/daemon-access.js";
+import type { OperationName, Output } from "../../core/api.js";
+import { LIMITS } from "../../core/limits.js";
+import { Refusal } from "../../core/refusal.js";
+import { call, checkInput, tooLarge } from "../call.js";
+import { askDaemon } from "../http/client.js";
+import { ProgressLine } from "./terminal.js";
+
+/** The command line itself is wrong: exit code 2. */
+export class UsageError extends Error {}
+
+export interface CommonOptions {
+  vault?: string;
+  json?: boolean;
+}
+
+/** What every command needs: the vault, a way to ask for an operation, and a way to answer. */
+export class Context {
+  readonly device = new Device(process.env);
+
+  constructor(readonly options: CommonOptions) {}
+
+  get vault(): VaultFolder {
+    return findVault(this.options.vault, this.device);
+  }
+
+  /** Through the daemon if one runs, else in this process. */
+  async ask<Name extends OperationName>(name: Name, given: unknown): Promise<Output<Name>> {
+    let input;
+    try {
+      input = checkInput(name, given);
+    } catch (error) {
+      throw error instanceof Refusal ? new UsageError(`${error.message} See \`notewell ${name} --help\`.`) : error;
+    }
+    if (Buffer.byteLength(JSON.stringify(input)) > LIMITS.requestBytes) throw tooLarge();
+    const { vault } = this;
+    const card = readDaemonCard(vault);
+    const answer = card && (await askDaemon(card, name, input));
+    if (answer) return answer as Output<Name>;
+    // Loaded only now, so that a command that a daemon answers starts quickly.
+    const { withoutDaemon } = await import("../../app/one-command.js");
+    const line = new ProgressLine();
+    return withoutDaemon(
+      vault,
+      this.device,
+      (progress) => line.show(progress),
+      (operations) => call(operations, name, input),
+    );
+  }
+
+  print<T>(result: T, format: (result: T) => string): void {
+    process.stdout.write(`${this.options.json ? JSON.stringify(result) : format(result)}\n`);
+  }
+
+  /** The vault's name for a file given as the shell sees it, if it is a file in the vault. */
+  inVault(given: string): string | undefined {
+    try {
+      const path = relative(this.vault.root, realpathSync.native(given));
+      return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : path.split(sep).join("/");
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Paths are the vault's own, but one that the shell completed works too. */
+  pathArgument(given: string): string {
+    const isVaultPath = !isAbsolute(given) && !given.startsWith(".") && exists(resolve(this.vault.root, given));
+    return isVaultPath ? given : (this.inVault(given) ?? given) || ".";
+  }
+
+  readDraft(given: string): { text: string; path: string | undefined } {
+    const file = exists(given) ? given : resolve(this.vault.root, given);
+    try {
+      if (statSync(file).size > 2 * LIMITS.requestBytes) throw tooLarge(given);
+      return { text: textOf(readFileSync(file), given), path: this.inVault(file) };
+    } catch (error) {
+      throw error instanceof Refusal
+        ? error
+        : new Refusal("not-found", `Cannot read the draft ${given}: ${causeOf(error)}.`);
+    }
+  }
+}
+
+function exists(file: string): boolean {
+  try {
+    return Boolean(statSync(file));
+  } catch {
+    return false;
+  }
+}
+
+function textOf(bytes: Buffer, name: string): string {
+  const { text, damage } = decode(bytes);
+  if (text === undefined || damage)
+    throw new Refusal("invalid", `Cannot read ${name}: ${damage?.split(";")[0]}. Save it as UTF-8.`);
+  return text;
+}
+
+/** The words of a command line; a lone `-` stands for standard input. */
+export async function textArgument(words: string[]): Promise<string> {
+  if (words.join() !== "-") return words.join(" ");
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > LIMITS.requestBytes) throw tooLarge("The input");
+    chunks.push(chunk);
+  }
+  return textOf(Buffer.concat(chunks), "standard input");
+}

@@ -1,0 +1,100 @@
+import type { Check } from "../../app/doctor.js";
+import type { InitResult } from "../../app/init.js";
+import type { ChangeReply, FileAndReason, Output, Status } from "../../core/api.js";
+import { localDateTime } from "../../core/notes/dates.js";
+import { count } from "../../core/text/script.js";
+import { colours, inert } from "./terminal.js";
+
+const MOST_LISTED = 30;
+
+const row = (label: string, value: string) => `${colours.dim(label.padEnd(9))}${value}`;
+
+function section(title: string, lines: string[]): string[] {
+  if (lines.length === 0) return [];
+  const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more (--json lists all)`] : [];
+  return ["", colours.bold(title), ...[...lines.slice(0, MOST_LISTED), ...more].map((line) => `  ${inert(line)}`)];
+}
+
+const withReasons = (files: FileAndReason[]) => files.map(({ path, reason }) => `${path}: ${reason}`);
+
+export function formatMeaning({ semantic, semanticReason, model, progress, daemon }: Status): string {
+  if (semantic === "ready") return `ready (${model})`;
+  if (semantic === "off") return colours.yellow(`off: ${inert(semanticReason ?? "")}`);
+  if (progress?.task === "downloading")
+    return `downloading ${model} (${Math.round((100 * progress.done) / progress.total)}% of this file)`;
+  if (progress?.task !== "embedding") return "getting ready";
+  return `${progress.done.toLocaleString("en")} of ${count(progress.total, "passage")} embedded${daemon ? "" : "; `notewell start` does the rest"}`;
+}
+
+export function formatStatus(status: Status): string {
+  const { daemon, history } = status;
+  const waiting = history.waiting.map(
+    ({ id, summary, problem }) => `${id}  ${summary}${problem ? ` (${problem})` : ""}`,
+  );
+  const committing = daemon
+    ? "edits are committed after a pause in typing"
+    : "edits are committed when Notewell next runs";
+  return [
+    row("Vault", inert(status.vault)),
+    row("Daemon", daemon ? `running at ${daemon.url} (process ${daemon.pid})` : "not running"),
+    row(
+      "Index",
+      `${count(status.notes, "note")}, ${count(status.passages, "passage")}${status.indexing ? ", still indexing" : ""}`,
+    ),
+    row("Meaning", formatMeaning(status)),
+    row("History", history.paused ? colours.yellow(`paused: ${inert(history.paused)}`) : committing),
+    ...section("Waiting to be written", waiting),
+    ...section("Not indexed, or only in part", withReasons(status.skipped)),
+    ...section("Warnings", withReasons(status.warnings)),
+    ...section("Kept out of git", withReasons(history.leftOut)),
+  ].join("\n");
+}
+
+export function formatInit({ vault, repository, commits, paused, leftOut }: InitResult): string {
+  const isUnchanged = commits.length === 0 && !paused;
+  return [
+    `Notewell is ${isUnchanged ? "already " : ""}set up in ${colours.bold(inert(vault))}.`,
+    ...(repository === vault
+      ? []
+      : [`It lies inside the repository at ${inert(repository)}; only the vault's own files are committed.`]),
+    ...commits.map((summary) => `Committed: ${inert(summary)}`),
+    ...(paused ? [colours.yellow(`Nothing is committed yet: ${inert(paused)}. The rest follows by itself.`)] : []),
+    "Workspace files, trash and files over 50 MB stay out of git, as does .obsidian/ unless you track it.",
+    ...section("Kept out of git", withReasons(leftOut)),
+  ].join("\n");
+}
+
+export function formatLinks({ path, links, backlinks, unresolved, tags }: Output<"links">): string {
+  const list = (title: string, items: string[]) => [
+    "",
+    colours.bold(`${title} (${items.length})`),
+    ...items.map((item) => `  ${inert(item)}`),
+  ];
+  const hashed = tags.map((tag) => `#${tag}`);
+  return [
+    inert(path),
+    ...list("Links", links),
+    ...list("Backlinks", backlinks),
+    ...list("Unresolved", unresolved),
+    ...list("Tags", hashed),
+  ].join("\n");
+}
+
+export function formatLog({ changes }: Output<"log">): string {
+  const lines = changes.map(({ id, actor, date, summary }) => {
+    const when = localDateTime(new Date(date)).replace("T", " ");
+    return `${colours.yellow(inert(id))}  ${colours.dim(when)}  ${colours.cyan(inert(actor).padEnd(8))}  ${inert(summary)}`;
+  });
+  return lines.join("\n") || "No changes found.";
+}
+
+export function formatChange({ change, state, message }: ChangeReply): string {
+  if (state === "unchanged") return inert(message);
+  const hint = colours.dim(`To ${state === "waiting" ? "cancel" : "take it back"}: notewell undo ${change}`);
+  return `${state === "waiting" ? colours.yellow(inert(message)) : inert(message)}\n${hint}`;
+}
+
+export function formatChecks(checks: Check[]): string {
+  const marks = { ok: colours.green("ok  "), warning: colours.yellow("note"), failed: colours.red("FAIL") };
+  return checks.map(({ name, state, detail }) => `${marks[state]}  ${row(name, inert(detail))}`).join("\n");
+}

@@ -1,0 +1,101 @@
+import { existsSync } from "node:fs";
+import { keepRunning } from "../../app/daemon.js";
+import { chosenFolder, claimVault, lastStarted, removeDaemonCard, writeDaemonCard } from "../../app/daemon-access.js";
+import { folderForVault, initVault, needsInit } from "../../app/init.js";
+import { operationsOn } from "../../app/operations.js";
+import { Session } from "../../app/session.js";
+import { count } from "../../core/text/script.js";
+import { serve } from "../http/server.js";
+import type { Context } from "./context.js";
+import { formatInit, formatMeaning } from "./format.js";
+import { colours, inert, ProgressLine } from "./terminal.js";
+
+const REPORT_MS = 250;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Runs the daemon in the foreground until it is told to stop. */
+export async function start(context: Context, given: string | undefined): Promise<void> {
+  const { device, options } = context;
+  const line = new ProgressLine();
+  const say = (text: string) => {
+    line.clear();
+    (options.json ? process.stderr : process.stdout).write(`${text}\n`);
+  };
+  const folder = chosenFolder(given ?? options.vault, device) ?? lastStarted(device) ?? device.sampleVault;
+  const samples = folder === device.sampleVault && !existsSync(folder);
+  const vault = folderForVault(folder);
+  const release = await claimVault(vault);
+  if (await needsInit(vault, device)) say(`${formatInit(await initVault(vault, device, { samples }))}\n`);
+  device.noteStarted(vault.root);
+
+  let stop = () => {};
+  const stopped = new Promise<void>((resolve) => (stop = resolve));
+  for (const signal of SIGNALS) process.on(signal, stop);
+  const session = new Session(vault, device, {
+    onCommit: (summary) => say(`${colours.dim("Committed:")} ${inert(summary)}`),
+  });
+  const server = await serve(operationsOn(session), stop);
+  session.daemon = { url: server.url, pid: process.pid };
+  try {
+    writeDaemonCard(vault, { ...session.daemon, token: server.token, vault: vault.root });
+    context.print(
+      { vault: vault.root, ...session.daemon },
+      () => `Watching ${colours.bold(inert(vault.root))} at ${server.url}. Ctrl-C stops it.`,
+    );
+    if (folder === device.sampleVault)
+      say(
+        `This is a sample vault. In another terminal, try: ${colours.bold(`${ownCommand()} recall "why do small teams decide faster?"`)}`,
+      );
+    const running = keepRunning(session);
+    const reports = reportOn(session, line, say);
+    await stopped;
+    clearInterval(reports);
+    // Git's journal makes a second Ctrl-C safe.
+    process.once("SIGINT", () => setTimeout(() => process.exit(1), 2000).unref());
+    await server.close();
+    await running.close();
+    say("Stopped.");
+  } finally {
+    removeDaemonCard(vault);
+    await server.close();
+    await release();
+  }
+}
+
+/** Under `npm start` the program is not on the PATH. */
+function ownCommand(): string {
+  return process.env.npm_lifecycle_event === "start" ? "node dist/notewell.js" : "notewell";
+}
+
+/** Shows progress, and says each thing once when it becomes so. */
+function reportOn(session: Session, line: ProgressLine, say: (text: string) => void): NodeJS.Timeout {
+  const said = new Map<string, string>();
+  const sayOnce = (topic: string, text: string) => {
+    if (said.get(topic) !== text && text !== "") say(text);
+    said.set(topic, text);
+  };
+  const report = async () => {
+    const { indexer, semantic } = session;
+    line.show(session.progress());
+    sayOnce(
+      "faults",
+      [...session.faults.values()].map((fault) => colours.yellow(`Warning: ${inert(fault)}`)).join("\n"),
+    );
+    sayOnce("paused", session.paused ? colours.yellow(`Commits are paused: ${inert(session.paused)}.`) : "");
+    const isNews =
+      !said.has("index") ||
+      (!semantic.isBehind && said.get("failed") !== String(semantic.hasFailed)) ||
+      (semantic.hasFailed && said.get("failed") !== "true");
+    if (indexer.isIndexing || !isNews) return;
+    const status = await session.status();
+    const skipped =
+      status.skipped.length > 0
+        ? ` ${count(status.skipped.length, "file")} could not be read in full; \`notewell status\` says why.`
+        : "";
+    if (!said.has("index")) sayOnce("index", `Indexed ${count(status.notes, "note")}. Recall is ready.${skipped}`);
+    if (status.semantic === "indexing") return;
+    said.set("failed", String(semantic.hasFailed));
+    sayOnce("meaning", `Search by meaning is ${formatMeaning(status)}.`);
+  };
+  return setInterval(() => void report().catch(() => undefined), REPORT_MS);
+}

@@ -1,0 +1,37 @@
+import { type IncomingMessage, request } from "node:http";
+import { json } from "node:stream/consumers";
+import { codeOf, type DaemonCard } from "../../app/daemon-access.js";
+import { messageOf, Refusal, REFUSAL_CODES } from "../../core/refusal.js";
+
+const SILENCE_MS = 5 * 60_000;
+
+/** Asks the daemon. Gives nothing if none is there after all, and in that case nothing was done. */
+export async function askDaemon(card: DaemonCard, route: string, input: unknown): Promise<unknown> {
+  let reply: IncomingMessage;
+  let body: unknown;
+  try {
+    reply = await new Promise((resolve, reject) => {
+      const headers = { Authorization: `Bearer ${card.token}`, "Content-Type": "application/json" };
+      const sent = request(
+        `${card.url}/v1/${route}`,
+        { method: "POST", headers, agent: false, timeout: SILENCE_MS },
+        resolve,
+      );
+      sent.on("error", reject).on("timeout", () => sent.destroy(new Error("no answer for five minutes")));
+      sent.end(JSON.stringify(input));
+    });
+    body = await json(reply);
+  } catch (error) {
+    if (codeOf(error) === "ECONNREFUSED") return undefined;
+    throw new Refusal(
+      "unavailable",
+      `The daemon at ${card.url} did not answer (${messageOf(error)}). Check \`notewell log\` before repeating a change.`,
+    );
+  }
+  if (reply.statusCode === 200) return body;
+  // The port has passed to another vault's daemon.
+  if (reply.statusCode === 401) return undefined;
+  const { code, message = `The daemon answered ${reply.statusCode}.` } =
+    (body as { error?: { code: string; message: string } }).error ?? {};
+  throw new Refusal(REFUSAL_CODES.find((known) => known === code) ?? "unavailable", message);
+}

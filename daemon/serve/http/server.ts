@@ -1,0 +1,119 @@
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { type OperationName, OPERATIONS, type Operations } from "../../core/api.js";
+import { LIMITS } from "../../core/limits.js";
+import { messageOf, Refusal, type RefusalCode } from "../../core/refusal.js";
+import { call, checkInput, tooLarge } from "../call.js";
+
+export interface Server {
+  url: string;
+  token: string;
+  /** Takes no new requests, and resolves when those under way are answered. */
+  close(): Promise<void>;
+}
+
+const STATUS: Record<RefusalCode, number> = {
+  invalid: 400,
+  forbidden: 403,
+  "not-found": 404,
+  conflict: 409,
+  "too-large": 413,
+  unavailable: 503,
+};
+const CLOSE_WAIT_MS = 30_000;
+
+type Answer = [status: number, body: unknown];
+
+const failure = (status: number, code: string, message: string): Answer => [status, { error: { code, message } }];
+
+export async function serve(operations: Operations, onStop: () => void): Promise<Server> {
+  const token = randomBytes(32).toString("base64url");
+  const underWay = new Set<Promise<void>>();
+  const server = createServer((request, response) => {
+    const answered = answer(request, token, operations, onStop)
+      .catch((error: unknown) =>
+        error instanceof Refusal
+          ? failure(STATUS[error.code], error.code, error.message)
+          : failure(500, "failed", messageOf(error)),
+      )
+      .then((reply) => send(response, reply))
+      .finally(() => underWay.delete(answered));
+    underWay.add(answered);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    token,
+    close: async () => {
+      server.close();
+      const giveUp = setTimeout(() => server.closeAllConnections(), CLOSE_WAIT_MS);
+      await Promise.all(underWay);
+      clearTimeout(giveUp);
+      server.closeAllConnections();
+    },
+  };
+}
+
+async function answer(
+  request: IncomingMessage,
+  token: string,
+  operations: Operations,
+  onStop: () => void,
+): Promise<Answer> {
+  // A web page can point its own name at 127.0.0.1, but it cannot hide that name from the Host header.
+  const hosts = ["127.0.0.1", "localhost"].map((name) => `${name}:${request.socket.localPort}`);
+  if (!hosts.includes(request.headers.host?.toLowerCase() ?? ""))
+    return failure(403, "forbidden", `The Host header must be ${hosts[0]}.`);
+  const [given, wanted] = [
+    request.headers.authorization?.replace(/^bearer +/i, "Bearer ") ?? "",
+    `Bearer ${token}`,
+  ].map((text) => Buffer.from(text)) as [Buffer, Buffer];
+  if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) {
+    return failure(
+      401,
+      "unauthorized",
+      "Send Authorization: Bearer <token>, with the token from .notewell/run/daemon.json.",
+    );
+  }
+
+  const { pathname, searchParams } = new URL(`http://localhost/${request.url?.replace(/^\//, "")}`);
+  const name = /^\/v1\/(\w+)$/.exec(pathname)?.[1] ?? "";
+  const isOperation = Object.hasOwn(OPERATIONS, name);
+  if (!isOperation && name !== "stop")
+    return failure(404, "not-found", `There is no route ${pathname}. Try /v1/status or /v1/recall.`);
+  const takesGet = isOperation && OPERATIONS[name as OperationName].method === "GET";
+  if (request.method !== "POST" && !(takesGet && request.method === "GET")) {
+    return failure(405, "invalid", `${pathname} takes ${takesGet ? "GET or POST" : "POST"}.`);
+  }
+  if (!isOperation) {
+    onStop();
+    return [200, { stopped: true }];
+  }
+  const input = request.method === "GET" ? Object.fromEntries(searchParams) : await bodyOf(request);
+  return [200, await call(operations, name as OperationName, checkInput(name as OperationName, input))];
+}
+
+async function bodyOf(request: IncomingMessage): Promise<unknown> {
+  if (Number(request.headers["content-length"]) > LIMITS.requestBytes) throw tooLarge();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > LIMITS.requestBytes) throw tooLarge();
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)) || "{}");
+  } catch {
+    throw new Refusal("invalid", "The body is not valid JSON in UTF-8.");
+  }
+}
+
+function send(response: ServerResponse, [status, body]: Answer): Promise<void> {
+  // What is left of a refused body is read and dropped, or a client that is still sending would never see the answer.
+  response.req.resume();
+  if (response.destroyed) return Promise.resolve();
+  response.writeHead(status, { "Content-Type": "application/json; charset=utf-8", "Cache-Control": "no-store" });
+  return new Promise((resolve) => response.once("close", resolve).end(JSON.stringify(body)));
+}

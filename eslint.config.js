@@ -1,0 +1,50 @@
+import { builtinModules } from "node:module";
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+/** Which layers of `daemon/` each may import from. See docs/architecture.md. */
+const MAY_IMPORT = {
+  core: [],
+  disk: ["core"],
+  git: ["disk", "core"],
+  embed: ["core"],
+  app: ["core", "disk", "git", "embed"],
+  serve: ["app", "core"],
+};
+
+function directionsOf(layer, allowed) {
+  const banned = Object.keys(MAY_IMPORT).filter((other) => other !== layer && !allowed.includes(other));
+  const regex = `(^|\\/)(\\.\\.|daemon)\\/(${[...banned, "test"].join("|")})\\/`;
+  const message = `${layer} may import only from: ${allowed.join(", ") || "itself"}.`;
+  const hostOnly = {
+    regex: `^(node:|(${builtinModules.join("|")}|obsidian)$)`,
+    message: "core must also run on a phone.",
+  };
+  const isCore = layer === "core";
+  return {
+    files: [`daemon/${layer}/**`],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex, message }, ...(isCore ? [hostOnly] : [])] }],
+      "no-restricted-syntax": [
+        "error",
+        { selector: isCore ? "ImportExpression" : `ImportExpression[source.value=/${regex}/]`, message },
+      ],
+      "no-restricted-globals": ["error", ...(isCore ? ["Buffer", "process", "require", "setImmediate", "global"] : [])],
+    },
+  };
+}
+
+export default defineConfig(
+  { ignores: ["dist/"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "no-control-regex": "off" } },
+  { files: ["test/**/*.ts", "*.ts"], extends: [typescript.configs.recommended] },
+  {
+    files: ["daemon/**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  Object.entries(MAY_IMPORT).map(([layer, allowed]) => directionsOf(layer, allowed)),
+);

@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+const PLATFORM = join(process.platform, process.arch);
+
+/** Names everything that the build depends on. */
+function sourceHash(root) {
+  const sources = readdirSync(join(root, "daemon"), { recursive: true }).map((name) => join("daemon", name));
+  const hash = createHash("sha256").update(PLATFORM);
+  for (const name of [...sources.sort(), "package.json", "package-lock.json", join("scripts", "build.js")]) {
+    if (statSync(join(root, name), { throwIfNoEntry: false })?.isFile())
+      hash.update(name).update(readFileSync(join(root, name)));
+  }
+  return hash.digest("hex").slice(0, 16);
+}
+
+/** Bundles the program into `dist/`, unless it is up to date. A split bundle starts far sooner than loose modules. */
+export async function build(root) {
+  const dist = join(root, "dist");
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const stamp = JSON.stringify({ version, build: sourceHash(root) });
+  if (existsSync(join(dist, "build.json")) && readFileSync(join(dist, "build.json"), "utf8") === stamp) return;
+
+  const require = createRequire(join(root, "package.json"));
+  const esbuild = require("esbuild");
+  const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20.19", logLevel: "warning" };
+  rmSync(dist, { recursive: true, force: true });
+  await esbuild.build({
+    ...common,
+    entryPoints: { notewell: "daemon/serve/cli/main.ts", "embed-worker": "daemon/embed/worker.ts" },
+    outdir: dist,
+    format: "esm",
+    splitting: true,
+    // Some dependencies are CommonJS, and call `require` for Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+    },
+    plugins: [
+      {
+        name: "onnx-runtime",
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /^onnxruntime-node$/ }, () => ({ path: "./onnx/lib/index.cjs", external: true })),
+      },
+    ],
+  });
+  await copyRuntime(esbuild, common, dirname(require.resolve("onnxruntime-node/package.json")), join(dist, "onnx"));
+  chmodSync(join(dist, "notewell.js"), 0o755);
+  writeFileSync(join(dist, "build.json"), stamp);
+}
+
+/**
+ * As a dependency, ONNX Runtime would run an install script that downloads CUDA libraries, which Notewell does not
+ * use, and that fails offline. So this platform's CPU build is carried in `dist/` instead.
+ */
+async function copyRuntime(esbuild, common, runtime, target) {
+  mkdirSync(target, { recursive: true });
+  // Its loader looks for the native files in `../bin`, so that layout is kept.
+  await esbuild.build({
+    ...common,
+    entryPoints: [join(runtime, "dist", "index.js")],
+    outfile: join(target, "lib", "index.cjs"),
+    external: ["*.node"],
+  });
+  for (const api of readdirSync(join(runtime, "bin"))) {
+    const native = join("bin", api, PLATFORM);
+    const filter = (file) => !/providers_(cuda|tensorrt)/.test(file);
+    if (existsSync(join(runtime, native)))
+      cpSync(join(runtime, native), join(target, native), { recursive: true, filter });
+  }
+}
