@@ -52,7 +52,11 @@ export async function landChange(landing: Landing, item: Waiting): Promise<Lande
   };
   const writeFiles = () => {
     waiting.save({ ...item, writing: toWriting(edits) });
-    return edits.every((edit) => swapFile(vault, edit) === "written");
+    const blocked = edits.findIndex((edit) => swapFile(vault, edit) === "changed");
+    if (blocked === -1) return true;
+    rollBack(vault, edits.slice(0, blocked));
+    waiting.save(item);
+    return false;
   };
   const committed = edits.filter(({ path }) => !ignored.includes(path));
   if (!tip || !(await commitEdits(repository, tip, committed, description, writeFiles))) return undefined;

@@ -32,7 +32,8 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
     else if (progress)
       notices.push(`Searched by meaning in ${progress.done} of ${count(progress.total, "passage")} so far${finish}.`);
   }
-  return { results: recall(indexer.catalog, { ...request, query }, embedded), notices };
+  const found = recall(indexer.catalog, { ...request, query }, embedded);
+  return { results: found.results, notices: [...found.notices, ...notices] };
 }
 
 export async function embedQuery({ semantic, daemon }: Session, query: string): Promise<EmbeddedQuery | undefined> {

@@ -57,7 +57,7 @@ export class Semantic {
   }
 
   get isBehind(): boolean {
-    return this.todo.length > 0;
+    return this.working !== undefined || this.todo.length > 0;
   }
 
   get hasFailed(): boolean {
@@ -90,9 +90,9 @@ export class Semantic {
       // Between two recalls of one draft, most sections have not changed.
       if (this.sections.size > MOST_REMEMBERED_SECTIONS) this.sections.clear();
       for (const text of texts) this.sections.set(text, known.get(text)!);
-      const { vectors, model } = this.openCache()!;
+      const { vectors } = this.openCache()!;
       return texts.length > 0
-        ? { vectors, unrelated: model.unrelated, sections: texts.map((text) => known.get(text)!) }
+        ? { vectors, isPartial: this.isBehind, sections: texts.map((text) => known.get(text)!) }
         : undefined;
     } catch (error) {
       this.fail(error);
@@ -135,7 +135,7 @@ export class Semantic {
 
   private openCache(): VectorCache | undefined {
     const card = this.cache ? undefined : readModelCard(this.embedder.choice);
-    if (card) this.cache = new VectorCache(this.vault, card);
+    if (card) this.cache = new VectorCache(this.vault, { id: card.id, dimensions: card.centre.length });
     return this.cache;
   }
 

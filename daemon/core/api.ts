@@ -11,6 +11,8 @@ const strings = z.array(z.string());
 
 const recallRequest = z.strictObject({
   query: words,
+  /** Whether the query is a piece of writing and not a question. By default its length decides. */
+  draft: z.boolean().optional(),
   limit: z.int().min(1).max(LIMITS.results).optional(),
   routes: z.array(z.enum(ROUTES)).min(1).optional(),
   /** Notes, or folders, to leave out. */

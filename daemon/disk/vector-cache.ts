@@ -27,7 +27,7 @@ export class VectorCache {
 
   constructor(
     private readonly vault: VaultFolder,
-    readonly model: { id: string; dimensions: number; unrelated: number },
+    model: { id: string; dimensions: number },
   ) {
     this.path = `.notewell/cache/vectors-${WORDING}-${model.id}.bin`;
     this.recordBytes = HEAD_BYTES + model.dimensions + CHECK_BYTES;

@@ -10,9 +10,8 @@ const schema = z.object({
   pooling: z.enum(["first", "mean"]),
   prefixes: z.object({ query: z.string(), passage: z.string() }),
   maxTokens: z.number(),
-  dimensions: z.number(),
-  /** The cosine that it gives to texts with nothing in common. */
-  unrelated: z.number(),
+  /** Taken out of every vector: see `measureCentre`. */
+  centre: z.array(z.number()),
   /** Each file's size, by which a damaged copy is told. */
   sizes: z.record(z.string(), z.number()),
 });

@@ -2,11 +2,13 @@ import { createHash } from "node:crypto";
 import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { calibrate } from "./calibrate.js";
+import { measureCentre } from "./centre.js";
 import { toOnnx } from "./convert/to-onnx.js";
 import { loadEncoder } from "./encoder.js";
 import { MODEL_FILES, type ModelCard, readModelCard, readyFolderOf } from "./model-card.js";
 import { DEFAULT_MODEL, type ModelChoice, type ModelSource, type OnDownload, sourceOf } from "./model-source.js";
+
+import { PROBES } from "./probes.js";
 
 const MOST_TOKENS = 512;
 const ONNX_EXPORTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
@@ -72,9 +74,13 @@ async function assemble(choice: ModelChoice, source: ModelSource, folder: string
     onnx = toOnnx(await json("config.json"), weights, usage.maxTokens);
   }
   await writeFile(join(folder, MODEL_FILES.onnx), onnx);
-  const id = createHash("sha256").update(onnx).update(JSON.stringify(usage)).digest("hex").slice(0, 16);
-  const measured = await calibrate(await loadEncoder(folder, usage));
-  return { id, ...usage, ...measured, sizes: { ...sizes, [MODEL_FILES.onnx]: onnx.length } };
+  const id = createHash("sha256")
+    .update(onnx)
+    .update(JSON.stringify([usage, PROBES]))
+    .digest("hex")
+    .slice(0, 16);
+  const centre = await measureCentre(await loadEncoder(folder, usage));
+  return { id, ...usage, centre, sizes: { ...sizes, [MODEL_FILES.onnx]: onnx.length } };
 }
 
 async function firstOf(files: string[], source: ModelSource): Promise<Uint8Array | undefined> {

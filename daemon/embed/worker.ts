@@ -1,5 +1,7 @@
 import { constants, setPriority } from "node:os";
+import { MEGABYTE } from "../core/limits.js";
 import { messageOf } from "../core/refusal.js";
+import { centred } from "./centre.js";
 import { type Encoder, loadEncoder } from "./encoder.js";
 import { readModelCard, readyFolderOf } from "./model-card.js";
 import { prepareModel } from "./prepare-model.js";
@@ -14,7 +16,7 @@ let reportedAt = 0;
 const send = (reply: Reply) => process.send?.(reply, undefined, {}, () => undefined);
 
 function reportDownload(done: number, total: number): void {
-  if (Date.now() - reportedAt < REPORT_EVERY_MS && done < total) return;
+  if (total < MEGABYTE || (Date.now() - reportedAt < REPORT_EVERY_MS && done < total)) return;
   reportedAt = Date.now();
   send({ type: "download", done, total });
 }
@@ -24,7 +26,8 @@ async function perform(job: Job): Promise<Results[Job["type"]]> {
   if (job.type === "load") {
     const card = readModelCard(job.choice);
     if (!card) throw new Error("its files have gone from the cache");
-    encoder = await loadEncoder(readyFolderOf(job.choice), card);
+    const encode = await loadEncoder(readyFolderOf(job.choice), card);
+    encoder = async (text, role) => centred(await encode(text, role), card.centre);
     return null;
   }
   const vectors: Float32Array[] = [];

@@ -73,7 +73,7 @@ async function renamesSince({ git, prefix }: Repository, hash: string): Promise<
 function filesAt(repository: Repository, commit: string, paths: string[]): Promise<Map<string, Uint8Array>> {
   const { git, prefix } = repository;
   return repository.inScratch(async (folder) => {
-    if (paths.length === 0) return new Map();
+    if (paths.length === 0) return new Map<string, Uint8Array>();
     const env = { GIT_INDEX_FILE: join(folder, "index") };
     await git.text(["read-tree", commit], { env });
     const input = nulSeparated(paths.map((path) => prefix + path));

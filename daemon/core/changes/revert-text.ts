@@ -25,7 +25,9 @@ export function revertText(before: string, after: string, current: string): stri
     linesWithEnds(text.replace(/^\uFEFF/, "")).map((line) => line.replace(/(?:\r\n?|\n)?$/, "\n"));
   const merged = merge(plain(after), plain(before), plain(current), (...sides) => {
     const [base, undone, later] = sides.map((lines) => wordsOf(lines.join(""))) as [string[], string[], string[]];
-    return merge(base, undone, later, () => undefined);
+    const words = merge(base, undone, later, () => undefined);
+    // Where each side took out a different space, two words would run together.
+    return words && wordsOf(words.join("")).length === words.length ? words : undefined;
   })?.join("");
   if (merged === undefined) return undefined;
   const isLeftOpen = /[^\r\n]$/.test(current) && (/[^\r\n]$/.test(before) || !/[^\r\n]$/.test(after));

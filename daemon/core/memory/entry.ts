@@ -38,5 +38,7 @@ export function writeEntry({ text, date, id }: Required<Entry>): string {
   // On the last line of a fence, the date would keep the fence from closing.
   const gap = /(?:```|~~~)$/.test(text) ? "\n" : " ";
   const [first, ...rest] = `${text}${gap}(${date}, ${TOLD_DIRECTLY}) ^${id}`.split("\n");
-  return [`- ${first}`, ...rest.map((line) => line && INDENT + line)].join("\n");
+  // After a dash, more dashes would make a rule and not an item.
+  const marker = /^[- \t]+$/.test(first!) ? "*" : "-";
+  return [`${marker} ${first}`, ...rest.map((line) => line && INDENT + line)].join("\n");
 }

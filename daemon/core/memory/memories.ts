@@ -82,7 +82,9 @@ export class Memories {
       while (sizeOf(entries) > limit) {
         const leaving = entries.shift()!;
         const longTerm = await this.noteNamed(overflow);
-        await this.add(longTerm, leaving.item);
+        // A crash may have left it in both notes.
+        const isThere = (await this.all()).some((memory) => memory.path === longTerm && memory.item === leaving.item);
+        if (!isThere) await this.add(longTerm, leaving.item);
         await this.remove(leaving);
         moved.push({ ...leaving, path: longTerm });
       }

@@ -11,6 +11,9 @@ export interface KeywordHit {
 
 export interface KeywordMatches {
   hits: Map<IndexedNote, KeywordHit>;
+  wordCount: number;
+  /** As a hit's coverage, but within its best passage and its label: a long note holds many words by chance. */
+  passageCoverage(note: IndexedNote): number;
   passageScore(note: IndexedNote, passage: number): number;
   /** The query's words that stand in the passage, or in its note's label, rarest first. */
   wordsIn(note: IndexedNote, passage: number | "label"): string[];
@@ -23,6 +26,8 @@ interface Lookup extends QueryTerm {
 
 const MOST_TERMS_TO_GUESS_AT = 3;
 const MOST_GUESSES = 5;
+/** How many postings one query may read. It keeps a query as quick in a large vault as in a small one. */
+const POSTINGS_BUDGET = 30_000;
 
 export const rarity = (holders: number, all: number) =>
   Math.log(1 + (all - Math.min(holders, all) + 0.5) / (holders + 0.5));
@@ -40,9 +45,11 @@ export function matchKeywords(
   const entryScores = new Float32Array(index.postings.nextEntry);
   const usualNote = index.termCount / index.noteCount;
   const usualPassage = index.termCount / index.passageCount;
+  const shares = new Map<Lookup, number>();
   let possible = 0;
 
-  for (const { postings, weight } of lookups) {
+  for (const lookup of lookups) {
+    const { postings, weight } = lookup;
     const passageWeight = weight * rarity(postings.size, index.passageCount + index.noteCount);
     // A note's entries are neighbours, so its count is the sum of one run.
     const runs: { owner: IndexedNote; count: number }[] = [];
@@ -51,35 +58,45 @@ export function matchKeywords(
       if (!owner) return;
       const offset = entry - owner.firstEntry;
       const relativeLength = offset === 0 ? 1 : owner.lengths[offset]! / usualPassage;
-      entryScores[entry]! += passageWeight * saturate(count, relativeLength, WEIGHTS.passageB);
+      entryScores[entry]! += passageWeight * saturate(count, relativeLength, WEIGHTS.passageLength);
       const counted = offset === 0 ? count * WEIGHTS.label : count;
       const run = runs.at(-1);
       if (run?.owner === owner) run.count += counted;
       else runs.push({ owner, count: counted });
     });
     const noteWeight = weight * rarity(runs.length, index.noteCount);
+    shares.set(lookup, noteWeight);
     // A word that no note holds counts as much as the rarest that one does, or it would swamp a small vault.
     possible += weight * rarity(Math.max(1, runs.length), index.noteCount);
     for (const { owner, count } of runs) {
       let hit = hits.get(owner);
       if (!hit) hits.set(owner, (hit = { score: 0, coverage: 0 }));
-      hit.score += noteWeight * saturate(count, owner.length / usualNote, WEIGHTS.b);
+      hit.score += noteWeight * saturate(count, owner.length / usualNote, WEIGHTS.noteLength);
       hit.coverage += noteWeight;
     }
   }
 
   const passageScore = (note: IndexedNote, passage: number) => entryScores[note.firstEntry + 1 + passage]!;
+  const bestEntry = ({ firstEntry, lengths }: IndexedNote) => {
+    let best = firstEntry + 1;
+    for (let entry = best; entry < firstEntry + lengths.length; entry++)
+      if (entryScores[entry]! > entryScores[best]!) best = entry;
+    return best;
+  };
   for (const [note, hit] of hits) {
     if (!isWanted(note)) hits.delete(note);
-    let best = 0;
-    for (let passage = 0; passage < note.lengths.length - 1; passage++)
-      best = Math.max(best, passageScore(note, passage));
-    hit.score += WEIGHTS.bestPassage * best;
+    hit.score += WEIGHTS.bestPassage * entryScores[bestEntry(note)]!;
     hit.coverage /= possible;
   }
   return {
     hits,
+    wordCount: terms.filter(({ isFragment }) => !isFragment).length,
     passageScore,
+    passageCoverage: (note) => {
+      const best = bestEntry(note);
+      const held = lookups.filter(({ postings }) => postings.has(best) || postings.has(note.firstEntry));
+      return held.reduce((sum, lookup) => sum + shares.get(lookup)! / possible, 0);
+    },
     wordsIn: (note, passage) => {
       const entry = note.firstEntry + (passage === "label" ? 0 : 1 + passage);
       const found = lookups.filter(({ postings }) => postings.has(entry));
@@ -91,7 +108,7 @@ export function matchKeywords(
 
 /** In a short query, a word that no note holds may be unfinished or mistyped. */
 function lookupsFor(index: KeywordIndex, term: QueryTerm, termCount: number): Lookup[] {
-  const weight = (term.isFragment ? WEIGHTS.fragment : 1) * term.count ** WEIGHTS.qtf;
+  const weight = (term.isFragment ? WEIGHTS.fragment : 1) * Math.sqrt(term.count);
   const exact = { ...term, weight, postings: index.postings.of(term.term) };
   if (exact.postings.size > 0 || termCount > MOST_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
   const guesses = index.postings
@@ -107,7 +124,9 @@ function withinBudget(lookups: Lookup[]): Lookup[] {
   let spent = 0;
   return lookups
     .sort((a, b) => a.postings.size - b.postings.size)
-    .filter(({ postings }) =>
-      spent === 0 || spent + postings.size <= WEIGHTS.budget ? ((spent += postings.size), true) : false,
-    );
+    .filter(({ postings }) => {
+      const isFirstWithAny = spent === 0;
+      spent += postings.size;
+      return isFirstWithAny || spent <= POSTINGS_BUDGET;
+    });
 }

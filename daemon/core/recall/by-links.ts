@@ -18,13 +18,12 @@ export function spreadAlongLinks(
   graph: LinkGraph,
   seeds: Map<VaultPath, number>,
   isOpen: (path: VaultPath) => boolean,
-  isDraft: boolean,
 ): Map<VaultPath, LinkHit> {
   const hits = new Map<VaultPath, LinkHit & { largestShare: number }>();
   const pass = (amount: number, neighbours: VaultPath[], how: Omit<LinkHit, "score">) => {
     const open = neighbours.filter((path) => path !== how.neighbour && path !== how.origin && isOpen(path));
     // A note that links everything says little about each.
-    const share = amount / open.length ** WEIGHTS.fan;
+    const share = amount / Math.sqrt(open.length);
     for (const path of open) {
       const known = hits.get(path);
       const strongest = known && known.largestShare >= share ? known : { ...how, largestShare: share };
@@ -32,13 +31,17 @@ export function spreadAlongLinks(
     }
   };
   for (const [neighbour, score] of seeds) {
-    const amount = score ** (isDraft ? WEIGHTS.draftPower : WEIGHTS.seedPower);
-    pass((isDraft ? WEIGHTS.draftOut : WEIGHTS.out) * amount, graph.links(neighbour), { neighbour, direction: "from" });
-    pass((isDraft ? WEIGHTS.draftIn : WEIGHTS.in) * amount, graph.backlinks(neighbour), { neighbour, direction: "to" });
+    const amount = score ** 2;
+    pass(WEIGHTS.outgoing * amount, graph.links(neighbour), { neighbour, direction: "from" });
+    pass(WEIGHTS.incoming * amount, graph.backlinks(neighbour), { neighbour, direction: "to" });
   }
   const reached = [...hits].filter(([path]) => !seeds.has(path)).sort(([, a], [, b]) => b.score - a.score);
   for (const [neighbour, hit] of reached.slice(0, SECOND_HOP_SEEDS)) {
-    pass(WEIGHTS.hop2 * hit.score, graph.links(neighbour), { neighbour, direction: "from", origin: hit.neighbour });
+    pass(WEIGHTS.secondHop * hit.score, graph.links(neighbour), {
+      neighbour,
+      direction: "from",
+      origin: hit.neighbour,
+    });
   }
   return hits;
 }

@@ -1,20 +1,21 @@
 import type { IndexedNote } from "./keywords.js";
 import { normalised, type VectorIndex } from "./vectors.js";
-import { WEIGHTS } from "./weights.js";
 
 export interface EmbeddedQuery {
   vectors: VectorIndex;
   /** One unit vector for each section of the query. */
   sections: Float32Array[];
-  /** The cosine that this model gives to texts with nothing in common. */
-  unrelated: number;
+  /** Some passages have no vector yet. */
+  isPartial?: boolean;
 }
 
 export interface MeaningHit {
   /** From 0 for a note no closer than usual to 1 for the closest. */
   score: number;
-  /** From 0 for unrelated to 1 for identical, whatever else the vault holds. */
+  /** The cosine of its closest passage: about 0 for unrelated, 1 for identical. */
   closeness: number;
+  /** How much closer that is than usual. */
+  lead: number;
 }
 
 export interface MeaningMatches {
@@ -22,46 +23,32 @@ export interface MeaningMatches {
   passageCloseness(note: IndexedNote, passage: number): number;
 }
 
-const COMPARED_BY_SECTION = 150;
+/** The note at this rank sets what "usual" is: in a large vault, something is always somewhat close. */
+const USUAL_RANK = 50;
+/** Unrelated texts come this close by chance. It stands in for "usual" where a vault is too small to tell. */
+const CHANCE = 0.15;
 
-export function matchMeaning(
-  { vectors, sections, unrelated }: EmbeddedQuery,
-  notes: Iterable<IndexedNote>,
-): MeaningMatches {
+export function matchMeaning({ vectors, sections }: EmbeddedQuery, notes: Iterable<IndexedNote>): MeaningMatches {
   const whole = normalised(sections.reduce((sum, section) => sum.map((value, i) => value + section[i]!)));
-  const closeness = (hash: number, query: Float32Array) =>
-    ((vectors.similarity(hash, query) ?? unrelated) - unrelated) / (1 - unrelated);
-  const toAnySection = (hash: number) => Math.max(...sections.map((section) => closeness(hash, section)));
-
-  const scored: { note: IndexedNote; value: number; closeness: number }[] = [];
+  const near: { note: IndexedNote; closeness: number }[] = [];
   for (const note of notes) {
-    let [best, second] = [-Infinity, -Infinity];
-    for (const { hash } of note.note.passages) {
-      const value = closeness(hash, whole);
-      [best, second] = value > best ? [value, best] : [best, Math.max(second, value)];
-    }
-    if (best > -Infinity)
-      scored.push({
-        note,
-        closeness: best,
-        value: second > -Infinity ? best + WEIGHTS.semSecond * (second - best) : best,
-      });
+    let closeness = 0;
+    for (const { hash } of note.note.passages) closeness = Math.max(closeness, vectors.similarity(hash, whole));
+    if (closeness > CHANCE) near.push({ note, closeness });
   }
-  scored.sort((a, b) => b.value - a.value);
-  if (sections.length > 1) {
-    for (const each of scored.slice(0, COMPARED_BY_SECTION)) {
-      const best = each.note.note.passages.reduce((most, { hash }) => Math.max(most, toAnySection(hash)), -Infinity);
-      each.value += WEIGHTS.sectionMax * Math.max(0, best - each.closeness);
-    }
-    scored.sort((a, b) => b.value - a.value);
-  }
+  near.sort((a, b) => b.closeness - a.closeness);
 
-  const top = scored[0]?.value ?? 0;
-  const usual = scored[WEIGHTS.semFloorRank]?.value ?? Math.min(scored.at(-1)?.value ?? 0, top - WEIGHTS.semZ);
+  const top = near[0]?.closeness ?? 0;
+  // Fifty copies of one note tie with the best, and say nothing of what is usual.
+  const usual = near.slice(USUAL_RANK).find(({ closeness }) => closeness < top)?.closeness ?? CHANCE;
   const hits = new Map<IndexedNote, MeaningHit>();
-  for (const { note, value, closeness } of scored) {
-    if (value <= usual) break;
-    hits.set(note, { score: (value - usual) / (top - usual), closeness });
+  for (const { note, closeness } of near) {
+    if (closeness <= usual) break;
+    hits.set(note, { score: (closeness - usual) / (top - usual), closeness, lead: closeness - usual });
   }
-  return { hits, passageCloseness: (note, passage) => toAnySection(note.note.passages[passage]!.hash) };
+  return {
+    hits,
+    passageCloseness: ({ note }, passage) =>
+      Math.max(...sections.map((section) => vectors.similarity(note.passages[passage]!.hash, section))),
+  };
 }

@@ -5,7 +5,7 @@ import type { VaultPath } from "../vault/paths.js";
 import { rarity } from "./by-keyword.js";
 import type { Catalog } from "./catalog.js";
 import type { Mention } from "./names.js";
-import { queryTermsOf, unitsOf } from "./terms.js";
+import { queryTermsOf } from "./terms.js";
 import { WEIGHTS } from "./weights.js";
 
 export interface MentionHit {
@@ -14,6 +14,11 @@ export interface MentionHit {
   /** Absent where the text links to the note outright. */
   name?: string;
 }
+
+const FURTHER_WORD = 0.3;
+const REPEATED = 0.2;
+/** As a share of the rarity of a word that stands in one passage alone. */
+const RARE_ENOUGH = 2 / 3;
 
 /** The notes that a text names or links to. */
 export function matchMentions(catalog: Catalog, text: string): Map<VaultPath, MentionHit> {
@@ -32,18 +37,16 @@ export function linkedIn(catalog: Catalog, text: string): VaultPath[] {
   return [...new Set(links.flatMap((target) => (target && catalog.graph.resolver.resolve(target, "")) || []))];
 }
 
-function strengthOf({ keywords, graph }: Catalog, mention: Mention): number {
+/** A name is as telling as its rarest word, and a little more for each further one. */
+function strengthOf({ keywords }: Catalog, { name, alone, isShortened, namesakes }: Mention): number {
   const entries = keywords.noteCount + keywords.passageCount;
-  const terms = queryTermsOf(mention.name).filter(({ isFragment }) => !isFragment);
-  const holders = terms.map(({ term }) => keywords.postings.of(term).size);
-  const rarities = holders.map((size) => rarity(size, entries)).sort((a, b) => b - a);
-  const rare =
-    rarities.reduce((sum, value, rank) => sum + value * (rank === 0 ? 1 : WEIGHTS.mentionMore), 0) / rarity(1, entries);
-  // A name that the writer usually links when they use it means the note, however common it is.
-  const linked = Math.min(1, graph.backlinks(mention.path).length / Math.max(1, Math.min(...holders)));
-  const specific =
-    Math.min(1, rare * WEIGHTS.mentionRare) ** WEIGHTS.mentionPower + WEIGHTS.mentionLinked * Math.sqrt(linked);
-  const standing = mention.alone > 0 ? 1 + WEIGHTS.mentionCount * Math.log(mention.alone) : WEIGHTS.nested;
-  const single = unitsOf(mention.name).length === 1 ? WEIGHTS.single : 1;
-  return (specific * standing * single * (mention.isShortened ? WEIGHTS.shortened : 1)) / Math.sqrt(mention.namesakes);
+  const [rarest = 0, ...others] = queryTermsOf(name)
+    .filter(({ isFragment }) => !isFragment)
+    .map(({ term }) => rarity(keywords.postings.of(term).size, entries))
+    .sort((a, b) => b - a);
+  const rare = others.reduce((sum, each) => sum + FURTHER_WORD * each, rarest) / rarity(1, entries);
+  const standing = alone > 0 ? 1 + REPEATED * Math.log(alone) : WEIGHTS.nestedName;
+  return (
+    (Math.min(1, rare / RARE_ENOUGH) * standing * (isShortened ? WEIGHTS.shortenedName : 1)) / Math.sqrt(namesakes)
+  );
 }

@@ -4,11 +4,8 @@ import type { Layout } from "../vault/layout.js";
 import { isWithin, toVaultPath } from "../vault/paths.js";
 
 export interface Filters {
-  /** May take part at all. */
-  isOpen(note: Note): boolean;
-  /** May be a result. */
-  isWanted(note: Note): boolean;
-  isInPeriod(note: Note, passage: Passage): boolean;
+  admits: (note: Note) => boolean;
+  isInPeriod: (note: Note, passage: Passage) => boolean;
 }
 
 export function filtersOf(request: RecallRequest, layout: Layout): Filters {
@@ -23,8 +20,9 @@ export function filtersOf(request: RecallRequest, layout: Layout): Filters {
   const isInPeriod = (note: Note, { date = note.date }: Passage) => date >= since && date <= until;
 
   return {
-    isOpen: (note) => !note.isHelp && !excluded.some(isUnder(note)),
-    isWanted: (note) =>
+    admits: (note) =>
+      !note.isHelp &&
+      (excluded.length === 0 || !excluded.some(isUnder(note))) &&
       (kinds.length === 0 || kinds.includes(layout.kindOf(note.path))) &&
       (folders.length === 0 || folders.some(isUnder(note))) &&
       // As in Obsidian, a parent tag finds its children.

@@ -9,13 +9,20 @@ const SECTION_LENGTH = 700;
 const LONGEST_SECTION = 1500;
 const MOST_SECTIONS = 8;
 
+/** A draft's properties say when and how it is published, not what it is about. */
+export function bodyOf(draft: string): string {
+  const lines = draft.split("\n");
+  return lines.slice(readProperties(lines).lineCount).join("\n").trim() || draft;
+}
+
 /** A draft is embedded section by section, since one vector blurs its themes. A long one is sampled evenly. */
 export function sectionsOf(query: string): string[] {
-  const lines = cleanText(query).split("\n");
-  if (readingLength(query) <= SECTION_LENGTH) return [proseOf(lines.join("\n")) || query];
+  const body = bodyOf(cleanText(query));
+  if (readingLength(body) <= SECTION_LENGTH) return [proseOf(body) || body];
+  const lines = body.split("\n");
   const sections: string[] = [];
   let heading: string | undefined;
-  for (const cut of cutPassages(lines, scanBlocks(lines, readProperties(lines).lineCount))) {
+  for (const cut of cutPassages(lines, scanBlocks(lines))) {
     const prose = [cut.headings.at(-1) === heading ? "" : cut.headings.at(-1), proseOf(cut.text)].join("\n").trim();
     heading = cut.headings.at(-1);
     const last = sections.at(-1);

@@ -19,7 +19,7 @@ export function reasonsFor(
 ): RecallResult["why"] {
   const { indexed, link } = ranked;
   const titleOf = (path: VaultPath) => catalog.notes.get(path)?.note.title ?? noteNameOf(path);
-  const asked = matches.isDraft ? "your draft" : "your query";
+  const asked = matches.type === "draft" ? "your draft" : "your query";
   const reasons: (RecallResult["why"][number] & { share: number })[] = [];
 
   if (ranked.keyword > 0) {

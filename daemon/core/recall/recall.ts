@@ -1,12 +1,17 @@
-import type { RecallRequest, RecallResult } from "../api.js";
+import type { Output, RecallRequest } from "../api.js";
 import { plainText } from "../notes/plain-text.js";
+import { cleanText } from "../text/lines.js";
 import { readingLength } from "../text/script.js";
+import type { VaultPath } from "../vault/paths.js";
+import { bearingOf } from "./bearing.js";
 import { matchKeywords } from "./by-keyword.js";
 import { type EmbeddedQuery, matchMeaning } from "./by-meaning.js";
 import { matchMentions } from "./by-mention.js";
 import type { Catalog } from "./catalog.js";
 import { filtersOf } from "./filters.js";
 import type { IndexedNote } from "./keywords.js";
+import { copiesOfQuery } from "./own-draft.js";
+import { bodyOf } from "./query.js";
 import { type Matches, rankNotes } from "./rank.js";
 import { reasonsFor } from "./reasons.js";
 import { ROUTES } from "./routes.js";
@@ -14,30 +19,39 @@ import { selectPassages } from "./select.js";
 import { queryTermsOf } from "./terms.js";
 
 const DEFAULT_LIMIT = 8;
-const DRAFT_LENGTH = 250;
+const LONGEST_QUESTION = 250;
 
-export function recall(catalog: Catalog, request: RecallRequest, embedded?: EmbeddedQuery): RecallResult[] {
-  const { query, limit = DEFAULT_LIMIT } = request;
-  const routes: readonly string[] = request.routes ?? ROUTES;
+/** The passages that bear on a question, a topic or a draft, best first. Without `embedded`, meaning plays no part. */
+export function recall(catalog: Catalog, request: RecallRequest, embedded?: EmbeddedQuery): Output<"recall"> {
+  const { limit = DEFAULT_LIMIT, routes = [...ROUTES] } = request;
+  const query = bodyOf(cleanText(request.query));
   const filters = filtersOf(request, catalog.layout);
-  const isOpen = ({ note }: IndexedNote) => filters.isOpen(note) && filters.isWanted(note);
-  const matches: Matches = { isDraft: readingLength(query) > DRAFT_LENGTH };
-  if (routes.includes("keyword"))
-    matches.keyword = matchKeywords(catalog.keywords, queryTermsOf(plainText(query)), isOpen);
+  const keyword = matchKeywords(catalog.keywords, queryTermsOf(plainText(query)), ({ note }) => filters.admits(note));
+  const copies = copiesOfQuery(query, keyword, catalog.layout);
+  for (const copy of copies) keyword.hits.delete(copy);
+  const admits = (indexed: IndexedNote | undefined) =>
+    indexed !== undefined && filters.admits(indexed.note) && !copies.includes(indexed);
+  const isOpen = (path: VaultPath) => admits(catalog.notes.get(path));
+
+  const isDraft = request.draft ?? (copies.length > 0 || readingLength(query) > LONGEST_QUESTION);
+  const matches: Matches = { type: isDraft ? "draft" : "question" };
+  if (routes.includes("keyword")) matches.keyword = keyword;
   if (routes.includes("semantic") && embedded)
-    matches.meaning = matchMeaning(embedded, [...catalog.notes.values()].filter(isOpen));
-  if (routes.includes("links")) matches.mentions = matchMentions(catalog, query);
-  const ranked = rankNotes(catalog, matches, isOpen);
-  return selectPassages(ranked, matches, limit, ({ indexed }, passage) =>
-    filters.isInPeriod(indexed.note, passage),
-  ).map((pick) => {
-    const { note } = pick.ranked.indexed;
-    const { headings, startLine, endLine, text, date = note.date } = pick.passage;
-    const why = reasonsFor(pick, matches, catalog, query);
+    matches.meaning = matchMeaning(embedded, [...catalog.notes.values()].filter(admits));
+  if (routes.includes("links"))
+    matches.mentions = new Map([...matchMentions(catalog, query)].filter(([path]) => isOpen(path)));
+  const bearing = bearingOf(matches, embedded?.isPartial ?? false);
+  if (bearing === "none") return { results: [], notices: [] };
+
+  const picks = selectPassages(rankNotes(catalog, matches, isOpen), matches, limit, filters.isInPeriod);
+  const results = picks.map((pick) => {
+    const { path, date: noteDate } = pick.ranked.indexed.note;
+    const { headings, startLine, endLine, text, date = noteDate } = pick.passage;
     const score = Number(pick.score.toFixed(4));
+    const why = reasonsFor(pick, matches, catalog, query);
     return {
-      path: note.path,
-      kind: catalog.layout.kindOf(note.path),
+      path,
+      kind: catalog.layout.kindOf(path),
       heading: headings.at(-1) ?? "",
       startLine,
       endLine,
@@ -47,4 +61,8 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
       why,
     };
   });
+  return {
+    results,
+    notices: bearing === "loose" && !isDraft ? ["Nothing matches this closely. These passages are the nearest."] : [],
+  };
 }

@@ -1,7 +1,7 @@
-import type { Passage } from "../notes/note.js";
+import type { Note, Passage } from "../notes/note.js";
 import { shareWithin, wordingOf } from "./likeness.js";
 import type { Matches, RankedNote } from "./rank.js";
-import { WEIGHTS } from "./weights.js";
+import { BY_QUERY, WEIGHTS } from "./weights.js";
 
 export interface Pick {
   ranked: RankedNote;
@@ -12,18 +12,20 @@ export interface Pick {
 }
 
 const NEAR_DUPLICATE = 0.8;
+/** Properties are seldom worth quoting, so they stand for a note only when they are clearly what matched. */
+const PROPERTIES_FIT = 0.5;
 
 /** Turns ranked notes into passages: each note's best, then its others at a discount, and no near-duplicates. */
 export function selectPassages(
   notes: RankedNote[],
   matches: Matches,
   limit: number,
-  isWanted: (ranked: RankedNote, passage: Passage) => boolean,
+  isWanted: (note: Note, passage: Passage) => boolean,
 ): Pick[] {
   const offered: Pick[] = [];
   let notesOffered = 0;
   for (const ranked of notes) {
-    const picks = picksFrom(ranked, matches, (passage) => isWanted(ranked, passage)).slice(0, limit);
+    const picks = picksFrom(ranked, matches, (passage) => isWanted(ranked.indexed.note, passage)).slice(0, limit);
     offered.push(...picks);
     // Some to spare, since copies drop out below.
     if (picks.length > 0 && ++notesOffered >= 2 * limit + 20) break;
@@ -42,7 +44,7 @@ export function selectPassages(
 
 function picksFrom(
   ranked: RankedNote,
-  { keyword, meaning, isDraft }: Matches,
+  { keyword, meaning, type }: Matches,
   isWanted: (passage: Passage) => boolean,
 ): Pick[] {
   const { indexed } = ranked;
@@ -53,14 +55,17 @@ function picksFrom(
   };
   const worded = scaled(wanted.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
   const meant = scaled(wanted.map(({ at }) => meaning?.passageCloseness(indexed, at) ?? 0));
-  const fits = scaled(wanted.map((_, i) => worded[i]! + WEIGHTS.passageSem * meant[i]!));
+  const isProperties = ({ values, date }: Passage) => values !== undefined && date === undefined;
+  const fits = scaled(
+    wanted.map(
+      ({ passage }, i) =>
+        (worded[i]! + WEIGHTS.passageMeaning * meant[i]!) * (isProperties(passage) ? PROPERTIES_FIT : 1),
+    ),
+  );
+  const discount = (fit: number, rank: number) =>
+    rank === 0 ? 1 : Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
   return wanted
     .map((pick, i) => ({ ...pick, fit: fits[i]! }))
     .sort((a, b) => b.fit - a.fit)
-    .map(({ fit, ...pick }, rank) => ({
-      ...pick,
-      score:
-        ranked.score *
-        (rank === 0 ? 1 : fit ** WEIGHTS.passagePower * (isDraft ? WEIGHTS.draftRepeat : WEIGHTS.repeat) ** rank),
-    }));
+    .map(({ fit, ...pick }, rank) => ({ ...pick, score: ranked.score * discount(fit, rank) }));
 }

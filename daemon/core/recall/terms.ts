@@ -41,7 +41,7 @@ function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => v
   }
   const folded = text
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f\u00ad\u200b\ufe0f]/g, "")
+    .replace(/[\u0300-\u036f]|\u00ad|\u200b|\ufe0f/g, "")
     .normalize("NFC")
     .toLowerCase();
   for (const [word, run] of folded.matchAll(WORD)) visit(word, run !== undefined);

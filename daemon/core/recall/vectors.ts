@@ -14,10 +14,6 @@ export function normalised(vector: Float32Array): Float32Array {
   return vector.map((value) => value / length);
 }
 
-export function dot(a: Float32Array, b: Float32Array): number {
-  return a.reduce((sum, value, i) => sum + value * b[i]!, 0);
-}
-
 /** Passage embeddings by passage hash, side by side in one array so that a scan stays in the processor's cache. */
 export class VectorIndex {
   private readonly rows = new Map<number, number>();
@@ -58,10 +54,10 @@ export class VectorIndex {
     }
   }
 
-  /** The cosine with a unit vector, or nothing if the passage is not embedded yet. */
-  similarity(hash: number, query: Float32Array): number | undefined {
+  /** The cosine with a unit vector, or 0 if the passage is not embedded yet. */
+  similarity(hash: number, query: Float32Array): number {
     const row = this.rows.get(hash);
-    if (row === undefined) return undefined;
+    if (row === undefined) return 0;
     const { steps, dimensions } = this;
     const start = row * dimensions;
     // Two sums, so that each addition need not wait for the one before it.

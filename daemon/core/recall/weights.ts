@@ -1,44 +1,40 @@
-/** One setting for every vault. `docs/recall.md` says how they were chosen and what they score. */
+/** One setting for every vault. docs/recall.md says how they were chosen and what they score. */
 export const WEIGHTS = {
+  /** BM25's saturation, and its length penalty for notes and for passages. */
   k1: 1.2,
-  b: 0.75,
-  passageB: 0.5,
+  noteLength: 0.75,
+  passageLength: 0.5,
+  /** A word in a note's name, aliases or tags counts as this many in its text. */
   label: 2,
+  /** A single Chinese character, next to 1 for a pair or a word. */
   fragment: 0.3,
+  /** The share of its best passage's keyword score that a note adds to its own. */
   bestPassage: 0.5,
-  budget: 150000,
-  qtf: 0.5,
-  sureCoverage: 0.25,
-  draftSure: 0.05,
-  semantic: 1,
-  sectionMax: 0.5,
-  semFloorRank: 50,
-  semSecond: 0.2,
-  draftSemantic: 1,
-  semZ: 0.5,
-  mention: 0.5,
-  draftMention: 1,
-  nested: 0.3,
-  shortened: 0.6,
-  mentionRare: 1.5, mentionMore: 0.3, mentionPower: 1, single: 1, fan: 0.5, draftPower: 2,
-  mentionCount: 0.2,
-  mentionLinked: 0.2,
-  seeds: 5,
-  seedPower: 2,
-  out: 0.6,
-  in: 0.1,
-  hop2: 0.3,
-  prior: 0.1,
-  draftSeeds: 10,
-  draftOut: 0.6,
-  draftIn: 0.1,
-  draftPrior: 0.1,
-  passageSem: 1,
-  repeat: 0.85,
-  draftRepeat: 0.6,
-  passagePower: 1,
-  passageMix: 0.5,
+
+  /** A name that stands only inside a longer name, and one with its qualifier left off. */
+  nestedName: 0.3,
+  shortenedName: 0.6,
+
+  /** What a leading note passes on: to notes it links, to notes that link it, and on a second hop. */
+  outgoing: 0.6,
+  incoming: 0.1,
+  secondHop: 0.3,
+  /** Scores grow by this much for each e-fold of backlinks. */
+  backlinks: 0.1,
+
+  /** Meaning against keywords, in choosing among one note's passages. */
+  passageMeaning: 1.5,
+  /** Passages under this share of the best score are padding. */
   tail: 0.2,
-  minCoverage: 0.3,
-  minMeaning: 0.3,
 };
+
+/**
+ * A question is answered in depth, by the few notes that hold its words. A draft wants breadth, and names what it
+ * is about; most of its words are beside the point for any one note.
+ */
+export const BY_QUERY = {
+  question: { fullCoverage: 0.25, mention: 0.5, leaders: 5, furtherPassage: 0.92 },
+  draft: { fullCoverage: 0.05, mention: 0.7, leaders: 10, furtherPassage: 0.6 },
+};
+
+export type QueryType = keyof typeof BY_QUERY;

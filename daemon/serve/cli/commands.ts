@@ -136,6 +136,7 @@ async function recall(
   const request = {
     ...rest,
     query,
+    ...(draft !== undefined && { draft: true }),
     exclude: excluded,
     kinds: kind,
     folders: folder?.map((each) => cli.pathArgument(each)),

@@ -4,13 +4,13 @@ import { chosenFolder, claimVault, lastStarted, removeDaemonCard, writeDaemonCar
 import { folderForVault, initVault, needsInit } from "../../app/init.js";
 import { operationsOn } from "../../app/operations.js";
 import { Session } from "../../app/session.js";
-import { count } from "../../core/text/script.js";
+
 import { serve } from "../http/server.js";
 import type { Context } from "./context.js";
-import { formatInit, formatMeaning } from "./format.js";
+import { formatInit } from "./format.js";
+import { narrate } from "./narrate.js";
 import { colours, inert, ProgressLine } from "./terminal.js";
 
-const REPORT_MS = 250;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs the daemon in the foreground until it is told to stop. */
@@ -47,9 +47,9 @@ export async function start(context: Context, given: string | undefined): Promis
         `This is a sample vault. In another terminal, try: ${colours.bold(`${ownCommand()} recall "why do small teams decide faster?"`)}`,
       );
     const running = keepRunning(session);
-    const reports = reportOn(session, line, say);
+    const stopNarrating = narrate(session, line, say);
     await stopped;
-    clearInterval(reports);
+    stopNarrating();
     // Git's journal makes a second Ctrl-C safe.
     process.once("SIGINT", () => setTimeout(() => process.exit(1), 2000).unref());
     await server.close();
@@ -65,37 +65,4 @@ export async function start(context: Context, given: string | undefined): Promis
 /** Under `npm start` the program is not on the PATH. */
 function ownCommand(): string {
   return process.env.npm_lifecycle_event === "start" ? "node dist/notewell.js" : "notewell";
-}
-
-/** Shows progress, and says each thing once when it becomes so. */
-function reportOn(session: Session, line: ProgressLine, say: (text: string) => void): NodeJS.Timeout {
-  const said = new Map<string, string>();
-  const sayOnce = (topic: string, text: string) => {
-    if (said.get(topic) !== text && text !== "") say(text);
-    said.set(topic, text);
-  };
-  const report = async () => {
-    const { indexer, semantic } = session;
-    line.show(session.progress());
-    sayOnce(
-      "faults",
-      [...session.faults.values()].map((fault) => colours.yellow(`Warning: ${inert(fault)}`)).join("\n"),
-    );
-    sayOnce("paused", session.paused ? colours.yellow(`Commits are paused: ${inert(session.paused)}.`) : "");
-    const isNews =
-      !said.has("index") ||
-      (!semantic.isBehind && said.get("failed") !== String(semantic.hasFailed)) ||
-      (semantic.hasFailed && said.get("failed") !== "true");
-    if (indexer.isIndexing || !isNews) return;
-    const status = await session.status();
-    const skipped =
-      status.skipped.length > 0
-        ? ` ${count(status.skipped.length, "file")} could not be read in full; \`notewell status\` says why.`
-        : "";
-    if (!said.has("index")) sayOnce("index", `Indexed ${count(status.notes, "note")}. Recall is ready.${skipped}`);
-    if (status.semantic === "indexing") return;
-    said.set("failed", String(semantic.hasFailed));
-    sayOnce("meaning", `Search by meaning is ${formatMeaning(status)}.`);
-  };
-  return setInterval(() => void report().catch(() => undefined), REPORT_MS);
 }

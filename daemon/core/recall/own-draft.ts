@@ -1,0 +1,28 @@
+import { readingLength } from "../text/script.js";
+import type { KeywordMatches } from "./by-keyword.js";
+import type { IndexedNote } from "./keywords.js";
+import { shareWithin, wordingOf } from "./likeness.js";
+import type { Layout } from "../vault/layout.js";
+
+/** Anything shorter may be a search for a note by its exact words. */
+const SHORTEST_DRAFT = 100;
+const SUSPECT_COVERAGE = 0.5;
+const MOST_SUSPECTS = 5;
+/** Loose enough for what was typed since the last save. */
+const SAME_TEXT = 0.6;
+
+/** The notes that are the query itself, for a caller who sent a draft's text without saying where it is saved. */
+export function copiesOfQuery(query: string, { hits }: KeywordMatches, layout: Layout): IndexedNote[] {
+  if (readingLength(query) < SHORTEST_DRAFT) return [];
+  const suspects = [...hits]
+    .filter(([{ note }, { coverage }]) => coverage >= SUSPECT_COVERAGE && layout.kindOf(note.path) === "note")
+    .sort(([, a], [, b]) => b.score - a.score)
+    .slice(0, MOST_SUSPECTS)
+    .map(([indexed]) => indexed)
+    .filter(({ length }) => length < 4 * query.length);
+  const asked = suspects.length > 0 ? wordingOf(query) : new Set<string>();
+  return suspects.filter(({ note }) => {
+    const held = wordingOf(note.passages.flatMap(({ text, values }) => (values === undefined ? text : [])).join("\n"));
+    return shareWithin(held, asked) >= SAME_TEXT && shareWithin(asked, held) >= SAME_TEXT;
+  });
+}

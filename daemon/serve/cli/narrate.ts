@@ -1,0 +1,35 @@
+import type { Session } from "../../app/session.js";
+import { count } from "../../core/text/script.js";
+import { formatMeaning } from "./format.js";
+import { colours, inert, type ProgressLine } from "./terminal.js";
+
+const REPORT_MS = 250;
+
+/** Shows a running daemon's progress, and says each thing once, when it becomes so. Gives a way to stop. */
+export function narrate(session: Session, line: ProgressLine, say: (text: string) => void): () => void {
+  const { indexer, semantic } = session;
+  const states = new Map<string, string>();
+  const becomes = (topic: string, state: string) => states.get(topic) !== state && Boolean(states.set(topic, state));
+  const warn = (topic: string, text: string) => {
+    if (becomes(topic, text) && text !== "") say(colours.yellow(inert(text)));
+  };
+
+  const report = async () => {
+    line.show(session.progress());
+    warn("faults", [...session.faults.values()].map((fault) => `Warning: ${fault}`).join("\n"));
+    warn("paused", session.paused ? `Commits are paused: ${session.paused}.` : "");
+    if (indexer.isIndexing) return;
+    if (becomes("index", "ready")) {
+      const { length } = indexer.report().skipped;
+      const skipped =
+        length > 0 ? ` ${count(length, "file")} could not be read in full; \`notewell status\` says why.` : "";
+      say(`Indexed ${count(indexer.catalog.notes.size, "note")}. Recall is ready.${skipped}`);
+    }
+    const hasSettled = semantic.hasFailed || !semantic.isBehind;
+    if (hasSettled && becomes("meaning", semantic.hasFailed ? "failed" : "settled")) {
+      say(`Search by meaning is ${formatMeaning(await session.status())}.`);
+    }
+  };
+  const timer = setInterval(() => void report(), REPORT_MS);
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { notesIn, vaultWith } from "../support/vault.js";
+
+const NOTES = {
+  "Team Topologies.md":
+    "---\ndate: 2020-02-02\ntags: [books/work]\n---\n# Notes\n\nStream-aligned squads own a product. See [[Conway]].\n",
+  "ideas/Conway.md":
+    "---\ndate: 2024-04-04\naliases: [mirroring hypothesis]\n---\nSystems copy their makers. Told by [[Melvin]].\n",
+  "ideas/Melvin.md": "A programmer, writing in 1968.\n",
+  "Bread.md": "Baking with rye flour.\n",
+  "日本語.md": "東京でラーメンを食べました。\n",
+  "한국어.md": "도서관에서 책을 읽었습니다.\n",
+};
+const DRAFT =
+  "# Reorganising\n\nWe tried what Team Topologies suggests, and the mirroring hypothesis held up well in all of our departments during the last two winters.\n";
+
+test("a result holds the note's own words, where they stand and why they came up", async () => {
+  const { results } = await notesIn(NOTES).recall({ query: "who owns products?" });
+
+  expect(results[0]).toEqual({
+    path: "Team Topologies.md",
+    kind: "note",
+    heading: "Notes",
+    startLine: 7,
+    endLine: 7,
+    text: "Stream-aligned squads own a product. See [[Conway]].",
+    date: "2020-02-02",
+    score: expect.any(Number),
+    why: [{ route: "keyword", detail: 'matches "owns", "products"' }],
+  });
+  expect(results[1]).toMatchObject({
+    path: "ideas/Conway.md",
+    why: [{ route: "links", detail: "linked from Team Topologies" }],
+  });
+});
+
+test.each([
+  ["baked", "Bread.md"],
+  ["ＲＹＥ", "Bread.md"],
+  ["progra", "ideas/Melvin.md"],
+  ["flouur", "Bread.md"],
+  ["ラーメン", "日本語.md"],
+  ["도서관", "한국어.md"],
+])("keywords find %s", async (query, path) => {
+  expect(await notesIn(NOTES).paths(query, { routes: ["keyword"] })).toEqual([path]);
+});
+
+test("titles and aliases in a draft are mentions, and lead on along links", async () => {
+  const { results } = await notesIn(NOTES).recall({ query: DRAFT, draft: true, routes: ["links"] });
+
+  expect(Object.fromEntries(results.map(({ path, why }) => [path, why[0].detail]))).toEqual({
+    "ideas/Conway.md": 'mentioned in your draft as "mirroring hypothesis"',
+    "Team Topologies.md": "mentioned in your draft",
+    "ideas/Melvin.md": "linked from Conway",
+  });
+});
+
+test("a draft does not recall itself, even sent as text with unsaved words", async () => {
+  const paths = await notesIn({ ...NOTES, "Post.md": DRAFT }).paths(`${DRAFT}One more line.`);
+
+  expect(paths).toContain("Team Topologies.md");
+  expect(paths).not.toContain("Post.md");
+});
+
+test("eight passages by default, and no near-duplicates", async () => {
+  const passage = "The kiln must cool for a whole night before its door is opened, or every glaze will craze";
+  const distinct = Object.fromEntries(
+    Array.from({ length: 12 }, (_, n) => [`n${n}.md`, `Kiln load ${n} held ${n + 20} pots.`]),
+  );
+  const vault = notesIn({ ...distinct, "a.md": `${passage}.`, "b.md": `> ${passage}, I hear.` });
+
+  expect(await vault.paths("kiln")).toHaveLength(8);
+  expect((await vault.paths("kiln", { limit: 50 })).filter((path) => !(path in distinct))).toHaveLength(1);
+});
+
+test.each([
+  [{ folders: ["ideas"] }, ["ideas/Conway.md"]],
+  [{ tags: ["#Books"] }, ["Team Topologies.md"]],
+  [{ since: "2024-01-01", until: "2024-12-31" }, ["ideas/Conway.md"]],
+  [{ exclude: ["Team Topologies"] }, ["ideas/Conway.md"]],
+  [{ exclude: ["ideas/"] }, ["Team Topologies.md"]],
+  [{ kinds: ["memory"] }, []],
+])("the filter %j", async (filter, paths) => {
+  expect(await notesIn(NOTES).paths("conway", { routes: ["keyword"], ...filter })).toEqual(paths);
+});
+
+test("when nothing bears on the query there are no results, and our own pages are not material", async () => {
+  const vault = await vaultWith(NOTES);
+
+  for (const query of ["what is the tide in Valparaíso?", "?!", "captured thoughts in the inbox", "memory"]) {
+    expect(await vault.paths(query), query).toEqual([]);
+  }
+});
+
+test("a route that is off says so", async () => {
+  expect((await notesIn(NOTES).recall({ query: "rye" })).notices).toEqual([
+    "Not searched by meaning: NOTEWELL_SEMANTIC is off.",
+  ]);
+});

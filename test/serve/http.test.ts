@@ -1,0 +1,75 @@
+import { symlinkSync } from "node:fs";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { OPERATIONS } from "../../daemon/core/api.js";
+import { daemonOn } from "../support/program.js";
+import { folderWith } from "../support/vault.js";
+
+function send({ url, token }, route, { headers = {}, method = "POST", body = "" }) {
+  return new Promise((resolve, reject) => {
+    const options = { method, agent: false, headers: { Authorization: `Bearer ${token}`, ...headers } };
+    const sent = request(url + route, options, async (reply) =>
+      resolve([reply.statusCode, (await json(reply)).error?.message]),
+    );
+    sent.on("error", reject).end(body);
+  });
+}
+
+test("every operation answers as its schema says", async () => {
+  const daemon = await daemonOn(folderWith({ "a.md": "A heron. [[b]] #Bird" }));
+  const answered = [];
+  const ask = async (name, body, search = "") => {
+    const reply = await daemon.request(`/v1/${name}${search}`, body);
+    answered.push(name);
+    expect(OPERATIONS[name].output.parse(reply.body)).toEqual(reply.body);
+    return reply.body;
+  };
+
+  await ask("status");
+  await ask("recall", { query: "heron", limit: 1, routes: ["keyword"], exclude: [] });
+  expect(await ask("links", undefined, "?path=a.md")).toMatchObject({ unresolved: ["b"], tags: ["bird"] });
+  await ask("forget", { id: (await ask("remember", { text: "Tea" })).memory });
+  await ask("undo", { id: (await ask("capture", { text: "A thought" })).change });
+  expect((await ask("log", undefined, "?limit=4")).changes).toHaveLength(4);
+  expect(answered.sort()).toEqual(Object.keys(OPERATIONS).sort());
+});
+
+test("a wrong token, a foreign host and a bad request are each refused by name", async () => {
+  const { card, status } = await daemonOn(folderWith());
+  const huge = JSON.stringify({ query: "x".repeat(1024 * 1024) });
+  const refusals = [
+    ["/v1/status", { headers: { Authorization: "" } }, 401, /Bearer/],
+    ["/v1/stop", { headers: { Authorization: `Bearer ${"x".repeat(card.token.length)}` } }, 401, /Bearer/],
+    ["/v1/status", { headers: { Host: "example.com" } }, 403, /Host/],
+    ["/v1/constructor", {}, 404, /no route/],
+    ["/v1/remember?text=x", { method: "GET" }, 405, /takes POST/],
+    ["/v1/recall", { body: "{" }, 400, /not valid JSON/],
+    ["/v1/recall", { body: '{"query":" "}' }, 400, /"query" is empty/],
+    ["/v1/recall", { body: '{"query":"a","routes":["magic"]}' }, 400, /routes/],
+    ["/v1/recall", { body: huge }, 413, /1 MB/],
+    ["/v1/recall", { body: huge, headers: { "Transfer-Encoding": "chunked" } }, 413, /1 MB/],
+  ];
+
+  for (const [route, options, code, message] of refusals)
+    expect(await send(card, route, options)).toEqual([code, expect.stringMatching(message)]);
+  expect(await status()).toMatchObject({ indexing: false });
+});
+
+test("no path leads out of the vault or into a dot-folder", async () => {
+  const folder = folderWith({ "../outside/Secret.md": "#secret", ".trash/Old.md": "#old" });
+  symlinkSync(folder.file("../outside"), folder.file("link"), "junction");
+  const daemon = await daemonOn(folder);
+
+  for (const path of [
+    "../outside/Secret.md",
+    "a\\..\\..\\outside\\Secret.md",
+    folder.file("../outside/Secret.md"),
+    "link/Secret.md",
+    ".trash/Old.md",
+    ".git/config",
+  ]) {
+    for (const route of ["links", "log"])
+      expect((await daemon.request(`/v1/${route}`, { path })).status, `${route} ${path}`).toBe(403);
+  }
+});

@@ -1,0 +1,98 @@
+import { execFileSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { initVault } from "../../daemon/app/init.js";
+import { operationsOn } from "../../daemon/app/operations.js";
+import { Session } from "../../daemon/app/session.js";
+import { Device } from "../../daemon/disk/device.js";
+import { VaultFolder } from "../../daemon/disk/vault-folder.js";
+
+export const TEST_MODEL = { NOTEWELL_SEMANTIC: "on", NOTEWELL_MODEL: "Xenova/all-MiniLM-L6-v2" };
+export const TODAY = new Date(2031, 4, 4, 9, 30);
+
+const PASSED_ON = /^(path|pathext|systemroot|comspec|te?mp|tmpdir|node_extra_ca_certs|hf_endpoint)$/i;
+
+/** A folder of notes with a home of its own: no git identity, no settings, and no model unless `env` names one. */
+export function folderWith(files = {}, { env: extraEnv = {}, at = "vault" } = {}) {
+  const base = realpathSync.native(mkdtempSync(join(tmpdir(), "notewell-test-")));
+  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  const [root, home] = [join(base, at), join(base, "home")];
+  for (const folder of [root, home]) mkdirSync(folder, { recursive: true });
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+    HOME: home,
+    USERPROFILE: home,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CEILING_DIRECTORIES: base,
+    NOTEWELL_HOME: join(home, "notewell"),
+    NOTEWELL_MODEL_CACHE: process.env.TEST_MODEL_CACHE,
+    NOTEWELL_SEMANTIC: "off",
+    ...extraEnv,
+  };
+  const file = (path) => join(root, path);
+  const person = ["-c", "user.name=Writer", "-c", "user.email=writer@example.com", "-c", "core.quotePath=false"];
+
+  const folder = {
+    base,
+    root,
+    env,
+    file,
+    write(path, content) {
+      mkdirSync(dirname(file(path)), { recursive: true });
+      writeFileSync(file(path), content);
+    },
+    read: (path) => readFileSync(file(path), "utf8"),
+    exists: (path) => existsSync(file(path)),
+    remove: (path) => rmSync(file(path), { recursive: true }),
+    rename: (from, to) => renameSync(file(from), file(to)),
+    git: (...args) =>
+      execFileSync("git", [...person, ...args], { cwd: root, env, encoding: "utf8", stdio: "pipe" }).trimEnd(),
+    subjects: () => folder.git("log", "--format=%s").split("\n"),
+    tracked: () => folder.git("ls-files").split("\n"),
+    init: (options = {}) => initVault(new VaultFolder(root), new Device(env), options),
+
+    /** As one command would see the vault. */
+    open() {
+      const session = new Session(new VaultFolder(root), new Device(env), { now: () => TODAY });
+      onTestFinished(() => session.close());
+      const operations = operationsOn(session);
+      return {
+        ...operations,
+        session,
+        paths: async (query, options = {}) =>
+          (await operations.recall({ query, ...options })).results.map(({ path }) => path),
+        /** What the daemon does after a pause in typing. Gives the newest change's id. */
+        async commitEdits() {
+          await (await session.history()).writer.flush("commit");
+          await session.indexer.refresh();
+          return (await operations.log({})).changes[0].id;
+        },
+      };
+    },
+  };
+  for (const [path, content] of Object.entries(files)) folder.write(path, content);
+  return folder;
+}
+
+export async function vaultWith(files = {}, options = {}) {
+  const folder = folderWith(files, options);
+  await folder.init();
+  return { ...folder, ...folder.open() };
+}
+
+/** For tests of reading, which need no repository. */
+export function notesIn(files, options = {}) {
+  const folder = folderWith(files, options);
+  return { ...folder, ...folder.open() };
+}
