@@ -135,7 +135,7 @@ export class Semantic {
 
   private openCache(): VectorCache | undefined {
     const card = this.cache ? undefined : readModelCard(this.embedder.choice);
-    if (card) this.cache = new VectorCache(this.vault, { id: card.id, dimensions: card.centre.length });
+    if (card) this.cache = new VectorCache(this.vault, { id: card.id, dimensions: card.centres[0]!.length });
     return this.cache;
   }
 

@@ -10,8 +10,8 @@ const schema = z.object({
   pooling: z.enum(["first", "mean"]),
   prefixes: z.object({ query: z.string(), passage: z.string() }),
   maxTokens: z.number(),
-  /** Taken out of every vector: see `measureCentre`. */
-  centre: z.array(z.number()),
+  /** Taken out of every vector: see `measureCentres`. */
+  centres: z.array(z.array(z.number())).min(1),
   /** Each file's size, by which a damaged copy is told. */
   sizes: z.record(z.string(), z.number()),
 });

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { measureCentre } from "./centre.js";
+import { measureCentres } from "./centre.js";
 import { toOnnx } from "./convert/to-onnx.js";
 import { loadEncoder } from "./encoder.js";
 import { MODEL_FILES, type ModelCard, readModelCard, readyFolderOf } from "./model-card.js";
@@ -79,8 +79,8 @@ async function assemble(choice: ModelChoice, source: ModelSource, folder: string
     .update(JSON.stringify([usage, PROBES]))
     .digest("hex")
     .slice(0, 16);
-  const centre = await measureCentre(await loadEncoder(folder, usage));
-  return { id, ...usage, centre, sizes: { ...sizes, [MODEL_FILES.onnx]: onnx.length } };
+  const centres = await measureCentres(await loadEncoder(folder, usage));
+  return { id, ...usage, centres, sizes: { ...sizes, [MODEL_FILES.onnx]: onnx.length } };
 }
 
 async function firstOf(files: string[], source: ModelSource): Promise<Uint8Array | undefined> {

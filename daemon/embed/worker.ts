@@ -27,7 +27,7 @@ async function perform(job: Job): Promise<Results[Job["type"]]> {
     const card = readModelCard(job.choice);
     if (!card) throw new Error("its files have gone from the cache");
     const encode = await loadEncoder(readyFolderOf(job.choice), card);
-    encoder = async (text, role) => centred(await encode(text, role), card.centre);
+    encoder = async (text, role) => centred(await encode(text, role), card.centres);
     return null;
   }
   const vectors: Float32Array[] = [];

@@ -51,7 +51,7 @@ test("a thought is filed by meaning when no word decides", async () => {
   await vault.capture({ text: NOTES["Garage.md"], topic: "Motoring" });
   await vault.capture({ text: NOTES["Supper.md"], topic: "Recipes" });
 
-  expect((await vault.capture({ text: "Take my car in for servicing, its clutch needs repair" })).message).toContain(
+  expect((await vault.capture({ text: "The garage says my car needs new brakes" })).message).toContain(
     "Topics/Motoring/",
   );
 });

@@ -28,7 +28,7 @@ const MOST_NEW_BOOKS = 5;
 const EVERYDAY_SHARE = 0.01;
 const FEW_PASSAGES = 8;
 const SURE_COVERAGE = 0.4;
-const SURE_CLOSENESS = 0.45;
+const SURE_CLOSENESS = 0.33;
 const CLEAR_LEAD = 1.15;
 
 const keyOf = (name: string) => unitsOf(name).join(" ");

@@ -25,7 +25,7 @@ export interface MeaningMatches {
 
 /** The note at this rank sets what "usual" is: in a large vault, something is always somewhat close. */
 const USUAL_RANK = 50;
-/** Unrelated texts come this close by chance. It stands in for "usual" where a vault is too small to tell. */
+/** Unrelated texts come this close by chance, in a vault of any size. */
 const CHANCE = 0.15;
 
 export function matchMeaning({ vectors, sections }: EmbeddedQuery, notes: Iterable<IndexedNote>): MeaningMatches {
@@ -34,17 +34,18 @@ export function matchMeaning({ vectors, sections }: EmbeddedQuery, notes: Iterab
   for (const note of notes) {
     let closeness = 0;
     for (const { hash } of note.note.passages) closeness = Math.max(closeness, vectors.similarity(hash, whole));
-    if (closeness > CHANCE) near.push({ note, closeness });
+    if (closeness > 0) near.push({ note, closeness });
   }
   near.sort((a, b) => b.closeness - a.closeness);
 
   const top = near[0]?.closeness ?? 0;
   // Fifty copies of one note tie with the best, and say nothing of what is usual.
-  const usual = near.slice(USUAL_RANK).find(({ closeness }) => closeness < top)?.closeness ?? CHANCE;
+  const usual = near.slice(USUAL_RANK).find(({ closeness }) => closeness < top)?.closeness ?? 0;
+  const floor = Math.max(usual, CHANCE);
   const hits = new Map<IndexedNote, MeaningHit>();
   for (const { note, closeness } of near) {
-    if (closeness <= usual) break;
-    hits.set(note, { score: (closeness - usual) / (top - usual), closeness, lead: closeness - usual });
+    if (closeness <= floor) break;
+    hits.set(note, { score: (closeness - floor) / (top - floor), closeness, lead: closeness - usual });
   }
   return {
     hits,
