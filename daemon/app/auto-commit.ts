@@ -56,7 +56,10 @@ export class AutoCommit {
 
   async flush(edits: "commit" | "leave"): Promise<"done" | "paused" | "failed"> {
     try {
-      const paused = await (await this.session.history()).writer.flush(edits);
+      const { writer, status } = await this.session.history();
+      // Someone may stay on another branch for days, so the cheap question comes first.
+      const stillPaused = this.session.paused === undefined || this.isClosed ? undefined : await status.paused();
+      const paused = stillPaused ?? (await writer.flush(edits));
       if (edits === "commit") {
         this.session.faults.delete(".git");
         this.session.paused = paused;

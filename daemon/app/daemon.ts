@@ -12,10 +12,13 @@ export function keepRunning(session: Session): { close(): Promise<void> } {
   const commits = new AutoCommit(session);
   let watcher: ReturnType<typeof watchVault> | undefined;
   let isClosed = false;
+  let sweepsSinceFailure = 0;
 
   const sweep = setInterval(() => {
     void indexer.sweep();
-    if (semantic.hasFailed) void semantic.catchUp();
+    // After 1, 2, 4 sweeps and so on, since each try may download the model again.
+    sweepsSinceFailure = semantic.hasFailed ? sweepsSinceFailure + 1 : 0;
+    if (Number.isInteger(Math.log2(sweepsSinceFailure))) void semantic.catchUp();
   }, SWEEP_MS);
   const save = setInterval(() => void indexer.save(), SAVE_MS);
 

@@ -7,9 +7,9 @@ import type { Repository } from "../git/repository.js";
 import { leftOut } from "../git/snapshot.js";
 import { summaryOf, WaitingList } from "./waiting.js";
 
-const FRESH_MS = 5000;
+const FRESH_MS = 30_000;
 
-/** Reports on git cheaply enough to be polled: git is asked again only once its folder has changed, or seconds have passed. */
+/** Reports on git cheaply enough to be polled: git is asked again only once its folder has changed, or time has passed. */
 export class HistoryStatus {
   private known: { key: string; at: number; paused: Promise<string | undefined> } | undefined;
 
@@ -23,7 +23,7 @@ export class HistoryStatus {
     return { ...(paused && { paused }), waiting, leftOut: leftOut(this.repository) };
   }
 
-  private async paused(): Promise<string | undefined> {
+  async paused(): Promise<string | undefined> {
     const { repository } = this;
     // Halfway through our own commit, the index and the branch disagree as if something were staged.
     if (lockHolder(repository) === "us") return undefined;

@@ -1,11 +1,11 @@
-import { mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { FileAndReason } from "../core/api.js";
 import { Refusal } from "../core/refusal.js";
 import { SETTINGS_PATH } from "../core/vault/settings.js";
 import type { Device } from "../disk/device.js";
-import { causeOf } from "../disk/files.js";
+import { causeOf, writeAtomically } from "../disk/files.js";
 import { isNotewellVault, nearestVault } from "../disk/find-vault.js";
 import { waitForLock } from "../disk/lock.js";
 import { VaultFolder } from "../disk/vault-folder.js";
@@ -51,7 +51,12 @@ function realHome(): string | undefined {
   }
 }
 
-async function isSetUp({ git, prefix }: Repository): Promise<boolean> {
+/** Stands in for the committed settings file where the user's rules keep that out of git. */
+const markerFile = ({ stateFolder }: Repository) => join(stateFolder, "set-up");
+
+async function isSetUp(repository: Repository): Promise<boolean> {
+  const { git, top, prefix } = repository;
+  if (existsSync(markerFile(repository)) && existsSync(join(top, prefix, SETTINGS_PATH))) return true;
   return (await git.textIfAny(["cat-file", "-t", `HEAD:${prefix}${SETTINGS_PATH}`])) !== undefined;
 }
 
@@ -80,7 +85,16 @@ export async function initVault(
   if (options.thisBranch) await adoptCurrentBranch(repository);
   const isNew = !(await isSetUp(repository)) && !writer.waiting.all().some(({ request }) => request.action === "setup");
   const paused = await writer.flush(isNew ? "adopt" : "commit");
-  if (isNew) await writer.submit({ action: "setup", samples: options.samples ?? false, isNewRepository: !found });
+  if (isNew) {
+    const tracksObsidian = (await repository.git.text(["ls-files", "--", `${repository.prefix}.obsidian`])) !== "";
+    await writer.submit({
+      action: "setup",
+      samples: options.samples ?? false,
+      isNewRepository: !found,
+      tracksObsidian,
+    });
+  }
+  writeAtomically(markerFile(repository), "");
   await session.close();
   return {
     vault: vault.root,

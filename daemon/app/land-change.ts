@@ -2,7 +2,7 @@ import type { ChangeReply } from "../core/api.js";
 import { Draft, type Edit, sameBytes } from "../core/changes/draft.js";
 import { Refusal } from "../core/refusal.js";
 import { Layout } from "../core/vault/layout.js";
-import { readIfThere } from "../disk/files.js";
+import { causeOf, readIfThere } from "../disk/files.js";
 import { swapFile } from "../disk/safe-write.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { commitEdits } from "../git/commit-edits.js";
@@ -35,6 +35,13 @@ export async function landChange(landing: Landing, item: Waiting): Promise<Lande
   if (edits.length === 0) return { change: doneBy ?? id, state: "unchanged", message, paths: [], summary };
 
   const ignored = request.action === "undo" ? [] : await repository.ignored(edits.map(({ path }) => path));
+  // A rule such as `logs/` may happen to cover a topic's folder. The thought matters more than its filing.
+  if (ignored.length > 0 && request.action === "capture" && (request.filing.topic ?? request.filing.newBooks[0])) {
+    return landChange(landing, {
+      ...item,
+      request: { ...request, filing: { mentions: request.filing.mentions, newBooks: [] } },
+    });
+  }
   if (ignored.length > 0 && request.action !== "setup") {
     throw new Refusal(
       "conflict",
@@ -52,11 +59,18 @@ export async function landChange(landing: Landing, item: Waiting): Promise<Lande
   };
   const writeFiles = () => {
     waiting.save({ ...item, writing: toWriting(edits) });
-    const blocked = edits.findIndex((edit) => swapFile(vault, edit) === "changed");
-    if (blocked === -1) return true;
-    rollBack(vault, edits.slice(0, blocked));
-    waiting.save(item);
-    return false;
+    let written = 0;
+    try {
+      while (written < edits.length && swapFile(vault, edits[written]!) === "written") written++;
+      return written === edits.length;
+    } catch (error) {
+      throw new Refusal("unavailable", `${edits[written]!.path} cannot be written (${causeOf(error)})`);
+    } finally {
+      if (written < edits.length) {
+        rollBack(vault, edits.slice(0, written));
+        waiting.save(item);
+      }
+    }
   };
   const committed = edits.filter(({ path }) => !ignored.includes(path));
   if (!tip || !(await commitEdits(repository, tip, committed, description, writeFiles))) return undefined;

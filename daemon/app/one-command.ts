@@ -1,6 +1,7 @@
 import type { Operations, Progress } from "../core/api.js";
 import type { Device } from "../disk/device.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
+import { lockHolder } from "../git/index-lock.js";
 import { operationsOn } from "./operations.js";
 import { Session } from "./session.js";
 
@@ -16,9 +17,10 @@ export async function withoutDaemon<T>(
   const session = new Session(vault, device);
   const report = setInterval(() => onProgress(session.progress()), PROGRESS_MS);
   try {
-    // With no daemon, this is when a change that had to wait gets its turn.
+    // With no daemon, this is when a change that had to wait gets its turn, and a crash is tidied up.
     const history = await session.history().catch(() => undefined);
-    if (history?.writer.waiting.all().length) await history.writer.flush("leave");
+    if (history && (history.writer.waiting.all().length > 0 || lockHolder(history.repository) === "us"))
+      await history.writer.flush("leave");
     return await use(operationsOn(session));
   } finally {
     clearInterval(report);

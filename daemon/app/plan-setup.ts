@@ -6,10 +6,11 @@ import { installation } from "./installation.js";
 const TEMPLATE_FOLDER = "Notewell/";
 
 /** Written here and not in the template, because npm drops or renames such files when it packs. */
-const GITIGNORE = `# Obsidian's settings can hold other plugins' keys. To carry them in git, remove this line and commit them once.
+const IGNORE_OBSIDIAN = `# Obsidian's settings can hold other plugins' keys. To carry them in git, remove this line and commit them once.
 .obsidian/
 
-# Window layout, trash and system litter
+`;
+const IGNORE_LITTER = `# Window layout, trash and system litter
 **/.*/workspace*.json
 .trash/
 .DS_Store
@@ -20,9 +21,11 @@ const GITATTRIBUTES = "# Keep every note byte for byte, whatever system it was w
 /** Adds Notewell's own files. One that is already there is never touched. */
 export async function planSetup(
   { draft, layout }: Planning,
-  options: { samples: boolean; isNewRepository: boolean },
+  options: { samples: boolean; isNewRepository: boolean; tracksObsidian: boolean },
 ): Promise<Plan> {
-  const files = new Map<string, string | Uint8Array>([[".gitignore", GITIGNORE]]);
+  const files = new Map<string, string | Uint8Array>([
+    [".gitignore", (options.tracksObsidian ? "" : IGNORE_OBSIDIAN) + IGNORE_LITTER],
+  ]);
   // In an older repository, new line-end rules would make untouched files look edited.
   if (options.isNewRepository) files.set(".gitattributes", GITATTRIBUTES);
   for (const name of readdirSync(installation.template, { recursive: true, encoding: "utf8" })) {

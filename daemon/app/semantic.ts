@@ -157,12 +157,23 @@ export class Semantic {
       const passage = note?.passages.find(({ hash }) => !cache.vectors.has(hash));
       if (!note || !passage) this.todo.pop();
       else {
-        const [vector] = await this.embedder.embed([textToEmbed(note, passage).slice(0, LONGEST_TEXT)], "passage");
-        cache.add(passage.hash, pack(vector!));
+        cache.add(passage.hash, pack(await this.embedPassage(textToEmbed(note, passage), cache.vectors.dimensions)));
       }
       if (pace.isDue) await pace.pause();
     }
     if (!this.indexer.isIndexing) cache.prune(this.indexer.catalog);
+  }
+
+  /** A passage that fails twice running, on a model that does load, gets an empty vector so that the rest go on. */
+  private async embedPassage(text: string, dimensions: number): Promise<Float32Array> {
+    const attempt = async () => (await this.embedder.embed([text.slice(0, LONGEST_TEXT)], "passage"))[0]!;
+    for (let tries = 0; tries < 2; tries++) {
+      const vector = await attempt().catch(() => undefined);
+      if (vector) return vector;
+      if (this.isClosed) throw new Error("it was stopped");
+      await this.embedder.embed([""], "passage");
+    }
+    return new Float32Array(dimensions);
   }
 
   private fail(error: unknown): void {

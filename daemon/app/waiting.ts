@@ -7,7 +7,12 @@ import { readJsonIfSound, writeAtomically } from "../disk/files.js";
 import type { Repository } from "../git/repository.js";
 
 const request = z.discriminatedUnion("action", [
-  z.object({ action: z.literal("setup"), samples: z.boolean(), isNewRepository: z.boolean() }),
+  z.object({
+    action: z.literal("setup"),
+    samples: z.boolean(),
+    isNewRepository: z.boolean(),
+    tracksObsidian: z.boolean(),
+  }),
   z.object({
     action: z.literal("remember"),
     text: z.string(),

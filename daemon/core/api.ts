@@ -4,6 +4,11 @@ import { ROUTES } from "./recall/routes.js";
 import { KINDS } from "./vault/layout.js";
 
 const words = z.string().refine((text) => text.trim() !== "", "is empty");
+/** Text to be written into a note, which could not hold a NUL or half a character unaltered. */
+const keptWords = words.refine(
+  (text) => !/[\0\p{Cs}]/u.test(text),
+  "is not plain text: it holds a NUL or a broken character",
+);
 const day = z.iso.date("is not a date like 2031-05-04");
 const nothing = z.strictObject({});
 const fileAndReason = z.object({ path: z.string(), reason: z.string() });
@@ -80,10 +85,10 @@ export const OPERATIONS = {
     input: z.strictObject({ path: words }),
     output: z.object({ path: z.string(), links: strings, backlinks: strings, unresolved: strings, tags: strings }),
   },
-  capture: { method: "POST", input: z.strictObject({ text: words, topic: words.optional() }), output: changeReply },
+  capture: { method: "POST", input: z.strictObject({ text: keptWords, topic: words.optional() }), output: changeReply },
   remember: {
     method: "POST",
-    input: z.strictObject({ text: words, user: z.boolean().optional(), topic: words.optional() }),
+    input: z.strictObject({ text: keptWords, user: z.boolean().optional(), topic: words.optional() }),
     output: changeReply.extend({ memory: z.string() }),
   },
   forget: { method: "POST", input: z.strictObject({ id: words }), output: changeReply },

@@ -23,11 +23,12 @@ export function readDaemonCard(vault: VaultFolder): DaemonCard | undefined {
 }
 
 export function writeDaemonCard(vault: VaultFolder, card: DaemonCard): void {
+  if (readDaemonCard(vault)?.token === card.token) return;
   writeAtomically(join(vault.untracked("run"), "daemon.json"), `${JSON.stringify(card, null, 2)}\n`, 0o600);
 }
 
 export function removeDaemonCard(vault: VaultFolder): void {
-  rmSync(vault.fileOf(CARD), { force: true });
+  if (readDaemonCard(vault)?.pid === process.pid) rmSync(vault.fileOf(CARD), { force: true });
 }
 
 function isRunning(pid: number): boolean {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { closeSync, constants, openSync } from "node:fs";
-import { createServer } from "node:net";
+import { once } from "node:events";
+import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { codeOf } from "./files.js";
@@ -17,7 +18,7 @@ export async function tryLock(vault: VaultFolder, name: LockName): Promise<Relea
   try {
     const key = `notewell-${name}-${createHash("sha256").update(vault.root).digest("hex").slice(0, 32)}`;
     if (process.platform === "win32") return await listenAt(`\\\\.\\pipe\\${key}`);
-    if (process.platform === "linux" || process.platform === "android") return await listenAt(`\0${key}`);
+    if (process.platform === "linux" || process.platform === "android") return await linuxLock(key);
     const flags = constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | constants.O_NOFOLLOW | EXCLUSIVE_LOCK;
     const descriptor = openSync(join(vault.untracked("run"), `${name}.lock`), flags);
     return () => Promise.resolve(closeSync(descriptor));
@@ -33,6 +34,34 @@ export async function waitForLock(vault: VaultFolder, name: LockName, mostMs: nu
     const release = await tryLock(vault, name);
     if (release || performance.now() > deadline) return release;
     await setTimeout(20 + Math.random() * 40);
+  }
+}
+
+/** An abstract socket does not reach into a sandbox with a network of its own, so a socket file stands behind it. */
+async function linuxLock(key: string): Promise<Release | undefined> {
+  const release = await listenAt(`\0${key}`);
+  const file = `/tmp/${key}.sock`;
+  try {
+    if (await answersAt(file)) return await release().then(() => undefined);
+    const releaseFile = await listenAt(file);
+    return () => releaseFile().then(release);
+  } catch (error) {
+    // With no usable /tmp, the first lock has to do.
+    return codeOf(error) === "EADDRINUSE" ? release().then(() => undefined) : release;
+  }
+}
+
+/** Clears the file away if its owner has died. */
+async function answersAt(file: string): Promise<boolean> {
+  const socket = connect(file);
+  try {
+    await once(socket, "connect");
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "ECONNREFUSED") rmSync(file, { force: true });
+    return false;
+  } finally {
+    socket.destroy();
   }
 }
 

@@ -76,29 +76,34 @@ export function swapFile(vault: VaultFolder, { path, before, after }: Edit): "wr
   }
 }
 
-/** Puts back what a crash left aside, and saves as a copy whatever an editor wrote late. Gives the number still kept. */
-export function settleSwaps(vault: VaultFolder, now = Date.now()): number {
+/** Puts back what a crash left aside, and saves as a copy whatever an editor wrote late. */
+export function settleSwaps(vault: VaultFolder, now = Date.now()): void {
   const folder = swapFolder(vault);
   const bases = new Set(readdirSync(folder).map((name) => join(folder, name.slice(0, -extname(name).length))));
-  return [...bases].filter((base) => !settle(vault, base, now)).length;
+  for (const base of bases) {
+    try {
+      settle(vault, base, now);
+    } catch {
+      // Its place cannot be written to just now. It stays for the next round, and must not stop other writes.
+    }
+  }
 }
 
-function settle(vault: VaultFolder, base: string, now: number): boolean {
+function settle(vault: VaultFolder, base: string, now: number): void {
   const swap = readJsonIfSound(`${base}.json`, record);
   const aside = [`${base}.moving`, `${base}.kept`].find((file) => existsSync(file));
   rmSync(`${base}.new`, { force: true });
   if (aside) {
     // Without its record we cannot tell where it belongs, and it may hold someone's words.
-    if (!swap || (aside.endsWith(".kept") && now - swap.at < LATE_WRITE_MS)) return false;
-    const file = vault.fileOf(swap.path);
-    const isBack = aside.endsWith(".moving") && place(aside, file);
+    if (!swap || (aside.endsWith(".kept") && now - swap.at < LATE_WRITE_MS)) return;
+    const file = () => vault.fileOf(swap.path);
+    const isBack = aside.endsWith(".moving") && place(aside, file());
     const hash = hashOf(readIfThere(aside)!);
     if (!isBack && hash !== swap.hash)
-      place(aside, file.replace(/(\.[^./\\]+)?$/, ` (conflict ${hash.slice(0, 7)})$1`));
+      place(aside, file().replace(/(\.[^./\\]+)?$/, ` (conflict ${hash.slice(0, 7)})$1`));
     rmSync(aside);
   }
   rmSync(`${base}.json`, { force: true });
-  return true;
 }
 
 function removeEmptyFolders(vault: VaultFolder, start: string): void {

@@ -56,6 +56,8 @@ export class VaultFolder implements Files {
   /** A folder of untracked state. It ignores itself, so no branch and no `.gitignore` of the user's can expose it. */
   untracked(name: "cache" | "run"): string {
     const folder = this.fileOf(`${STATE_FOLDER}/${name}`);
+    if (!existsSync(this.root))
+      throw new Refusal("unavailable", `The vault at ${this.root} has gone. If it moved, start Notewell there.`);
     mkdirSync(folder, { recursive: true });
     const ignore = this.fileOf(`${STATE_FOLDER}/${name}/.gitignore`);
     if (!existsSync(ignore)) writeFileSync(ignore, "*\n");

@@ -12,12 +12,18 @@ const MOST_THREADS = 4;
 export type Encoder = (text: string, role: Role) => Promise<Float32Array>;
 export type Usage = Pick<ModelCard, "pooling" | "prefixes" | "maxTokens">;
 
-export async function loadEncoder(folder: string, usage: Usage): Promise<Encoder> {
-  const { default: runtime } = await import("onnxruntime-node").catch((error: unknown) => {
+export async function loadRuntime() {
+  try {
+    return (await import("onnxruntime-node")).default;
+  } catch (error) {
     throw new Error(`this build has no working ONNX Runtime for ${process.platform} on ${process.arch}`, {
       cause: error,
     });
-  });
+  }
+}
+
+export async function loadEncoder(folder: string, usage: Usage): Promise<Encoder> {
+  const runtime = await loadRuntime();
   const json = async (file: string) => JSON.parse(await readFile(join(folder, file), "utf8")) as object;
   const tokenizer = new Tokenizer(await json(MODEL_FILES.tokenizer), await json(MODEL_FILES.tokenizerConfig));
   const session = await runtime.InferenceSession.create(join(folder, MODEL_FILES.onnx), {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { measureCentres } from "./centre.js";
 import { toOnnx } from "./convert/to-onnx.js";
-import { loadEncoder } from "./encoder.js";
+import { loadEncoder, loadRuntime } from "./encoder.js";
 import { MODEL_FILES, type ModelCard, readModelCard, readyFolderOf } from "./model-card.js";
 import { DEFAULT_MODEL, type ModelChoice, type ModelSource, type OnDownload, sourceOf } from "./model-source.js";
 
@@ -21,6 +21,8 @@ const promptConfig = z.object({ prompts: z.record(z.string(), z.string()).defaul
 
 /** Fetches and converts the model. Its folder appears only once it is whole. */
 export async function prepareModel(choice: ModelChoice, onDownload: OnDownload): Promise<ModelCard> {
+  // First, so that nothing is downloaded for a system that could not run it.
+  await loadRuntime();
   await mkdir(choice.cacheFolder, { recursive: true });
   await removeAbandoned(choice.cacheFolder);
   const work = await mkdtemp(join(choice.cacheFolder, UNFINISHED));

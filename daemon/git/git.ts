@@ -28,6 +28,9 @@ const CONFIG = [
   "i18n.commitEncoding=UTF-8",
 ];
 
+/** A filter that hangs must not hold the write queue for ever. */
+const SILENCE_MS = 10 * 60_000;
+
 export class Git {
   constructor(
     private readonly folder: string,
@@ -51,6 +54,7 @@ export class Git {
       allowConfig: [...settings.map((setting) => setting.split("=")[0]!), "core.autocrlf", "core.quotePath"],
       allowEnvironment: Object.keys(variables),
       input: () => input,
+      timeout: { block: SILENCE_MS },
       completion: { onClose: true, onExit: false },
       // Left to itself, simple-git calls a silent failure a success and decodes all output as UTF-8.
       errors: (_, { exitCode, stdOut, stdErr }) => {

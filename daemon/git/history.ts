@@ -7,6 +7,7 @@ export interface Commit extends Change {
   hash: string;
   parent: string | undefined;
   action: string | undefined;
+  undoes: string | undefined;
 }
 
 const SHORT_HASH = 10;
@@ -31,8 +32,8 @@ async function commits({ git, prefix }: Repository, args: string[], input?: stri
     if (field.startsWith("/")) {
       const [ids = "", author = "", summary = "", ...lines] = field.slice(1).split("\n");
       const [hash = "", date = "", parent] = ids.split(" ");
-      const { id = hash.slice(0, SHORT_HASH), actor = author, action } = readTrailers(lines);
-      found.push({ id, actor, date, summary, paths: [], hash, parent: parent || undefined, action });
+      const { id = hash.slice(0, SHORT_HASH), actor = author, action, undoes } = readTrailers(lines);
+      found.push({ id, actor, date, summary, paths: [], hash, parent: parent || undefined, action, undoes });
     } else if (field.trim() !== "") {
       const { paths } = found.at(-1)!;
       paths.push((paths.length === 0 ? field.replace(/^\n/, "") : field).normalize("NFC"));

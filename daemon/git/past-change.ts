@@ -4,7 +4,7 @@ import type { PastChange } from "../core/changes/undo.js";
 import { Refusal } from "../core/refusal.js";
 import { differences } from "./differences.js";
 import { nulSeparated } from "./git.js";
-import type { Commit } from "./history.js";
+import { type Commit, findChange } from "./history.js";
 import type { Repository } from "./repository.js";
 
 /** What a commit did to the vault, with each file under the name it has now. */
@@ -18,11 +18,16 @@ export async function readPastChange(repository: Repository, commit: Commit): Pr
     );
   }
   const changes = await differences(repository, parent, hash);
-  const odd = changes.find(({ isFile }) => !isFile);
+  const folders = new Set(
+    changes
+      .flatMap(({ path, oldPath }) => [path, oldPath])
+      .flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
+  );
+  const odd = changes.find(({ isFile, path, oldPath }) => !isFile || folders.has(path) || folders.has(oldPath));
   if (odd)
     throw new Refusal(
       "conflict",
-      `Change ${id} touches ${odd.path}, a symbolic link or submodule. Undo it with git revert ${hash.slice(0, 10)}.`,
+      `Change ${id} touches ${odd.path}, which is or was a folder, symbolic link or submodule. Undo it with git revert ${hash.slice(0, 10)}.`,
     );
 
   const before = await filesAt(
@@ -42,7 +47,18 @@ export async function readPastChange(repository: Repository, commit: Commit): Pr
     after: after.get(path),
     ...(status === "renamed" && { renamedFrom: oldPath }),
   }));
-  return { id, summary, isOurs: action !== undefined && action !== "edit", edits };
+  return { id, summary, isOurs: await isOurs(repository, commit), edits };
+}
+
+/** An undo is of the same stuff as the change that it undid, which may be the user's free editing. */
+async function isOurs(repository: Repository, commit: Commit): Promise<boolean> {
+  const seen = new Set<string>();
+  let root: Commit | undefined = commit;
+  while (root?.undoes && !seen.has(root.id)) {
+    seen.add(root.id);
+    root = await findChange(repository, root.undoes);
+  }
+  return root?.actor === "notewell" && root.action !== "undo";
 }
 
 /** Commit by commit, since a note that was renamed and then much rewritten no longer resembles its old self. */

@@ -7,9 +7,10 @@ import { readJsonIfSound, writeAtomically } from "../disk/files.js";
 import { commitTree, land, privateIndex } from "./commit.js";
 import { differences } from "./differences.js";
 import type { Tip } from "./gate.js";
-import { nulSeparated } from "./git.js";
-import { type Candidate, hiddenAreaOf, reasonToKeepOut } from "./keep-out.js";
+
+import { hiddenAreaOf, reasonToKeepOut } from "./keep-out.js";
 import type { Repository } from "./repository.js";
+import { type ChangedFile, stage } from "./stage.js";
 import { subjectFor } from "./subject.js";
 import { newChangeId } from "./trailers.js";
 
@@ -33,14 +34,11 @@ export async function snapshot(
   device: string,
   isAdopting = false,
 ): Promise<Snapshot | undefined> {
-  const changed = await filesToCommit(repository);
-  if (changed.length === 0) return { tip };
-  const index = privateIndex(repository);
-  for (const isDeleted of [true, false]) {
-    const input = nulSeparated(changed.filter((each) => each.isDeleted === isDeleted).map(({ name }) => name));
-    const how = isDeleted ? ["--force-remove"] : ["--add", "--remove", "--replace"];
-    if (input.length > 0) await index.bytes(["update-index", "--verbose", ...how, "-z", "--stdin"], { input });
-  }
+  const { welcome, keptOut } = await changedFiles(repository);
+  const index = welcome.length > 0 ? privateIndex(repository) : undefined;
+  const report = JSON.stringify([...keptOut, ...(index ? await stage(index, welcome) : [])]);
+  if (report !== JSON.stringify(leftOut(repository))) writeAtomically(leftOutFile(repository), report);
+  if (!index) return { tip };
   const tree = await index.text(["write-tree"]);
   const changes = await differences(repository, tip.head ?? (await repository.treeOf(undefined)), tree);
   if (changes.length === 0) return { tip };
@@ -57,7 +55,7 @@ export async function snapshot(
   return (await land(repository, tip, head)) ? { tip: { ...tip, head }, summary } : undefined;
 }
 
-async function filesToCommit(repository: Repository): Promise<(Candidate & { name: Buffer; isDeleted: boolean })[]> {
+async function changedFiles(repository: Repository): Promise<{ welcome: ChangedFile[]; keptOut: FileAndReason[] }> {
   const { git, top, prefix, scope } = repository;
   const status = await git.bytes([
     "status",
@@ -68,7 +66,7 @@ async function filesToCommit(repository: Repository): Promise<(Candidate & { nam
     "--ignore-submodules=all",
     ...scope,
   ]);
-  // Names stay bytes, since one that is not UTF-8 would not survive decoding.
+  // Latin-1 carries any byte through unchanged.
   const changed = status
     .toString("latin1")
     .split("\0")
@@ -95,7 +93,5 @@ async function filesToCommit(repository: Repository): Promise<(Candidate & { nam
     if (typeof reason === "object") kept.set(reason.path, reason);
     return reason === undefined;
   });
-  const report = JSON.stringify([...kept.values()]);
-  if (report !== JSON.stringify(leftOut(repository))) writeAtomically(leftOutFile(repository), report);
-  return welcome;
+  return { welcome, keptOut: [...kept.values()] };
 }

@@ -163,3 +163,31 @@ test("the log of a note follows its renames, and lists commits made with git too
     { summary: "Adopt the vault: 2 files" },
   ]);
 });
+
+test("a file that git rejects is named, and holds up neither other notes nor memories", async () => {
+  const vault = await vaultWith({ ".gitattributes": "bad.md working-tree-encoding=UTF-16\n" });
+  for (const name of ["a", "bad", "c", "git~1/d"]) vault.write(`${name}.md`, "Words.\n");
+
+  expect((await vault.remember({ text: "Tea" })).state).toBe("committed");
+
+  expect(vault.subjects()[1]).toBe("Add a, c");
+  expect((await vault.status({})).history.leftOut.map(({ path }) => path)).toEqual(["bad.md", "git~1/d.md"]);
+});
+
+test("a change that cannot be written in full leaves nothing behind, waits with the cause, and can be cancelled", async () => {
+  const vault = await vaultWith({ "Notewell/Books": "a file in the way" });
+
+  const { change, message } = await vault.capture({ text: `《三体》${"很".repeat(100)}` });
+
+  expect(message).toMatch(/Kept safely.*Notewell\/Books\/三体.md cannot be written/);
+  expect(vault.git("status", "--porcelain")).toBe("");
+  expect((await vault.undo({ id: change })).message).toContain("Cancelled");
+});
+
+test("a thought whose topic git would ignore goes to the Inbox", async () => {
+  const vault = await vaultWith({ ".gitignore": "logs/\n" });
+
+  expect((await vault.capture({ text: "Rotate them #logs" })).paths).toEqual([
+    "Notewell/Inbox/2031-05-04 Rotate them logs.md",
+  ]);
+});

@@ -117,3 +117,10 @@ test("a vault cannot be made inside another", async () => {
   const vault = await vaultWith();
   expect(() => folderForVault(vault.file("inner"))).toThrow(/inside the vault/);
 });
+
+test("a vault whose settings git ignores is adopted only once", async () => {
+  const vault = await vaultWith({ ".gitignore": ".*\n", "a.md": "a" });
+  vault.write("b.md", "b");
+
+  expect((await vault.init()).commits).toEqual(["Add b"]);
+});

@@ -118,3 +118,48 @@ test("undo does not take away a memory that the user has reworded", async () => 
   await expect(vault.undo({ id: change })).rejects.toThrow(/reworded/);
   expect(textsIn(vault, MEMORY)).toEqual(["Tea at four, with lemon"]);
 });
+
+test("entries that move keep their headings and their second lines, and comments stay comments", async () => {
+  const byHand =
+    "# Memory\n\n%%\n- not yet sure\n%%\n\n## Never\n- Deploy on Friday\nunless it is urgent\n\nNor these:\n- Force-push\n";
+  const vault = await vaultWith({ [MEMORY]: byHand });
+
+  await vault.remember({ text: "I live by the sea" });
+  expect(vault.read(MEMORY)).toMatch(/%%\n\n- I live by the sea .*\n\n## Never\n/);
+  await vault.remember({ text: fact(1, 2199) });
+
+  expect(textsIn(vault, MEMORY)).toEqual([fact(1, 2199)]);
+  expect(vault.read(MEMORY)).toContain("%%\n- not yet sure\n%%");
+  expect(vault.read(GENERAL)).toMatch(
+    /^# General\n\n- I live by the sea .*\n\n## Never\n\n- Deploy on Friday\nunless it is urgent\n\n## Never › Nor these:\n\n- Force-push\n$/,
+  );
+});
+
+test("a long pasted list moves in one piece, in order", async () => {
+  const items = Array.from({ length: 1500 }, (_, n) => `Pasted item number ${n}`);
+  const vault = await vaultWith({ [MEMORY]: items.map((item) => `- ${item}\n`).join("") });
+
+  await vault.remember({ text: "Tea" });
+
+  expect([...textsIn(vault, GENERAL), ...textsIn(vault, MEMORY)]).toEqual([...items, "Tea"]);
+});
+
+test("a fact told again for another note moves there", async () => {
+  const vault = await vaultWith();
+  await vault.remember({ text: "Tea at four", topic: "General" });
+
+  await vault.remember({ text: "Tea at four", user: true });
+
+  expect([textsIn(vault, GENERAL), textsIn(vault, USER)]).toEqual([[], ["Tea at four"]]);
+});
+
+test("undoing the undo of a hand edit brings back its prose and rewording, after later memories too", async () => {
+  const vault = await vaultWith({ [MEMORY]: "# Memory\n\n- Deploy on Tuesday\n- Tea\n" });
+  vault.write(MEMORY, "# Memory\n\nMy own remark.\n\n- Deploy on Thursday\n- Tea\n");
+  const undo = await vault.undo({ id: await vault.commitEdits() });
+  await vault.remember({ text: "Later" });
+
+  await vault.undo({ id: undo.change });
+
+  expect(vault.read(MEMORY)).toMatch(/^# Memory\n\nMy own remark.\n\n- Deploy on Thursday\n- Tea\n- Later /);
+});

@@ -103,3 +103,25 @@ test("a copy of a running vault does not send its commands to the original's dae
 
   expect([folder.subjects()[0], copy.subjects()[0]]).toEqual(["Set up Notewell", "Remember: Only in the copy"]);
 });
+
+test("the daemon can be reached again after git clean takes its card", async () => {
+  const folder = folderWith();
+  const { card } = await daemonOn(folder);
+
+  folder.remove(".notewell/run/daemon.json");
+
+  await expect.poll(async () => (await notewellJson(folder, ["status"])).daemon?.pid).toBe(card.pid);
+});
+
+test.skipIf(process.platform === "win32")(
+  "when the vault is moved, the daemon says so, ends and leaves nothing behind",
+  async () => {
+    const folder = folderWith({ "a.md": "a" });
+    const { ended } = await daemonOn(folder);
+
+    folder.rename(".", "../moved");
+
+    expect(await ended).toMatchObject({ code: 1, stdout: expect.stringContaining("has gone") });
+    expect(folder.exists(".")).toBe(false);
+  },
+);

@@ -47,6 +47,7 @@ test("a wrong token, a foreign host and a bad request are each refused by name",
     ["/v1/recall", { body: "{" }, 400, /not valid JSON/],
     ["/v1/recall", { body: '{"query":" "}' }, 400, /"query" is empty/],
     ["/v1/recall", { body: '{"query":"a","routes":["magic"]}' }, 400, /routes/],
+    ["/v1/remember", { body: '{"text":"a\\u0000b"}' }, 400, /not plain text/],
     ["/v1/recall", { body: huge }, 413, /1 MB/],
     ["/v1/recall", { body: huge, headers: { "Transfer-Encoding": "chunked" } }, 413, /1 MB/],
   ];

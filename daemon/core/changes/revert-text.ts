@@ -54,7 +54,7 @@ type Finer = (base: string[], undone: string[], later: string[]) => string[] | u
 /** Unlike git's merge, edits that only touch do not clash: a line added below the one being undone is the usual case. */
 function merge(base: string[], undone: string[], later: string[], finer: Finer): string[] | undefined {
   const [undoing, since] = [hunksOf(base, undone), hunksOf(base, later)];
-  if (!undoing || !since) return undefined;
+
   const all = [...undoing, ...since].sort((a, b) => a.start - b.start || a.end - b.end);
   const merged: string[][] = [];
   let done = 0;
@@ -99,7 +99,11 @@ function settle(
   const isPlain = ({ start, end, pieces }: Hunk) =>
     pieces.length === 0 || (start === end && pieces.every((piece) => piece.endsWith("\n")));
   const removed = (at: number) => [...ours, ...theirs].some((hunk) => hunk.start <= at && at < hunk.end);
-  if (!theirs.every(isPlain)) return finer(base.slice(start, end), undone, later);
+  // But a line that was reworded and then deleted or moved must not come back in its old wording.
+  const revives =
+    ours.some(({ start, end, pieces }) => start < end && pieces.length > 0) &&
+    theirs.some(({ start, end }) => start < end);
+  if (revives || !theirs.every(isPlain)) return finer(base.slice(start, end), undone, later);
   const insertedAt = (at: number) =>
     [...ours, ...theirs].filter((hunk) => hunk.start === at).flatMap((hunk) => hunk.pieces);
   return Array.from({ length: end - start + 1 }, (_, i) => start + i).flatMap((at) => [
@@ -108,11 +112,16 @@ function settle(
   ]);
 }
 
-function hunksOf(base: string[], other: string[]): Hunk[] | undefined {
-  const parts = diffArrays(base, other, { maxEditLength: MOST_DIFFERENCES });
-  if (!parts) return undefined;
+function hunksOf(base: string[], other: string[]): Hunk[] {
+  const shortest = Math.min(base.length, other.length);
+  let [at, tail] = [0, 0];
+  while (at < shortest && base[at] === other[at]) at++;
+  while (at + tail < shortest && base.at(-1 - tail) === other.at(-1 - tail)) tail++;
+  const [old, fresh] = [base.slice(at, base.length - tail), other.slice(at, other.length - tail)];
+  const parts = diffArrays(old, fresh, { maxEditLength: MOST_DIFFERENCES });
+  // Too different to compare in detail: one coarse hunk is still true.
+  if (!parts) return [{ start: at, end: at + old.length, pieces: fresh }];
   const hunks: Hunk[] = [];
-  let at = 0;
   let open: Hunk | undefined;
   for (const { added, removed, value } of parts) {
     if (!added && !removed) open = undefined;

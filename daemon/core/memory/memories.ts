@@ -2,14 +2,13 @@ import { type Draft, exactText } from "../changes/draft.js";
 import { Refusal } from "../refusal.js";
 import type { Layout } from "../vault/layout.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
-import { entriesOf, type PlacedEntry, withEntry, withoutEntry } from "./memory-note.js";
+import { entriesOf, type PlacedEntry, withItems, withoutEntries } from "./memory-note.js";
 
 /** The two notes that agents always load: how many characters of entry text each holds, and where the rest goes. */
 const ALWAYS_LOADED = {
   MEMORY: { limit: 2200, overflow: "General" },
   USER: { limit: 1375, overflow: "About you" },
 };
-export type AlwaysLoaded = keyof typeof ALWAYS_LOADED;
 
 export interface Memory extends PlacedEntry {
   path: VaultPath;
@@ -46,13 +45,13 @@ export class Memories {
     return memories;
   }
 
-  /** Puts the item before the first of `followers` that is still in the note, else last. */
-  async add(path: VaultPath, item: string, followers: string[] = []): Promise<void> {
+  /** Puts the items under their heading: before the first of `followers` that is still in the note, else last. */
+  async add(path: VaultPath, items: string[], under = "", followers: string[] = []): Promise<void> {
     const text = (await this.draft.text(path)) ?? `# ${noteNameOf(path)}\n`;
     const entries = entriesOf(text);
-    const next = followers.map((follower) => entries.find((entry) => entry.item === follower)).find(Boolean);
-    const added = withEntry(text, item, next);
-    if (entriesOf(added).length !== entries.length + 1) {
+    const next = entries.find((entry) => entry.under === under && followers.includes(entry.item));
+    const added = withItems(text, items.join("\n"), under, next);
+    if (entriesOf(added).length !== entries.length + items.length) {
       throw new Refusal(
         "conflict",
         `${path} ends inside a code block or comment, where a memory would be hidden. Close it and try again.`,
@@ -61,10 +60,10 @@ export class Memories {
     await this.draft.write(path, added);
   }
 
-  async remove({ path, item }: Pick<Memory, "path" | "item">): Promise<void> {
+  async remove({ path, item, under }: Memory): Promise<void> {
     const text = (await this.draft.text(path)) ?? "";
-    const entry = entriesOf(text).find((each) => each.item === item);
-    if (entry) await this.draft.write(path, withoutEntry(text, entry));
+    const entry = entriesOf(text).find((each) => each.item === item && each.under === under);
+    if (entry) await this.draft.write(path, withoutEntries(text, [entry]));
   }
 
   async hasRoom(path: VaultPath, entry: PlacedEntry): Promise<boolean> {
@@ -72,23 +71,35 @@ export class Memories {
     return sizeOf([...entriesOf((await this.draft.text(path)) ?? ""), entry]) <= limit;
   }
 
-  /** Moves entries to long-term notes until both limits hold: any that could never fit, then from the top down. */
-  async enforceLimits(): Promise<Memory[]> {
-    const moved: Memory[] = [];
+  /** Moves entries to long-term notes until both limits hold: any that could never fit, then top down, `newest` last. */
+  async enforceLimits(newest?: string): Promise<Memory[]> {
+    let moved: Memory[] = [];
     for (const [name, { limit, overflow }] of Object.entries(ALWAYS_LOADED)) {
       const path = this.pathOf(name);
       const entries = (await this.all()).filter((memory) => memory.path === path);
-      entries.sort((a, b) => Number(sizeOf([b]) > limit) - Number(sizeOf([a]) > limit));
-      while (sizeOf(entries) > limit) {
-        const leaving = entries.shift()!;
-        const longTerm = await this.noteNamed(overflow);
-        // A crash may have left it in both notes.
-        const isThere = (await this.all()).some((memory) => memory.path === longTerm && memory.item === leaving.item);
-        if (!isThere) await this.add(longTerm, leaving.item);
-        await this.remove(leaving);
-        moved.push({ ...leaving, path: longTerm });
-      }
+      let size = sizeOf(entries);
+      const turn = (entry: Memory) =>
+        sizeOf([entry]) > limit ? -1 : Number(newest !== undefined && entry.id === newest);
+      const leaving = entries
+        .sort((a, b) => turn(a) - turn(b))
+        .filter((entry) => size > limit && (size -= sizeOf([entry])) >= 0);
+      if (leaving.length > 0) moved = moved.concat(await this.move(leaving, path, await this.noteNamed(overflow)));
     }
     return moved;
+  }
+
+  private async move(entries: Memory[], from: VaultPath, to: VaultPath): Promise<Memory[]> {
+    // A crash may have left some in both notes.
+    const there = new Set(entriesOf((await this.draft.text(to)) ?? "").map(({ under, item }) => under + item));
+    const arriving = entries.filter(({ under, item }) => !there.has(under + item));
+    for (const under of new Set(arriving.map((entry) => entry.under))) {
+      await this.add(
+        to,
+        arriving.filter((entry) => entry.under === under).map(({ item }) => item),
+        under,
+      );
+    }
+    await this.draft.write(from, withoutEntries((await this.draft.text(from))!, entries));
+    return entries.map((entry) => ({ ...entry, path: to }));
   }
 }

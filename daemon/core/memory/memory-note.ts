@@ -1,56 +1,106 @@
+import { findLinkedFrom } from "../links/linked-from.js";
 import { isBlank, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
-import { findLinkedFrom } from "../links/linked-from.js";
 import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
 import { type Entry, readEntry, startsEntry } from "./entry.js";
 
 export interface PlacedEntry extends Entry {
   /** The whole list item, with `\n` line ends. */
   item: string;
+  /** The headings and lead-in above it. "Force-push" means something else under "Never:", so they go where it goes. */
+  under: string;
   /** Line numbers from 0; `end` is one past the last line. */
   start: number;
   end: number;
 }
 
-/** The top-level list items of a memory note. Everything else in it is the user's, and edits leave it byte for byte. */
-export function entriesOf(text: string): PlacedEntry[] {
+interface Outline {
+  entries: PlacedEntry[];
+  /** For each `under`, the line after which its first entry would go. "" is the part above every heading. */
+  sectionEnds: Map<string, number>;
+  /** One past the last line that is not blank and not the "Linked from" section. */
+  end: number;
+}
+
+const LEAD_IN = /[:：][*_]*\s*$/;
+const ENDS_IN_ID = /\s\^[a-zA-Z0-9-]+\s*$/;
+const togglesComment = (line: string) => line.split("%%").length % 2 === 0;
+
+function outlineOf(text: string): Outline {
   const lines = cleanText(text).split("\n");
   const links = findLinkedFrom(lines, true);
-  const entries: PlacedEntry[] = [];
-  for (const block of scanBlocks(lines, readProperties(lines).lineCount)) {
-    for (let start = block.start; block.type === "text" && start < block.end; start++) {
-      if (!startsEntry(lines[start]!) || (links && start >= links.start && start < links.end)) continue;
-      let end = start + 1;
-      for (let at = end; at < block.end && (isBlank(lines[at]!) || /^[ \t]/.test(lines[at]!)); at++) {
-        if (!isBlank(lines[at]!)) end = at + 1;
-      }
-      const item = lines.slice(start, end).join("\n");
-      entries.push({ ...readEntry(item)!, item, start, end });
+  const top = readProperties(lines).lineCount;
+  const outline: Outline = { entries: [], sectionEnds: new Map([["", top]]), end: top };
+  let trail: { depth: number; title: string }[] = [];
+  let leadIn = "";
+  let isInComment = false;
+  const under = () => [...trail.map(({ title }) => title), leadIn].filter(Boolean).join(" › ");
+  const reach = (end: number) => outline.sectionEnds.set(under(), (outline.end = end));
+
+  scanBlocks(lines, top).forEach((block, place) => {
+    const isTitle = place === 0 && block.type === "heading" && block.depth === 1;
+    const isOurs = (line: number) => links !== undefined && line >= links.start && line < links.end;
+    if (block.type === "heading" && !isTitle && !isInComment && !isOurs(block.start)) {
+      trail = [...trail.filter(({ depth }) => depth < block.depth), block];
+      leadIn = "";
     }
+    for (let at = block.start; at < block.end; at++) {
+      const line = lines[at]!;
+      if (isOurs(at) || isBlank(line)) continue;
+      if (block.type === "text" && !isInComment && startsEntry(line)) {
+        const end = endOfItem(lines, at, block.end);
+        const item = lines.slice(at, end).join("\n");
+        outline.entries.push({ ...readEntry(item)!, item, under: under(), start: at, end });
+        at = end - 1;
+      } else if (block.type === "text") {
+        if (!isInComment && !line.includes("%%")) leadIn = LEAD_IN.test(line) ? line.trim() : "";
+        if (togglesComment(line)) isInComment = !isInComment;
+      }
+      reach(at + 1);
+    }
+  });
+  return outline;
+}
+
+/** An unindented line right below an item continues it, as in Markdown, unless a block id has closed the item. */
+function endOfItem(lines: string[], start: number, limit: number): number {
+  let end = start + 1;
+  for (let at = end; at < limit; at++) {
+    const line = lines[at]!;
+    if (isBlank(line)) continue;
+    const continues = at === end && !startsEntry(line) && !/^(>|%%)/.test(line) && !ENDS_IN_ID.test(lines[at - 1]!);
+    if (!/^[ \t]/.test(line) && !continues) break;
+    end = at + 1;
   }
-  return entries;
+  return end;
 }
 
-export function withoutEntry(text: string, { start, end }: PlacedEntry): string {
-  const mark = start === 0 && text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return (
-    mark +
-    linesWithEnds(text)
-      .filter((_, at) => at < start || at >= end)
-      .join("")
-  );
+/** The top-level list items of a memory note. Everything else in it is the user's, and edits leave it byte for byte. */
+export function entriesOf(text: string): PlacedEntry[] {
+  return outlineOf(text).entries;
 }
 
-/** Adds an item before `next`, or else after the last entry. */
-export function withEntry(text: string, item: string, next?: PlacedEntry): string {
-  const end = lineEndOf(text);
+function split(text: string): [mark: string, lines: string[]] {
   const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const lines = linesWithEnds(text.slice(mark.length));
-  const last = entriesOf(text).at(-1);
-  const at = next?.start ?? last?.end ?? findLinkedFrom(cleanText(text).split("\n"), true)?.start ?? lines.length;
-  let before = lines.slice(0, at).join("");
-  if (/[^\r\n]$/.test(before)) before += end;
-  if (!last && at > 0 && !isBlank(lines[at - 1]!)) before += end;
-  const gap = !last && at < lines.length ? end : "";
-  return mark + before + item.replaceAll("\n", end) + end + gap + lines.slice(at).join("");
+  return [mark, linesWithEnds(text.slice(mark.length))];
+}
+
+export function withoutEntries(text: string, entries: PlacedEntry[]): string {
+  const [mark, lines] = split(text);
+  for (const { start, end } of entries) lines.fill("", start, end);
+  return mark + lines.join("");
+}
+
+/** Adds list items to their section, making it if need be: before `next`, else after its last entry. */
+export function withItems(text: string, items: string, under = "", next?: PlacedEntry): string {
+  const outline = outlineOf(text);
+  const [mark, lines] = split(text);
+  const beside = next?.start ?? outline.entries.findLast((entry) => entry.under === under)?.end;
+  const at = beside ?? outline.sectionEnds.get(under) ?? outline.end;
+  const heading = outline.sectionEnds.has(under) ? "" : `## ${under}\n\n`;
+  const opening = beside === undefined && at > 0 ? `\n${heading}` : heading;
+  const closing = beside === undefined && !isBlank(lines[at] ?? "") ? "\n\n" : "\n";
+  const before = lines.slice(0, at).join("");
+  const added = (/[^\r\n]$/.test(before) ? "\n" : "") + opening + items + closing;
+  return mark + before + added.replaceAll("\n", lineEndOf(text)) + lines.slice(at).join("");
 }

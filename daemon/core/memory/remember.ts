@@ -30,15 +30,17 @@ export async function planRemember({ id, date, draft, layout }: Planning, told: 
   const known = (await memories.all()).find(
     (memory) => memory.id?.startsWith(PREFIX) && comparable(memory.text) === comparable(text),
   );
-  if (known)
-    return { summary, message: `Already remembered in ${known.path} as ${known.id}.`, doneBy: changeIdOf(known.id!) };
-
   const path = await memories.noteNamed(
     told.topic === undefined ? (told.user ? "USER" : "MEMORY") : topicName(told.topic),
   );
+  if (known?.path === path)
+    return { summary, message: `Already remembered in ${path} as ${known.id}.`, doneBy: changeIdOf(known.id!) };
+  // Told again, it is wanted here and now, not where it had got to.
+  if (known) await memories.remove(known);
+
   const memory = memoryIdOf(id);
-  await memories.add(path, writeEntry({ text, date: localDate(date), id: memory }));
-  const moved = await memories.enforceLimits();
+  await memories.add(path, [writeEntry({ text, date: localDate(date), id: memory })]);
+  const moved = await memories.enforceLimits(memory);
   const tooLong = moved.find((each) => each.id === memory);
   const where = tooLong
     ? `${tooLong.path} as ${memory}, since it is longer than ${path} can hold`

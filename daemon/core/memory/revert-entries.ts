@@ -4,7 +4,7 @@ import { excerpt } from "../text/script.js";
 import type { Memories, Memory } from "./memories.js";
 import { entriesOf } from "./memory-note.js";
 
-const keyOf = ({ id, item }: Memory) => id ?? item;
+const keyOf = ({ id, under, item }: Memory) => id ?? under + item;
 
 /** Undoes a change to memories entry by entry, since later changes may have moved those entries to other notes. */
 export async function revertEntries(memories: Memories, edits: Edit[]): Promise<void> {
@@ -31,9 +31,9 @@ export async function revertEntries(memories: Memories, edits: Edit[]): Promise<
       .filter(({ path, start }) => path === was.path && start > was.start)
       .map(({ item }) => item);
     const [movedTo, now] = [among(after, was), among(await memories.all(), was)];
-    if (!movedTo && !now) await memories.add(was.path, was.item, followers);
+    if (!movedTo && !now) await memories.add(was.path, [was.item], was.under, followers);
     else if (now && now.path === movedTo?.path && (await memories.hasRoom(was.path, now))) {
-      await memories.add(was.path, now.item, followers);
+      await memories.add(was.path, [now.item], was.under, followers);
       await memories.remove(now);
     }
   }

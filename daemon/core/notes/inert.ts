@@ -7,8 +7,9 @@ const markdown = unified().use(remarkParse).freeze();
 /** Neither a space nor a letter, so that what follows a blanked span does not turn into a tag or join one. */
 export const BLANK = "\0";
 
-/** Code spans, nested fences, HTML, or indentation that may be code. */
-const MAY_HOLD_INERT = /[`<]|~~~|(?:\n[ \t>]*\n|[>*+.)-]|#.*\n)(?: {4}| {0,3}\t)/;
+/** HTML, nested fences, unusual code spans, or indentation that may be code. */
+const NEEDS_PARSING = /<|``|\\`|~~~|(?:\n[ \t>]*\n|[>*+.)-]|#[^\n#]{0,300}\n)(?: {4}| {0,3}\t)/;
+const PLAIN_CODE_SPAN = /`[^`\n]+`/g;
 
 /** remark's time grows faster than its input; past these sizes a pattern stands in for it. */
 const MOST_PARSED = 20_000;
@@ -16,13 +17,27 @@ const MOST_MARKS = 1_500;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){30}/m;
 const SIMPLE_INERT = /^[ \t>]*(```|~~~)[^]{0,5000}?\1|(`{1,2})[^`\n]{1,1000}\2|<!--[^]{0,1000}?-->/gm;
 
+/** What starting a parse costs, in characters' worth. */
+const PARSE_OVERHEAD = 100;
+
+export interface ParseBudget {
+  characters: number;
+}
+
+/** How much of one note remark may be given. */
+export const newParseBudget = (): ParseBudget => ({ characters: 300_000 });
+
 export const blankOut = (text: string) => BLANK.repeat(text.length);
 
 /** Blanks the code and HTML in one block, where nothing counts as a link or a tag. Offsets are kept. */
-export function withoutInert(block: string): string {
+export function withoutInert(block: string, budget: ParseBudget): string {
   if (block.length > MOST_PARSED) return block.replace(SIMPLE_INERT, blankOut);
-  if (!MAY_HOLD_INERT.test(block)) return block;
-  const isCostly = (block.match(/[[\]*_<]/g)?.length ?? 0) > MOST_MARKS || DEEP_NESTING.test(block);
+  const withoutSpans = block.replace(PLAIN_CODE_SPAN, blankOut);
+  if (!NEEDS_PARSING.test(block) && !withoutSpans.includes("`")) return withoutSpans;
+  const isCostly =
+    (budget.characters -= block.length + PARSE_OVERHEAD) < 0 ||
+    (block.match(/[[\]*_<]/g)?.length ?? 0) > MOST_MARKS ||
+    DEEP_NESTING.test(block);
   return isCostly ? block.replace(SIMPLE_INERT, blankOut) : parsedWithoutInert(block);
 }
 

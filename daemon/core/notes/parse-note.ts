@@ -7,6 +7,7 @@ import { isCanvasPath, noteNameOf, type VaultPath } from "../vault/paths.js";
 import { type Block, scanBlocks } from "./blocks.js";
 import { readCanvas } from "./canvas.js";
 import { dateIn, localDate } from "./dates.js";
+import { newParseBudget } from "./inert.js";
 import type { Cut, Note } from "./note.js";
 import { cutPassages } from "./passages.js";
 import { type Properties, readProperties } from "./properties.js";
@@ -83,9 +84,10 @@ function markdownContent(path: VaultPath, text: string, layout: Layout): Content
 }
 
 export function referencesInBlocks(lines: string[], blocks: Block[]): References {
+  const budget = newParseBudget();
   const found = blocks
     .filter(({ type }) => type === "text" || type === "heading")
-    .map(({ start, end }) => referencesIn(lines.slice(start, end).join("\n")));
+    .map(({ start, end }) => referencesIn(lines.slice(start, end).join("\n"), budget));
   return { links: found.flatMap(({ links }) => links), tags: found.flatMap(({ tags }) => tags) };
 }
 

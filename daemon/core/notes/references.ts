@@ -1,4 +1,4 @@
-import { BLANK, blankOut, withoutInert } from "./inert.js";
+import { BLANK, blankOut, newParseBudget, withoutInert } from "./inert.js";
 
 export interface References {
   links: string[];
@@ -18,8 +18,8 @@ const MAY_REFER = /\[\[|\]\((?!https?:)|(?:^|\s)#[^\s#]/;
 const EXTERNAL = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
 
 /** The links and tags of one block of Markdown. */
-export function referencesIn(block: string): References {
-  return MAY_REFER.test(block) ? referencesInProse(withoutInert(block)) : { links: [], tags: [] };
+export function referencesIn(block: string, budget = newParseBudget()): References {
+  return MAY_REFER.test(block) ? referencesInProse(withoutInert(block, budget)) : { links: [], tags: [] };
 }
 
 /** For text that holds no code or HTML. */

@@ -19,11 +19,13 @@ import { selectPassages } from "./select.js";
 import { queryTermsOf } from "./terms.js";
 
 const DEFAULT_LIMIT = 8;
+/** Where even the model finds nothing close, a full page would be padding. */
+const LOOSE_LIMIT = 3;
 const LONGEST_QUESTION = 250;
 
 /** The passages that bear on a question, a topic or a draft, best first. Without `embedded`, meaning plays no part. */
 export function recall(catalog: Catalog, request: RecallRequest, embedded?: EmbeddedQuery): Output<"recall"> {
-  const { limit = DEFAULT_LIMIT, routes = [...ROUTES] } = request;
+  const { routes = [...ROUTES] } = request;
   const query = bodyOf(cleanText(request.query));
   const filters = filtersOf(request, catalog.layout);
   const keyword = matchKeywords(catalog.keywords, queryTermsOf(plainText(query)), ({ note }) => filters.admits(note));
@@ -43,6 +45,8 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
   const bearing = bearingOf(matches, embedded?.isPartial ?? false);
   if (bearing === "none") return { results: [], notices: [] };
 
+  const isLoose = bearing === "loose" && !isDraft;
+  const limit = request.limit ?? (isLoose && matches.meaning ? LOOSE_LIMIT : DEFAULT_LIMIT);
   const picks = selectPassages(rankNotes(catalog, matches, isOpen), matches, limit, filters.isInPeriod);
   const results = picks.map((pick) => {
     const { path, date: noteDate } = pick.ranked.indexed.note;
@@ -63,6 +67,6 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
   });
   return {
     results,
-    notices: bearing === "loose" && !isDraft ? ["Nothing matches this closely. These passages are the nearest."] : [],
+    notices: isLoose ? ["Nothing matches this closely. These passages are the nearest."] : [],
   };
 }

@@ -12,6 +12,7 @@ export interface Pick {
 }
 
 const NEAR_DUPLICATE = 0.8;
+const SUBSTANTIAL_TERMS = 15;
 /** Properties are seldom worth quoting, so they stand for a note only when they are clearly what matched. */
 const PROPERTIES_FIT = 0.5;
 
@@ -54,7 +55,9 @@ function picksFrom(
     return values.map((value) => Math.max(0, value) / best);
   };
   const worded = scaled(wanted.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
-  const meant = scaled(wanted.map(({ at }) => meaning?.passageCloseness(indexed, at) ?? 0));
+  // A bare "Source:" line is embedded with its note's title, and so seems as close as the note itself.
+  const substance = (at: number) => Math.min(1, indexed.lengths[at + 1]! / SUBSTANTIAL_TERMS);
+  const meant = scaled(wanted.map(({ at }) => (meaning?.passageCloseness(indexed, at) ?? 0) * substance(at)));
   const isProperties = ({ values, date }: Passage) => values !== undefined && date === undefined;
   const fits = scaled(
     wanted.map(
@@ -62,8 +65,11 @@ function picksFrom(
         (worded[i]! + WEIGHTS.passageMeaning * meant[i]!) * (isProperties(passage) ? PROPERTIES_FIT : 1),
     ),
   );
+  // A link earns a note one passage; more must be earned by what it says.
+  const own = ranked.keyword + ranked.meaning + ranked.mention;
+  const earned = own / (own + (ranked.link?.score ?? 0));
   const discount = (fit: number, rank: number) =>
-    rank === 0 ? 1 : Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
+    rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
   return wanted
     .map((pick, i) => ({ ...pick, fit: fits[i]! }))
     .sort((a, b) => b.fit - a.fit)

@@ -5,12 +5,14 @@ import { folderForVault, initVault, needsInit } from "../../app/init.js";
 import { operationsOn } from "../../app/operations.js";
 import { Session } from "../../app/session.js";
 
+import { messageOf } from "../../core/refusal.js";
 import { serve } from "../http/server.js";
 import type { Context } from "./context.js";
 import { formatInit } from "./format.js";
 import { narrate } from "./narrate.js";
 import { colours, inert, ProgressLine } from "./terminal.js";
 
+const UPKEEP_MS = 2000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs the daemon in the foreground until it is told to stop. */
@@ -36,8 +38,20 @@ export async function start(context: Context, given: string | undefined): Promis
   });
   const server = await serve(operationsOn(session), stop);
   session.daemon = { url: server.url, pid: process.pid };
+  const card = { ...session.daemon, token: server.token, vault: vault.root };
+  // `git clean` can take the card, and without it no one could reach or stop this daemon.
+  const upkeep = setInterval(() => {
+    try {
+      writeDaemonCard(vault, card);
+    } catch (error) {
+      if (existsSync(vault.root)) return;
+      say(colours.red(inert(messageOf(error))));
+      process.exitCode = 1;
+      stop();
+    }
+  }, UPKEEP_MS);
   try {
-    writeDaemonCard(vault, { ...session.daemon, token: server.token, vault: vault.root });
+    writeDaemonCard(vault, card);
     context.print(
       { vault: vault.root, ...session.daemon },
       () => `Watching ${colours.bold(inert(vault.root))} at ${server.url}. Ctrl-C stops it.`,
@@ -50,12 +64,14 @@ export async function start(context: Context, given: string | undefined): Promis
     const stopNarrating = narrate(session, line, say);
     await stopped;
     stopNarrating();
+    clearInterval(upkeep);
     // Git's journal makes a second Ctrl-C safe.
     process.once("SIGINT", () => setTimeout(() => process.exit(1), 2000).unref());
     await server.close();
     await running.close();
     say("Stopped.");
   } finally {
+    clearInterval(upkeep);
     removeDaemonCard(vault);
     await server.close();
     await release();

@@ -22,8 +22,17 @@ test.each([
   expect(revertText(before, after, current)).toBe(wanted);
 });
 
-test("undo declines where the words that would go were reworded", () => {
-  expect(revertText("a\n", "a\nthe red fox\n", "a\nthe grey fox\n")).toBeUndefined();
+test.each([
+  ["reworded", "a\n", "a\nthe red fox\n", "a\nthe grey fox\n"],
+  ["deleted", "a\nPIN 1111\nb\n", "a\nPIN 2222\nb\n", "a\nb\n"],
+  ["moved", "10 mg\na\nb\n", "20 mg\na\nb\n", "a\nb\n20 mg\n"],
+])("undo declines where the changed words were %s since", (_, before, after, current) => {
+  expect(revertText(before, after, current)).toBeUndefined();
+});
+
+test("thousands of lines added since are no obstacle", () => {
+  const added = Array.from({ length: 5000 }, (_, n) => `${n}\n`).join("");
+  expect(revertText("a\nz\n", "b\nz\n", `b\nz\n${added}`)).toBe(`a\nz\n${added}`);
 });
 
 test("undo never drops a later line, and takes out exactly what the change added", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { writeEntry } from "../../../daemon/core/memory/entry.js";
-import { entriesOf, withEntry, withoutEntry } from "../../../daemon/core/memory/memory-note.js";
+import { entriesOf, withItems, withoutEntries } from "../../../daemon/core/memory/memory-note.js";
 
 const awkward = [
   "- item",
@@ -25,11 +25,11 @@ test("any text is one entry, reads back as it was told, and leaves no trace when
   fc.assert(
     fc.property(texts, fc.constantFrom("\n", "\r\n"), (text, end) => {
       const note = "# Memory\n\n- by hand\n\nA closing remark.\n".replaceAll("\n", end);
-      const added = withEntry(note, writeEntry({ text, date: "2031-05-04", id: "m-1" }));
+      const added = withItems(note, writeEntry({ text, date: "2031-05-04", id: "m-1" }));
       const entries = entriesOf(added);
 
       expect(entries).toMatchObject([{ text: "by hand" }, { text, date: "2031-05-04", id: "m-1" }]);
-      expect(withoutEntry(added, entries[1])).toBe(note);
+      expect(withoutEntries(added, [entries[1]])).toBe(note);
     }),
   );
 });
