@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { FileAndReason } from "../core/api.js";
@@ -25,6 +25,8 @@ export interface InitResult {
 
 /** Makes the folder if need be, and refuses those that no one means to put in git whole. */
 export function folderForVault(folder: string): VaultFolder {
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new Refusal("invalid", `${folder} is a file. Name the folder that holds your notes.`);
   const outer = isNotewellVault(folder) ? undefined : nearestVault(folder);
   if (outer)
     throw new Refusal("conflict", `${folder} lies inside the vault at ${outer}. Use that one, or a folder outside it.`);

@@ -33,6 +33,8 @@ export function operationsOn(session: Session): Operations {
         );
       }
       if (told.topic !== undefined) topicName(told.topic);
+      if (told.topic !== undefined && told.user)
+        throw new Refusal("invalid", "A memory goes to USER.md or to a topic, not both. Choose one.");
       const reply = await submit({ action: "remember", ...told });
       return { ...reply, memory: memoryIdOf(reply.change) };
     },

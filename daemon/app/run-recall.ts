@@ -2,6 +2,7 @@ import type { Output, RecallRequest } from "../core/api.js";
 import type { EmbeddedQuery } from "../core/recall/by-meaning.js";
 import { recall } from "../core/recall/recall.js";
 import { count } from "../core/text/script.js";
+import { isWithin, toVaultPath } from "../core/vault/paths.js";
 import type { Session } from "./session.js";
 import { within } from "./within.js";
 
@@ -33,6 +34,16 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
       notices.push(`Searched by meaning in ${progress.done} of ${count(progress.total, "passage")} so far${finish}.`);
   }
   const found = recall(indexer.catalog, { ...request, query }, embedded);
+  const isEmpty = (folder: string) =>
+    ![...indexer.catalog.notes.keys()].some((path) => isWithin(path.toLowerCase(), toVaultPath(folder).toLowerCase()));
+  for (const folder of found.results.length === 0 ? (request.folders ?? []).filter(isEmpty) : [])
+    notices.push(`There are no notes in a folder "${folder}".`);
+  const history = await session.history().catch(() => undefined);
+  const waiting = history?.writer.waiting.all().filter((item) => "text" in item.request).length;
+  if (waiting)
+    notices.push(
+      `Not searched: ${count(waiting, "change")} still waiting to be written, which \`notewell status\` lists.`,
+    );
   return { results: found.results, notices: [...found.notices, ...notices] };
 }
 

@@ -10,6 +10,7 @@ const keptWords = words.refine(
   "is not plain text: it holds a NUL or a broken character",
 );
 const day = z.iso.date("is not a date like 2031-05-04");
+const oneOf = <Name extends string>(names: readonly Name[]) => z.enum(names, `is not one of ${names.join(", ")}`);
 const nothing = z.strictObject({});
 const fileAndReason = z.object({ path: z.string(), reason: z.string() });
 const strings = z.array(z.string());
@@ -18,11 +19,11 @@ const recallRequest = z.strictObject({
   query: words,
   /** Whether the query is a piece of writing and not a question. By default its length decides. */
   draft: z.boolean().optional(),
-  limit: z.int().min(1).max(LIMITS.results).optional(),
-  routes: z.array(z.enum(ROUTES)).min(1).optional(),
+  limit: z.int(`is not a whole number from 1 to ${LIMITS.results}`).min(1).max(LIMITS.results).optional(),
+  routes: z.array(oneOf(ROUTES)).min(1).optional(),
   /** Notes, or folders, to leave out. */
   exclude: strings.optional(),
-  kinds: z.array(z.enum(KINDS)).optional(),
+  kinds: z.array(oneOf(KINDS)).optional(),
   folders: strings.optional(),
   tags: strings.optional(),
   since: day.optional(),
@@ -96,7 +97,7 @@ export const OPERATIONS = {
     method: "GET",
     input: z.strictObject({
       path: words.optional(),
-      limit: z.coerce.number<number>().int().min(1).max(10_000).optional(),
+      limit: z.coerce.number<number>("is not a number").int().min(1).max(10_000).optional(),
     }),
     output: z.object({ changes: z.array(change) }),
   },

@@ -10,7 +10,9 @@ const MULTI_BYTE = ["GB18030", "Big5", "Shift_JIS", "EUC-JP", "EUC-KR"];
 
 function strictly(bytes: Uint8Array, encoding: string): string | undefined {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // In one piece, some Node versions read Windows-1252 as Latin-1 and lose its quotes and dashes.
+    return encoding === "utf-8" ? decoder.decode(bytes) : decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
     return undefined;
   }

@@ -61,7 +61,9 @@ async function isOurs(repository: Repository, commit: Commit): Promise<boolean> 
   return root?.actor === "notewell" && root.action !== "undo";
 }
 
-/** Commit by commit, since a note that was renamed and then much rewritten no longer resembles its old self. */
+/**
+ * Commit by commit, since a note that was renamed and then much rewritten no longer resembles its old self.
+ * The bar is low because git compares whole lines, and in a note a line is a paragraph. */
 async function renamesSince({ git, prefix }: Repository, hash: string): Promise<(path: string) => string> {
   const args = [
     "log",
@@ -70,7 +72,7 @@ async function renamesSince({ git, prefix }: Repository, hash: string): Promise<
     "--format=",
     "-z",
     "--name-status",
-    "-M",
+    "-M25%",
     "-l1000",
     "--diff-filter=R",
     "--no-relative",

@@ -13,7 +13,7 @@ export function checkInput<Name extends OperationName>(name: Name, given: unknow
   const parsed = OPERATIONS[name].input.safeParse(given);
   if (parsed.success) return parsed.data as Input<Name>;
   const { path, message } = parsed.error.issues[0]!;
-  const field = path.join(".") || "the request";
+  const field = path[0]?.toString() ?? "the request";
   throw new Refusal("invalid", message.startsWith("is ") ? `"${field}" ${message}.` : `"${field}": ${message}.`);
 }
 

@@ -66,6 +66,7 @@ test.each([
   ["a new tag", "Try rye #baking", "Topics/baking"],
   ["a note that the topic's thoughts mention", "Reread Team Topologies on the train", "Topics/Work"],
   ["shared words", "celadon glaze crazing again", "Topics/Pottery"],
+  ["no colour code", "Make the header #ff0000", "Inbox"],
   ["nothing", "Ring the dentist", "Inbox"],
   ["two topics at once", "Pottery is work", "Inbox"],
 ])("a thought is filed by %s", async (_, text, folder) => {
@@ -97,4 +98,20 @@ test("undoing the capture that began a topic keeps the topic for what came after
   expect(vault.read(index)).toMatch(
     /^# Tea\n\n## Current understanding\nCooler water.\n\n## Linked from\n.*\n\n- \[\[2031-05-04 Sencha\]\]\n$/,
   );
+});
+
+test.each(['She said "Get out" by Friday', "看了电影《流浪地球》和《活着》"])(
+  "no book is made from %s",
+  async (text) => {
+    expect((await (await vaultWith()).capture({ text })).paths).toHaveLength(1);
+  },
+);
+
+test("an acronym is a mention however common, and so is a name without its emoji", async () => {
+  const uses = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`n${n}.md`, "A CRDT and a table."]));
+  const vault = await vaultWith({ ...uses, "CRDT.md": "x", "table.md": "x", "🧑刘慈欣.md": "x" });
+
+  const { paths } = await vault.capture({ text: "CRDT on the table, 刘慈欣 too" });
+
+  expect((await vault.links({ path: paths[0] })).links).toEqual(["CRDT.md", "🧑刘慈欣.md"]);
 });

@@ -97,3 +97,30 @@ test("a route that is off says so", async () => {
     "Not searched by meaning: NOTEWELL_SEMANTIC is off.",
   ]);
 });
+
+test("part of a note finds that note as a quotation, but not as a draft", async () => {
+  const rest = Array.from({ length: 40 }, (_, n) => `Later point ${n}.`).join(" ");
+  const vault = notesIn({ ...NOTES, "Post.md": `${DRAFT}\n${rest}\n` });
+
+  expect(await vault.paths(DRAFT)).toContain("Post.md");
+  expect(await vault.paths(DRAFT, { draft: true })).not.toContain("Post.md");
+});
+
+test("the way a question is put is not searched for", async () => {
+  expect(await notesIn({ ...NOTES, "Pens.md": "Written in ink." }).paths("What have I written about rye?")).toEqual([
+    "Bread.md",
+  ]);
+});
+
+test("a missing folder and a waiting change are both told of", async () => {
+  const vault = await vaultWith(NOTES);
+  vault.git("switch", "-c", "experiment");
+  await vault.capture({ text: "A wombat" });
+
+  const { notices } = await vault.recall({ query: "wombat", folders: ["nope"], routes: ["keyword"] });
+
+  expect(notices).toEqual([
+    'There are no notes in a folder "nope".',
+    expect.stringContaining("1 change still waiting"),
+  ]);
+});

@@ -86,3 +86,15 @@ test("the start of history and an unknown id are refused", async () => {
   for (const id of ["nothing", "--all", ".*", "abcdef1234"])
     await expect(vault.undo({ id })).rejects.toThrow(/No change has the id/);
 });
+
+test("a short note is followed through a rename and an edit made together, and a deleted one is named", async () => {
+  const vault = await vaultWith({ "Tea.md": "Oolong wants cool water.\n\nA second paragraph.\n", "Gone.md": "a\n" });
+  vault.write("Tea.md", "Oolong wants very cool water.\n\nA second paragraph.\n");
+  vault.write("Gone.md", "b\n");
+  const id = await vault.commitEdits();
+  for (const path of ["Tea.md", "Gone.md"]) vault.remove(path);
+  vault.write("Cha.md", "Oolong wants very cool water, always.\n\nA second paragraph.\n");
+
+  expect((await vault.undo({ id })).message).toContain("Gone.md has since been deleted");
+  expect(vault.read("Cha.md")).toBe("Oolong wants cool water, always.\n\nA second paragraph.\n");
+});

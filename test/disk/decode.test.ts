@@ -25,6 +25,12 @@ test.each([
   expect(decode(bytes)).toEqual({ text, guess: expect.any(String) });
 });
 
+test("Windows-1252 keeps its quotes, dashes and euro sign", () => {
+  expect(decode(Buffer.from("It\x92s a \x93quokka\x94 \x96 and it costs \x805 at the caf\xe9", "latin1")).text).toBe(
+    "It’s a “quokka” – and it costs €5 at the café",
+  );
+});
+
 test("UTF-8 that was cut in mid-character keeps the rest, and says so", () => {
   expect(decode(Buffer.from("认知负担下降了").subarray(0, -1))).toEqual({
     text: "认知负担下降\uFFFD",

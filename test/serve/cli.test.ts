@@ -23,11 +23,11 @@ test("recall is printed for a person, with colour only when wanted", async () =>
   const plain = await notewell(vault, ["recall", "slowly", "白鹭"]);
   const coloured = await notewell(vault, ["recall", "slowly", "白鹭"], { env: { FORCE_COLOR: "1" } });
 
-  expect(plain.stdout).toMatch(/^1\. birds\/Heron 鹭 › Habits {2}\d{4}-\d\d-\d\d · line 3\n {3}It wades slowly/);
+  expect(plain.stdout).toMatch(/\n1\. birds\/Heron 鹭 › Habits {2}\d{4}-\d\d-\d\d · line 3\n {3}It wades slowly/);
   expect(plain.stdout).toContain(`obsidian://open?path=${encodeURIComponent(vault.file("birds/Heron 鹭.md"))}`);
   expect(plain.stdout).not.toContain("\u001b");
   for (const match of ["slowly", "白", "鹭"]) expect(coloured.stdout).toContain(`\u001b[33m${match}\u001b[39m`);
-  expect((await notewell(vault, ["recall", "zeppelin"])).stdout).toContain("Nothing in the vault bears on that.");
+  expect((await notewell(vault, ["recall", "zeppelin"])).stdout).toContain("Nothing that was searched bears on that.");
 });
 
 test("commands answer the same with a daemon and without", async () => {
@@ -77,6 +77,8 @@ test("wrong usage exits 2 and a failure 1, each with one line and no stack trace
     [["recall"], 2, /some text or --draft/],
     [["recall", "x", "--limit", "many"], 2, /limit/],
     [["recall", "x", "--since", "yesterday"], 2, /date like/],
+    [["remember", "-5 degrees kills basil"], 2, /put -- before/],
+    [["remember", "x", "--user", "--topic", "Tea"], 1, /not both/],
     [["remember", " "], 2, /is empty/],
     [["recall", "--draft", "missing.md"], 1, /no such file/],
     [["links", "missing.md"], 1, /not an indexed note/],

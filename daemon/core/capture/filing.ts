@@ -27,6 +27,10 @@ const MOST_NEW_BOOKS = 5;
 /** A one-word name that more of the vault's passages use than this is just a word. */
 const EVERYDAY_SHARE = 0.01;
 const FEW_PASSAGES = 8;
+/** A word that the writer links in this share of its uses means the note, however common it is. */
+const USUALLY_LINKED = 0.15;
+/** To Obsidian it is a tag, but no one means it as a topic. */
+const COLOUR = /^(?=.*\d|f+$)[0-9a-f]{3,8}$/;
 const SURE_COVERAGE = 0.4;
 const SURE_CLOSENESS = 0.33;
 const CLEAR_LEAD = 1.15;
@@ -54,12 +58,22 @@ export function fileThought(catalog: Catalog, thought: string, embedded?: Embedd
   const filed = [...catalog.notes.values()].filter(({ note }) => layout.topicOf(note.path) !== undefined);
   const topics = [...new Set(filed.map(({ note }) => layout.topicOf(note.path)!))];
   const tagged = (names: string[]) => topics.filter((topic) => names.some((tag) => keyOf(tag) === keyOf(topic)));
+  const namedTopics = named.filter(
+    (mention) => layout.kindOf(mention.path) === "topic" && isMeant(catalog, mention, text),
+  );
   const topicsOf = (paths: VaultPath[]) => paths.flatMap((path) => layout.topicOf(path) ?? []);
   // From the plainest sign to the faintest. One that points at two topics decides nothing.
   const topic =
     only(tagged(tags)) ??
-    only(topicsOf([...linked, ...named.map(({ path }) => path)].filter((path) => layout.kindOf(path) === "topic"))) ??
-    only(tags.map((tag) => safeFileName(tag.replaceAll("/", " "))).filter(Boolean)) ??
+    only(
+      topicsOf([...linked.filter((path) => layout.kindOf(path) === "topic"), ...namedTopics.map(({ path }) => path)]),
+    ) ??
+    only(
+      tags
+        .filter((tag) => !COLOUR.test(tag))
+        .map((tag) => safeFileName(tag.replaceAll("/", " ")))
+        .filter(Boolean),
+    ) ??
     only(topicsOf(mentions.flatMap((path) => catalog.graph.backlinks(path)))) ??
     only(tagged(mentions.flatMap((path) => catalog.notes.get(path)!.note.tags))) ??
     mostAlike(catalog, text, filed, embedded);
@@ -72,16 +86,19 @@ function only(topics: string[]): string | undefined {
   return new Set(topics).size === 1 ? topics[0] : undefined;
 }
 
-/** A wrong link is worse than a missing one, so a one-word name must be rare, or be written as a name is. */
-function isMeant({ keywords }: Catalog, { name, isShortened }: Mention, text: string): boolean {
+/** A wrong link is worse than a missing one, so a one-word name must be rare, often linked, or written as a name. */
+function isMeant({ keywords, graph }: Catalog, { path, name, isShortened }: Mention, text: string): boolean {
   const terms = queryTermsOf(name).filter(({ isFragment }) => !isFragment);
   if (terms.length > 1) return true;
   if (hasCjk(name) && unitsOf(name).length === 1) return false;
   const at = text.indexOf(name);
   const isCapitalised = /^\p{Lu}/u.test(name) && at > 0 && /[^.!?\s] ?$/.test(text.slice(Math.max(0, at - 2), at));
-  const isRare =
-    keywords.postings.of(terms[0]!.term).size <= Math.max(FEW_PASSAGES, EVERYDAY_SHARE * keywords.passageCount);
-  return isCapitalised || (isRare && !isShortened && text.toLowerCase().includes(name.toLowerCase()));
+  const uses = keywords.postings.of(terms[0]!.term).size;
+  const isTelling =
+    uses <= Math.max(FEW_PASSAGES, EVERYDAY_SHARE * keywords.passageCount) ||
+    graph.backlinks(path).length >= USUALLY_LINKED * uses;
+  const isAcronym = at >= 0 && /^\p{Lu}{2}/u.test(name);
+  return isCapitalised || isAcronym || (isTelling && !isShortened && text.toLowerCase().includes(name.toLowerCase()));
 }
 
 /** Among namesakes, the one that a bare link would lead to, else the one most linked. */

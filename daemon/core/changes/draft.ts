@@ -37,6 +37,10 @@ export class Draft {
     return (await this.editOf(path)).after;
   }
 
+  async existed(path: VaultPath): Promise<boolean> {
+    return (await this.editOf(path)).before !== undefined;
+  }
+
   async text(path: VaultPath): Promise<string | undefined> {
     const bytes = await this.bytes(path);
     const text = bytes && exactText(bytes);

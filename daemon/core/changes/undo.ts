@@ -34,10 +34,20 @@ export async function planUndo(planning: Planning, change: PastChange): Promise<
   for (const edit of change.edits)
     if (isUntouched || !memoryEdits.includes(edit)) await revertFile(planning, edit, change);
   const moves = memoryEdits.length > 0 && !isUntouched ? describeMoves(await memories.enforceLimits()) : "";
+  const gone: string[] = [];
+  for (const { path, before, after } of change.edits)
+    if (before && after && !(await draft.existed(path))) gone.push(path);
+  const unreached = gone.length > 0 ? `${gone.join(", ")} has since been deleted, or renamed and rewritten` : undefined;
   if (draft.edits().length === 0) {
-    throw new Refusal("conflict", `Nothing is left of change ${change.id}: later edits have already taken it back.`);
+    throw new Refusal(
+      "conflict",
+      `Nothing of change ${change.id} is left to undo: ${unreached ?? "later edits have taken it back"}.`,
+    );
   }
-  return { summary: excerpt(`Undo: ${change.summary}`, 72), message: `Undid "${change.summary}".${moves}` };
+  return {
+    summary: excerpt(`Undo: ${change.summary}`, 72),
+    message: `Undid "${change.summary}".${moves}${unreached ? ` Left as it is: ${unreached}.` : ""}`,
+  };
 }
 
 async function revertFile(planning: Planning, edit: PastEdit, change: PastChange): Promise<void> {

@@ -6,6 +6,9 @@ const LONGEST_NAME = 30;
 /** "Dune (novel)" and "Dune - Frank Herbert" are both spoken of as "Dune". */
 const QUALIFIER = /\s*[(（][^()（）]*[)）]$| [-–—] .*$/;
 
+/** Many people start a note's name with an emoji, and never type it in a sentence. */
+const ORNAMENT = /\p{Extended_Pictographic}|\u200d|\ufe0f/gu;
+
 export interface Mention {
   path: VaultPath;
   /** The title or alias that stands in the text. */
@@ -31,6 +34,7 @@ function namingsOf(note: Note): Map<string, Naming> {
     namings.set(key, { path: note.path, name, isShortened });
   };
   for (const name of names) add(name, false);
+  for (const name of names) add(name.replace(ORNAMENT, "").trim(), false);
   for (const name of names) if (QUALIFIER.test(name)) add(name.replace(QUALIFIER, ""), true);
   return namings;
 }

@@ -11,18 +11,26 @@ const MOST_SUSPECTS = 5;
 /** Loose enough for what was typed since the last save. */
 const SAME_TEXT = 0.6;
 
-/** The notes that are the query itself, for a caller who sent a draft's text without saying where it is saved. */
-export function copiesOfQuery(query: string, { hits }: KeywordMatches, layout: Layout): IndexedNote[] {
+/**
+ * The notes that are the query itself, for a caller who sent a draft's text without saying where it is saved.
+ * What is declared a draft may also be a part of its note; other text may be a quotation in search of its source.
+ */
+export function copiesOfQuery(
+  query: string,
+  isDeclaredDraft: boolean,
+  { hits }: KeywordMatches,
+  layout: Layout,
+): IndexedNote[] {
   if (readingLength(query) < SHORTEST_DRAFT) return [];
   const suspects = [...hits]
     .filter(([{ note }, { coverage }]) => coverage >= SUSPECT_COVERAGE && layout.kindOf(note.path) === "note")
     .sort(([, a], [, b]) => b.score - a.score)
     .slice(0, MOST_SUSPECTS)
     .map(([indexed]) => indexed)
-    .filter(({ length }) => length < 4 * query.length);
+    .filter(({ length }) => length < (isDeclaredDraft ? 20 : 4) * query.length);
   const asked = suspects.length > 0 ? wordingOf(query) : new Set<string>();
   return suspects.filter(({ note }) => {
     const held = wordingOf(note.passages.flatMap(({ text, values }) => (values === undefined ? text : [])).join("\n"));
-    return shareWithin(held, asked) >= SAME_TEXT && shareWithin(asked, held) >= SAME_TEXT;
+    return shareWithin(asked, held) >= SAME_TEXT && (isDeclaredDraft || shareWithin(held, asked) >= SAME_TEXT);
   });
 }

@@ -9,10 +9,14 @@ const SECTION_LENGTH = 700;
 const LONGEST_SECTION = 1500;
 const MOST_SECTIONS = 8;
 
-/** A draft's properties say when and how it is published, not what it is about. */
+/** "What have I written about…" is how one asks, and would otherwise be searched for. */
+const ASKING =
+  /^what (?:do|did|have) i (?:have|got|writ(?:e|ten)|sa(?:y|id)|know|noted?) (?:about|on|for) |^我(?:写|记)过(?:什么|哪些)?关于/i;
+
+/** What a query is about. A draft's properties say when and how it is published, so they are left out. */
 export function bodyOf(draft: string): string {
   const lines = draft.split("\n");
-  return lines.slice(readProperties(lines).lineCount).join("\n").trim() || draft;
+  return lines.slice(readProperties(lines).lineCount).join("\n").trim().replace(ASKING, "") || draft;
 }
 
 /** A draft is embedded section by section, since one vector blurs its themes. A long one is sampled evenly. */

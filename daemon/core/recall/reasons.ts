@@ -15,7 +15,7 @@ export function reasonsFor(
   { ranked, passage, at }: Pick,
   matches: Matches,
   catalog: Catalog,
-  query: string,
+  { query, isLoose }: { query: string; isLoose: boolean },
 ): RecallResult["why"] {
   const { indexed, link } = ranked;
   const titleOf = (path: VaultPath) => catalog.notes.get(path)?.note.title ?? noteNameOf(path);
@@ -33,7 +33,11 @@ export function reasonsFor(
     reasons.push({ route: "keyword", detail, share: ranked.keyword });
   }
   if (ranked.meaning > 0)
-    reasons.push({ route: "semantic", detail: `close in meaning to ${asked}`, share: ranked.meaning });
+    reasons.push({
+      route: "semantic",
+      detail: `${isLoose ? "among the nearest" : "close"} in meaning to ${asked}`,
+      share: ranked.meaning,
+    });
   if (ranked.mention > 0) {
     const { name } = matches.mentions!.get(indexed.note.path)!;
     const alias = name !== undefined && indexed.note.aliases.includes(name) ? ` as "${name}"` : "";

@@ -29,7 +29,7 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
   const query = bodyOf(cleanText(request.query));
   const filters = filtersOf(request, catalog.layout);
   const keyword = matchKeywords(catalog.keywords, queryTermsOf(plainText(query)), ({ note }) => filters.admits(note));
-  const copies = copiesOfQuery(query, keyword, catalog.layout);
+  const copies = copiesOfQuery(query, request.draft ?? false, keyword, catalog.layout);
   for (const copy of copies) keyword.hits.delete(copy);
   const admits = (indexed: IndexedNote | undefined) =>
     indexed !== undefined && filters.admits(indexed.note) && !copies.includes(indexed);
@@ -52,7 +52,7 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
     const { path, date: noteDate } = pick.ranked.indexed.note;
     const { headings, startLine, endLine, text, date = noteDate } = pick.passage;
     const score = Number(pick.score.toFixed(4));
-    const why = reasonsFor(pick, matches, catalog, query);
+    const why = reasonsFor(pick, matches, catalog, { query, isLoose });
     return {
       path,
       kind: catalog.layout.kindOf(path),

@@ -14,9 +14,9 @@ const WORD = new RegExp(`[${CJK}]|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 export function formatRecall({ results, notices }: Output<"recall">, query: string, vault: string): string {
   const found =
     results.length === 0
-      ? ["Nothing in the vault bears on that."]
+      ? [notices.length > 0 ? "Nothing that was searched bears on that." : "Nothing in the vault bears on that."]
       : results.map((result, at) => formatResult(result, at + 1, query, vault));
-  return [...found, ...notices.map((notice) => colours.yellow(inert(notice)))].join("\n\n");
+  return [...notices.map((notice) => colours.yellow(inert(notice))), ...found].join("\n\n");
 }
 
 function formatResult(result: RecallResult, rank: number, query: string, vault: string): string {

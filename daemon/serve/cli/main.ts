@@ -13,9 +13,13 @@ function describe(error: unknown): { code: string; message: string } {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
   if (error instanceof UsageError) return { code: "usage", message: error.message };
   if (error instanceof CommanderError) {
+    const dash = error.code === "commander.unknownOption" ? " If it is text, put -- before it." : "";
     return {
       code: "usage",
-      message: `${error.message.replace(/^error: /, "").replace("\n", " ")}. See \`notewell --help\`.`,
+      message: `${error.message
+        .replace(/^error: /, "")
+        .replace("\n", " ")
+        .replace(/[.?)]*$/, (end) => end || ".")}${dash} See \`notewell --help\`.`,
     };
   }
   const { path } = error as NodeJS.ErrnoException;
