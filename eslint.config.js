@@ -39,7 +39,10 @@ function directionsOf(layer, allowed) {
 export default defineConfig(
   { ignores: ["dist/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "no-control-regex": "off" } },
+  {
+    languageOptions: { globals: globals.node },
+    rules: { eqeqeq: "error", curly: ["error", "multi-line"], "no-control-regex": "off" },
+  },
   { files: ["test/**/*.ts", "*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["daemon/**/*.ts"],

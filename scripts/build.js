@@ -20,8 +20,9 @@ function sourceHash(root) {
   const sources = readdirSync(join(root, "daemon"), { recursive: true }).map((name) => join("daemon", name));
   const hash = createHash("sha256").update(PLATFORM);
   for (const name of [...sources.sort(), "package.json", "package-lock.json", join("scripts", "build.js")]) {
-    if (statSync(join(root, name), { throwIfNoEntry: false })?.isFile())
+    if (statSync(join(root, name), { throwIfNoEntry: false })?.isFile()) {
       hash.update(name).update(readFileSync(join(root, name)));
+    }
   }
   return hash.digest("hex").slice(0, 16);
 }
@@ -76,7 +77,8 @@ async function copyRuntime(esbuild, common, runtime, target) {
   for (const api of readdirSync(join(runtime, "bin"))) {
     const native = join("bin", api, PLATFORM);
     const filter = (file) => !/providers_(cuda|tensorrt)/.test(file);
-    if (existsSync(join(runtime, native)))
+    if (existsSync(join(runtime, native))) {
       cpSync(join(runtime, native), join(target, native), { recursive: true, filter });
+    }
   }
 }

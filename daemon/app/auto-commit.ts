@@ -42,8 +42,9 @@ export class AutoCommit {
     this.firstEditAt = undefined;
     const outcome = await this.flush("commit");
     // If typing has resumed, its own timer is already set.
-    if (outcome !== "done" && this.firstEditAt === undefined)
+    if (outcome !== "done" && this.firstEditAt === undefined) {
       this.commitIn(outcome === "paused" ? RETRY_MS : FAULT_RETRY_MS);
+    }
   }
 
   private async landWaiting(): Promise<void> {

@@ -33,10 +33,11 @@ export async function claimVault(vault: VaultFolder): Promise<Release> {
 
 export async function waitForDaemonExit(vault: VaultFolder): Promise<void> {
   const release = await waitForLock(vault, "daemon", EXIT_WAIT_MS);
-  if (!release)
+  if (!release) {
     throw new Refusal(
       "unavailable",
       "The daemon has not stopped after two minutes. End its process by hand; nothing will be lost.",
     );
+  }
   await release();
 }

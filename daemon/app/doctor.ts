@@ -66,8 +66,9 @@ export async function examine(
 async function modelFinding(device: Device): Promise<Finding> {
   if (isSemanticOff(device)) return ["warning", "NOTEWELL_SEMANTIC is off, so recall does not search by meaning"];
   const choice = modelChoiceOf(device);
-  if (!readModelCard(choice))
+  if (!readModelCard(choice)) {
     return ["warning", `${choice.name} is not downloaded yet; \`notewell start\` fetches it from ${choice.hub}`];
+  }
   const embedder = new Embedder(choice, installation.embedWorker);
   try {
     await embedder.embed(["a test"], "query");

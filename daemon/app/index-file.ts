@@ -31,8 +31,9 @@ export function* indexFile(
   else {
     // The day counts, as it is the note's date where the note gives none.
     record.contentHash = fingerprint(localDate(new Date(found.modifiedMs)) + read.text);
-    if (read.guess)
+    if (read.guess) {
       record.warning = `it is not UTF-8, and was read as ${read.guess}; Obsidian shows it properly only as UTF-8`;
+    }
     try {
       if (record.contentHash !== files.get(path)?.contentHash || !catalog.notes.has(path)) {
         yield* catalog.put(parseNote(path, read.text, found.modifiedMs, catalog.layout));

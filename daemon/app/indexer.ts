@@ -115,10 +115,13 @@ export class Indexer {
       for (const [path, found] of stale) {
         if (this.isClosed) break;
         this.progress = { task: "indexing", done: done++, total: stale.size };
+        const before = index.files.get(path);
         await pace.run(indexFile(index, path, found));
+        const after = index.files.get(path);
         if (pace.isDue) await pace.pause();
         this.unsaved++;
-        this.onChange(path);
+        // A second look at a file that has not changed is no edit, and must not put off its commit.
+        if (!before || !after || before.contentHash !== after.contentHash) this.onChange(path);
       }
       this.faults.delete(".");
     } finally {

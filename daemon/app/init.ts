@@ -25,11 +25,13 @@ export interface InitResult {
 
 /** Makes the folder if need be, and refuses those that no one means to put in git whole. */
 export function folderForVault(folder: string): VaultFolder {
-  if (existsSync(folder) && !statSync(folder).isDirectory())
+  if (existsSync(folder) && !statSync(folder).isDirectory()) {
     throw new Refusal("invalid", `${folder} is a file. Name the folder that holds your notes.`);
+  }
   const outer = isNotewellVault(folder) ? undefined : nearestVault(folder);
-  if (outer)
+  if (outer) {
     throw new Refusal("conflict", `${folder} lies inside the vault at ${outer}. Use that one, or a folder outside it.`);
+  }
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { ChangeReply } from "../core/api.js";
-import { Draft, type Edit, sameBytes } from "../core/changes/draft.js";
+import { Overlay, type Edit, sameBytes } from "../core/changes/overlay.js";
 import { Refusal } from "../core/refusal.js";
 import { Layout } from "../core/vault/layout.js";
 import { causeOf, readIfThere } from "../disk/files.js";
@@ -28,10 +28,10 @@ export async function landChange(landing: Landing, item: Waiting): Promise<Lande
   // An undo follows renames through history, so the latest must be in it.
   if (request.action === "undo" && !(await landing.snapshot())) return undefined;
   const settings = vault.settings();
-  const draft = new Draft(vault);
-  const planning = { id, date: new Date(item.askedAt), draft, layout: new Layout(settings.folder), settings };
+  const overlay = new Overlay(vault);
+  const planning = { id, date: new Date(item.askedAt), overlay, layout: new Layout(settings.folder), settings };
   const { summary, message, doneBy, undoes } = await planChange(planning, request, landing);
-  const edits = draft.edits().map((edit) => ({ ...edit, path: vault.nameOnDisk(edit.path) }));
+  const edits = overlay.edits().map((edit) => ({ ...edit, path: vault.nameOnDisk(edit.path) }));
   if (edits.length === 0) return { change: doneBy ?? id, state: "unchanged", message, paths: [], summary };
 
   const ignored = request.action === "undo" ? [] : await repository.ignored(edits.map(({ path }) => path));

@@ -19,8 +19,9 @@ export async function withoutDaemon<T>(
   try {
     // With no daemon, this is when a change that had to wait gets its turn, and a crash is tidied up.
     const history = await session.history().catch(() => undefined);
-    if (history && (history.writer.waiting.all().length > 0 || lockHolder(history.repository) === "us"))
+    if (history && (history.writer.waiting.all().length > 0 || lockHolder(history.repository) === "us")) {
       await history.writer.flush("leave");
+    }
     return await use(operationsOn(session));
   } finally {
     clearInterval(report);

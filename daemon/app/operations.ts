@@ -33,8 +33,9 @@ export function operationsOn(session: Session): Operations {
         );
       }
       if (told.topic !== undefined) topicName(told.topic);
-      if (told.topic !== undefined && told.user)
+      if (told.topic !== undefined && told.user) {
         throw new Refusal("invalid", "A memory goes to USER.md or to a topic, not both. Choose one.");
+      }
       const reply = await submit({ action: "remember", ...told });
       return { ...reply, memory: memoryIdOf(reply.change) };
     },
@@ -89,7 +90,8 @@ async function log(session: Session, { path, limit = DEFAULT_LOG_LENGTH }: Input
   const changesTo = (file: string) =>
     listChanges(repository, limit, file === "" ? undefined : session.vault.nameOnDisk(file));
   let commits = await changesTo(wanted);
-  if (commits.length === 0 && wanted !== "")
+  if (commits.length === 0 && wanted !== "") {
     commits = await changesTo(indexedNote(await session.catalog(), wanted) ?? `${wanted}.md`);
+  }
   return { changes: commits.map(({ id, actor, date, summary, paths }) => ({ id, actor, date, summary, paths })) };
 }

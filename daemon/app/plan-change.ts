@@ -38,10 +38,12 @@ export async function planChange(
 
 async function planUndoOf(planning: Planning, repository: Repository, id: string): Promise<Plan & { undoes: string }> {
   const commit = await findChange(repository, id);
-  if (!commit)
+  if (!commit) {
     throw new Refusal("not-found", `No change has the id "${excerpt(id, 40)}". \`notewell log\` lists them.`);
+  }
   const undo = await standingUndo(repository, commit.id);
-  if (undo)
+  if (undo) {
     throw new Refusal("conflict", `Change ${commit.id} is already undone. To bring it back: notewell undo ${undo.id}`);
+  }
   return { ...(await planUndo(planning, await readPastChange(repository, commit))), undoes: commit.id };
 }

@@ -20,7 +20,7 @@ const GITATTRIBUTES = "# Keep every note byte for byte, whatever system it was w
 
 /** Adds Notewell's own files. One that is already there is never touched. */
 export async function planSetup(
-  { draft, layout }: Planning,
+  { overlay, layout }: Planning,
   options: { samples: boolean; isNewRepository: boolean; tracksObsidian: boolean },
 ): Promise<Plan> {
   const files = new Map<string, string | Uint8Array>([
@@ -36,8 +36,8 @@ export async function planSetup(
     }
   }
   for (const [path, content] of files) {
-    const isTaken = await draft.bytes(path).then(Boolean, () => true);
-    if (!isTaken) await draft.write(path, content);
+    const isTaken = await overlay.bytes(path).then(Boolean, () => true);
+    if (!isTaken) await overlay.write(path, content);
   }
   return { summary: "Set up Notewell", message: `Added ${layout.folder}/ and the settings in .notewell/config.yaml.` };
 }

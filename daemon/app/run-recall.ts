@@ -30,20 +30,23 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
     const finish = daemon ? "" : "; `notewell start` does the rest";
     if (state === "off") notices.push(`Not searched by meaning: ${semanticReason}.`);
     else if (!embedded) notices.push("Not searched by meaning: the model is not ready yet.");
-    else if (progress)
+    else if (progress) {
       notices.push(`Searched by meaning in ${progress.done} of ${count(progress.total, "passage")} so far${finish}.`);
+    }
   }
   const found = recall(indexer.catalog, { ...request, query }, embedded);
   const isEmpty = (folder: string) =>
     ![...indexer.catalog.notes.keys()].some((path) => isWithin(path.toLowerCase(), toVaultPath(folder).toLowerCase()));
-  for (const folder of found.results.length === 0 ? (request.folders ?? []).filter(isEmpty) : [])
+  for (const folder of found.results.length === 0 ? (request.folders ?? []).filter(isEmpty) : []) {
     notices.push(`There are no notes in a folder "${folder}".`);
+  }
   const history = await session.history().catch(() => undefined);
   const waiting = history?.writer.waiting.all().filter((item) => "text" in item.request).length;
-  if (waiting)
+  if (waiting) {
     notices.push(
       `Not searched: ${count(waiting, "change")} still waiting to be written, which \`notewell status\` lists.`,
     );
+  }
   return { results: found.results, notices: [...found.notices, ...notices] };
 }
 

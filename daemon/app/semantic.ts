@@ -106,8 +106,9 @@ export class Semantic {
     if (this.isOff) return off("NOTEWELL_SEMANTIC is off");
     if (this.failure) return off(this.failure);
     if (!this.isDownloaded) {
-      if (!this.working && !this.indexer.isIndexing)
+      if (!this.working && !this.indexer.isIndexing) {
         return off("the model is not downloaded yet; `notewell start` fetches it");
+      }
       const { download } = this.embedder;
       return { model, semantic: "indexing", ...(download && { progress: { task: "downloading", ...download } }) };
     }

@@ -88,16 +88,18 @@ export class Session {
 
   private async openHistory(): Promise<History> {
     const repository = await Repository.find(this.vault, this.device.env);
-    if (!repository)
+    if (!repository) {
       throw new Refusal("unavailable", `The vault has no git repository. Run: notewell init "${this.vault.root}"`);
+    }
     const writer = new Writer(this.vault, repository, this.device, {
       now: this.options.now ?? (() => new Date()),
       resolver: async () => (await this.catalog()).graph.resolver,
       committed: async (summary, paths) => {
         this.options.onCommit?.(summary);
         // So that what was just remembered is recalled at once.
-        if (this.firstIndex && !this.indexer.progress)
+        if (this.firstIndex && !this.indexer.progress) {
           await Promise.all(paths.map((path) => this.indexer.refresh(path)));
+        }
       },
     });
     return { repository, writer, status: new HistoryStatus(repository) };

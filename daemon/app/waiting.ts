@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { Edit } from "../core/changes/draft.js";
+import type { Edit } from "../core/changes/overlay.js";
 import { excerpt } from "../core/text/script.js";
 import { readJsonIfSound, writeAtomically } from "../disk/files.js";
 import type { Repository } from "../git/repository.js";

@@ -57,8 +57,9 @@ export class Writer {
         this.waiting.remove(item.id);
         throw error;
       });
-      if (typeof outcome !== "string")
+      if (typeof outcome !== "string") {
         return { change: outcome.change, state: outcome.state, message: outcome.message, paths: outcome.paths };
+      }
       // One that has begun to write must stay, or nothing would be left to finish or roll back.
       const hasBegun = this.waiting.all().some(({ id, writing }) => id === item.id && writing);
       if ("target" in request && !hasBegun) {
@@ -83,11 +84,12 @@ export class Writer {
   private exclusively<T>(work: () => Promise<T>): Promise<T> {
     const run = async () => {
       const release = await waitForLock(this.vault, "write", LOCK_WAIT_MS);
-      if (!release)
+      if (!release) {
         throw new Refusal(
           "unavailable",
           "Another Notewell command has been writing to this vault for two minutes. Try again when it ends.",
         );
+      }
       try {
         await unlockIndex(this.repository);
         settleSwaps(this.vault);

@@ -39,7 +39,8 @@ export function findVault(given: string | undefined, device: Device): VaultFolde
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal("not-found", `There is no folder at ${folder}. Check --vault and NOTEWELL_VAULT.`);
   }
-  if (!isNotewellVault(folder))
+  if (!isNotewellVault(folder)) {
     throw new Refusal("not-found", `Notewell is not set up in ${folder}. Run: notewell init "${folder}"`);
+  }
   return new VaultFolder(folder);
 }

@@ -41,8 +41,9 @@ export async function writeLineCache(file: string, version: string, records: Ite
 export async function readLineCache(file: string, version: string, visit: (record: unknown) => void): Promise<void> {
   const bytes = await readFile(file).catch(() => Buffer.alloc(0));
   const body = bytes.subarray(0, -CHECKSUM_LENGTH);
-  if (createHash("sha1").update(version).update(body).digest("hex") !== bytes.subarray(-CHECKSUM_LENGTH).toString())
+  if (createHash("sha1").update(version).update(body).digest("hex") !== bytes.subarray(-CHECKSUM_LENGTH).toString()) {
     return;
+  }
   const pace = new Pace();
   for (let from = 0, to; (to = body.indexOf(0x0a, from)) !== -1; from = to + 1) {
     for (const record of JSON.parse(body.toString("utf8", from, to)) as unknown[]) visit(record);

@@ -14,7 +14,7 @@ import {
 } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { z } from "zod";
-import { type Edit, sameBytes } from "../core/changes/draft.js";
+import { type Edit, sameBytes } from "../core/changes/overlay.js";
 import { codeOf, isMissing, readIfThere, readJsonIfSound, uniqueName, writeNewFile } from "./files.js";
 import type { VaultFolder } from "./vault-folder.js";
 
@@ -99,8 +99,9 @@ function settle(vault: VaultFolder, base: string, now: number): void {
     const file = () => vault.fileOf(swap.path);
     const isBack = aside.endsWith(".moving") && place(aside, file());
     const hash = hashOf(readIfThere(aside)!);
-    if (!isBack && hash !== swap.hash)
+    if (!isBack && hash !== swap.hash) {
       place(aside, file().replace(/(\.[^./\\]+)?$/, ` (conflict ${hash.slice(0, 7)})$1`));
+    }
     rmSync(aside);
   }
   rmSync(`${base}.json`, { force: true });

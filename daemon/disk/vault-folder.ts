@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Files } from "../core/changes/draft.js";
+import type { Files } from "../core/changes/overlay.js";
 import { Refusal } from "../core/refusal.js";
 import { type Exclusions, readExclusions } from "../core/vault/exclusions.js";
 import type { VaultPath } from "../core/vault/paths.js";
@@ -56,8 +56,9 @@ export class VaultFolder implements Files {
   /** A folder of untracked state. It ignores itself, so no branch and no `.gitignore` of the user's can expose it. */
   untracked(name: "cache" | "run"): string {
     const folder = this.fileOf(`${STATE_FOLDER}/${name}`);
-    if (!existsSync(this.root))
+    if (!existsSync(this.root)) {
       throw new Refusal("unavailable", `The vault at ${this.root} has gone. If it moved, start Notewell there.`);
+    }
     mkdirSync(folder, { recursive: true });
     const ignore = this.fileOf(`${STATE_FOLDER}/${name}/.gitignore`);
     if (!existsSync(ignore)) writeFileSync(ignore, "*\n");

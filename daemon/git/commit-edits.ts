@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Edit } from "../core/changes/draft.js";
+import type { Edit } from "../core/changes/overlay.js";
 import { commitTree, land, privateIndex } from "./commit.js";
 import type { Tip } from "./gate.js";
 import { nulSeparated } from "./git.js";

@@ -29,8 +29,9 @@ const currentBranch = ({ git }: Repository) => git.textIfAny(["symbolic-ref", "-
 /** Whether Notewell may commit now. Anything unusual in the repository is the user's work, and is left alone. */
 export async function checkGate(repository: Repository): Promise<Gate> {
   const { git, gitFolder } = repository;
-  if (!existsSync(join(gitFolder, "HEAD")))
+  if (!existsSync(join(gitFolder, "HEAD"))) {
     return { paused: "the git repository has gone; run `notewell init` and start again" };
+  }
   const operation = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
   if (operation) return { paused: `a git ${operation} is under way; finish or abort it` };
   if (lockHolder(repository) === "other") {

@@ -78,11 +78,12 @@ export class Git {
 
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
     const { exitCode, stdout, stderr } = await this.attempt(args, options);
-    if (exitCode !== 0)
+    if (exitCode !== 0) {
       throw new Refusal(
         "unavailable",
         `git ${args[0]} failed: ${stderr.replace(/\s+/g, " ") || `exit code ${exitCode}`}`,
       );
+    }
     return stdout;
   }
 

@@ -48,8 +48,9 @@ export async function unlockIndex(repository: Repository): Promise<void> {
   const landing = ourJournal(repository);
   if (!landing) return;
   const next = nextIndexFile(repository);
-  if (existsSync(next) && (await repository.head()) === landing.commit)
+  if (existsSync(next) && (await repository.head()) === landing.commit) {
     renameSync(next, join(repository.gitFolder, "index"));
+  }
   await clearRefLocks(repository, landing);
   rmSync(lockFile(repository));
 }

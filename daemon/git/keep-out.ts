@@ -38,15 +38,18 @@ export function reasonToKeepOut(
       reason: "hidden files can hold keys, so they are committed only where you already track them",
     };
   }
-  if (!isTracked && PLUGIN_DATA.test(path))
+  if (!isTracked && PLUGIN_DATA.test(path)) {
     return { path, reason: "a plugin's settings can hold keys; `git add` it to track it" };
+  }
   if (path.endsWith("/")) return { path, reason: "a git repository of its own" };
   try {
     const stats = lstatSync(file);
-    if (!stats.isFile())
+    if (!stats.isFile()) {
       return stats.isSymbolicLink() || stats.isDirectory() ? undefined : { path, reason: "not a regular file" };
-    if (stats.size > LIMITS.committedFileBytes)
+    }
+    if (stats.size > LIMITS.committedFileBytes) {
       return { path, reason: `over ${LIMITS.committedFileBytes / MEGABYTE} MB` };
+    }
     accessSync(file, constants.R_OK);
   } catch (error) {
     if (!isMissing(error)) return { path, reason: `it cannot be read: ${causeOf(error)}` };

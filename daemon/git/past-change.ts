@@ -24,11 +24,12 @@ export async function readPastChange(repository: Repository, commit: Commit): Pr
       .flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
   );
   const odd = changes.find(({ isFile, path, oldPath }) => !isFile || folders.has(path) || folders.has(oldPath));
-  if (odd)
+  if (odd) {
     throw new Refusal(
       "conflict",
       `Change ${id} touches ${odd.path}, which is or was a folder, symbolic link or submodule. Undo it with git revert ${hash.slice(0, 10)}.`,
     );
+  }
 
   const before = await filesAt(
     repository,

@@ -30,8 +30,9 @@ export async function stage(index: Git, files: ChangedFile[]): Promise<FileAndRe
       await attempt(batch.slice(0, batch.length >> 1), how);
       await attempt(batch.slice(batch.length >> 1), how);
     } else {
-      for (const { path } of batch)
+      for (const { path } of batch) {
         rejected.push({ path, reason: `git could not add it: ${stderr.split("\n").at(-1)}` });
+      }
     }
   };
 
@@ -43,10 +44,11 @@ export async function stage(index: Git, files: ChangedFile[]): Promise<FileAndRe
   const present = files
     .filter(({ isDeleted }) => !isDeleted)
     .sort((a, b) => extname(a.path).localeCompare(extname(b.path)));
-  for (const isNote of [true, false])
+  for (const isNote of [true, false]) {
     await attempt(
       present.filter(({ path }) => isNotePath(path) === isNote),
       ["--add", "--remove", "--replace"],
     );
+  }
   return rejected;
 }

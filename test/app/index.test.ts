@@ -123,3 +123,16 @@ test("after any edits, the live index and one from its cache both answer as a fr
     { numRuns: 40 },
   );
 });
+
+test("a sweep reports a note as changed only if its text has", async () => {
+  const vault = notesIn({ "a.md": "A heron.", "b.md": "An egret." });
+  await vault.status({});
+  const changed = [];
+  vault.session.indexer.onChange = (path) => changed.push(path);
+  vault.write("a.md", "A heron.");
+  vault.write("b.md", "A crane.");
+
+  await vault.session.indexer.sweep();
+
+  expect(changed).toEqual(["b.md"]);
+});

@@ -42,8 +42,9 @@ test("Obsidian's settings are committed where the user tracks them, but never th
   folder.git("init");
   folder.git("add", ".");
   folder.git("commit", "-m", "Mine");
-  for (const name of ["hotkeys.json", "workspace.json", "plugins/b/main.js", "plugins/b/data.json"])
+  for (const name of ["hotkeys.json", "workspace.json", "plugins/b/main.js", "plugins/b/data.json"]) {
     folder.write(`.obsidian/${name}`, "{}");
+  }
 
   await folder.init();
 

@@ -92,6 +92,12 @@ test("when nothing bears on the query there are no results, and our own pages ar
   }
 });
 
+test("a guess at a word is owned up to", async () => {
+  const { notices } = await notesIn(NOTES).recall({ query: "flouur", routes: ["keyword"] });
+
+  expect(notices).toEqual(['No note holds "flouur", so similar words were tried.']);
+});
+
 test("a route that is off says so", async () => {
   expect((await notesIn(NOTES).recall({ query: "rye" })).notices).toEqual([
     "Not searched by meaning: NOTEWELL_SEMANTIC is off.",

@@ -81,10 +81,12 @@ test("a commit made with git is undone by its hash, under the repository's line-
 test("the start of history and an unknown id are refused", async () => {
   const vault = await vaultWith({ "a.md": "a\n" });
 
-  for (const { id } of (await vault.log({})).changes)
+  for (const { id } of (await vault.log({})).changes) {
     await expect(vault.undo({ id })).rejects.toThrow(/where the history begins/);
-  for (const id of ["nothing", "--all", ".*", "abcdef1234"])
+  }
+  for (const id of ["nothing", "--all", ".*", "abcdef1234"]) {
     await expect(vault.undo({ id })).rejects.toThrow(/No change has the id/);
+  }
 });
 
 test("a short note is followed through a rename and an edit made together, and a deleted one is named", async () => {

@@ -13,7 +13,8 @@ test.each(cases)("$id: $why", async ({ files, expect: wanted }) => {
       expect((await vault.links({ path }))[field], `${field} of ${path}`).toEqual(composed(names));
     }
   }
-  for (const { query, path } of wanted.find ?? [])
+  for (const { query, path } of wanted.find ?? []) {
     expect((await vault.paths(query, { routes: ["keyword"] }))[0]).toBe(path);
+  }
   for (const { query, path } of wanted.notFind ?? []) expect(await vault.paths(query)).not.toContain(path);
 });

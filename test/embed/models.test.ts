@@ -40,8 +40,9 @@ test(
     // Computed by PyTorch from the same weights at full precision. The long text reaches past the local attention window.
     const { texts, vectors } = (await import("./default-model-reference.json")).default;
     const encode = await rawEncoder(DEFAULT_MODEL);
-    for (const [at, text] of texts.entries())
+    for (const [at, text] of texts.entries()) {
       expect(cosine(await encode(text, "passage"), vectors[at])).toBeGreaterThan(0.995);
+    }
   },
 );
 

@@ -52,8 +52,9 @@ test("a wrong token, a foreign host and a bad request are each refused by name",
     ["/v1/recall", { body: huge, headers: { "Transfer-Encoding": "chunked" } }, 413, /1 MB/],
   ];
 
-  for (const [route, options, code, message] of refusals)
+  for (const [route, options, code, message] of refusals) {
     expect(await send(card, route, options)).toEqual([code, expect.stringMatching(message)]);
+  }
   expect(await status()).toMatchObject({ indexing: false });
 });
 
@@ -70,7 +71,8 @@ test("no path leads out of the vault or into a dot-folder", async () => {
     ".trash/Old.md",
     ".git/config",
   ]) {
-    for (const route of ["links", "log"])
+    for (const route of ["links", "log"]) {
       expect((await daemon.request(`/v1/${route}`, { path })).status, `${route} ${path}`).toBe(403);
+    }
   }
 });

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { exactText } from "../changes/draft.js";
+import { exactText } from "../changes/overlay.js";
 import type { Plan, Planning } from "../changes/plan.js";
 import { linkedFrom, withLinkedFrom } from "../links/linked-from.js";
 import type { LinkResolver } from "../links/resolver.js";
@@ -17,7 +17,7 @@ export async function planCapture(
   text: string,
   filing: Filing,
 ): Promise<Plan> {
-  const { date, draft, layout } = planning;
+  const { date, overlay, layout } = planning;
   const topic = filing.topic === undefined ? undefined : await topicIndex(planning, resolver, filing.topic);
   const mentions = [
     ...filing.mentions.filter((path) => canBeLinked(path) && path !== topic),
@@ -39,9 +39,10 @@ export async function planCapture(
     },
     { lineWidth: 0 },
   );
-  await draft.write(path, `---\n${properties}---\n${text}${text.endsWith("\n") ? "" : "\n"}`);
-  for (const target of topic ? [topic, ...mentions] : mentions)
+  await overlay.write(path, `---\n${properties}---\n${text}${text.endsWith("\n") ? "" : "\n"}`);
+  for (const target of topic ? [topic, ...mentions] : mentions) {
     await linkBack(planning, target, linkTo(path, resolver));
+  }
 
   const where = topic
     ? `Captured in ${path}.`
@@ -50,8 +51,8 @@ export async function planCapture(
   return { summary: `Capture: ${excerpt(text, 60)}`, message: where + linked };
 }
 
-async function topicIndex({ draft, layout }: Planning, resolver: LinkResolver, wanted: string): Promise<VaultPath> {
-  const existing = (await draft.notesIn(layout.topics)).filter(
+async function topicIndex({ overlay, layout }: Planning, resolver: LinkResolver, wanted: string): Promise<VaultPath> {
+  const existing = (await overlay.notesIn(layout.topics)).filter(
     (path) => layout.topicOf(path)?.toLowerCase() === wanted.toLowerCase(),
   );
   const index = existing.find((path) => layout.kindOf(path) === "topic");
@@ -59,36 +60,41 @@ async function topicIndex({ draft, layout }: Planning, resolver: LinkResolver, w
   const topic = (existing[0] && layout.topicOf(existing[0])) ?? wanted;
   const [plain, marked] = layout.topicIndexes(topic);
   const path = resolver.named(plain).length === 0 ? plain : marked;
-  await draft.write(path, `# ${topic}\n\n## Current understanding\n`);
+  await overlay.write(path, `# ${topic}\n\n## Current understanding\n`);
   return path;
 }
 
-async function bookNotes({ draft, layout }: Planning, titles: string[]): Promise<VaultPath[]> {
+async function bookNotes({ overlay, layout }: Planning, titles: string[]): Promise<VaultPath[]> {
   const paths = new Set<VaultPath>();
   for (const title of titles) {
     const wanted = `${layout.books}/${safeFileName(title)}.md`;
-    const existing = (await draft.notesIn(layout.books)).find((path) => path.toLowerCase() === wanted.toLowerCase());
-    if (!existing) await draft.write(wanted, `---\n${stringify({ title })}---\n`);
+    const existing = (await overlay.notesIn(layout.books)).find((path) => path.toLowerCase() === wanted.toLowerCase());
+    if (!existing) await overlay.write(wanted, `---\n${stringify({ title })}---\n`);
     paths.add(existing ?? wanted);
   }
   return [...paths];
 }
 
-async function freePath({ draft }: Planning, resolver: LinkResolver, folder: string, name: string): Promise<VaultPath> {
+async function freePath(
+  { overlay }: Planning,
+  resolver: LinkResolver,
+  folder: string,
+  name: string,
+): Promise<VaultPath> {
   for (let attempt = 1; ; attempt++) {
     const path = `${folder}/${name}${attempt === 1 ? "" : ` ${attempt}`}.md`;
-    if (resolver.named(path).length === 0 && !(await draft.bytes(path))) return path;
+    if (resolver.named(path).length === 0 && !(await overlay.bytes(path))) return path;
   }
 }
 
 /** The user's notes get a written section only by their choice; their backlinks are derived either way. */
-async function linkBack({ draft, layout, settings }: Planning, target: VaultPath, link: string): Promise<void> {
+async function linkBack({ overlay, layout, settings }: Planning, target: VaultPath, link: string): Promise<void> {
   const isOwn = layout.owns(target);
   if (isCanvasPath(target) || !(isOwn || settings.linkedFromInYourNotes)) return;
-  const bytes = await draft.bytes(target);
+  const bytes = await overlay.bytes(target);
   const text = bytes && exactText(bytes);
   if (text === undefined) return;
   const linked = withLinkedFrom(text, [...linkedFrom(text, isOwn), link], isOwn);
   // In a note that ends inside an open code block, the section would become part of the code.
-  if (linkedFrom(linked, isOwn).includes(link)) await draft.write(target, linked);
+  if (linkedFrom(linked, isOwn).includes(link)) await overlay.write(target, linked);
 }

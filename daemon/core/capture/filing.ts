@@ -121,8 +121,9 @@ function mostAlike(catalog: Catalog, text: string, filed: IndexedNote[], embedde
   };
   const { hits } = matchKeywords(catalog.keywords, queryTermsOf(plainText(text)), () => true);
   for (const [note, { coverage }] of hits) consider(note, coverage / SURE_COVERAGE);
-  for (const [note, { closeness }] of embedded ? matchMeaning(embedded, filed).hits : [])
+  for (const [note, { closeness }] of embedded ? matchMeaning(embedded, filed).hits : []) {
     consider(note, closeness / SURE_CLOSENESS);
+  }
   const [best, second] = [...fits].sort(([, a], [, b]) => b - a);
   return best && best[1] >= Math.max(1, CLEAR_LEAD * (second?.[1] ?? 0)) ? best[0] : undefined;
 }

@@ -1,13 +1,13 @@
 import type { Settings } from "../vault/settings.js";
 import type { Layout } from "../vault/layout.js";
-import type { Draft } from "./draft.js";
+import type { Overlay } from "./overlay.js";
 
 /** What a change is worked out from. It may be worked out again, if a file changes before it lands. */
 export interface Planning {
   id: string;
   /** When it was asked for, which may be long before it lands. */
   date: Date;
-  draft: Draft;
+  overlay: Overlay;
   layout: Layout;
   settings: Settings;
 }

@@ -4,7 +4,7 @@ import { describeMoves } from "../memory/remember.js";
 import { revertEntries } from "../memory/revert-entries.js";
 import { Refusal } from "../refusal.js";
 import { excerpt } from "../text/script.js";
-import { type Edit, exactText, sameBytes } from "./draft.js";
+import { type Edit, exactText, sameBytes } from "./overlay.js";
 import type { Plan, Planning } from "./plan.js";
 import { revertText } from "./revert-text.js";
 
@@ -24,21 +24,23 @@ export interface PastChange {
 
 /** Takes a change back and keeps every edit made since. Where both cannot be had, it refuses and changes nothing. */
 export async function planUndo(planning: Planning, change: PastChange): Promise<Plan> {
-  const { draft, layout } = planning;
-  const memories = new Memories(draft, layout);
+  const { overlay, layout } = planning;
+  const memories = new Memories(overlay, layout);
   const memoryEdits = change.edits.filter(({ path }) => change.isOurs && layout.kindOf(path) === "memory");
   let isUntouched = true;
-  for (const { path, after } of memoryEdits) isUntouched &&= sameBytes(await draft.bytes(path), after);
+  for (const { path, after } of memoryEdits) isUntouched &&= sameBytes(await overlay.bytes(path), after);
 
   if (!isUntouched) await revertEntries(memories, memoryEdits);
-  for (const edit of change.edits)
+  for (const edit of change.edits) {
     if (isUntouched || !memoryEdits.includes(edit)) await revertFile(planning, edit, change);
+  }
   const moves = memoryEdits.length > 0 && !isUntouched ? describeMoves(await memories.enforceLimits()) : "";
   const gone: string[] = [];
-  for (const { path, before, after } of change.edits)
-    if (before && after && !(await draft.existed(path))) gone.push(path);
+  for (const { path, before, after } of change.edits) {
+    if (before && after && !(await overlay.existed(path))) gone.push(path);
+  }
   const unreached = gone.length > 0 ? `${gone.join(", ")} has since been deleted, or renamed and rewritten` : undefined;
-  if (draft.edits().length === 0) {
+  if (overlay.edits().length === 0) {
     throw new Refusal(
       "conflict",
       `Nothing of change ${change.id} is left to undo: ${unreached ?? "later edits have taken it back"}.`,
@@ -51,10 +53,10 @@ export async function planUndo(planning: Planning, change: PastChange): Promise<
 }
 
 async function revertFile(planning: Planning, edit: PastEdit, change: PastChange): Promise<void> {
-  const { draft } = planning;
+  const { overlay } = planning;
   const { path, before, after, renamedFrom = path } = edit;
   const refuse = (cause: string) => new Refusal("conflict", `Cannot undo ${change.id}: ${cause} Nothing was changed.`);
-  const current = await draft.bytes(path);
+  const current = await overlay.bytes(path);
   let reverted = before;
   if (!sameBytes(current, after) && !sameBytes(current, before)) {
     // Deleted since: the later edit stands.
@@ -74,16 +76,17 @@ async function revertFile(planning: Planning, edit: PastEdit, change: PastChange
   }
   if (renamedFrom !== path) {
     const isCaseOnly = renamedFrom.toLowerCase() === path.toLowerCase();
-    const inTheWay = await draft.bytes(renamedFrom);
-    if (inTheWay)
+    const inTheWay = await overlay.bytes(renamedFrom);
+    if (inTheWay) {
       throw refuse(
         isCaseOnly
           ? `only the letter case of ${path} differs. Rename it by hand.`
           : `a new ${renamedFrom} is in the way. Rename it and try again.`,
       );
-    await draft.write(path, undefined);
+    }
+    await overlay.write(path, undefined);
   }
-  await draft.write(renamedFrom, reverted);
+  await overlay.write(renamedFrom, reverted);
 }
 
 /** "Linked from" sections are sets that many changes add to, so they are undone apart from the text around them. */

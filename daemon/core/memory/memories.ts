@@ -1,4 +1,4 @@
-import { type Draft, exactText } from "../changes/draft.js";
+import { type Overlay, exactText } from "../changes/overlay.js";
 import { Refusal } from "../refusal.js";
 import type { Layout } from "../vault/layout.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
@@ -19,7 +19,7 @@ const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum
 /** The notes under `Memory/`, as one change sees them. */
 export class Memories {
   constructor(
-    private readonly draft: Draft,
+    private readonly overlay: Overlay,
     private readonly layout: Layout,
   ) {}
 
@@ -31,15 +31,15 @@ export class Memories {
   async noteNamed(name: string): Promise<VaultPath> {
     const wanted = this.pathOf(name);
     return (
-      (await this.draft.notesIn(this.layout.memory)).find((path) => path.toLowerCase() === wanted.toLowerCase()) ??
+      (await this.overlay.notesIn(this.layout.memory)).find((path) => path.toLowerCase() === wanted.toLowerCase()) ??
       wanted
     );
   }
 
   async all(): Promise<Memory[]> {
     const memories: Memory[] = [];
-    for (const path of await this.draft.notesIn(this.layout.memory)) {
-      const bytes = await this.draft.bytes(path);
+    for (const path of await this.overlay.notesIn(this.layout.memory)) {
+      const bytes = await this.overlay.bytes(path);
       for (const entry of entriesOf((bytes && exactText(bytes)) ?? "")) memories.push({ ...entry, path });
     }
     return memories;
@@ -47,7 +47,7 @@ export class Memories {
 
   /** Puts the items under their heading: before the first of `followers` that is still in the note, else last. */
   async add(path: VaultPath, items: string[], under = "", followers: string[] = []): Promise<void> {
-    const text = (await this.draft.text(path)) ?? `# ${noteNameOf(path)}\n`;
+    const text = (await this.overlay.text(path)) ?? `# ${noteNameOf(path)}\n`;
     const entries = entriesOf(text);
     const next = entries.find((entry) => entry.under === under && followers.includes(entry.item));
     const added = withItems(text, items.join("\n"), under, next);
@@ -57,18 +57,18 @@ export class Memories {
         `${path} ends inside a code block or comment, where a memory would be hidden. Close it and try again.`,
       );
     }
-    await this.draft.write(path, added);
+    await this.overlay.write(path, added);
   }
 
   async remove({ path, item, under }: Memory): Promise<void> {
-    const text = (await this.draft.text(path)) ?? "";
+    const text = (await this.overlay.text(path)) ?? "";
     const entry = entriesOf(text).find((each) => each.item === item && each.under === under);
-    if (entry) await this.draft.write(path, withoutEntries(text, [entry]));
+    if (entry) await this.overlay.write(path, withoutEntries(text, [entry]));
   }
 
   async hasRoom(path: VaultPath, entry: PlacedEntry): Promise<boolean> {
     const limit = Object.entries(ALWAYS_LOADED).find(([name]) => this.pathOf(name) === path)?.[1].limit ?? Infinity;
-    return sizeOf([...entriesOf((await this.draft.text(path)) ?? ""), entry]) <= limit;
+    return sizeOf([...entriesOf((await this.overlay.text(path)) ?? ""), entry]) <= limit;
   }
 
   /** Moves entries to long-term notes until both limits hold: any that could never fit, then top down, `newest` last. */
@@ -90,7 +90,7 @@ export class Memories {
 
   private async move(entries: Memory[], from: VaultPath, to: VaultPath): Promise<Memory[]> {
     // A crash may have left some in both notes.
-    const there = new Set(entriesOf((await this.draft.text(to)) ?? "").map(({ under, item }) => under + item));
+    const there = new Set(entriesOf((await this.overlay.text(to)) ?? "").map(({ under, item }) => under + item));
     const arriving = entries.filter(({ under, item }) => !there.has(under + item));
     for (const under of new Set(arriving.map((entry) => entry.under))) {
       await this.add(
@@ -99,7 +99,7 @@ export class Memories {
         under,
       );
     }
-    await this.draft.write(from, withoutEntries((await this.draft.text(from))!, entries));
+    await this.overlay.write(from, withoutEntries((await this.overlay.text(from))!, entries));
     return entries.map((entry) => ({ ...entry, path: to }));
   }
 }

@@ -23,8 +23,8 @@ export const changeIdOf = (memory: string) => memory.replace(/^\^?(m-)?/, "");
 
 const comparable = (text: string) => text.normalize("NFC").replace(/\s+/g, " ").trim();
 
-export async function planRemember({ id, date, draft, layout }: Planning, told: Told): Promise<Plan> {
-  const memories = new Memories(draft, layout);
+export async function planRemember({ id, date, overlay, layout }: Planning, told: Told): Promise<Plan> {
+  const memories = new Memories(overlay, layout);
   const text = cleanText(told.text).trim();
   const summary = `Remember: ${excerpt(text, 60)}`;
   const known = (await memories.all()).find(
@@ -33,8 +33,9 @@ export async function planRemember({ id, date, draft, layout }: Planning, told: 
   const path = await memories.noteNamed(
     told.topic === undefined ? (told.user ? "USER" : "MEMORY") : topicName(told.topic),
   );
-  if (known?.path === path)
+  if (known?.path === path) {
     return { summary, message: `Already remembered in ${path} as ${known.id}.`, doneBy: changeIdOf(known.id!) };
+  }
   // Told again, it is wanted here and now, not where it had got to.
   if (known) await memories.remove(known);
 
@@ -48,8 +49,8 @@ export async function planRemember({ id, date, draft, layout }: Planning, told: 
   return { summary, message: `Remembered in ${where}.${describeMoves(moved.filter((each) => each !== tooLong))}` };
 }
 
-export async function planForget({ draft, layout }: Planning, id: string): Promise<Plan> {
-  const memories = new Memories(draft, layout);
+export async function planForget({ overlay, layout }: Planning, id: string): Promise<Plan> {
+  const memories = new Memories(overlay, layout);
   const found = (await memories.all()).filter(
     (memory) => memory.id !== undefined && changeIdOf(memory.id) === changeIdOf(id),
   );
@@ -67,8 +68,9 @@ export async function planForget({ draft, layout }: Planning, id: string): Promi
 
 export function topicName(given: string): string {
   const name = safeFileName(given);
-  if (name === "")
+  if (name === "") {
     throw new Refusal("invalid", `The topic "${excerpt(given, 40)}" cannot name a note. Use letters or digits.`);
+  }
   return name;
 }
 

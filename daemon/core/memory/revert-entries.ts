@@ -1,4 +1,4 @@
-import { exactText, type Edit } from "../changes/draft.js";
+import { exactText, type Edit } from "../changes/overlay.js";
 import { Refusal } from "../refusal.js";
 import { excerpt } from "../text/script.js";
 import type { Memories, Memory } from "./memories.js";

@@ -7,8 +7,9 @@ const MONTH_NAMED = new RegExp(`\\b(?:${MONTH} ${DAY}|${DAY} ${MONTH}),? (\\d{4}
 /** The first date in the text, as YYYY-MM-DD. Forms such as 01/02/2024 mean different days by country, so they give none. */
 export function dateIn(text: string): string | undefined {
   const numbered = YEAR_FIRST.exec(text);
-  if (numbered)
+  if (numbered) {
     return calendarDate(Number(numbered[1]), Number(numbered[2] ?? numbered[4]), Number(numbered[3] ?? numbered[5]));
+  }
   const named = MONTH_NAMED.exec(text);
   if (!named) return undefined;
   const month = MONTH_NAMES.indexOf((named[1] ?? named[4])!.toLowerCase()) + 1;

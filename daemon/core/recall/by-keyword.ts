@@ -12,6 +12,8 @@ export interface KeywordHit {
 export interface KeywordMatches {
   hits: Map<IndexedNote, KeywordHit>;
   wordCount: number;
+  /** The query's words that no note holds, and for which similar ones were tried. */
+  guessedAt: string[];
   /** As a hit's coverage, but within its best passage and its label: a long note holds many words by chance. */
   passageCoverage(note: IndexedNote): number;
   passageScore(note: IndexedNote, passage: number): number;
@@ -22,6 +24,7 @@ export interface KeywordMatches {
 interface Lookup extends QueryTerm {
   postings: ReadonlyMap<number, number>;
   weight: number;
+  guessAt?: string;
 }
 
 const MOST_TERMS_TO_GUESS_AT = 3;
@@ -79,8 +82,9 @@ export function matchKeywords(
   const passageScore = (note: IndexedNote, passage: number) => entryScores[note.firstEntry + 1 + passage]!;
   const bestEntry = ({ firstEntry, lengths }: IndexedNote) => {
     let best = firstEntry + 1;
-    for (let entry = best; entry < firstEntry + lengths.length; entry++)
+    for (let entry = best; entry < firstEntry + lengths.length; entry++) {
       if (entryScores[entry]! > entryScores[best]!) best = entry;
+    }
     return best;
   };
   for (const [note, hit] of hits) {
@@ -91,6 +95,7 @@ export function matchKeywords(
   return {
     hits,
     wordCount: terms.filter(({ isFragment }) => !isFragment).length,
+    guessedAt: [...new Set(lookups.flatMap(({ guessAt }) => guessAt ?? []))],
     passageScore,
     passageCoverage: (note) => {
       const best = bestEntry(note);
@@ -113,7 +118,7 @@ function lookupsFor(index: KeywordIndex, term: QueryTerm, termCount: number): Lo
   if (exact.postings.size > 0 || termCount > MOST_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
   const guesses = index.postings
     .nearTo(term.term)
-    .map((near) => ({ ...term, word: near, postings: index.postings.of(near) }))
+    .map((near) => ({ ...term, word: near, guessAt: term.word, postings: index.postings.of(near) }))
     .sort((a, b) => b.postings.size - a.postings.size)
     .slice(0, MOST_GUESSES);
   return guesses.length === 0 ? [exact] : guesses.map((guess) => ({ ...guess, weight: weight / (1 + guesses.length) }));

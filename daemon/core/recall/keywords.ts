@@ -63,8 +63,9 @@ export class KeywordIndex {
   savedTerms(notes: Iterable<IndexedNote>): Iterable<SavedTerm> {
     const renumbered = new Int32Array(this.postings.nextEntry);
     let next = 0;
-    for (const { firstEntry, lengths } of notes)
+    for (const { firstEntry, lengths } of notes) {
       lengths.forEach((_, offset) => (renumbered[firstEntry + offset] = next++));
+    }
     return this.postings.saved((entry) => renumbered[entry]!);
   }
 

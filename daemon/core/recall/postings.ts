@@ -10,6 +10,7 @@ export type SavedTerm = [key: string, postings: number[]];
 
 const FIELD = 0;
 const NONE: ReadonlyMap<number, number> = new Map();
+const SHORTEST_CORRECTED = 5;
 const FIRST_WIDE = 0x2e80;
 
 /**
@@ -54,7 +55,9 @@ export class Postings extends MiniSearch<Entry> {
   /** Indexed terms that start with this one or, failing that, are one slip of the finger away. */
   nearTo(term: string): string[] {
     const longer = [...this._index.atPrefix(term).keys()];
-    return longer.length > 0 || term.length < 5 ? longer : [...this._index.fuzzyGet(term, 1).keys()];
+    if (longer.length > 0 || term.length < SHORTEST_CORRECTED) return longer;
+    // A slip is seldom in the first letter, while another word often differs only there.
+    return [...this._index.fuzzyGet(term, 1).keys()].filter((near) => near[0] === term[0]);
   }
 
   *saved(renumber: (entry: number) => number): Generator<SavedTerm> {

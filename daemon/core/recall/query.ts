@@ -30,9 +30,9 @@ export function sectionsOf(query: string): string[] {
     const prose = [cut.headings.at(-1) === heading ? "" : cut.headings.at(-1), proseOf(cut.text)].join("\n").trim();
     heading = cut.headings.at(-1);
     const last = sections.at(-1);
-    if (last !== undefined && readingLength(last + prose) <= SECTION_LENGTH)
+    if (last !== undefined && readingLength(last + prose) <= SECTION_LENGTH) {
       sections[sections.length - 1] += `\n${prose}`;
-    else sections.push(prose);
+    } else sections.push(prose);
   }
   const kept = Math.min(sections.length, MOST_SECTIONS);
   return Array.from({ length: kept }, (_, at) => sections[Math.floor((at * sections.length) / kept)]!)

@@ -60,14 +60,17 @@ export function rankNotes(
   if (!mentions) return inOrder();
 
   const bestMatch = Math.max(1, inOrder()[0]?.score ?? 0);
-  for (const [path, { strength }] of mentions)
+  for (const [path, { strength }] of mentions) {
     credit(catalog.notes.get(path)!, bestMatch * weights.mention * strength, "mention");
+  }
   const leaders = inOrder().slice(0, weights.leaders);
   const top = leaders[0]?.score ?? 1;
   const seeds = new Map(leaders.map(({ indexed, score }) => [indexed.note.path, score / top]));
-  for (const [path, hit] of spreadAlongLinks(catalog.graph, seeds, isOpen))
+  for (const [path, hit] of spreadAlongLinks(catalog.graph, seeds, isOpen)) {
     credit(catalog.notes.get(path)!, top * hit.score).link = hit;
-  for (const entry of ranked.values())
+  }
+  for (const entry of ranked.values()) {
     entry.score *= 1 + WEIGHTS.backlinks * Math.log1p(catalog.graph.backlinks(entry.indexed.note.path).length);
+  }
   return inOrder();
 }

@@ -32,12 +32,13 @@ export function reasonsFor(
           : `other parts of the note share words with ${asked}`;
     reasons.push({ route: "keyword", detail, share: ranked.keyword });
   }
-  if (ranked.meaning > 0)
+  if (ranked.meaning > 0) {
     reasons.push({
       route: "semantic",
       detail: `${isLoose ? "among the nearest" : "close"} in meaning to ${asked}`,
       share: ranked.meaning,
     });
+  }
   if (ranked.mention > 0) {
     const { name } = matches.mentions!.get(indexed.note.path)!;
     const alias = name !== undefined && indexed.note.aliases.includes(name) ? ` as "${name}"` : "";

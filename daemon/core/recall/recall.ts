@@ -38,10 +38,12 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
   const isDraft = request.draft ?? (copies.length > 0 || readingLength(query) > LONGEST_QUESTION);
   const matches: Matches = { type: isDraft ? "draft" : "question" };
   if (routes.includes("keyword")) matches.keyword = keyword;
-  if (routes.includes("semantic") && embedded)
+  if (routes.includes("semantic") && embedded) {
     matches.meaning = matchMeaning(embedded, [...catalog.notes.values()].filter(admits));
-  if (routes.includes("links"))
+  }
+  if (routes.includes("links")) {
     matches.mentions = new Map([...matchMentions(catalog, query)].filter(([path]) => isOpen(path)));
+  }
   const bearing = bearingOf(matches, embedded?.isPartial ?? false);
   if (bearing === "none") return { results: [], notices: [] };
 
@@ -65,8 +67,9 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
       why,
     };
   });
-  return {
-    results,
-    notices: isLoose ? ["Nothing matches this closely. These passages are the nearest."] : [],
-  };
+  const notices = (matches.keyword?.guessedAt ?? []).map(
+    (word) => `No note holds "${word}", so similar words were tried.`,
+  );
+  if (isLoose) notices.push("Nothing matches this closely. These passages are the nearest.");
+  return { results, notices };
 }

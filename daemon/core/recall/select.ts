@@ -37,8 +37,9 @@ export function selectPassages(
   for (const pick of offered) {
     if (chosen.length === limit || pick.score < WEIGHTS.tail * offered[0]!.score) break;
     const wording = wordingOf(pick.passage.values ?? pick.passage.text);
-    if (!chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE))
+    if (!chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE)) {
       chosen.push({ ...pick, wording });
+    }
   }
   return chosen;
 }

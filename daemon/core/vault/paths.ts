@@ -44,8 +44,9 @@ export function toVaultPath(given: string): VaultPath {
     throw new Refusal("forbidden", `"${given}" is outside the vault. Give a path from the vault's root, without "..".`);
   }
   const path = parts.join("/");
-  if (isHidden(path))
+  if (isHidden(path)) {
     throw new Refusal("forbidden", `"${given}" is hidden (a name starts with a dot), so it is not a note.`);
+  }
   return path;
 }
 

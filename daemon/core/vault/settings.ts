@@ -40,8 +40,9 @@ export function parseSettings(text = ""): Settings {
     throw refuse(`not valid YAML (${messageOf(error).split(":\n")[0]}). Mend that line.`);
   }
   const newer = z.object({ format: z.number().gt(FORMAT) }).safeParse(data);
-  if (newer.success)
+  if (newer.success) {
     throw refuse(`this vault has format ${newer.data.format}, from a newer Notewell. Update Notewell on this device.`);
+  }
   const settings = schema.safeParse(data);
   if (settings.success) return settings.data;
   const { path, message } = settings.error.issues[0]!;

@@ -126,12 +126,14 @@ async function recall(
   words: string[],
   { draft, kind, folder, tag, exclude = [], ...rest }: RecallOptions,
 ): Promise<void> {
-  if ((draft === undefined) === (words.length === 0))
+  if ((draft === undefined) === (words.length === 0)) {
     throw new UsageError('Give either some text or --draft <file>: notewell recall "tidal power"');
+  }
   const { text: query, path } =
     draft === undefined ? { text: await textArgument(words), path: undefined } : cli.readDraft(draft);
-  if (draft !== undefined && query.trim() === "")
+  if (draft !== undefined && query.trim() === "") {
     throw new UsageError(`The draft ${draft} is empty. Write a line or two first.`);
+  }
   const excluded = [...exclude.map((each) => cli.pathArgument(each)), ...(path && !isHidden(path) ? [path] : [])];
   const request = {
     ...rest,

@@ -93,8 +93,9 @@ function exists(file: string): boolean {
 
 function textOf(bytes: Buffer, name: string): string {
   const { text, damage } = decode(bytes);
-  if (text === undefined || damage)
+  if (text === undefined || damage) {
     throw new Refusal("invalid", `Cannot read ${name}: ${damage?.split(";")[0]}. Save it as UTF-8.`);
+  }
   return text;
 }
 

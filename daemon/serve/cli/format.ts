@@ -20,8 +20,9 @@ const withReasons = (files: FileAndReason[]) => files.map(({ path, reason }) => 
 export function formatMeaning({ semantic, semanticReason, model, progress, daemon }: Status): string {
   if (semantic === "ready") return `ready (${model})`;
   if (semantic === "off") return colours.yellow(`off: ${inert(semanticReason ?? "")}`);
-  if (progress?.task === "downloading")
+  if (progress?.task === "downloading") {
     return `downloading ${model} (${Math.round((100 * progress.done) / progress.total)}% of this file)`;
+  }
   if (progress?.task !== "embedding") return "getting ready";
   return `${progress.done.toLocaleString("en")} of ${count(progress.total, "passage")} embedded${daemon ? "" : "; `notewell start` does the rest"}`;
 }

@@ -13,14 +13,10 @@ function describe(error: unknown): { code: string; message: string } {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
   if (error instanceof UsageError) return { code: "usage", message: error.message };
   if (error instanceof CommanderError) {
-    const dash = error.code === "commander.unknownOption" ? " If it is text, put -- before it." : "";
-    return {
-      code: "usage",
-      message: `${error.message
-        .replace(/^error: /, "")
-        .replace("\n", " ")
-        .replace(/[.?)]*$/, (end) => end || ".")}${dash} See \`notewell --help\`.`,
-    };
+    const [problem, suggestion = ""] = error.message.replace(/^error: /, "").split("\n");
+    const dash = error.code === "commander.unknownOption" ? "If it is text, put -- before it." : "";
+    const advice = [suggestion, dash, "See `notewell --help`."].filter(Boolean).join(" ");
+    return { code: "usage", message: `${problem!.replace(/\.$/, "")}. ${advice}` };
   }
   const { path } = error as NodeJS.ErrnoException;
   const cause = path ? `${path}: ${causeOf(error)}` : messageOf(error);
@@ -29,8 +25,9 @@ function describe(error: unknown): { code: string; message: string } {
 
 function report(error: unknown): number {
   // Commander has already printed the help or the version.
-  if (error instanceof CommanderError && /help|version/i.test(error.code))
+  if (error instanceof CommanderError && /help|version/i.test(error.code)) {
     return error.exitCode === 0 ? 0 : WRONG_USAGE;
+  }
   const failure = describe(error);
   process.stderr.write(`${colours.red("notewell:")} ${inert(failure.message)}\n`);
   if (process.argv.includes("--json")) process.stdout.write(`${JSON.stringify({ error: failure })}\n`);

@@ -4,7 +4,6 @@ import { chosenFolder, claimVault, lastStarted, removeDaemonCard, writeDaemonCar
 import { folderForVault, initVault, needsInit } from "../../app/init.js";
 import { operationsOn } from "../../app/operations.js";
 import { Session } from "../../app/session.js";
-
 import { messageOf } from "../../core/refusal.js";
 import { serve } from "../http/server.js";
 import type { Context } from "./context.js";
@@ -56,10 +55,7 @@ export async function start(context: Context, given: string | undefined): Promis
       { vault: vault.root, ...session.daemon },
       () => `Watching ${colours.bold(inert(vault.root))} at ${server.url}. Ctrl-C stops it.`,
     );
-    if (folder === device.sampleVault)
-      say(
-        `This is a sample vault. In another terminal, try: ${colours.bold(`${ownCommand()} recall "why do small teams decide faster?"`)}`,
-      );
+    if (folder === device.sampleVault) say(`This is a sample vault. In another terminal, try:\n  ${firstRecall()}`);
     const running = keepRunning(session);
     const stopNarrating = narrate(session, line, say);
     await stopped;
@@ -79,6 +75,7 @@ export async function start(context: Context, given: string | undefined): Promis
 }
 
 /** Under `npm start` the program is not on the PATH. */
-function ownCommand(): string {
-  return process.env.npm_lifecycle_event === "start" ? "node dist/notewell.js" : "notewell";
+function firstRecall(): string {
+  const program = process.env.npm_lifecycle_event === "start" ? "node dist/notewell.js" : "notewell";
+  return colours.bold(`${program} recall "why do small teams decide faster?"`);
 }

@@ -64,8 +64,9 @@ async function answer(
 ): Promise<Answer> {
   // A web page can point its own name at 127.0.0.1, but it cannot hide that name from the Host header.
   const hosts = ["127.0.0.1", "localhost"].map((name) => `${name}:${request.socket.localPort}`);
-  if (!hosts.includes(request.headers.host?.toLowerCase() ?? ""))
+  if (!hosts.includes(request.headers.host?.toLowerCase() ?? "")) {
     return failure(403, "forbidden", `The Host header must be ${hosts[0]}.`);
+  }
   const [given, wanted] = [
     request.headers.authorization?.replace(/^bearer +/i, "Bearer ") ?? "",
     `Bearer ${token}`,
@@ -81,8 +82,9 @@ async function answer(
   const { pathname, searchParams } = new URL(`http://localhost/${request.url?.replace(/^\//, "")}`);
   const name = /^\/v1\/(\w+)$/.exec(pathname)?.[1] ?? "";
   const isOperation = Object.hasOwn(OPERATIONS, name);
-  if (!isOperation && name !== "stop")
+  if (!isOperation && name !== "stop") {
     return failure(404, "not-found", `There is no route ${pathname}. Try /v1/status or /v1/recall.`);
+  }
   const takesGet = isOperation && OPERATIONS[name as OperationName].method === "GET";
   if (request.method !== "POST" && !(takesGet && request.method === "GET")) {
     return failure(405, "invalid", `${pathname} takes ${takesGet ? "GET or POST" : "POST"}.`);

@@ -129,8 +129,9 @@ test("a passage is the note's own lines, and every line with a word is in a pass
     fc.property(fc.array(line, { maxLength: 30 }), (parts) => {
       const lines = ["start", ...parts].join("\n").split("\n");
       const { passages } = parse(lines.join("\n"));
-      for (const { startLine, endLine, text } of passages)
+      for (const { startLine, endLine, text } of passages) {
         expect(text).toBe(lines.slice(startLine - 1, endLine).join("\n"));
+      }
       const shown = passages.flatMap(({ text, headings }) => [text, ...headings]).join("\n");
       for (const word of lines.join(" ").match(/\b[a-z]{5,}\b/g)) expect(shown).toContain(word);
     }),

@@ -28,7 +28,7 @@ export function exactText(bytes: Uint8Array): string | undefined {
 }
 
 /** A change being worked out: it reads through to the vault, and keeps what it writes to itself. */
-export class Draft {
+export class Overlay {
   private readonly touched = new Map<VaultPath, Edit>();
 
   constructor(private readonly files: Files) {}
