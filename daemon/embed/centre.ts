@@ -1,4 +1,4 @@
-import { normalised } from "../core/recall/vectors.js";
+import { normalised, sumOf } from "../core/recall/vectors.js";
 import { hasCjk } from "../core/text/script.js";
 import type { Encoder } from "./encoder.js";
 import { PROBES } from "./probes.js";
@@ -17,12 +17,7 @@ export async function measureCentres(encode: Encoder): Promise<number[][]> {
     for (const text of PROBES.filter((probe) => hasCjk(probe) === isChinese)) {
       vectors.push(await encode(text, text.length < LONGEST_QUERY_PROBE ? "query" : "passage"));
     }
-    centres.push([
-      ...centred(
-        vectors.reduce((sum, vector) => sum.map((value, i) => value + vector[i]!)),
-        centres,
-      ),
-    ]);
+    centres.push([...centred(sumOf(vectors), centres)]);
   }
   return centres;
 }

@@ -64,7 +64,8 @@ async function isOurs(repository: Repository, commit: Commit): Promise<boolean> 
 
 /**
  * Commit by commit, since a note that was renamed and then much rewritten no longer resembles its old self.
- * The bar is low because git compares whole lines, and in a note a line is a paragraph. */
+ * The bar is low because git compares whole lines, and in a note a line is a paragraph.
+ */
 async function renamesSince({ git, prefix }: Repository, hash: string): Promise<(path: string) => string> {
   const args = [
     "log",

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { lineEndOf, linesWithEnds } from "../text/lines.js";
+import { lineEndOf, linesWithEnds, markOf } from "../text/lines.js";
 import { CJK } from "../text/script.js";
 
 /** Replaces the pieces from `start` up to `end` of a common base. */
@@ -20,7 +20,6 @@ const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 export function revertText(before: string, after: string, current: string): string | undefined {
   // Compared with plain, closed lines, so that an editor that changed the line ends does not count as rewriting all.
   const end = lineEndOf(current);
-  const mark = current.startsWith("\uFEFF") ? "\uFEFF" : "";
   const plain = (text: string) =>
     linesWithEnds(text.replace(/^\uFEFF/, "")).map((line) => line.replace(/(?:\r\n?|\n)?$/, "\n"));
   const merged = merge(plain(after), plain(before), plain(current), (...sides) => {
@@ -33,7 +32,7 @@ export function revertText(before: string, after: string, current: string): stri
   const isLeftOpen = /[^\r\n]$/.test(current) && (/[^\r\n]$/.test(before) || !/[^\r\n]$/.test(after));
   const ends = endsByLine(current);
   const lines = linesWithEnds(merged).map((line) => line.replace(/\n$/, () => ends.get(line)?.shift() ?? end));
-  const text = mark + lines.join("");
+  const text = markOf(current) + lines.join("");
   return isLeftOpen ? text.replace(/(?:\r\n?|\n)$/, "") : text;
 }
 

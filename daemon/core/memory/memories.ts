@@ -73,16 +73,20 @@ export class Memories {
 
   /** Moves entries to long-term notes until both limits hold: any that could never fit, then top down, `newest` last. */
   async enforceLimits(newest?: string): Promise<Memory[]> {
+    const all = await this.all();
     let moved: Memory[] = [];
     for (const [name, { limit, overflow }] of Object.entries(ALWAYS_LOADED)) {
       const path = this.pathOf(name);
-      const entries = (await this.all()).filter((memory) => memory.path === path);
+      const entries = all.filter((memory) => memory.path === path);
       let size = sizeOf(entries);
       const turn = (entry: Memory) =>
         sizeOf([entry]) > limit ? -1 : Number(newest !== undefined && entry.id === newest);
-      const leaving = entries
-        .sort((a, b) => turn(a) - turn(b))
-        .filter((entry) => size > limit && (size -= sizeOf([entry])) >= 0);
+      const leaving: Memory[] = [];
+      for (const entry of entries.sort((a, b) => turn(a) - turn(b))) {
+        if (size <= limit) break;
+        leaving.push(entry);
+        size -= sizeOf([entry]);
+      }
       if (leaving.length > 0) moved = moved.concat(await this.move(leaving, path, await this.noteNamed(overflow)));
     }
     return moved;

@@ -1,7 +1,7 @@
 import { findLinkedFrom } from "../links/linked-from.js";
 import { isBlank, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
-import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { cleanText, lineEndOf, linesWithEnds, markOf } from "../text/lines.js";
 import { type Entry, readEntry, startsEntry } from "./entry.js";
 
 export interface PlacedEntry extends Entry {
@@ -81,7 +81,7 @@ export function entriesOf(text: string): PlacedEntry[] {
 }
 
 function split(text: string): [mark: string, lines: string[]] {
-  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const mark = markOf(text);
   return [mark, linesWithEnds(text.slice(mark.length))];
 }
 

@@ -1,5 +1,5 @@
 import type { IndexedNote } from "./keywords.js";
-import { normalised, type VectorIndex } from "./vectors.js";
+import { normalised, sumOf, type VectorIndex } from "./vectors.js";
 
 export interface EmbeddedQuery {
   vectors: VectorIndex;
@@ -29,7 +29,7 @@ const USUAL_RANK = 50;
 const CHANCE = 0.15;
 
 export function matchMeaning({ vectors, sections }: EmbeddedQuery, notes: Iterable<IndexedNote>): MeaningMatches {
-  const whole = normalised(sections.reduce((sum, section) => sum.map((value, i) => value + section[i]!)));
+  const whole = normalised(sumOf(sections));
   const near: { note: IndexedNote; closeness: number }[] = [];
   for (const note of notes) {
     let closeness = 0;

@@ -34,7 +34,7 @@ function namingsOf(note: Note): Map<string, Naming> {
     namings.set(key, { path: note.path, name, isShortened });
   };
   for (const name of names) add(name, false);
-  for (const name of names) add(name.replace(ORNAMENT, "").trim(), false);
+  for (const name of names) if (name.search(ORNAMENT) !== -1) add(name.replace(ORNAMENT, "").trim(), false);
   for (const name of names) if (QUALIFIER.test(name)) add(name.replace(QUALIFIER, ""), true);
   return namings;
 }

@@ -9,6 +9,10 @@ export function pack(vector: Float32Array): PackedVector {
   return { steps: Int8Array.from(vector, (value) => Math.round(value / scale)), scale };
 }
 
+export function sumOf(vectors: Float32Array[]): Float32Array {
+  return vectors.reduce((sum, vector) => sum.map((value, i) => value + vector[i]!));
+}
+
 export function normalised(vector: Float32Array): Float32Array {
   const length = Math.hypot(...vector) || 1;
   return vector.map((value) => value / length);

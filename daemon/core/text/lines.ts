@@ -8,6 +8,11 @@ export function linesWithEnds(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 }
 
+/** The byte-order mark to put back after editing, if the text has one. */
+export function markOf(text: string): string {
+  return text.startsWith("\uFEFF") ? "\uFEFF" : "";
+}
+
 /** The line end to use when adding to this text. */
 export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
