@@ -10,7 +10,10 @@ const MAY_IMPORT = {
   disk: ["core"],
   git: ["disk", "core"],
   embed: ["core"],
-  app: ["core", "disk", "git", "embed"],
+  sources: ["core"],
+  learn: ["core"],
+  llm: ["learn", "core"],
+  app: ["core", "disk", "git", "embed", "sources", "learn", "llm"],
   serve: ["app", "core"],
 };
 

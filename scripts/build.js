@@ -44,6 +44,8 @@ export async function build(root) {
     outdir: dist,
     format: "esm",
     splitting: true,
+    // It loads its WebAssembly from beside its own file.
+    external: ["node-sqlite3-wasm"],
     // Some dependencies are CommonJS, and call `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',

@@ -1,5 +1,6 @@
 import { watchVault } from "../disk/watcher.js";
 import { AutoCommit } from "./auto-commit.js";
+import { LearningSchedule } from "./learning/schedule.js";
 import type { Session } from "./session.js";
 
 /** Watchers drop events now and then, and see none on some network drives. */
@@ -11,6 +12,7 @@ export function keepRunning(session: Session): { close(): Promise<void> } {
   const { vault, indexer, semantic } = session;
   const commits = new AutoCommit(session);
   let watcher: ReturnType<typeof watchVault> | undefined;
+  let learning: LearningSchedule | undefined;
   let isClosed = false;
   let sweepsSinceFailure = 0;
 
@@ -31,9 +33,11 @@ export function keepRunning(session: Session): { close(): Promise<void> } {
     indexer.onChange = (path) => {
       semantic.noteChanged(path);
       commits.edited();
+      learning?.vaultChanged();
     };
     commits.edited();
     void semantic.catchUp();
+    learning = new LearningSchedule(session);
     // Started after the catch-up, which it would slow; a second look then covers the gap between the two.
     watcher = watchVault(vault, {
       changed: (path) => {
@@ -49,6 +53,7 @@ export function keepRunning(session: Session): { close(): Promise<void> } {
       isClosed = true;
       for (const timer of [sweep, save]) clearInterval(timer);
       await watcher?.close();
+      await learning?.close();
       await Promise.all([session.close(), started]);
       await commits.close();
     },

@@ -9,7 +9,9 @@ import { Embedder } from "../embed/embedder.js";
 import { readModelCard } from "../embed/model-card.js";
 import { Git } from "../git/git.js";
 import { Repository } from "../git/repository.js";
+import { ModelFailure } from "../learn/model.js";
 import { installation } from "./installation.js";
+import { budgetOf, modelFor, savedConnection } from "./learning/connection.js";
 import { isSemanticOff, modelChoiceOf } from "./semantic.js";
 
 export interface Check {
@@ -49,6 +51,7 @@ export async function examine(
   );
   await check("device", () => ["ok", `${device.id}, settings in ${device.home}`]);
   await check("model", () => modelFinding(device));
+  await check("learning", () => connectionFinding(device));
   if (!(await check("vault", () => vaultFinding(findVault())))) return checks;
   let status: Status | undefined;
   await check("index", async () => indexFinding((status = await statusOf(findVault()))));
@@ -78,6 +81,26 @@ async function modelFinding(device: Device): Promise<Finding> {
   } finally {
     embedder.unload();
   }
+}
+
+async function connectionFinding(device: Device): Promise<Finding> {
+  const connection = savedConnection(device);
+  if (!connection) {
+    return ["warning", "no model is connected, so only explicit lessons are learned; see `notewell connect model`"];
+  }
+  const model = await modelFor(
+    connection,
+    budgetOf(device, () => new Date()),
+  );
+  const tiers = connection.cheap === connection.strong ? (["cheap"] as const) : (["cheap", "strong"] as const);
+  try {
+    for (const tier of tiers) {
+      await model.ask({ tier, system: "This tests a connection.", messages: ["Say OK."], maxTokens: 16 });
+    }
+  } catch (error) {
+    return [error instanceof ModelFailure && error.kind === "cap" ? "warning" : "failed", messageOf(error)];
+  }
+  return ["ok", `${tiers.map((tier) => connection[tier]).join(" and ")} answered at ${connection.baseUrl}`];
 }
 
 function vaultFinding(vault: VaultFolder): Finding {

@@ -14,7 +14,6 @@ import { editsOf, toWriting, type Waiting, type WaitingList } from "./waiting.js
 export interface Landing extends PlanningSources {
   vault: VaultFolder;
   waiting: WaitingList;
-  device: string;
   /** Commits the user's edits, so that the change's commit holds nothing but the change. */
   snapshot(): Promise<Tip | undefined>;
 }
@@ -29,34 +28,36 @@ export async function landChange(landing: Landing, item: Waiting): Promise<Lande
   if (request.action === "undo" && !(await landing.snapshot())) return undefined;
   const settings = vault.settings();
   const overlay = new Overlay(vault);
-  const planning = { id, date: new Date(item.askedAt), overlay, layout: new Layout(settings.folder), settings };
-  const { summary, message, doneBy, undoes } = await planChange(planning, request, landing);
+  const [date, layout] = [new Date(item.askedAt), new Layout(settings.folder)];
+  const { summary, message, doneBy, lesson, ...trailers } = await planChange(
+    { id, date, overlay, layout, settings },
+    request,
+    landing,
+  );
   const edits = overlay.edits().map((edit) => ({ ...edit, path: vault.nameOnDisk(edit.path) }));
   if (edits.length === 0) return { change: doneBy ?? id, state: "unchanged", message, paths: [], summary };
 
-  const ignored = request.action === "undo" ? [] : await repository.ignored(edits.map(({ path }) => path));
+  const ignored = await repository.ignored(edits.map(({ path }) => path));
+  // The archive may be kept out of git, and a skill's folder may hold what its scripts left behind.
+  const mayBeIgnored = (path: string) =>
+    layout.kindOf(path) === "conversation" ||
+    (["skill", "archive"].includes(layout.kindOf(path)) && !/\.md$/i.test(path));
+  const untraceable = request.action === "undo" ? [] : ignored.filter((path) => !mayBeIgnored(path));
   // A rule such as `logs/` may happen to cover a topic's folder. The thought matters more than its filing.
-  if (ignored.length > 0 && request.action === "capture" && (request.filing.topic ?? request.filing.newBooks[0])) {
+  if (untraceable.length > 0 && request.action === "capture" && (request.filing.topic ?? request.filing.newBooks[0])) {
     return landChange(landing, {
       ...item,
       request: { ...request, filing: { mentions: request.filing.mentions, newBooks: [] } },
     });
   }
-  if (ignored.length > 0 && request.action !== "setup") {
+  if (untraceable.length > 0 && request.action !== "setup") {
     throw new Refusal(
       "conflict",
-      `Your git settings ignore ${ignored[0]}, so this change could not be traced or undone. Remove that rule and try again.`,
+      `Your git settings ignore ${untraceable[0]}, so this change could not be traced or undone. Remove that rule and try again.`,
     );
   }
   const tip = await landing.snapshot();
-  const description = {
-    id,
-    summary,
-    actor: "notewell" as const,
-    device,
-    action: request.action,
-    ...(undoes && { undoes }),
-  };
+  const description = { id, summary, actor: "notewell" as const, device, date, ...lesson, ...trailers };
   const writeFiles = () => {
     waiting.save({ ...item, writing: toWriting(edits) });
     let written = 0;
@@ -72,8 +73,14 @@ export async function landChange(landing: Landing, item: Waiting): Promise<Lande
       }
     }
   };
-  const committed = edits.filter(({ path }) => !ignored.includes(path));
-  if (!tip || !(await commitEdits(repository, tip, committed, description, writeFiles))) return undefined;
+  const committed = edits.filter(
+    ({ path }) => !ignored.includes(path) || (request.action === "undo" && !mayBeIgnored(path)),
+  );
+  // Even an empty commit would name the conversation.
+  const isUntracked = committed.length === 0 && request.action === "archive";
+  if (!tip || !(isUntracked ? writeFiles() : await commitEdits(repository, tip, committed, description, writeFiles))) {
+    return undefined;
+  }
   return {
     change: id,
     state: "committed",

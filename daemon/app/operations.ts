@@ -2,13 +2,16 @@ import type { ChangeReply, Input, Operations, Output } from "../core/api.js";
 import { fileThought } from "../core/capture/filing.js";
 import { LIMITS } from "../core/limits.js";
 import { memoryIdOf, topicName } from "../core/memory/remember.js";
-import type { Catalog } from "../core/recall/catalog.js";
+
 import { Refusal } from "../core/refusal.js";
 import { count } from "../core/text/script.js";
-import { toVaultPath, type VaultPath } from "../core/vault/paths.js";
+import { toVaultPath } from "../core/vault/paths.js";
 import { listChanges } from "../git/history.js";
+import { indexedNote } from "./indexed-note.js";
+import { learningOperations } from "./learning/operations.js";
 import { embedQuery, runRecall } from "./run-recall.js";
 import type { Session } from "./session.js";
+import { skillOperations } from "./skills/operations.js";
 import type { Request } from "./waiting.js";
 
 const DEFAULT_LOG_LENGTH = 50;
@@ -17,6 +20,8 @@ const DEFAULT_LOG_LENGTH = 50;
 export function operationsOn(session: Session): Operations {
   const submit = async (request: Request) => (await session.history()).writer.submit(request);
   return {
+    ...learningOperations(session),
+    ...skillOperations(session),
     status: async () => {
       if (!session.daemon) await session.catalog();
       return session.status();
@@ -76,12 +81,6 @@ async function links(session: Session, given: string): Promise<Output<"links">> 
     unresolved: graph.unresolved(path).sort(),
     tags: tags.sort(),
   };
-}
-
-/** By its path, or as a link would name it. */
-function indexedNote({ notes, graph }: Catalog, wanted: VaultPath): VaultPath | undefined {
-  const path = notes.has(wanted) ? wanted : graph.resolver.resolve(wanted, "");
-  return path !== undefined && notes.has(path) ? path : undefined;
 }
 
 async function log(session: Session, { path, limit = DEFAULT_LOG_LENGTH }: Input<"log">): Promise<Output<"log">> {

@@ -1,28 +1,57 @@
 import { planCapture } from "../core/capture/capture.js";
 import type { Plan, Planning } from "../core/changes/plan.js";
 import { planUndo } from "../core/changes/undo.js";
-import type { LinkResolver } from "../core/links/resolver.js";
+import { planArchive } from "../core/conversations/archive.js";
+import { relinkConversations } from "../core/conversations/cited-by.js";
+import { pruneUnderstandings } from "../core/memory/understanding.js";
+import { planSkillCommand } from "../core/skills/commands.js";
 import { changeIdOf, planForget, planRemember } from "../core/memory/remember.js";
 import { Refusal } from "../core/refusal.js";
 import { excerpt } from "../core/text/script.js";
 import { findChange, standingUndo } from "../git/history.js";
 import { readPastChange } from "../git/past-change.js";
 import type { Repository } from "../git/repository.js";
+import type { Action } from "../git/trailers.js";
+import type { Past } from "../learn/gate/context.js";
+import { planAccept, planProposal, planReject } from "../learn/review.js";
 import { planSetup } from "./plan-setup.js";
 import type { Request } from "./waiting.js";
 
 export interface PlanningSources {
   repository: Repository;
-  /** Asked for only when needed, since it takes the whole index. */
-  resolver(): Promise<LinkResolver>;
+  device: string;
+  past: Past;
 }
 
 export async function planChange(
   planning: Planning,
   request: Request,
   sources: PlanningSources,
-): Promise<Plan & { undoes?: string }> {
+): Promise<Plan & { action: Action }> {
+  const plan = await planOf(planning, request, sources);
+  await pruneUnderstandings(planning);
+  await relinkConversations(planning);
+  if (request.action !== "learn") return { ...plan, action: request.action };
+  return { ...plan, action: plan.isProposed ? "propose" : request.proposal.by === "curator" ? "curate" : "learn" };
+}
+
+async function planOf(
+  planning: Planning,
+  request: Request,
+  sources: PlanningSources,
+): Promise<Plan & { isProposed?: boolean }> {
+  const checking = { ...planning, past: sources.past };
   switch (request.action) {
+    case "archive":
+      return planArchive(planning, request.additions);
+    case "learn":
+      return planProposal(checking, request.proposal);
+    case "accept":
+      return planAccept(checking, request.target);
+    case "reject":
+      return planReject(planning, request.target);
+    case "skill":
+      return planSkillCommand(planning, request.asked, sources.device);
     case "setup":
       return planSetup(planning, request);
     case "remember":
@@ -30,13 +59,13 @@ export async function planChange(
     case "forget":
       return planForget(planning, request.target);
     case "capture":
-      return planCapture(planning, await sources.resolver(), request.text, request.filing);
+      return planCapture(planning, await sources.past.resolver(), request.text, request.filing);
     case "undo":
       return planUndoOf(planning, sources.repository, changeIdOf(request.target));
   }
 }
 
-async function planUndoOf(planning: Planning, repository: Repository, id: string): Promise<Plan & { undoes: string }> {
+async function planUndoOf(planning: Planning, repository: Repository, id: string): Promise<Plan> {
   const commit = await findChange(repository, id);
   if (!commit) {
     throw new Refusal("not-found", `No change has the id "${excerpt(id, 40)}". \`notewell log\` lists them.`);

@@ -16,6 +16,8 @@ const IGNORE_LITTER = `# Window layout, trash and system litter
 .DS_Store
 Thumbs.db
 `;
+const IGNORE_TRANSCRIPTS = `# Raw transcripts can hold secrets. Notewell commits them as redacted notes, and other git clients should not.
+${["json", "jsonl", "zip", "zst", "db", "db-*", "sqlite", "sqlite-*"].map((ending) => `*.${ending}\n`).join("")}`;
 const GITATTRIBUTES = "# Keep every note byte for byte, whatever system it was written on.\n* -text\n";
 
 /** Adds Notewell's own files. One that is already there is never touched. */
@@ -26,6 +28,7 @@ export async function planSetup(
   const files = new Map<string, string | Uint8Array>([
     [".gitignore", (options.tracksObsidian ? "" : IGNORE_OBSIDIAN) + IGNORE_LITTER],
   ]);
+  files.set(`${layout.inbox}/.gitignore`, IGNORE_TRANSCRIPTS);
   // In an older repository, new line-end rules would make untouched files look edited.
   if (options.isNewRepository) files.set(".gitattributes", GITATTRIBUTES);
   for (const name of readdirSync(installation.template, { recursive: true, encoding: "utf8" })) {

@@ -1,6 +1,6 @@
 import type { Output, RecallRequest } from "../core/api.js";
 import type { EmbeddedQuery } from "../core/recall/by-meaning.js";
-import { recall } from "../core/recall/recall.js";
+import { recallWithDates } from "../core/recall/by-period.js";
 import { count } from "../core/text/script.js";
 import { isWithin, toVaultPath } from "../core/vault/paths.js";
 import type { Session } from "./session.js";
@@ -34,7 +34,7 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
       notices.push(`Searched by meaning in ${progress.done} of ${count(progress.total, "passage")} so far${finish}.`);
     }
   }
-  const found = recall(indexer.catalog, { ...request, query }, embedded);
+  const found = recallWithDates(indexer.catalog, { ...request, query }, session.now(), embedded);
   const isEmpty = (folder: string) =>
     ![...indexer.catalog.notes.keys()].some((path) => isWithin(path.toLowerCase(), toVaultPath(folder).toLowerCase()));
   for (const folder of found.results.length === 0 ? (request.folders ?? []).filter(isEmpty) : []) {

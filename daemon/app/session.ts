@@ -6,6 +6,8 @@ import type { VaultFolder } from "../disk/vault-folder.js";
 import { Repository } from "../git/repository.js";
 import { HistoryStatus } from "./history-status.js";
 import { Indexer } from "./indexer.js";
+import { Learner } from "./learning/learner.js";
+import { learningStatus } from "./learning/learning-status.js";
 import { Semantic } from "./semantic.js";
 import { Writer } from "./writer.js";
 
@@ -18,12 +20,14 @@ interface History {
   repository: Repository;
   writer: Writer;
   status: HistoryStatus;
+  learner: Learner;
 }
 
 /** One open vault. A daemon keeps one for days; a command with no daemon opens one for a moment. */
 export class Session {
   readonly indexer: Indexer;
   readonly semantic: Semantic;
+  readonly now: () => Date;
   /** Set by the daemon that keeps this session up to date. */
   daemon: Status["daemon"] = null;
   /** What is wrong with the daemon's own work, by the path it concerns. */
@@ -31,6 +35,7 @@ export class Session {
   /** Why the daemon's last try at committing had to wait. */
   paused: string | undefined;
   private firstIndex: Promise<void> | undefined;
+  private learner: Learner | undefined;
   private opening: Promise<History> | undefined;
 
   constructor(
@@ -38,6 +43,7 @@ export class Session {
     readonly device: Device,
     private readonly options: SessionOptions = {},
   ) {
+    this.now = options.now ?? (() => new Date());
     this.indexer = new Indexer(vault);
     this.semantic = new Semantic(vault, device, this.indexer);
   }
@@ -62,7 +68,8 @@ export class Session {
       ({ status }) => status.read(),
       (error: unknown) => ({ paused: messageOf(error), waiting: [], leftOut: [] }),
     );
-    const { catalog, isIndexing, progress } = this.indexer;
+    const learning = await learningStatus(this, this.learner);
+    const { catalog, isIndexing, progress = this.learner?.progress } = this.indexer;
     const { skipped, warnings } = this.indexer.report();
     return {
       vault: this.vault.root,
@@ -75,14 +82,24 @@ export class Session {
       skipped,
       warnings: [...warnings, ...[...this.faults].map(([path, reason]) => ({ path, reason }))],
       history,
+      learning,
     };
   }
 
   progress(): Progress | undefined {
-    return this.indexer.progress ?? (this.semantic.isBehind ? this.semantic.status().progress : undefined);
+    return (
+      this.indexer.progress ??
+      this.learner?.progress ??
+      (this.semantic.isBehind ? this.semantic.status().progress : undefined)
+    );
+  }
+
+  async stopLearning(): Promise<void> {
+    await this.learner?.stop();
   }
 
   async close(): Promise<void> {
+    await this.stopLearning();
     await Promise.all([this.semantic.close(), this.indexer.close()]);
   }
 
@@ -91,9 +108,9 @@ export class Session {
     if (!repository) {
       throw new Refusal("unavailable", `The vault has no git repository. Run: notewell init "${this.vault.root}"`);
     }
-    const writer = new Writer(this.vault, repository, this.device, {
-      now: this.options.now ?? (() => new Date()),
-      resolver: async () => (await this.catalog()).graph.resolver,
+    const writer: Writer = new Writer(this.vault, repository, this.device, {
+      now: this.now,
+      past: () => learner.past,
       committed: async (summary, paths) => {
         this.options.onCommit?.(summary);
         // So that what was just remembered is recalled at once.
@@ -102,6 +119,7 @@ export class Session {
         }
       },
     });
-    return { repository, writer, status: new HistoryStatus(repository) };
+    const learner = (this.learner = new Learner(this, repository, writer));
+    return { repository, writer, status: new HistoryStatus(repository), learner };
   }
 }

@@ -2,9 +2,13 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Edit } from "../core/changes/overlay.js";
+import { addition } from "../core/conversations/archive.js";
+import { skillCommand } from "../core/skills/commands.js";
 import { excerpt } from "../core/text/script.js";
 import { readJsonIfSound, writeAtomically } from "../disk/files.js";
 import type { Repository } from "../git/repository.js";
+import { gistOf } from "../learn/gate/gate.js";
+import { proposal } from "../learn/proposal.js";
 
 const request = z.discriminatedUnion("action", [
   z.object({
@@ -29,7 +33,10 @@ const request = z.discriminatedUnion("action", [
     }),
   }),
   z.object({ action: z.literal("forget"), target: z.string() }),
-  z.object({ action: z.literal("undo"), target: z.string() }),
+  z.object({ action: z.enum(["undo", "accept", "reject"]), target: z.string() }),
+  z.object({ action: z.literal("archive"), additions: z.array(addition) }),
+  z.object({ action: z.literal("learn"), proposal }),
+  z.object({ action: z.literal("skill"), asked: skillCommand }),
 ]);
 
 const bytes = z.string().optional();
@@ -87,8 +94,18 @@ export function editsOf({ writing = [] }: Waiting): Edit[] {
   return writing.map(({ path, before, after }) => ({ path, before: decode(before), after: decode(after) }));
 }
 
+/** Whether a request that cannot land now is kept: it is if it holds words, or work, that would otherwise be lost. */
+export function isWorthKeeping(asked: Request): boolean {
+  return asked.action === "skill"
+    ? asked.asked.command === "count"
+    : !("target" in asked) && asked.action !== "archive";
+}
+
 export function summaryOf({ request: asked }: Waiting): string {
   if (asked.action === "setup") return "Set up Notewell";
+  if (asked.action === "archive") return "Archive conversations";
+  if (asked.action === "learn") return `Learn: ${excerpt(gistOf(asked.proposal), 60)}`;
+  if (asked.action === "skill") return `Skill ${asked.asked.name}: ${asked.asked.command}`;
   const verb = asked.action.charAt(0).toUpperCase() + asked.action.slice(1);
   return `${verb}: ${excerpt("text" in asked ? asked.text : asked.target, 60)}`;
 }

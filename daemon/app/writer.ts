@@ -2,9 +2,10 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ChangeReply } from "../core/api.js";
-import type { LinkResolver } from "../core/links/resolver.js";
+
 import { changeIdOf } from "../core/memory/remember.js";
 import { Refusal } from "../core/refusal.js";
+import { Layout } from "../core/vault/layout.js";
 import type { VaultPath } from "../core/vault/paths.js";
 import type { Device } from "../disk/device.js";
 import { causeOf } from "../disk/files.js";
@@ -16,12 +17,13 @@ import { lockHolder, unlockIndex } from "../git/index-lock.js";
 import type { Repository } from "../git/repository.js";
 import { snapshot } from "../git/snapshot.js";
 import { newChangeId } from "../git/trailers.js";
+import type { Past } from "../learn/gate/context.js";
 import { type Landed, landChange, recoverChanges } from "./land-change.js";
-import { type Request, summaryOf, type Waiting, WaitingList } from "./waiting.js";
+import { isWorthKeeping, type Request, summaryOf, type Waiting, WaitingList } from "./waiting.js";
 
 export interface WriterHost {
   now(): Date;
-  resolver(): Promise<LinkResolver>;
+  past(): Past;
   committed(summary: string, paths: VaultPath[]): Promise<void>;
 }
 
@@ -33,6 +35,7 @@ const KEPT_CHANGING = "the files or the repository kept changing";
 /** The one queue through which anything is written or committed. A lock extends it across processes. */
 export class Writer {
   readonly waiting: WaitingList;
+  private folder = "Notewell";
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -47,7 +50,8 @@ export class Writer {
   /** Lands a change. If it carries the user's words and cannot land now, it is kept and lands later. */
   submit(request: Request): Promise<ChangeReply> {
     return this.exclusively(async () => {
-      const cancelled = "target" in request && this.cancel(changeIdOf(request.target));
+      const cancelled =
+        (request.action === "undo" || request.action === "forget") && this.cancel(changeIdOf(request.target));
       if (cancelled) return cancelled;
       await this.landWaiting();
       const item = this.waiting.add(newChangeId(), this.host.now().getTime(), request);
@@ -62,9 +66,12 @@ export class Writer {
       }
       // One that has begun to write must stay, or nothing would be left to finish or roll back.
       const hasBegun = this.waiting.all().some(({ id, writing }) => id === item.id && writing);
-      if ("target" in request && !hasBegun) {
+      if (!isWorthKeeping(request) && !hasBegun) {
         this.waiting.remove(item.id);
-        throw new Refusal("unavailable", `Cannot ${request.action} now: ${outcome}. Then try again.`);
+        throw new Refusal(
+          "unavailable",
+          `Cannot ${request.action === "skill" ? "change the skill" : request.action} now: ${outcome}. Then try again.`,
+        );
       }
       const message = `Kept safely, and waiting to be written: ${outcome}. It lands by itself after that.`;
       return { change: item.id, state: "waiting", message, paths: [] };
@@ -121,6 +128,10 @@ export class Writer {
       try {
         if (typeof (await this.land(item)) === "string") return;
       } catch (error) {
+        // The gate's no is final, and the words are still in their source.
+        if (item.request.action === "learn" && error instanceof Refusal && error.code !== "unavailable") {
+          this.waiting.remove(item.id);
+        }
         // Nobody is there to be told, so it stays, with the reason, for `status` to show.
         const current = this.waiting.all().find(({ id }) => id === item.id);
         if (current && current.problem !== causeOf(error)) this.waiting.save({ ...current, problem: causeOf(error) });
@@ -141,7 +152,7 @@ export class Writer {
           repository,
           waiting,
           device: this.device.id,
-          resolver: () => this.host.resolver(),
+          past: this.host.past(),
           snapshot: commitUserEdits,
         },
         item,
@@ -154,9 +165,19 @@ export class Writer {
   }
 
   private async snapshot(tip: Tip, isAdopting: boolean): Promise<Tip | undefined> {
-    const taken = await snapshot(this.repository, tip, this.device.id, isAdopting);
+    const taken = await snapshot(this.repository, tip, { device: this.device.id, inbox: this.inbox(), isAdopting });
     if (taken?.summary) await this.host.committed(taken.summary, []);
     return taken?.tip;
+  }
+
+  /** Edits are still committed while the settings are broken, so the last known Inbox has to do then. */
+  private inbox(): string {
+    try {
+      this.folder = this.vault.settings().folder;
+    } catch {
+      // `status` names the mistake.
+    }
+    return new Layout(this.folder).inbox;
   }
 
   /** Runs work that gives nothing when it loses a race, until it wins. A string is the reason that it could not. */

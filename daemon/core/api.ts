@@ -1,19 +1,12 @@
 import { z } from "zod";
+import { changeReply, fileAndReason, keptWords, nothing, oneOf, strings, type verdict, words } from "./api/common.js";
+import { LEARNING_OPERATIONS, learningStatus } from "./api/learning.js";
+import { SKILL_OPERATIONS } from "./api/skills.js";
 import { LIMITS } from "./limits.js";
 import { ROUTES } from "./recall/routes.js";
 import { KINDS } from "./vault/layout.js";
 
-const words = z.string().refine((text) => text.trim() !== "", "is empty");
-/** Text to be written into a note, which could not hold a NUL or half a character unaltered. */
-const keptWords = words.refine(
-  (text) => !/[\0\p{Cs}]/u.test(text),
-  "is not plain text: it holds a NUL or a broken character",
-);
 const day = z.iso.date("is not a date like 2031-05-04");
-const oneOf = <Name extends string>(names: readonly Name[]) => z.enum(names, `is not one of ${names.join(", ")}`);
-const nothing = z.strictObject({});
-const fileAndReason = z.object({ path: z.string(), reason: z.string() });
-const strings = z.array(z.string());
 
 const recallRequest = z.strictObject({
   query: words,
@@ -52,7 +45,11 @@ const status = z.object({
   semanticReason: z.string().optional(),
   model: z.string(),
   progress: z
-    .object({ task: z.enum(["indexing", "downloading", "embedding"]), done: z.int(), total: z.int() })
+    .object({
+      task: z.enum(["indexing", "downloading", "embedding", "reading", "learning"]),
+      done: z.int(),
+      total: z.int(),
+    })
     .optional(),
   skipped: z.array(fileAndReason),
   warnings: z.array(fileAndReason),
@@ -61,14 +58,7 @@ const status = z.object({
     waiting: z.array(z.object({ id: z.string(), summary: z.string(), problem: z.string().optional() })),
     leftOut: z.array(fileAndReason),
   }),
-});
-
-const changeReply = z.object({
-  change: z.string(),
-  /** `waiting`: kept until git is free. `unchanged`: it was so already, and `change` is the one that made it so. */
-  state: z.enum(["committed", "waiting", "unchanged"]),
-  message: z.string(),
-  paths: strings,
+  learning: learningStatus,
 });
 
 const change = z.object({ id: z.string(), actor: z.string(), date: z.string(), summary: z.string(), paths: strings });
@@ -102,6 +92,8 @@ export const OPERATIONS = {
     output: z.object({ changes: z.array(change) }),
   },
   undo: { method: "POST", input: z.strictObject({ id: words }), output: changeReply },
+  ...LEARNING_OPERATIONS,
+  ...SKILL_OPERATIONS,
 } as const;
 
 export type OperationName = keyof typeof OPERATIONS;
@@ -115,4 +107,5 @@ export type Status = z.infer<typeof status>;
 export type Progress = NonNullable<Status["progress"]>;
 export type FileAndReason = z.infer<typeof fileAndReason>;
 export type ChangeReply = z.infer<typeof changeReply>;
+export type Verdict = z.infer<typeof verdict>;
 export type Change = z.infer<typeof change>;

@@ -6,5 +6,7 @@ export const LIMITS = {
   committedFileBytes: 50 * MEGABYTE,
   propertiesCharacters: 100_000,
   memoryCharacters: 10_000,
+  /** One line of a transcript, or one conversation of an export. */
+  recordBytes: 50 * MEGABYTE,
   results: 200,
 };

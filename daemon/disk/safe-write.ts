@@ -52,12 +52,12 @@ function place(source: string, target: string): boolean {
  * Replaces, creates or removes a file that an editor may be saving at the same moment. The old file is moved aside,
  * not overwritten, and only then compared, so no save can fall between the check and the write.
  */
-export function swapFile(vault: VaultFolder, { path, before, after }: Edit): "written" | "changed" {
+export function swapFile(vault: VaultFolder, { path, before, after, isExecutable }: Edit): "written" | "changed" {
   const file = vault.fileOf(path);
   if (!sameBytes(readIfThere(file), before)) return "changed";
   const base = join(swapFolder(vault), uniqueName());
   try {
-    if (after) writeNewFile(`${base}.new`, after);
+    if (after) writeNewFile(`${base}.new`, after, isExecutable ? 0o777 : undefined);
     if (before) {
       if (after) chmodSync(`${base}.new`, statSync(file).mode);
       writeNewFile(`${base}.json`, JSON.stringify({ path, hash: hashOf(before), at: Date.now() }));

@@ -49,12 +49,20 @@ export class VaultFolder implements Files {
     return Promise.resolve().then(() => readIfThere(this.fileOf(path)));
   }
 
-  async notesIn(folder: string): Promise<VaultPath[]> {
-    return [...(await scan(this, folder)).files.keys()].filter((path) => /\.md$/i.test(path));
+  async filesIn(folder: string): Promise<VaultPath[]> {
+    return [...(await scan(this, folder)).files.keys()];
+  }
+
+  decode(bytes: Uint8Array): string | undefined {
+    return decode(bytes).text;
+  }
+
+  isExecutable(path: VaultPath): boolean {
+    return Boolean((this.stat(this.fileOf(path))?.mode ?? 0) & 0o100) && process.platform !== "win32";
   }
 
   /** A folder of untracked state. It ignores itself, so no branch and no `.gitignore` of the user's can expose it. */
-  untracked(name: "cache" | "run"): string {
+  untracked(name: "cache" | "run" | "originals"): string {
     const folder = this.fileOf(`${STATE_FOLDER}/${name}`);
     if (!existsSync(this.root)) {
       throw new Refusal("unavailable", `The vault at ${this.root} has gone. If it moved, start Notewell there.`);

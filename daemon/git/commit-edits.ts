@@ -30,6 +30,12 @@ export async function commitEdits(
     const standIn = index.with(folder, { GIT_WORK_TREE: folder });
     const args = ["update-index", "--verbose", "--add", "--remove", "--replace", "-z", "--stdin"];
     if (names.length > 0) await standIn.bytes(args, { input: nulSeparated(names), config: ["core.fileMode=false"] });
+    const scripts = names.filter((_, at) => edits[at]!.isExecutable);
+    if (scripts.length > 0) {
+      await standIn.bytes(["update-index", "--verbose", "--chmod=+x", "-z", "--stdin"], {
+        input: nulSeparated(scripts),
+      });
+    }
   });
   const commit = await commitTree(repository, tip, await index.text(["write-tree"]), description);
   return land(repository, tip, commit, async () => {

@@ -27,6 +27,9 @@ const FALLBACK_IDENTITY = {
   GIT_COMMITTER_EMAIL: "notewell@localhost",
 };
 
+/** With no zone given, git takes the local one. */
+const gitDate = (date: Date) => `@${Math.floor(date.getTime() / 1000)}`;
+
 export async function commitTree(
   { git }: Repository,
   tip: Tip,
@@ -35,8 +38,9 @@ export async function commitTree(
 ): Promise<string> {
   const args = ["commit-tree", tree, ...(tip.head ? ["-p", tip.head] : [])];
   const input = messageFor(description);
-  const asUser = await git.textIfAny(args, { input, config: ["user.useConfigOnly=true"] });
-  return asUser ?? git.text(args, { input, env: FALLBACK_IDENTITY });
+  const env: Record<string, string> = description.date ? { GIT_AUTHOR_DATE: gitDate(description.date) } : {};
+  const asUser = await git.textIfAny(args, { input, env, config: ["user.useConfigOnly=true"] });
+  return asUser ?? git.text(args, { input, env: { ...env, ...FALLBACK_IDENTITY } });
 }
 
 /**

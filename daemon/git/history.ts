@@ -1,13 +1,15 @@
 import type { Change } from "../core/api.js";
+import type { Lesson } from "../core/changes/plan.js";
 import type { Repository } from "./repository.js";
 import { readTrailers, TRAILERS } from "./trailers.js";
 
 /** A commit that the user made with git has no trailers: its id is its short hash, and its actor its author. */
-export interface Commit extends Change {
+export interface Commit extends Change, Partial<Lesson> {
   hash: string;
   parent: string | undefined;
-  action: string | undefined;
-  undoes: string | undefined;
+  action?: string;
+  undoes?: string;
+  accepts?: string;
 }
 
 const SHORT_HASH = 10;
@@ -32,8 +34,8 @@ async function commits({ git, prefix }: Repository, args: string[], input?: stri
     if (field.startsWith("/")) {
       const [ids = "", author = "", summary = "", ...lines] = field.slice(1).split("\n");
       const [hash = "", date = "", parent] = ids.split(" ");
-      const { id = hash.slice(0, SHORT_HASH), actor = author, action, undoes } = readTrailers(lines);
-      found.push({ id, actor, date, summary, paths: [], hash, parent: parent || undefined, action, undoes });
+      const { id = hash.slice(0, SHORT_HASH), actor = author, ...trailers } = readTrailers(lines);
+      found.push({ ...trailers, id, actor, date, summary, paths: [], hash, parent: parent || undefined });
     } else if (field.trim() !== "") {
       const { paths } = found.at(-1)!;
       paths.push((paths.length === 0 ? field.replace(/^\n/, "") : field).normalize("NFC"));
@@ -58,6 +60,29 @@ export async function listChanges(repository: Repository, limit: number, path?: 
     prefix + path,
   ]);
   return hashes === "" ? [] : commits(repository, ["--no-walk=unsorted", "--stdin"], `${hashes}\n`);
+}
+
+/** The commits that touched any of these files, oldest first. */
+export async function changesTo(repository: Repository, paths: string[]): Promise<Commit[]> {
+  if (!(await repository.head())) return [];
+  return commits(repository, ["--reverse", "HEAD", "--", ...paths.map((path) => repository.prefix + path)]);
+}
+
+/** The commits in a range that taught something, took something back or changed a skill, oldest first. */
+export function teachingChanges(repository: Repository, range: string): Promise<Commit[]> {
+  const marks = [
+    `^${TRAILERS.subject}: `,
+    `^${TRAILERS.undoes}: `,
+    `^${TRAILERS.action}: skill$`,
+    `^${TRAILERS.action}: forget$`,
+  ];
+  return commits(repository, [
+    "--reverse",
+    "--basic-regexp",
+    ...marks.map((mark) => `--grep=${mark}`),
+    range,
+    ...repository.scope,
+  ]);
 }
 
 async function withTrailer(repository: Repository, name: string, value: string): Promise<Commit | undefined> {

@@ -1,8 +1,9 @@
 import { accessSync, constants, lstatSync } from "node:fs";
 import type { FileAndReason } from "../core/api.js";
 import { LIMITS, MEGABYTE } from "../core/limits.js";
-import { fileNameOf, isHidden } from "../core/vault/paths.js";
+import { fileNameOf, isHidden, isWithin } from "../core/vault/paths.js";
 import { causeOf, isMissing } from "../disk/files.js";
+import { isTranscript } from "../disk/dropped.js";
 
 const OUR_STATE = /^\.notewell\/(?!config\.yaml$|devices\/)/;
 const ALWAYS_WELCOME = /^\.notewell\/|^(?:[^./][^/]*\/)*\.git(?:ignore|attributes|keep)$/;
@@ -27,10 +28,14 @@ export interface Candidate {
 export function reasonToKeepOut(
   { path, file, isTracked }: Candidate,
   trackedAreas: ReadonlySet<string>,
+  inbox: string,
 ): FileAndReason | "quietly" | undefined {
   if (OUR_STATE.test(path) || (!isTracked && LITTER.test(fileNameOf(path)))) return "quietly";
   const trash = TRASH.exec(path)?.[0];
   if (trash) return { path: trash, reason: "trash" };
+  if (isWithin(path, inbox) && !isHidden(path) && isTranscript(path, file)) {
+    return { path, reason: "it may be a transcript, which is committed only as a redacted note" };
+  }
   if (WORKSPACE.test(path)) return { path, reason: "Obsidian's window layout, which differs on each device" };
   if (!isTracked && isHidden(path) && !ALWAYS_WELCOME.test(path) && !trackedAreas.has(hiddenAreaOf(path))) {
     return {

@@ -48,7 +48,7 @@ export async function readPastChange(repository: Repository, commit: Commit): Pr
     after: after.get(path),
     ...(status === "renamed" && { renamedFrom: oldPath }),
   }));
-  return { id, summary, isOurs: await isOurs(repository, commit), edits };
+  return { id, summary, isOurs: await isOurs(repository, commit), isAccepted: action === "accept", edits };
 }
 
 /** An undo is of the same stuff as the change that it undid, which may be the user's free editing. */

@@ -31,10 +31,9 @@ export function leftOut(repository: Repository): FileAndReason[] {
 export async function snapshot(
   repository: Repository,
   tip: Tip,
-  device: string,
-  isAdopting = false,
+  { device, inbox, isAdopting }: { device: string; inbox: string; isAdopting: boolean },
 ): Promise<Snapshot | undefined> {
-  const { welcome, keptOut } = await changedFiles(repository);
+  const { welcome, keptOut } = await changedFiles(repository, inbox);
   const index = welcome.length > 0 ? privateIndex(repository) : undefined;
   const report = JSON.stringify([...keptOut, ...(index ? await stage(index, welcome) : [])]);
   if (report !== JSON.stringify(leftOut(repository))) writeAtomically(leftOutFile(repository), report);
@@ -55,7 +54,10 @@ export async function snapshot(
   return (await land(repository, tip, head)) ? { tip: { ...tip, head }, summary } : undefined;
 }
 
-async function changedFiles(repository: Repository): Promise<{ welcome: ChangedFile[]; keptOut: FileAndReason[] }> {
+async function changedFiles(
+  repository: Repository,
+  inbox: string,
+): Promise<{ welcome: ChangedFile[]; keptOut: FileAndReason[] }> {
   const { git, top, prefix, scope } = repository;
   const status = await git.bytes([
     "status",
@@ -89,7 +91,7 @@ async function changedFiles(repository: Repository): Promise<{ welcome: ChangedF
   }
   const kept = new Map<string, FileAndReason>();
   const welcome = changed.filter((candidate) => {
-    const reason = reasonToKeepOut(candidate, trackedAreas);
+    const reason = reasonToKeepOut(candidate, trackedAreas, inbox);
     if (typeof reason === "object") kept.set(reason.path, reason);
     return reason === undefined;
   });

@@ -1,15 +1,34 @@
 import { randomInt } from "node:crypto";
+import type { Lesson } from "../core/changes/plan.js";
 import { excerpt } from "../core/text/script.js";
 
-export type Action = "adopt" | "setup" | "edit" | "remember" | "forget" | "capture" | "undo";
+/** What the user can ask for, and what Notewell does unasked: `archive`, `learn`, `propose` and `curate`. */
+export type Action =
+  | "adopt"
+  | "setup"
+  | "edit"
+  | "remember"
+  | "forget"
+  | "capture"
+  | "undo"
+  | "skill"
+  | "accept"
+  | "reject"
+  | "archive"
+  | "learn"
+  | "propose"
+  | "curate";
 
-export interface Description {
+export interface Description extends Partial<Lesson> {
   id: string;
   summary: string;
   actor: "user" | "notewell";
   device: string;
   action: Action;
-  undoes?: string;
+  undoes?: string | undefined;
+  accepts?: string | undefined;
+  /** When it was asked for, if that was not just now. */
+  date?: Date;
 }
 
 export const TRAILERS = {
@@ -18,6 +37,12 @@ export const TRAILERS = {
   device: "Notewell-Device",
   action: "Notewell-Action",
   undoes: "Notewell-Undoes",
+  accepts: "Notewell-Accepts",
+  subject: "Notewell-Subject",
+  text: "Notewell-Lesson",
+  reason: "Notewell-Reason",
+  evidence: "Notewell-Evidence",
+  quote: "Notewell-Quote",
 } as const;
 
 /** No look-alikes, and no hex digit first, so that an id is never taken for a number or a commit hash. */
@@ -28,11 +53,13 @@ export function newChangeId(): string {
   return [FIRST, ...Array<string>(9).fill(LATER)].map((choices) => choices[randomInt(choices.length)]).join("");
 }
 
-/** The subject is kept to one line, so that no text of the user's can pose as a trailer. */
+const LONGEST_TRAILER = 2000;
+
+/** The subject and each value are kept to one line, so that no text of the user's can pose as a trailer. */
 export function messageFor(description: Description): string {
   const trailers = Object.entries(TRAILERS).flatMap(([field, name]) => {
     const value = description[field as keyof typeof TRAILERS];
-    return value === undefined ? [] : `${name}: ${value}\n`;
+    return value === undefined ? [] : `${name}: ${excerpt(value, LONGEST_TRAILER)}\n`;
   });
   return `${excerpt(description.summary, 120)}\n\n${trailers.join("")}`;
 }

@@ -1,13 +1,13 @@
 import { stringify } from "yaml";
-import { exactText } from "../changes/overlay.js";
+
 import type { Plan, Planning } from "../changes/plan.js";
-import { linkedFrom, withLinkedFrom } from "../links/linked-from.js";
+import { linkBack } from "../links/link-back.js";
 import type { LinkResolver } from "../links/resolver.js";
 import { canBeLinked, linkTo } from "../links/write-link.js";
 import { localDate, localDateTime } from "../notes/dates.js";
 import { plainText } from "../notes/plain-text.js";
 import { excerpt } from "../text/script.js";
-import { isCanvasPath, noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
+import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import type { Filing } from "./filing.js";
 
 /** The thought is the whole body of a new note, untouched. Its date and links go in the properties above it. */
@@ -51,7 +51,11 @@ export async function planCapture(
   return { summary: `Capture: ${excerpt(text, 60)}`, message: where + linked };
 }
 
-async function topicIndex({ overlay, layout }: Planning, resolver: LinkResolver, wanted: string): Promise<VaultPath> {
+export async function topicIndex(
+  { overlay, layout }: Planning,
+  resolver: LinkResolver,
+  wanted: string,
+): Promise<VaultPath> {
   const existing = (await overlay.notesIn(layout.topics)).filter(
     (path) => layout.topicOf(path)?.toLowerCase() === wanted.toLowerCase(),
   );
@@ -64,7 +68,7 @@ async function topicIndex({ overlay, layout }: Planning, resolver: LinkResolver,
   return path;
 }
 
-async function bookNotes({ overlay, layout }: Planning, titles: string[]): Promise<VaultPath[]> {
+export async function bookNotes({ overlay, layout }: Planning, titles: string[]): Promise<VaultPath[]> {
   const paths = new Set<VaultPath>();
   for (const title of titles) {
     const wanted = `${layout.books}/${safeFileName(title)}.md`;
@@ -75,7 +79,7 @@ async function bookNotes({ overlay, layout }: Planning, titles: string[]): Promi
   return [...paths];
 }
 
-async function freePath(
+export async function freePath(
   { overlay }: Planning,
   resolver: LinkResolver,
   folder: string,
@@ -85,16 +89,4 @@ async function freePath(
     const path = `${folder}/${name}${attempt === 1 ? "" : ` ${attempt}`}.md`;
     if (resolver.named(path).length === 0 && !(await overlay.bytes(path))) return path;
   }
-}
-
-/** The user's notes get a written section only by their choice; their backlinks are derived either way. */
-async function linkBack({ overlay, layout, settings }: Planning, target: VaultPath, link: string): Promise<void> {
-  const isOwn = layout.owns(target);
-  if (isCanvasPath(target) || !(isOwn || settings.linkedFromInYourNotes)) return;
-  const bytes = await overlay.bytes(target);
-  const text = bytes && exactText(bytes);
-  if (text === undefined) return;
-  const linked = withLinkedFrom(text, [...linkedFrom(text, isOwn), link], isOwn);
-  // In a note that ends inside an open code block, the section would become part of the code.
-  if (linkedFrom(linked, isOwn).includes(link)) await overlay.write(target, linked);
 }

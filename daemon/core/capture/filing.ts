@@ -70,7 +70,7 @@ export function fileThought(catalog: Catalog, thought: string, embedded?: Embedd
     ) ??
     only(
       tags
-        .filter((tag) => !COLOUR.test(tag))
+        .filter((tag) => !COLOUR.test(tag) && tag !== "remember")
         .map((tag) => safeFileName(tag.replaceAll("/", " ")))
         .filter(Boolean),
     ) ??

@@ -3,8 +3,11 @@ import type { VaultPath } from "../vault/paths.js";
 
 export interface Files {
   read(path: VaultPath): Promise<Uint8Array | undefined>;
-  /** The Markdown notes at or below a folder. */
-  notesIn(folder: string): Promise<VaultPath[]>;
+  /** The visible files at or below a folder. */
+  filesIn(folder: string): Promise<VaultPath[]>;
+  isExecutable(path: VaultPath): boolean;
+  /** The text of a file in any encoding. */
+  decode(bytes: Uint8Array): string | undefined;
 }
 
 /** `undefined` stands for no file. `before` is what the edit was based on, and must still be there when it lands. */
@@ -12,6 +15,8 @@ export interface Edit {
   path: VaultPath;
   before: Uint8Array | undefined;
   after: Uint8Array | undefined;
+  /** Set for a script that arrives from another folder. */
+  isExecutable?: boolean;
 }
 
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
@@ -57,9 +62,37 @@ export class Overlay {
     (await this.editOf(path)).after = typeof content === "string" ? new TextEncoder().encode(content) : content;
   }
 
+  async move(from: VaultPath, to: VaultPath): Promise<void> {
+    await this.write(to, await this.bytes(from));
+    if (this.files.isExecutable(from)) (await this.editOf(to)).isExecutable = true;
+    await this.write(from, undefined);
+  }
+
+  async filesIn(folder: string): Promise<VaultPath[]> {
+    const made = [...this.touched.keys()].filter((path) => path.startsWith(`${folder}/`));
+    const all = new Set([...(await this.files.filesIn(folder)), ...made]);
+    return [...all].filter((path) => !this.touched.has(path) || this.touched.get(path)!.after).sort();
+  }
+
   async notesIn(folder: string): Promise<VaultPath[]> {
-    const made = [...this.touched.values()].filter(({ path, after }) => after && path.startsWith(`${folder}/`));
-    return [...new Set([...(await this.files.notesIn(folder)), ...made.map(({ path }) => path)])].sort();
+    return (await this.filesIn(folder)).filter((path) => /\.md$/i.test(path));
+  }
+
+  /** For reading only, since the text may have come from another encoding. */
+  async readable(path: VaultPath): Promise<string | undefined> {
+    const bytes = await this.bytes(path);
+    return bytes && (exactText(bytes) ?? this.files.decode(bytes));
+  }
+
+  /** Nothing where the file is missing or is not UTF-8. */
+  async textIfAny(path: VaultPath): Promise<string | undefined> {
+    const bytes = await this.bytes(path);
+    return bytes && exactText(bytes);
+  }
+
+  /** Forgets what was written, and keeps what was read. */
+  discard(): void {
+    for (const [path, { before }] of this.touched) this.touched.set(path, { path, before, after: before });
   }
 
   /** Files that grow come first, so that words moving between files are never in neither. */

@@ -1,9 +1,11 @@
 import { linkedFrom, withLinkedFrom } from "../links/linked-from.js";
 import { Memories } from "../memory/memories.js";
+import { entriesOf } from "../memory/memory-note.js";
 import { describeMoves } from "../memory/remember.js";
 import { revertEntries } from "../memory/revert-entries.js";
 import { Refusal } from "../refusal.js";
 import { excerpt } from "../text/script.js";
+import type { Layout } from "../vault/layout.js";
 import { type Edit, exactText, sameBytes } from "./overlay.js";
 import type { Plan, Planning } from "./plan.js";
 import { revertText } from "./revert-text.js";
@@ -19,6 +21,7 @@ export interface PastChange {
   summary: string;
   /** Notewell made it, so its edits to memory notes are whole entries. */
   isOurs: boolean;
+  isAccepted: boolean;
   edits: PastEdit[];
 }
 
@@ -26,12 +29,16 @@ export interface PastChange {
 export async function planUndo(planning: Planning, change: PastChange): Promise<Plan> {
   const { overlay, layout } = planning;
   const memories = new Memories(overlay, layout);
-  const memoryEdits = change.edits.filter(({ path }) => change.isOurs && layout.kindOf(path) === "memory");
+  const memoryEdits = change.edits.filter(
+    (edit) => change.isOurs && holdsMemories(layout, edit.path) && movesEntries(edit),
+  );
   let isUntouched = true;
   for (const { path, after } of memoryEdits) isUntouched &&= sameBytes(await overlay.bytes(path), after);
 
   if (!isUntouched) await revertEntries(memories, memoryEdits);
-  for (const edit of change.edits) {
+  // Undoing an accepted proposal is a no to it, so it does not return to review.
+  const isAccepted = ({ path }: Edit) => change.isAccepted && layout.kindOf(path) === "review";
+  for (const edit of change.edits.filter((each) => !isAccepted(each))) {
     if (isUntouched || !memoryEdits.includes(edit)) await revertFile(planning, edit, change);
   }
   const moves = memoryEdits.length > 0 && !isUntouched ? describeMoves(await memories.enforceLimits()) : "";
@@ -52,8 +59,15 @@ export async function planUndo(planning: Planning, change: PastChange): Promise<
   };
 }
 
+const holdsMemories = (layout: Layout, path: string) => layout.kindOf(path) === "memory" || path === layout.superseded;
+
+function movesEntries({ before, after }: Edit): boolean {
+  const items = (bytes?: Uint8Array) => entriesOf((bytes && exactText(bytes)) ?? "").map(({ item }) => item);
+  return items(before).join("\n") !== items(after).join("\n");
+}
+
 async function revertFile(planning: Planning, edit: PastEdit, change: PastChange): Promise<void> {
-  const { overlay } = planning;
+  const { overlay, layout } = planning;
   const { path, before, after, renamedFrom = path } = edit;
   const refuse = (cause: string) => new Refusal("conflict", `Cannot undo ${change.id}: ${cause} Nothing was changed.`);
   const current = await overlay.bytes(path);
@@ -72,7 +86,9 @@ async function revertFile(planning: Planning, edit: PastEdit, change: PastChange
         `the same part of ${path} was edited later. Undo the later change first (notewell log "${path}"), or edit the note by hand.`,
       );
     }
-    reverted = !before && text.trim() === "" ? undefined : new TextEncoder().encode(text);
+    // Of a conversation, only the list of what cites it would be left.
+    const rest = layout.kindOf(path) === "conversation" ? withLinkedFrom(text, [], true) : text;
+    reverted = !before && rest.trim() === "" ? undefined : new TextEncoder().encode(text);
   }
   if (renamedFrom !== path) {
     const isCaseOnly = renamedFrom.toLowerCase() === path.toLowerCase();
@@ -84,7 +100,7 @@ async function revertFile(planning: Planning, edit: PastEdit, change: PastChange
           : `a new ${renamedFrom} is in the way. Rename it and try again.`,
       );
     }
-    await overlay.write(path, undefined);
+    await overlay.move(path, renamedFrom);
   }
   await overlay.write(renamedFrom, reverted);
 }

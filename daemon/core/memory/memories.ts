@@ -1,7 +1,8 @@
-import { type Overlay, exactText } from "../changes/overlay.js";
+import type { Overlay } from "../changes/overlay.js";
 import { Refusal } from "../refusal.js";
 import type { Layout } from "../vault/layout.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
+import { writeEntry } from "./entry.js";
 import { entriesOf, type PlacedEntry, withItems, withoutEntries } from "./memory-note.js";
 
 /** The two notes that agents always load: how many characters of entry text each holds, and where the rest goes. */
@@ -13,6 +14,8 @@ const ALWAYS_LOADED = {
 export interface Memory extends PlacedEntry {
   path: VaultPath;
 }
+
+export const isAlwaysLoaded = (name: string) => Object.hasOwn(ALWAYS_LOADED, name.toUpperCase());
 
 const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum + [...text].length, 0);
 
@@ -38,11 +41,20 @@ export class Memories {
 
   async all(): Promise<Memory[]> {
     const memories: Memory[] = [];
-    for (const path of await this.overlay.notesIn(this.layout.memory)) {
-      const bytes = await this.overlay.bytes(path);
-      for (const entry of entriesOf((bytes && exactText(bytes)) ?? "")) memories.push({ ...entry, path });
-    }
+    for (const path of await this.overlay.notesIn(this.layout.memory)) memories.push(...(await this.heldIn(path)));
     return memories;
+  }
+
+  superseded(): Promise<Memory[]> {
+    return this.heldIn(this.layout.superseded);
+  }
+
+  /** Moves a memory to the archive, with the days that it held and the id of what replaced it. */
+  async supersede(old: Memory & { id: string }, until: string, successor: string): Promise<void> {
+    const origin = `${old.origin ?? "written by hand"}, superseded by ${successor}`;
+    const item = writeEntry({ text: old.text, date: old.date ?? until, until, origin, id: old.id });
+    await this.add(this.layout.superseded, [item], [noteNameOf(old.path), old.under].filter(Boolean).join(" › "));
+    await this.remove(old);
   }
 
   /** Puts the items under their heading: before the first of `followers` that is still in the note, else last. */
@@ -90,6 +102,10 @@ export class Memories {
       if (leaving.length > 0) moved = moved.concat(await this.move(leaving, path, await this.noteNamed(overflow)));
     }
     return moved;
+  }
+
+  private async heldIn(path: VaultPath): Promise<Memory[]> {
+    return entriesOf((await this.overlay.textIfAny(path)) ?? "").map((entry) => ({ ...entry, path }));
   }
 
   private async move(entries: Memory[], from: VaultPath, to: VaultPath): Promise<Memory[]> {

@@ -1,4 +1,4 @@
-import type { Plan, Planning } from "../changes/plan.js";
+import { MEMORY_SUBJECT, type Plan, type Planning } from "../changes/plan.js";
 import { Refusal } from "../refusal.js";
 import { localDate } from "../notes/dates.js";
 import { cleanText } from "../text/lines.js";
@@ -46,12 +46,13 @@ export async function planRemember({ id, date, overlay, layout }: Planning, told
   const where = tooLong
     ? `${tooLong.path} as ${memory}, since it is longer than ${path} can hold`
     : `${path} as ${memory}`;
-  return { summary, message: `Remembered in ${where}.${describeMoves(moved.filter((each) => each !== tooLong))}` };
+  const message = `Remembered in ${where}.${describeMoves(moved.filter((each) => each !== tooLong))}`;
+  return { summary, message, lesson: { subject: MEMORY_SUBJECT, text } };
 }
 
 export async function planForget({ overlay, layout }: Planning, id: string): Promise<Plan> {
   const memories = new Memories(overlay, layout);
-  const found = (await memories.all()).filter(
+  const found = [...(await memories.all()), ...(await memories.superseded())].filter(
     (memory) => memory.id !== undefined && changeIdOf(memory.id) === changeIdOf(id),
   );
   if (!found[0]) {

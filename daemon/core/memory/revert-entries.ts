@@ -15,8 +15,17 @@ export async function revertEntries(memories: Memories, edits: Edit[]): Promise<
   const [before, after] = [side("before"), side("after")];
   const among = (entries: Memory[], wanted: Memory) => entries.find((entry) => keyOf(entry) === keyOf(wanted));
 
+  const current = async (wanted: Memory) =>
+    among([...(await memories.all()), ...(await memories.superseded())], wanted);
+
   for (const added of after.filter((entry) => !among(before, entry))) {
-    const now = among(await memories.all(), added);
+    const now = await current(added);
+    if (now?.until && !added.until) {
+      throw new Refusal(
+        "conflict",
+        `"${excerpt(now.text, 50)}" was superseded since. Undo that change first, or drop it from the archive: notewell forget ${keyOf(now)}`,
+      );
+    }
     if (now && now.text !== added.text) {
       throw new Refusal(
         "conflict",
@@ -30,10 +39,11 @@ export async function revertEntries(memories: Memories, edits: Edit[]): Promise<
     const followers = before
       .filter(({ path, start }) => path === was.path && start > was.start)
       .map(({ item }) => item);
-    const [movedTo, now] = [among(after, was), among(await memories.all(), was)];
+    const [movedTo, now] = [among(after, was), await current(was)];
     if (!movedTo && !now) await memories.add(was.path, [was.item], was.under, followers);
-    else if (now && now.path === movedTo?.path && (await memories.hasRoom(was.path, now))) {
-      await memories.add(was.path, [now.item], was.under, followers);
+    else if (now && now.path === movedTo?.path && (now.until || (await memories.hasRoom(was.path, now)))) {
+      // Superseding adds to an entry's origin, which goes again unless the entry was edited since.
+      await memories.add(was.path, [now.item === movedTo.item ? was.item : now.item], was.under, followers);
       await memories.remove(now);
     }
   }

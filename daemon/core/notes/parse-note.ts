@@ -2,7 +2,7 @@ import { findLinkedFrom } from "../links/linked-from.js";
 import { readEntry } from "../memory/entry.js";
 import { fingerprint } from "../text/hash.js";
 import { cleanText } from "../text/lines.js";
-import type { Layout } from "../vault/layout.js";
+import type { Kind, Layout } from "../vault/layout.js";
 import { isCanvasPath, noteNameOf, type VaultPath } from "../vault/paths.js";
 import { type Block, scanBlocks } from "./blocks.js";
 import { readCanvas } from "./canvas.js";
@@ -23,7 +23,7 @@ const DATE_PROPERTIES = [
   "日期",
   "创建时间",
 ];
-const LABEL_PROPERTIES = new Set(["title", "aliases", "tags", "cssclasses", "notewell"]);
+const LABEL_PROPERTIES = new Set(["title", "aliases", "tags", "cssclasses", "notewell", "conversation"]);
 const LONGEST_NAME = 300;
 const LONGEST_PROPERTIES_PASSAGE = 4000;
 
@@ -69,16 +69,13 @@ function markdownContent(path: VaultPath, text: string, layout: Layout): Content
   const propertyTags = property("tags").flatMap((value) => value.split(/[,，\s]+/).flatMap((tag) => toTag(tag) ?? []));
 
   return {
-    title: names("title")[0] ?? noteNameOf(path),
+    title: names("title")[0] ?? layout.skillOf(path) ?? noteNameOf(path),
     aliases: names("aliases"),
     tags: [...new Set([...propertyTags, ...body.tags])],
     links: [...new Set([...propertyLinks, ...body.links])],
     date: DATE_PROPERTIES.flatMap(property).map(dateIn).find(Boolean),
     isHelp: property("notewell").includes("help"),
-    cuts:
-      layout.kindOf(path) === "memory"
-        ? memoryCuts(lines, blocks)
-        : [...cutPassages(lines, blocks), ...propertiesCuts(lines, properties)],
+    cuts: cutsOf(layout.kindOf(path), lines, blocks, properties),
     ...(properties.problem && { problem: properties.problem }),
   };
 }
@@ -89,6 +86,18 @@ export function referencesInBlocks(lines: string[], blocks: Block[]): References
     .filter(({ type }) => type === "text" || type === "heading")
     .map(({ start, end }) => referencesIn(lines.slice(start, end).join("\n"), budget));
   return { links: found.flatMap(({ links }) => links), tags: found.flatMap(({ tags }) => tags) };
+}
+
+function cutsOf(kind: Kind, lines: string[], blocks: Block[], properties: Properties): Cut[] {
+  if (kind === "memory") return memoryCuts(lines, blocks);
+  const cuts = cutPassages(lines, blocks);
+  return [...(kind === "conversation" ? cuts.map(withTurnDate) : cuts), ...propertiesCuts(lines, properties)];
+}
+
+/** A conversation can run for days, and each turn's heading says which. */
+function withTurnDate(cut: Cut): Cut {
+  const date = dateIn(cut.headings.at(-1) ?? "");
+  return date ? { ...cut, date } : cut;
 }
 
 /** One passage an entry, with the entry's own date. The note's bare title and its hidden hint are not memories. */

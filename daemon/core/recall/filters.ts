@@ -1,12 +1,15 @@
 import type { RecallRequest } from "../api.js";
 import type { Note, Passage } from "../notes/note.js";
-import type { Layout } from "../vault/layout.js";
+import type { Kind, Layout } from "../vault/layout.js";
 import { isWithin, toVaultPath } from "../vault/paths.js";
 
 export interface Filters {
   admits: (note: Note) => boolean;
   isInPeriod: (note: Note, passage: Passage) => boolean;
 }
+
+/** What is proposed or retired would mislead among what is current. */
+const ONLY_WHEN_ASKED: Kind[] = ["review", "archive"];
 
 export function filtersOf(request: RecallRequest, layout: Layout): Filters {
   const pathsOf = (given: string[] = []) => given.map((path) => toVaultPath(path).toLowerCase());
@@ -17,13 +20,15 @@ export function filtersOf(request: RecallRequest, layout: Layout): Filters {
     ({ path }: Note) =>
     (place: string) =>
       isWithin(path.toLowerCase(), place) || path.toLowerCase() === `${place}.md`;
+  const isOfKind = (kind: Kind) =>
+    kinds.length > 0 ? kinds.includes(kind) : folders.length > 0 || !ONLY_WHEN_ASKED.includes(kind);
   const isInPeriod = (note: Note, { date = note.date }: Passage) => date >= since && date <= until;
 
   return {
     admits: (note) =>
       !note.isHelp &&
       (excluded.length === 0 || !excluded.some(isUnder(note))) &&
-      (kinds.length === 0 || kinds.includes(layout.kindOf(note.path))) &&
+      isOfKind(layout.kindOf(note.path)) &&
       (folders.length === 0 || folders.some(isUnder(note))) &&
       // As in Obsidian, a parent tag finds its children.
       (tags.length === 0 || tags.some((tag) => note.tags.some((held) => isWithin(held, tag)))) &&

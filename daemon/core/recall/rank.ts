@@ -28,6 +28,9 @@ export interface RankedNote {
 /** Below this rank a keyword match matters only to a note that another route found too. */
 const KEYWORD_CANDIDATES = 400;
 
+/** A writer wants their own material first, and most words of a conversation are the assistant's. */
+const CONVERSATION_FOR_DRAFT = 0.6;
+
 const byScore = (a: RankedNote, b: RankedNote) =>
   b.score - a.score || (a.indexed.note.path < b.indexed.note.path ? -1 : 1);
 
@@ -57,6 +60,9 @@ export function rankNotes(
     credit(indexed, (trust * score) / best.score, "keyword");
   });
   for (const [indexed, { score }] of meaning?.hits ?? []) credit(indexed, score, "meaning");
+  for (const entry of type === "draft" ? ranked.values() : []) {
+    if (catalog.layout.kindOf(entry.indexed.note.path) === "conversation") entry.score *= CONVERSATION_FOR_DRAFT;
+  }
   if (!mentions) return inOrder();
 
   const bestMatch = Math.max(1, inOrder()[0]?.score ?? 0);

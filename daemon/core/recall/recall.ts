@@ -1,7 +1,9 @@
-import type { Output, RecallRequest } from "../api.js";
+import type { Output, RecallRequest, RecallResult } from "../api.js";
+import type { Note, Passage } from "../notes/note.js";
 import { plainText } from "../notes/plain-text.js";
 import { cleanText } from "../text/lines.js";
 import { readingLength } from "../text/script.js";
+import type { Layout } from "../vault/layout.js";
 import type { VaultPath } from "../vault/paths.js";
 import { bearingOf } from "./bearing.js";
 import { matchKeywords } from "./by-keyword.js";
@@ -18,10 +20,10 @@ import { ROUTES } from "./routes.js";
 import { selectPassages } from "./select.js";
 import { queryTermsOf } from "./terms.js";
 
-const DEFAULT_LIMIT = 8;
+export const DEFAULT_LIMIT = 8;
 /** Where even the model finds nothing close, a full page would be padding. */
 const LOOSE_LIMIT = 3;
-const LONGEST_QUESTION = 250;
+export const LONGEST_QUESTION = 250;
 
 /** The passages that bear on a question, a topic or a draft, best first. Without `embedded`, meaning plays no part. */
 export function recall(catalog: Catalog, request: RecallRequest, embedded?: EmbeddedQuery): Output<"recall"> {
@@ -51,25 +53,34 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
   const limit = request.limit ?? (isLoose && matches.meaning ? LOOSE_LIMIT : DEFAULT_LIMIT);
   const picks = selectPassages(rankNotes(catalog, matches, isOpen), matches, limit, filters.isInPeriod);
   const results = picks.map((pick) => {
-    const { path, date: noteDate } = pick.ranked.indexed.note;
-    const { headings, startLine, endLine, text, date = noteDate } = pick.passage;
-    const score = Number(pick.score.toFixed(4));
     const why = reasonsFor(pick, matches, catalog, { query, isLoose });
-    return {
-      path,
-      kind: catalog.layout.kindOf(path),
-      heading: headings.at(-1) ?? "",
-      startLine,
-      endLine,
-      text,
-      date,
-      score,
-      why,
-    };
+    return resultFor(catalog.layout, pick.ranked.indexed.note, pick.passage, Number(pick.score.toFixed(4)), why);
   });
   const notices = (matches.keyword?.guessedAt ?? []).map(
     (word) => `No note holds "${word}", so similar words were tried.`,
   );
   if (isLoose) notices.push("Nothing matches this closely. These passages are the nearest.");
   return { results, notices };
+}
+
+export function resultFor(
+  layout: Layout,
+  note: Note,
+  passage: Passage,
+  score: number,
+  why: RecallResult["why"],
+): RecallResult {
+  const { path } = note;
+  const { headings, startLine, endLine, text, date = note.date } = passage;
+  return {
+    path,
+    kind: layout.kindOf(path),
+    heading: headings.at(-1) ?? "",
+    startLine,
+    endLine,
+    text,
+    date,
+    score,
+    why,
+  };
 }

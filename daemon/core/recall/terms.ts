@@ -72,6 +72,17 @@ export function unitsOf(text: string): string[] {
   return units;
 }
 
+/** As `unitsOf`, without the words that say nothing about a subject. */
+export function tellingUnitsOf(text: string): string[] {
+  const units: string[] = [];
+  forEachWord(text, (word, isCjkRun) => {
+    for (const unit of isCjkRun ? word : [word]) {
+      if (!FUNCTION_WORDS.has(unit)) units.push(isCjkRun ? unit : stem(unit));
+    }
+  });
+  return units;
+}
+
 export interface QueryTerm {
   term: string;
   /** As typed, for telling the user what matched. */

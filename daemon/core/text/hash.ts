@@ -9,3 +9,8 @@ export function fingerprint(text: string): number {
   }
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
+
+/** The fingerprint as ten letters and digits, for ids that are written into notes. */
+export function shortHash(...parts: (string | number | undefined)[]): string {
+  return fingerprint(parts.join("\0")).toString(36).padStart(10, "0").slice(-10);
+}

@@ -1,6 +1,17 @@
 import { isCanvasPath, isWithin, type VaultPath } from "./paths.js";
 
-export const KINDS = ["note", "canvas", "memory", "thought", "topic", "book"] as const;
+export const KINDS = [
+  "note",
+  "canvas",
+  "memory",
+  "thought",
+  "topic",
+  "book",
+  "conversation",
+  "skill",
+  "review",
+  "archive",
+] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** Where Notewell's own notes live, under the folder that the settings name. */
@@ -9,12 +20,28 @@ export class Layout {
   readonly memory: string;
   readonly topics: string;
   readonly books: string;
+  readonly conversations: string;
+  readonly skills: string;
+  /** What runs of skills have written. */
+  readonly output: string;
+  readonly review: string;
+  readonly archive: string;
+  readonly archivedSkills: string;
+  /** Memories that a newer one has replaced. */
+  readonly superseded: VaultPath;
 
   constructor(readonly folder: string) {
     this.inbox = `${folder}/Inbox`;
     this.memory = `${folder}/Memory`;
     this.topics = `${folder}/Topics`;
     this.books = `${folder}/Books`;
+    this.conversations = `${folder}/Conversations`;
+    this.skills = `${folder}/Skills`;
+    this.output = `${folder}/Output`;
+    this.review = `${folder}/Review`;
+    this.archive = `${folder}/Archive`;
+    this.archivedSkills = `${this.archive}/Skills`;
+    this.superseded = `${this.archive}/Superseded.md`;
   }
 
   owns(path: VaultPath): boolean {
@@ -23,11 +50,27 @@ export class Layout {
 
   kindOf(path: VaultPath): Kind {
     if (isCanvasPath(path)) return "canvas";
+    if (!this.owns(path)) return "note";
+    if (isWithin(path, this.conversations)) return "conversation";
+    if (isWithin(path, this.skills)) return "skill";
+    if (isWithin(path, this.review)) return "review";
+    if (isWithin(path, this.archive)) return "archive";
     if (isWithin(path, this.memory)) return "memory";
     if (isWithin(path, this.books)) return "book";
     if (isWithin(path, this.inbox)) return "thought";
     if (!isWithin(path, this.topics)) return "note";
     return this.isTopicIndex(path) ? "topic" : "thought";
+  }
+
+  /** A conversation's name starts with its date, and its month is its folder. */
+  conversationNamed(name: string): VaultPath {
+    return `${this.conversations}/${name.slice(0, 7)}/${name}.md`;
+  }
+
+  /** The skill whose SKILL.md this is, in use or archived. Other people's collections nest them in categories. */
+  skillOf(path: VaultPath): string | undefined {
+    const shelf = [this.skills, this.archivedSkills].find((folder) => isWithin(path, folder));
+    return shelf && /([^/]+)\/SKILL\.md$/i.exec(path.slice(shelf.length))?.[1];
   }
 
   /** `Topics/Tea/Tea.md`, `Topics/Tea/Tea (topic).md` and `Topics/Tea.md` all belong to the topic "Tea". */

@@ -27,6 +27,11 @@ const schema = z.object({
   folder: folder.default("Notewell"),
   commitAfterSeconds: z.number().positive().max(86_400).default(30),
   linkedFromInYourNotes: z.boolean().default(false),
+  quietAfterSeconds: z.number().positive().max(86_400).default(180),
+  conversationsInGit: z.boolean().default(true),
+  reviewEverything: z.boolean().default(false),
+  staleAfterDays: z.number().positive().default(30),
+  archiveAfterDays: z.number().positive().default(90),
 });
 
 export type Settings = z.infer<typeof schema>;

@@ -8,6 +8,8 @@ import { askDaemon } from "../http/client.js";
 import { type CommonOptions, Context, textArgument, UsageError } from "./context.js";
 import { formatChange, formatChecks, formatInit, formatLinks, formatLog, formatStatus } from "./format.js";
 import { formatRecall } from "./format-recall.js";
+import { addLearningCommands } from "./learning-commands.js";
+import { addSkillCommands } from "./skill-commands.js";
 
 interface RecallOptions {
   draft?: string;
@@ -29,7 +31,7 @@ const commaSeparated = (value: string, earlier: string[] = []) => [
 
 export function createProgram(): Command {
   const program = new Command("notewell")
-    .description("Recall, memory and history for an Obsidian vault.")
+    .description("Recall, memory, skills and history for an Obsidian vault.")
     .version(installation.version)
     .option("--vault <dir>", "the vault; else NOTEWELL_VAULT, the one you are in, or the one last started")
     .option("--json", "answer in JSON")
@@ -40,6 +42,8 @@ export function createProgram(): Command {
   addDaemonCommands(program, context);
   addReadingCommands(program, context);
   addWritingCommands(program, context);
+  addLearningCommands(program, context);
+  addSkillCommands(program, context);
   return program;
 }
 
@@ -74,7 +78,7 @@ function addDaemonCommands(program: Command, context: () => Context): void {
     .action(async () => context().print(await context().ask("status", {}), formatStatus));
   program
     .command("doctor")
-    .description("check Node.js, git, the model and the vault")
+    .description("check Node.js, git, the models and the vault")
     .action(async () => {
       const cli = context();
       const { examine } = await import("../../app/doctor.js");

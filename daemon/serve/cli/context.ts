@@ -32,7 +32,9 @@ export class Context {
     try {
       input = checkInput(name, given);
     } catch (error) {
-      throw error instanceof Refusal ? new UsageError(`${error.message} See \`notewell ${name} --help\`.`) : error;
+      throw error instanceof Refusal
+        ? new UsageError(`${error.message} See \`notewell ${name.replace("/", " ")} --help\`.`)
+        : error;
     }
     if (Buffer.byteLength(JSON.stringify(input)) > LIMITS.requestBytes) throw tooLarge();
     const { vault } = this;
@@ -68,6 +70,20 @@ export class Context {
   pathArgument(given: string): string {
     const isVaultPath = !isAbsolute(given) && !given.startsWith(".") && exists(resolve(this.vault.root, given));
     return isVaultPath ? given : (this.inVault(given) ?? given) || ".";
+  }
+
+  /** A file as the shell sees it, which a daemon in another folder could not find; else a path in the vault. */
+  fileArgument(given: string): string {
+    return exists(given) || !exists(resolve(this.vault.root, given)) ? resolve(given) : given;
+  }
+
+  /** A file anywhere, or else a note by its path or name. */
+  noteArgument(given: string): string {
+    return exists(given) ? resolve(given) : given;
+  }
+
+  isFile(given: string): boolean {
+    return [given, resolve(this.vault.root, given), resolve(this.vault.root, `${given}.md`)].some(exists);
   }
 
   readDraft(given: string): { text: string; path: string | undefined } {

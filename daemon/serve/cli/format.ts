@@ -2,20 +2,20 @@ import type { Check } from "../../app/doctor.js";
 import type { InitResult } from "../../app/init.js";
 import type { ChangeReply, FileAndReason, Output, Status } from "../../core/api.js";
 import { localDateTime } from "../../core/notes/dates.js";
-import { count } from "../../core/text/script.js";
+import { count, dollars } from "../../core/text/script.js";
 import { colours, inert } from "./terminal.js";
 
 const MOST_LISTED = 30;
 
-const row = (label: string, value: string) => `${colours.dim(label.padEnd(9))}${value}`;
+export const row = (label: string, value: string) => `${colours.dim(label.padEnd(9))}${value}`;
 
-function section(title: string, lines: string[]): string[] {
+export function section(title: string, lines: string[]): string[] {
   if (lines.length === 0) return [];
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more (--json lists all)`] : [];
   return ["", colours.bold(title), ...[...lines.slice(0, MOST_LISTED), ...more].map((line) => `  ${inert(line)}`)];
 }
 
-const withReasons = (files: FileAndReason[]) => files.map(({ path, reason }) => `${path}: ${reason}`);
+export const withReasons = (files: FileAndReason[]) => files.map(({ path, reason }) => `${path}: ${reason}`);
 
 export function formatMeaning({ semantic, semanticReason, model, progress, daemon }: Status): string {
   if (semantic === "ready") return `ready (${model})`;
@@ -25,6 +25,33 @@ export function formatMeaning({ semantic, semanticReason, model, progress, daemo
   }
   if (progress?.task !== "embedding") return "getting ready";
   return `${progress.done.toLocaleString("en")} of ${count(progress.total, "passage")} embedded${daemon ? "" : "; `notewell start` does the rest"}`;
+}
+
+function learningRows({
+  model,
+  spentToday,
+  dailyCap,
+  queued,
+  estimate,
+  paused,
+  reviews,
+  watched,
+}: Status["learning"]): string[] {
+  const names = model && [...new Set([model.cheap, model.strong])].join(" and ");
+  const cost = model ? `, about ${dollars(estimate)}` : "";
+  return [
+    row(
+      "Learning",
+      model
+        ? inert(`with ${names} at ${model.baseUrl}`)
+        : "explicit lessons only; `notewell connect model` adds the rest",
+    ),
+    model && row("Spent", `${dollars(spentToday)} of ${dollars(dailyCap)} today`),
+    queued > 0 && row("Queued", `${count(queued, "conversation")} for a model to read${cost}`),
+    paused && row("Held", colours.yellow(inert(paused))),
+    reviews > 0 && row("Review", `${count(reviews, "proposal")} waiting; see \`notewell review\``),
+    ...watched.map((folder) => row("Watching", inert(folder))),
+  ].flatMap((line) => line || []);
 }
 
 export function formatStatus(status: Status): string {
@@ -44,7 +71,12 @@ export function formatStatus(status: Status): string {
     ),
     row("Meaning", formatMeaning(status)),
     row("History", history.paused ? colours.yellow(`paused: ${inert(history.paused)}`) : committing),
+    ...learningRows(status.learning),
     ...section("Waiting to be written", waiting),
+    ...section(
+      "Lately refused by the gate",
+      status.learning.refused.map(({ summary, reason }) => `${summary}: ${reason}`),
+    ),
     ...section("Not indexed, or only in part", withReasons(status.skipped)),
     ...section("Warnings", withReasons(status.warnings)),
     ...section("Kept out of git", withReasons(history.leftOut)),

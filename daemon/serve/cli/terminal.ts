@@ -14,7 +14,13 @@ export function inert(text: string): string {
 
 const BAR_WIDTH = 24;
 const LOG_EVERY_MS = 10_000;
-const LABELS = { indexing: "Indexing notes", downloading: "Downloading the model", embedding: "Embedding passages" };
+const LABELS = {
+  indexing: "Indexing notes",
+  downloading: "Downloading the model",
+  embedding: "Embedding passages",
+  reading: "Reading the transcript",
+  learning: "Learning from conversations",
+};
 
 /** One line on standard error: a bar that redraws on a terminal, and a plain line now and then in a log. */
 export class ProgressLine {
@@ -24,11 +30,12 @@ export class ProgressLine {
   show(progress?: Progress): void {
     if (!progress || progress.total === 0) return this.clear();
     const { task, done, total } = progress;
-    const amount = (value: number) =>
-      (task === "downloading" ? Math.round(value / MEGABYTE) : value).toLocaleString("en");
-    const figures = `${amount(done)} of ${amount(total)}${task === "downloading" ? " MB" : ""}`;
+    const isBytes = task === "downloading" || task === "reading";
+    if (isBytes && total < MEGABYTE) return this.clear();
+    const amount = (value: number) => (isBytes ? Math.round(value / MEGABYTE) : value).toLocaleString("en");
+    const figures = `${amount(done)} of ${amount(total)}${isBytes ? " MB" : ""}`;
     if (process.stderr.isTTY) {
-      const filled = Math.round((BAR_WIDTH * done) / total);
+      const filled = Math.round(BAR_WIDTH * Math.min(1, done / total));
       process.stderr.write(`\r\x1b[K${LABELS[task]} ${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${figures}`);
       this.isShown = true;
     } else if (performance.now() - this.loggedAt > LOG_EVERY_MS) {

@@ -5,6 +5,9 @@ import { messageOf, Refusal, REFUSAL_CODES } from "../../core/refusal.js";
 
 const SILENCE_MS = 5 * 60_000;
 
+/** These last as long as their input, or the model, takes. */
+const LONG_RUNNING = /^(?:learn|curate|skill\/(?:learn|run|feedback))$/;
+
 /** Asks the daemon. Gives nothing if none is there after all, and in that case nothing was done. */
 export async function askDaemon(card: DaemonCard, route: string, input: unknown): Promise<unknown> {
   let reply: IncomingMessage;
@@ -14,7 +17,7 @@ export async function askDaemon(card: DaemonCard, route: string, input: unknown)
       const headers = { Authorization: `Bearer ${card.token}`, "Content-Type": "application/json" };
       const sent = request(
         `${card.url}/v1/${route}`,
-        { method: "POST", headers, agent: false, timeout: SILENCE_MS },
+        { method: "POST", headers, agent: false, timeout: LONG_RUNNING.test(route) ? 0 : SILENCE_MS },
         resolve,
       );
       sent.on("error", reject).on("timeout", () => sent.destroy(new Error("no answer for five minutes")));

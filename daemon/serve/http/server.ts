@@ -80,7 +80,7 @@ async function answer(
   }
 
   const { pathname, searchParams } = new URL(`http://localhost/${request.url?.replace(/^\//, "")}`);
-  const name = /^\/v1\/(\w+)$/.exec(pathname)?.[1] ?? "";
+  const name = /^\/v1\/([\w/]+)$/.exec(pathname)?.[1] ?? "";
   const isOperation = Object.hasOwn(OPERATIONS, name);
   if (!isOperation && name !== "stop") {
     return failure(404, "not-found", `There is no route ${pathname}. Try /v1/status or /v1/recall.`);

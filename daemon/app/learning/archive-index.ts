@@ -1,0 +1,104 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { exactText } from "../../core/changes/overlay.js";
+import { TURN_ID } from "../../core/conversations/read-archived.js";
+import type { Layout } from "../../core/vault/layout.js";
+import { noteNameOf, type VaultPath } from "../../core/vault/paths.js";
+import { readIfThere } from "../../disk/files.js";
+import { Pace } from "../../disk/pace.js";
+import { scan } from "../../disk/scan.js";
+import type { VaultFolder } from "../../disk/vault-folder.js";
+
+export interface IndexedConversation {
+  path: VaultPath;
+  key: string;
+  size: number;
+  /** More turns can go in without garbling it. */
+  isUtf8: boolean;
+}
+
+const TURN_IDS = new RegExp(TURN_ID, "gm");
+
+/** Which turns the archive holds, and which it once held. It needs no search index, so a huge export does not build one. */
+export class ArchiveIndex {
+  private readonly notes = new Map<VaultPath, IndexedConversation & { stamp: string; turns: string[] }>();
+  private readonly homes = new Map<string, VaultPath>();
+  private latest = new Map<string, IndexedConversation>();
+  private names = new Set<string>();
+  private seen = new Set<string>();
+
+  constructor(
+    private readonly vault: VaultFolder,
+    private readonly stateFolder: string,
+  ) {}
+
+  async refresh(layout: Layout): Promise<void> {
+    const { files } = await scan(this.vault, layout.conversations);
+    for (const [path, note] of this.notes) {
+      if (files.get(path)?.stamp === note.stamp) continue;
+      this.notes.delete(path);
+      for (const id of note.turns) if (this.homes.get(id) === path) this.homes.delete(id);
+    }
+    const pace = new Pace();
+    for (const [path, { file, stamp, size }] of files) {
+      const bytes = !this.notes.has(path) && /\.md$/i.test(path) && readIfThere(file);
+      if (!bytes) continue;
+      const exact = exactText(bytes);
+      const text = exact ?? this.vault.decode(bytes) ?? "";
+      // Through JSON, because a slice would keep the whole note in memory.
+      const found = [
+        /^conversation: *["']?(\w+)/m.exec(text)?.[1] ?? path,
+        ...[...text.matchAll(TURN_IDS)].map(([, id]) => id),
+      ];
+      const [key = path, ...turns] = JSON.parse(JSON.stringify(found)) as string[];
+      this.notes.set(path, { path, key, size, isUtf8: exact !== undefined, stamp, turns });
+      for (const id of turns) this.homes.set(id, path);
+      if (pace.isDue) await pace.pause();
+    }
+    const inOrder = [...this.notes.values()].sort((a, b) => BY_NAME.compare(noteNameOf(a.path), noteNameOf(b.path)));
+    this.latest = new Map(inOrder.map((note) => [note.key, note]));
+    this.names = new Set(inOrder.map(({ path }) => noteNameOf(path).toLowerCase()));
+    const ledger = readIfThere(this.ledgerFile)?.toString().split("\n") ?? [];
+    this.seen = new Set(ledger.filter((id) => !this.homes.has(id)));
+  }
+
+  homeOf(turn: string): VaultPath | undefined {
+    return this.homes.get(turn);
+  }
+
+  /** It was archived on this device, and then undone or deleted. */
+  wasRemoved(turn: string): boolean {
+    return this.seen.has(turn);
+  }
+
+  latestOf(key: string): IndexedConversation | undefined {
+    return this.latest.get(key);
+  }
+
+  freeName(wanted: string): string {
+    for (let attempt = 1; ; attempt++) {
+      const name = attempt === 1 ? wanted : `${wanted} ${attempt}`;
+      if (!this.names.has(name.toLowerCase())) return name;
+    }
+  }
+
+  /** Counts turns in before they are written. With no stamp, the note is read again at the next refresh. */
+  expect(path: VaultPath, key: string, turns: string[], size: number): void {
+    const note = this.notes.get(path) ?? { path, key, size: 0, isUtf8: true, stamp: "", turns: [] };
+    this.notes.set(path, Object.assign(note, { stamp: "", size: note.size + size, turns: note.turns.concat(turns) }));
+    this.latest.set(key, note);
+    this.names.add(noteNameOf(path).toLowerCase());
+    for (const id of turns) this.homes.set(id, path);
+  }
+
+  recordArchived(turns: string[]): void {
+    mkdirSync(this.stateFolder, { recursive: true });
+    appendFileSync(this.ledgerFile, `\n${turns.join("\n")}`);
+  }
+
+  private get ledgerFile(): string {
+    return join(this.stateFolder, "archived-turns.txt");
+  }
+}
+
+const BY_NAME = new Intl.Collator("en", { numeric: true });

@@ -1,0 +1,167 @@
+import { statSync } from "node:fs";
+import { type Addition, noteNameFor, startNote, titleOf } from "../../core/conversations/archive.js";
+import type { Conversation, Turn } from "../../core/conversations/conversation.js";
+import { writeTurns } from "../../core/conversations/write-turns.js";
+import { MEGABYTE } from "../../core/limits.js";
+import { shortHash } from "../../core/text/hash.js";
+import type { VaultPath } from "../../core/vault/paths.js";
+import { causeOf } from "../../disk/files.js";
+import { Pace } from "../../disk/pace.js";
+import { shownLength } from "../../learn/stretch.js";
+import { stampOf } from "../../sources/sqlite.js";
+import { Transcript } from "../../sources/transcript.js";
+import type { Queued, Source } from "./records.js";
+import type { Round } from "./round.js";
+
+/** Small enough to open at once in Obsidian. A longer conversation goes on in another note. */
+const NOTE_BYTES = MEGABYTE / 2;
+const COMMIT = { bytes: 3 * MEGABYTE, notes: 500 };
+/** What a watched folder brings within this time is being said now, and is no backlog. */
+const LIVE_MS = 24 * 3_600_000;
+
+export interface Reading {
+  isRecognised: boolean;
+  isUnfinished: boolean;
+  problem?: string;
+  /** The note that holds the last of its turns, new or not. */
+  lastNote?: VaultPath | undefined;
+}
+
+/** Takes transcripts into the archive. Many small ones share a commit, and a huge one is spread over many. */
+export class Intake {
+  private additions: Addition[] = [];
+  private pending: { path: VaultPath; turns: string[]; length: number; at: number; isLive: boolean }[] = [];
+  private finished: [file: string, source: Source][] = [];
+  private bytes = 0;
+  private lastNote: { key: string; path: VaultPath } | undefined;
+  private indexing: Promise<void> | undefined;
+  private isOutOfGit: boolean | undefined;
+
+  constructor(
+    private readonly round: Round,
+    /** Also take in turns that were archived before and then removed. */
+    private readonly again = false,
+  ) {}
+
+  /** A fault in the file is reported, and what came before it is kept. A fault in writing is thrown. */
+  async read(file: string, origin: "given" | "watched", start?: "from the start"): Promise<Reading> {
+    const { vault, records, report, learner } = this.round;
+    const transcript = new Transcript(file, (bytes) => vault.decode(bytes));
+    const [stamp, { size, mtimeMs }] = [stampOf(file), statSync(file)];
+    const batches = transcript.read(this.again || start ? undefined : records.sources.read().files[file]?.cursor);
+    await (this.indexing ??= this.round.index.refresh(this.round.layout));
+    const pace = new Pace();
+    let problem: string | undefined;
+    this.lastNote = undefined as Intake["lastNote"];
+    try {
+      for (;;) {
+        const batch = await batches.next().catch((error: unknown) => void (problem = causeOf(error)));
+        if (!batch || batch.done) break;
+        learner.progress = { task: "reading", done: transcript.bytesRead, total: size };
+        for (const conversation of batch.value) {
+          await this.add(conversation, mtimeMs, origin === "watched");
+          if (this.bytes > COMMIT.bytes || this.additions.length >= COMMIT.notes) await this.finish();
+          if (pace.isDue) await pace.pause();
+        }
+        learner.requireRunning();
+      }
+    } finally {
+      await batches.return(undefined);
+    }
+    const { isRecognised, isUnfinished, cursor, broken } = transcript;
+    report.brokenLines += broken + Number(isRecognised && isUnfinished && origin === "given");
+    if (problem === undefined && (origin === "watched" || cursor)) this.finished.push([file, { stamp, cursor }]);
+    return { isRecognised, isUnfinished, lastNote: this.lastNote?.path, ...(problem !== undefined && { problem }) };
+  }
+
+  /** Writes what has gathered. The queue goes first and the cursors last, so that a crash repeats work and skips none. */
+  async finish(): Promise<void> {
+    const { writer, records, index, report } = this.round;
+    const [additions, pending, finished] = [this.additions, this.pending, this.finished];
+    [this.additions, this.pending, this.finished, this.bytes] = [[], [], [], 0];
+    if (additions.length > 0) {
+      records.queue.update(({ notes }) => {
+        for (const { path, turns, length, at, isLive } of pending.filter((each) => each.length > 0)) {
+          const old: Partial<Queued> = notes[path] ?? {};
+          const from = { rulesFrom: old.rulesFrom ?? turns[0], modelFrom: old.modelFrom ?? turns[0]! };
+          notes[path] = { ...from, length: (old.length ?? 0) + length, at, isApproved: isLive || old.isApproved };
+        }
+      });
+      await this.round.privacy.apply();
+      await writer.submit({ action: "archive", additions });
+      index.recordArchived(pending.flatMap(({ turns }) => turns));
+      for (const { path, turns } of pending) {
+        report.conversations.add(path);
+        report.turns += turns.length;
+      }
+    }
+    if (finished.length > 0) records.sources.update(({ files }) => Object.assign(files, Object.fromEntries(finished)));
+  }
+
+  private async add(conversation: Conversation, modifiedMs: number, isWatched: boolean): Promise<void> {
+    const { index, report } = this.round;
+    const key = shortHash(conversation.source, conversation.id);
+    const fresh = new Map<string, Turn>();
+    for (const turn of conversation.turns) {
+      const home = index.homeOf(turn.id);
+      if (home) this.lastNote = { key, path: home };
+      if (!home && !this.again && index.wasRemoved(turn.id)) report.removedTurns++;
+      else if (home) report.knownTurns++;
+      else fresh.set(turn.id, turn);
+    }
+    const title = fresh.size > 0 ? titleOf(conversation) : "";
+    for (const turns of inNoteSizes([...fresh.values()])) {
+      const at = turns.at(-1)!.at ?? conversation.startedAt ?? modifiedMs;
+      const addition = await this.additionOf({ ...conversation, turns }, key, title, modifiedMs);
+      const [{ path }, ids, size] = [addition, turns.map(({ id }) => id), Buffer.byteLength(addition.turns)];
+      const length = conversation.isOffRecord
+        ? 0
+        : turns.reduce((sum, turn) => sum + shownLength(turn) + 100 * Math.min(15, turn.tools.length), 0);
+      index.expect(path, key, ids, size);
+      this.additions.push(addition);
+      this.pending.push({
+        path,
+        turns: ids,
+        length,
+        at,
+        isLive: isWatched && this.round.now().getTime() - at < LIVE_MS,
+      });
+      this.bytes += size;
+      this.lastNote = { key, path };
+    }
+  }
+
+  private async additionOf(
+    conversation: Conversation,
+    key: string,
+    title: string,
+    modifiedMs: number,
+  ): Promise<Addition> {
+    const { index, layout, repository, privacy } = this.round;
+    const { turns, startedAt } = conversation;
+    const note = index.latestOf(key);
+    this.isOutOfGit ??= (await privacy.apply()) === "out";
+    // A note that git tracks already would carry the new turns into history.
+    const canGrow =
+      note?.isUtf8 &&
+      note.size < NOTE_BYTES &&
+      (!this.isOutOfGit || (await repository.ignored([note.path])).length > 0);
+    if (canGrow) return { path: note.path, turns: writeTurns(turns) };
+    const started = new Date(turns[0]!.at ?? startedAt ?? modifiedMs);
+    const path = layout.conversationNamed(index.freeName(noteNameFor(title, started)));
+    // A fork's shared turns stay in the note that has them.
+    const continues = note?.path ?? (this.lastNote?.key === key ? this.lastNote.path : undefined);
+    return startNote(path, conversation, { key, title, started, continues });
+  }
+}
+
+function inNoteSizes(turns: Turn[]): Turn[][] {
+  const groups: Turn[][] = [];
+  let size = Infinity;
+  for (const turn of turns) {
+    if (size > NOTE_BYTES) [size] = [0, groups.push([])];
+    groups.at(-1)!.push(turn);
+    size += Buffer.byteLength(turn.text) + 200 * turn.tools.length + 50;
+  }
+  return groups;
+}

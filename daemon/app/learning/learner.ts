@@ -1,0 +1,155 @@
+import type { FileAndReason, Input, Progress } from "../../core/api.js";
+import { Refusal } from "../../core/refusal.js";
+import { Layout } from "../../core/vault/layout.js";
+import { waitForLock } from "../../disk/lock.js";
+import type { Repository } from "../../git/repository.js";
+import type { Past } from "../../learn/gate/context.js";
+import type { Session } from "../session.js";
+import { skillHistory } from "../skills/skill-history.js";
+import type { Writer } from "../writer.js";
+import { ArchiveIndex } from "./archive-index.js";
+import { savedConnection } from "./connection.js";
+import { LessonHistory } from "./lesson-history.js";
+import { ModelWork } from "./model-work.js";
+import { fileThoughts, learnTagged, sortThoughts } from "./own-notes.js";
+import { Privacy } from "./privacy.js";
+import { Records } from "./records.js";
+import { Round } from "./round.js";
+import { studyByModel, studyByRules } from "./study.js";
+import { sumUpTopics } from "./topics.js";
+import { takeDropped, takeGiven, takeWatched } from "./transcript-places.js";
+
+const LOCK_WAIT_MS = 15 * 60_000;
+
+/** The learning loop of one open vault. */
+export class Learner {
+  readonly records: Records;
+  readonly privacy: Privacy;
+  readonly index: ArchiveIndex;
+  readonly history: LessonHistory;
+  readonly past: Past;
+  progress: Progress | undefined;
+  /** By file: the stamp at which it could not be read, since when it has had unread turns, and how it last looked. */
+  readonly unreadable = new Map<string, { stamp: string; skipped: FileAndReason }>();
+  readonly unreadSince = new Map<string, number>();
+  readonly lastSeen = new Map<string, { stamp: string; at: number }>();
+  private readonly stopper = new AbortController();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly session: Session,
+    readonly repository: Repository,
+    readonly writer: Writer,
+  ) {
+    const { vault } = session;
+    this.records = new Records(repository);
+    this.privacy = new Privacy(vault, repository, this.records);
+    this.index = new ArchiveIndex(vault, this.records.folder);
+    this.history = new LessonHistory(repository);
+    this.past = {
+      lessons: () => this.history.lessons(),
+      resolver: async () => (await session.catalog()).graph.resolver,
+      privacyHold: () => this.privacy.hold(),
+      isHandEdited: async (skill) => {
+        const { versions } = await skillHistory(repository, new Layout(vault.settings().folder), skill, []);
+        return versions.slice(1).some(({ actor }) => actor !== "notewell");
+      },
+    };
+  }
+
+  get stopping(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  get hasModel(): boolean {
+    return savedConnection(this.session.device) !== undefined;
+  }
+
+  /** Cuts short any call to the model. What was not finished stays queued. */
+  async stop(): Promise<void> {
+    this.stopper.abort();
+    await this.queue;
+  }
+
+  requireRunning(): void {
+    if (this.stopping.aborted) {
+      throw new Refusal("unavailable", "Notewell is stopping. What was not done stays queued.");
+    }
+  }
+
+  /** One step at a time, across processes too, so that nothing is taken in or paid for twice. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(async () => {
+      this.requireRunning();
+      const release = await waitForLock(this.session.vault, "learn", LOCK_WAIT_MS);
+      if (!release) {
+        throw new Refusal("unavailable", "Another Notewell command is still learning. Try again when it ends.");
+      }
+      try {
+        return await work();
+      } finally {
+        await release();
+      }
+    });
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Before work that costs money, or is too large to keep waiting. */
+  async requireGitFree(): Promise<void> {
+    const paused = await (await this.session.history()).status.paused();
+    if (paused) throw new Refusal("unavailable", `Cannot learn now: ${paused}. Then try again.`);
+  }
+
+  /** Whether conversations can be learned from now. */
+  async mayLearn({ report }: Round): Promise<boolean> {
+    await this.requireGitFree();
+    const hold = await this.privacy.hold();
+    if (hold) report.notices.add(`The vault has a remote, so ${hold}.`);
+    return hold === undefined;
+  }
+
+  /** All that takes no model. With files, only those are taken in. */
+  takeIn(round: Round, { files = [], again = false, backlog, remoteIsPrivate }: Input<"learn">): Promise<void> {
+    return this.exclusively(async () => {
+      await this.requireGitFree();
+      if (remoteIsPrivate) {
+        const confirmed = await this.privacy.confirm();
+        round.report.notices.add(
+          confirmed.length > 0 ? `Confirmed as private: ${confirmed.join(", ")}.` : "The vault has no remote.",
+        );
+      }
+      if ((await this.privacy.apply()) === "released") await this.writer.flush("commit");
+      if (files.length > 0) await takeGiven(round, files, again);
+      else {
+        await takeDropped(round);
+        await takeWatched(round);
+      }
+      const { queue } = this.records;
+      if (backlog) queue.update(({ notes }) => Object.values(notes).forEach((note) => (note.isApproved = true)));
+      if (Object.keys(queue.read().notes).length > 0 && (await this.mayLearn(round))) await studyByRules(round);
+      if (files.length > 0) return;
+      await learnTagged(round);
+      await fileThoughts(round);
+    }).finally(() => (this.progress = undefined));
+  }
+
+  /** All that takes a model, if one is connected. */
+  async think(round: Round, { files = [] }: Input<"learn">): Promise<void> {
+    const work = await ModelWork.open(round);
+    if (!work) return;
+    try {
+      if (files.length === 0) await sortThoughts(round, work);
+      if (Object.keys(this.records.queue.read().notes).length > 0 && (await this.mayLearn(round))) {
+        await studyByModel(round, work);
+      }
+      await sumUpTopics(round, work);
+    } finally {
+      this.progress = undefined;
+    }
+  }
+
+  round(isAsked: boolean): Round {
+    return new Round(this, isAsked);
+  }
+}

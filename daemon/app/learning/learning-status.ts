@@ -1,0 +1,47 @@
+import type { Status } from "../../core/api.js";
+import { messageOf } from "../../core/refusal.js";
+import { Layout } from "../../core/vault/layout.js";
+import { DEFAULTS } from "../../llm/connection.js";
+import type { Session } from "../session.js";
+import { backlogHold, estimateOf } from "./backlog.js";
+import { budgetOf, savedConnection } from "./connection.js";
+import type { Learner } from "./learner.js";
+import { outageOf } from "./model-work.js";
+import { watchedFolders } from "./watched-folders.js";
+
+/** A vault with no repository has no learner. */
+export async function learningStatus(session: Session, learner: Learner | undefined): Promise<Status["learning"]> {
+  const { device, vault, now, indexer } = session;
+  const problems: (string | undefined)[] = [];
+  const unlessBroken = <T>(read: () => T) => {
+    try {
+      return read();
+    } catch (error) {
+      return void problems.push(messageOf(error).replace(/\.$/, ""));
+    }
+  };
+  const connection = unlessBroken(() => savedConnection(device));
+  const watched = unlessBroken(() => watchedFolders(device, vault)) ?? [];
+  const notes = learner?.records.queue.read().notes ?? {};
+  const queue = Object.values(notes);
+  const { failures = {}, refused = [] } = learner?.records.progress.read() ?? {};
+  if (learner && queue.length > 0) problems.push(await learner.privacy.hold().catch(messageOf));
+  if (learner && connection) {
+    problems.push(outageOf(learner.records, connection, now()), backlogHold(queue, connection));
+    const failed = Object.entries(failures).find(([key]) => key in notes)?.[1];
+    problems.push(failed && `${failed.problem}; \`notewell learn\` tries again`);
+  }
+  const paused = problems.find(Boolean);
+  const reviews = await vault.filesIn(new Layout(indexer.settings.folder).review);
+  return {
+    model: connection ? { baseUrl: connection.baseUrl, cheap: connection.cheap, strong: connection.strong } : null,
+    spentToday: budgetOf(device, now).spentToday(),
+    dailyCap: connection?.dailyCap ?? DEFAULTS.dailyCap,
+    queued: queue.length,
+    estimate: connection ? estimateOf(queue, connection) : 0,
+    ...(paused && { paused }),
+    reviews: reviews.filter((path) => path.endsWith(".md")).length,
+    watched,
+    refused,
+  };
+}

@@ -1,0 +1,96 @@
+import { shortHash } from "../../core/text/hash.js";
+import { type Model, ModelFailure } from "../../learn/model.js";
+import type { Connection } from "../../llm/connection.js";
+import { budgetOf, modelFor, savedConnection } from "./connection.js";
+import type { Records } from "./records.js";
+import type { Round } from "./round.js";
+
+/** After this many bad replies, a piece of work is tried again only on `notewell learn`. */
+const MOST_ATTEMPTS = 3;
+const RETRY_MS = { reply: 15 * 60_000, outage: 60_000, longest: 3_600_000 };
+/** This many in a row are the model's fault, and not the work's. */
+const MOST_FAILURES_IN_A_ROW = 5;
+
+const keyOf = (connection: Connection) => shortHash(JSON.stringify(connection));
+
+/** Why the model is being left alone, if it is. Connecting anew ends any wait. */
+export function outageOf(records: Records, connection: Connection, now: Date): string | undefined {
+  const { outage } = records.progress.read();
+  return outage?.connection === keyOf(connection) && outage.until > now.getTime() ? outage.problem : undefined;
+}
+
+/** The connected model in one round, with the rules for when to try again. */
+export class ModelWork {
+  isStopped = false;
+  private failuresInARow = 0;
+
+  private constructor(
+    private readonly round: Round,
+    readonly connection: Connection,
+    readonly model: Model,
+  ) {
+    this.isStopped = !round.isAsked && outageOf(round.records, connection, round.now()) !== undefined;
+  }
+
+  static async open(round: Round): Promise<ModelWork | undefined> {
+    const connection = savedConnection(round.device);
+    return (
+      connection &&
+      new ModelWork(
+        round,
+        connection,
+        await modelFor(connection, budgetOf(round.device, round.now), round.learner.stopping),
+      )
+    );
+  }
+
+  isDue(key: string): boolean {
+    const { records, isAsked, now } = this.round;
+    const failure = records.progress.read().failures[key];
+    if (this.isStopped || !failure || isAsked) return !this.isStopped;
+    return failure.attempts < MOST_ATTEMPTS && now().getTime() >= failure.at + RETRY_MS.reply * failure.attempts;
+  }
+
+  /** Gives whether the work was done. If not, it is the caller's to keep queued. */
+  async attempt(key: string, what: string, work: (model: Model) => Promise<void>): Promise<boolean> {
+    const { records, report, now, learner } = this.round;
+    if (!this.isDue(key)) return false;
+    try {
+      await work(this.model);
+    } catch (error) {
+      if (!(error instanceof ModelFailure)) throw error;
+      learner.requireRunning();
+      if (error.kind === "reply") {
+        const problem = `${what}: ${error.message}`;
+        records.progress.update(
+          ({ failures }) =>
+            (failures[key] = { attempts: (failures[key]?.attempts ?? 0) + 1, at: now().getTime(), problem }),
+        );
+        report.notices.add(`${problem}. It stays queued.`);
+      }
+      if (error.kind !== "reply" || ++this.failuresInARow === MOST_FAILURES_IN_A_ROW) this.stop(error);
+      return false;
+    }
+    this.failuresInARow = 0;
+    const { failures, outage } = records.progress.read();
+    if (failures[key] ?? outage) {
+      records.progress.update((progress) => {
+        delete progress.failures[key];
+        delete progress.outage;
+      });
+    }
+    return true;
+  }
+
+  private stop({ kind, message }: ModelFailure): void {
+    const { records, report, now } = this.round;
+    this.isStopped = true;
+    report.notices.add(`The model's work stays queued: ${message}.`);
+    records.progress.update((progress) => {
+      const attempts = (progress.outage?.attempts ?? 0) + 1;
+      const wait = Math.min(RETRY_MS.longest, RETRY_MS.outage * 2 ** (attempts - 1));
+      const until = kind === "cap" ? new Date(now()).setHours(24, 0, 0, 0) : now().getTime() + wait;
+      progress.outage = { problem: message, attempts, until, connection: keyOf(this.connection) };
+    });
+  }
+}

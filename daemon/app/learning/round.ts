@@ -1,0 +1,150 @@
+import type { FileAndReason, Verdict } from "../../core/api.js";
+import { Overlay } from "../../core/changes/overlay.js";
+import { Memories } from "../../core/memory/memories.js";
+import { localDateTime } from "../../core/notes/dates.js";
+import { Refusal } from "../../core/refusal.js";
+import { withoutInvisible } from "../../core/safety/screen.js";
+import { redact } from "../../core/safety/secrets.js";
+import { Shelf } from "../../core/skills/shelf.js";
+import { excerpt } from "../../core/text/script.js";
+import { Layout } from "../../core/vault/layout.js";
+import type { VaultPath } from "../../core/vault/paths.js";
+import { type Checking, GateRefusal } from "../../learn/gate/context.js";
+import { gistOf, passGate } from "../../learn/gate/gate.js";
+import type { Known } from "../../learn/known.js";
+import type { Proposal } from "../../learn/proposal.js";
+import type { Learner } from "./learner.js";
+
+const KEPT_REFUSALS = 10;
+
+/** One spell of learning, by the daemon or on a command: what it works with, and what came of it. */
+export class Round {
+  readonly report = {
+    conversations: new Set<VaultPath>(),
+    turns: 0,
+    knownTurns: 0,
+    removedTurns: 0,
+    brokenLines: 0,
+    skipped: [] as FileAndReason[],
+    learned: [] as Verdict[],
+    notices: new Set<string>(),
+  };
+  readonly session;
+  readonly vault;
+  readonly device;
+  readonly repository;
+  readonly writer;
+  readonly records;
+  readonly privacy;
+  readonly index;
+  readonly now;
+  readonly settings;
+  readonly layout;
+  /** When something that was passed over, as it had not settled yet, will have. */
+  dueInMs = Infinity;
+
+  constructor(
+    readonly learner: Learner,
+    /** The user is waiting for it, so nothing is put off for being recent or for having failed. */
+    readonly isAsked: boolean,
+  ) {
+    ({
+      session: this.session,
+      repository: this.repository,
+      writer: this.writer,
+      records: this.records,
+      privacy: this.privacy,
+      index: this.index,
+    } = learner);
+    ({ vault: this.vault, device: this.device, now: this.now } = learner.session);
+    this.settings = this.vault.settings();
+    this.layout = new Layout(this.settings.folder);
+  }
+
+  /** A fresh view of the files. */
+  overlay(): Overlay {
+    return new Overlay(this.vault);
+  }
+
+  shelf(): Shelf {
+    return new Shelf(this.overlay(), this.layout);
+  }
+
+  /** For working a proposal out without landing it. */
+  checking(): Checking {
+    const { layout, settings } = this;
+    return { id: "trial", date: this.now(), overlay: this.overlay(), layout, settings, past: this.learner.past };
+  }
+
+  async known(): Promise<Known> {
+    const overlay = this.overlay();
+    const memories = new Memories(overlay, this.layout);
+    return {
+      memories: await memories.all(),
+      superseded: await memories.superseded(),
+      skills: await new Shelf(overlay, this.layout).all(),
+      lessons: await this.learner.past.lessons(),
+    };
+  }
+
+  isQuiet(modifiedMs: number, seconds = this.settings.quietAfterSeconds): boolean {
+    // A time far ahead comes from another machine's clock.
+    const left = seconds * 1000 - Math.abs(this.now().getTime() - modifiedMs);
+    if (left > 0) this.dueInMs = Math.min(this.dueInMs, left);
+    return this.isAsked || left <= 0;
+  }
+
+  /** By our own watch, since a copy may keep the original's time. */
+  hasSettled(file: string, stamp: string, ms: number): boolean {
+    const { lastSeen } = this.learner;
+    if (lastSeen.get(file)?.stamp !== stamp) lastSeen.set(file, { stamp, at: this.now().getTime() });
+    return this.isQuiet(lastSeen.get(file)!.at, ms / 1000);
+  }
+
+  /** Sends a proposal through the gate and the write queue. Gives nothing if it was no news. */
+  async propose(proposal: Proposal): Promise<Verdict | undefined> {
+    const summary = gist(proposal);
+    let verdict: Verdict;
+    try {
+      // First on its own, so that a refusal costs no turn in the queue and no commit of half-typed edits.
+      const passed = await passGate(this.checking(), proposal);
+      const { change, state, message, paths } = await this.writer.submit({ action: "learn", proposal });
+      const isInReview = paths.some((path) => this.layout.kindOf(path) === "review");
+      verdict = {
+        state: isInReview ? "review" : state === "waiting" ? state : "committed",
+        change,
+        summary: passed.summary,
+        ...(isInReview && { reason: message }),
+      };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
+      const kind = kindOf(error);
+      // The curator comes upon the same things every day.
+      if (kind === "known" || (kind === "declined" && proposal.by === "curator")) return undefined;
+      const reason = shown(error.message, 300).replace(/\.$/, "");
+      verdict = { state: "refused", summary, reason };
+      this.records.progress.update((progress) => {
+        const others = progress.refused.filter((each) => each.summary !== summary);
+        progress.refused = [{ date: localDateTime(this.now()), summary, reason }, ...others].slice(0, KEPT_REFUSALS);
+      });
+    }
+    this.report.learned.push(verdict);
+    return verdict;
+  }
+
+  /** What the gate would refuse: by default, only for faults that the author could mend. */
+  readonly dryRun = async (proposals: Proposal[], which?: "any refusal"): Promise<string[]> => {
+    const faults: string[] = [];
+    for (const proposal of proposals) {
+      await passGate(this.checking(), proposal).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        if (which ?? kindOf(error) === "fault") faults.push(`"${gist(proposal)}": ${error.message}`);
+      });
+    }
+    return faults;
+  };
+}
+
+const kindOf = (refusal: Refusal) => (refusal instanceof GateRefusal ? refusal.kind : "fault");
+const shown = (text: string, most: number) => excerpt(withoutInvisible(redact(text)), most);
+const gist = (proposal: Proposal) => shown(gistOf(proposal), 80);

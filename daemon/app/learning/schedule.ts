@@ -1,0 +1,87 @@
+import { messageOf, Refusal } from "../../core/refusal.js";
+import type { Session } from "../session.js";
+import { curate } from "./curator.js";
+import type { Learner } from "./learner.js";
+
+/** Watched folders are looked at, not watched: they can hold thousands of files that change all day. */
+const LOOK_MS = 30_000;
+const AFTER_CHANGE_MS = 1000;
+const CURATE = { everyMs: 24 * 3_600_000, idleMs: 10 * 60_000 };
+const FAULT = "learning";
+
+/** Decides when a daemon learns and curates. A slow model never holds up the taking in of new conversations. */
+export class LearningSchedule {
+  private timer: NodeJS.Timeout | undefined;
+  private dueAt = Infinity;
+  private busyAt: number;
+  private takingIn: Promise<void> = Promise.resolve();
+  private thinking: Promise<void> | undefined;
+  private isClosed = false;
+  /** Files that could not be read, which `status` names until they change or go. */
+  private skipped: string[] = [];
+
+  constructor(private readonly session: Session) {
+    this.busyAt = session.now().getTime();
+    this.runIn(0);
+  }
+
+  vaultChanged(): void {
+    this.busyAt = this.session.now().getTime();
+    this.runIn(AFTER_CHANGE_MS);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await this.session.stopLearning();
+    await this.takingIn;
+    await this.thinking;
+  }
+
+  private runIn(ms: number): void {
+    if (this.isClosed || Date.now() + ms >= this.dueAt) return;
+    clearTimeout(this.timer);
+    this.dueAt = Date.now() + ms;
+    this.timer = setTimeout(() => {
+      this.takingIn = this.takingIn.then(() => {
+        this.dueAt = Infinity;
+        return this.guarded((learner) => this.takeIn(learner)).then(() =>
+          this.runIn(Math.min(LOOK_MS, this.session.indexer.settings.quietAfterSeconds * 1000)),
+        );
+      });
+    }, ms);
+  }
+
+  private async takeIn(learner: Learner): Promise<void> {
+    const { faults } = this.session;
+    const round = learner.round(false);
+    await learner.takeIn(round, {});
+    faults.delete(FAULT);
+    for (const path of this.skipped) faults.delete(path);
+    for (const { path, reason } of round.report.skipped) faults.set(path, `${path} was not taken in: ${reason}`);
+    this.skipped = round.report.skipped.map(({ path }) => path);
+    if (round.report.turns > 0) this.busyAt = this.session.now().getTime();
+    this.runIn(round.dueInMs + 50);
+    this.thinking ??= this.guarded(() => this.think(learner)).finally(() => (this.thinking = undefined));
+  }
+
+  private async think(learner: Learner): Promise<void> {
+    const round = learner.round(false);
+    await learner.think(round, {});
+    const now = this.session.now().getTime();
+    const { curatedAt = 0 } = learner.records.progress.read();
+    if (now - this.busyAt >= CURATE.idleMs && Math.abs(now - curatedAt) >= CURATE.everyMs) {
+      await learner.exclusively(() => curate(round));
+    }
+  }
+
+  private async guarded(work: (learner: Learner) => Promise<void>): Promise<void> {
+    try {
+      if (!this.isClosed) await work((await this.session.history()).learner);
+    } catch (error) {
+      // A pause of git's is shown already, and learning goes on after it.
+      const isPause = error instanceof Refusal && error.code === "unavailable";
+      if (!isPause && !this.isClosed) this.session.faults.set(FAULT, `learning has stopped: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { type ArchivedConversation, readArchived } from "../../core/conversations/read-archived.js";
+
+import { noteNameOf } from "../../core/vault/paths.js";
+import { Pace } from "../../disk/pace.js";
+import { distil, isWorthReading } from "../../learn/distil.js";
+import { explicitLessons } from "../../learn/explicit.js";
+import type { Model } from "../../learn/model.js";
+import { shownLength, type Stretch, stretchFrom } from "../../learn/stretch.js";
+import { backlogHold } from "./backlog.js";
+import type { ModelWork } from "./model-work.js";
+import type { Round } from "./round.js";
+
+const KEPT_OBSERVATIONS = 30;
+
+/** The note that holds a turn, and the turn's place in it. Nothing if it was deleted, or marked `learn: false`. */
+async function locate(round: Round, turn: string): Promise<[ArchivedConversation, number] | undefined> {
+  const path = round.index.homeOf(turn);
+  const conversation =
+    path === undefined ? undefined : readArchived(path, (await round.overlay().readable(path)) ?? "");
+  const at = conversation?.turns.findIndex(({ id }) => id === turn) ?? -1;
+  return conversation && at >= 0 && !conversation.isOffRecord ? [conversation, at] : undefined;
+}
+
+/** Learns what the user spelled out in the queued conversations, oldest first. */
+export async function studyByRules(round: Round): Promise<void> {
+  const { records, layout, learner } = round;
+  const waiting = Object.entries(records.queue.read().notes).filter(([, { rulesFrom }]) => rulesFrom);
+  if (waiting.length === 0) return;
+  await round.index.refresh(layout);
+
+  let skills = await round.shelf().all();
+  const [done, gone, pace] = [[] as string[], [] as string[], new Pace()];
+  try {
+    for (const [key, { rulesFrom }] of waiting.sort(([, a], [, b]) => a.at - b.at)) {
+      learner.requireRunning();
+      learner.progress = { task: "learning", done: done.length, total: waiting.length };
+      const [conversation, at] = (await locate(round, rulesFrom!)) ?? [];
+      for (const proposal of conversation ? explicitLessons(conversation, conversation.turns.slice(at), skills) : []) {
+        if (proposal.kind !== "patch") await round.propose(proposal);
+        // With a model connected, it makes the better edit. Each pitfall changes the version that the next is based on.
+        else if (!learner.hasModel) {
+          await round.propose({ ...proposal, base: skills.find(({ name }) => name === proposal.name)?.version ?? "" });
+          skills = await round.shelf().all();
+        }
+      }
+      (conversation ? done : gone).push(key);
+      if (pace.isDue) await pace.pause();
+    }
+  } finally {
+    records.queue.update(({ notes }) => {
+      for (const key of done) delete notes[key]?.rulesFrom;
+      for (const key of gone) delete notes[key];
+    });
+  }
+}
+
+/** Has the model read the queued conversations, newest first, as long as it can. Other work may run between stretches. */
+export async function studyByModel(round: Round, work: ModelWork): Promise<void> {
+  const { records, learner, report } = round;
+  const queue = () => records.queue.read().notes;
+  const held = backlogHold(Object.values(queue()), work.connection);
+  if (held) report.notices.add(`A backlog waits: ${held}.`);
+  const keys = Object.entries(queue())
+    .filter(([key, { isApproved }]) => (isApproved || !held) && work.isDue(key))
+    .sort(([, a], [, b]) => b.at - a.at)
+    .map(([key]) => key);
+  for (const [done, key] of keys.entries()) {
+    learner.progress = { task: "learning", done, total: keys.length };
+    while (queue()[key] && !work.isStopped && (await learner.exclusively(() => studyNext(round, work, key))));
+  }
+}
+
+/** Reads the next stretch of one conversation. Gives false if that must wait. */
+async function studyNext(round: Round, work: ModelWork, key: string): Promise<boolean> {
+  const { records, learner, layout } = round;
+  const queued = records.queue.read().notes[key];
+  if (!queued || !(await learner.mayLearn(round))) return false;
+  await round.index.refresh(layout);
+  const found = await locate(round, queued.modelFrom);
+  const stretch = found && stretchFrom(...found);
+  const isRead =
+    !stretch ||
+    (await work.attempt(key, noteNameOf(stretch.conversation.path), (model) => learnFrom(round, model, stretch)));
+  if (!isRead) return false;
+  const rest = stretch?.conversation.turns.slice(stretch.end) ?? [];
+  records.queue.update(({ notes }) => {
+    if (!rest[0]) delete notes[key];
+    else {
+      notes[key] = { ...queued, modelFrom: rest[0].id, length: rest.reduce((sum, turn) => sum + shownLength(turn), 0) };
+    }
+  });
+  return true;
+}
+
+async function learnFrom(round: Round, model: Model, stretch: Stretch): Promise<void> {
+  const { progress } = round.records;
+  const known = await round.known();
+  if (!(await isWorthReading(model, stretch, known))) return;
+  const { proposals, observations } = await distil(model, stretch, known, progress.read().observations, round.dryRun);
+  const confirmed: string[] = [];
+  for (const proposal of proposals) {
+    const verdict = await round.propose(proposal);
+    if (proposal.kind === "memory" && proposal.type === "profile" && verdict?.state !== "refused") {
+      confirmed.push(proposal.evidence[0]!.quote);
+    }
+  }
+  progress.update((saved) => {
+    const open = saved.observations.filter(({ evidence }) => !confirmed.includes(evidence[0]!.quote));
+    saved.observations = [...open, ...observations].slice(-KEPT_OBSERVATIONS);
+  });
+}

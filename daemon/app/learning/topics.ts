@@ -1,0 +1,52 @@
+import { Memories } from "../../core/memory/memories.js";
+import { understandingIn } from "../../core/memory/understanding.js";
+import { shortHash } from "../../core/text/hash.js";
+import { noteNameOf, type VaultPath } from "../../core/vault/paths.js";
+import { sumUp, type Topic } from "../../learn/sum-up.js";
+import type { ModelWork } from "./model-work.js";
+import type { Round } from "./round.js";
+
+/** These hold whatever has no topic. */
+const CATCH_ALL = /^(?:MEMORY|USER|General|About you)$/i;
+/** One entry is its own summary. */
+const FEWEST_ENTRIES = 2;
+
+async function entriesByTopic(round: Round): Promise<Map<VaultPath, Topic["entries"]>> {
+  const { layout, session } = round;
+  const topics = new Map<VaultPath, Topic["entries"]>();
+  const add = (topic: VaultPath, entry: Topic["entries"][number]) =>
+    topics.get(topic)?.push(entry) ?? topics.set(topic, [entry]);
+  const overlay = round.overlay();
+  for (const { path, id, date = "", text, under } of await new Memories(overlay, layout).all()) {
+    // Under a heading such as "Never:", an entry alone would say the opposite.
+    if (id && under === "" && !CATCH_ALL.test(noteNameOf(path))) add(path, { path, block: id, date, text });
+  }
+  const filed = await overlay.notesIn(layout.topics);
+  const indexes = new Map(
+    filed.flatMap((path) => (layout.kindOf(path) === "topic" ? [[layout.topicOf(path), path]] : [])),
+  );
+  for (const path of filed.filter((each) => layout.kindOf(each) === "thought" && indexes.has(layout.topicOf(each)))) {
+    const note = (await session.catalog()).notes.get(path)?.note;
+    const text = note?.passages.flatMap((passage) => (passage.values === undefined ? passage.text : [])).join("\n");
+    if (note && text) add(indexes.get(layout.topicOf(path))!, { path, date: note.date, text });
+  }
+  return topics;
+}
+
+/** Rewrites the "Current understanding" of each topic whose entries have changed. */
+export async function sumUpTopics(round: Round, work: ModelWork): Promise<void> {
+  const { records, learner } = round;
+  const topics = [...(work.isStopped ? [] : await entriesByTopic(round))]
+    .filter(([, entries]) => entries.length >= FEWEST_ENTRIES)
+    .map(([path, entries]) => ({ path, entries, key: shortHash("topic", path, ...entries.map(({ text }) => text)) }));
+  for (const { path, entries, key } of records.unhandled(topics, (topic) => topic.key)) {
+    await learner.exclusively(() =>
+      work.attempt(key, `The summary of ${noteNameOf(path)}`, async (model) => {
+        const understanding = understandingIn((await round.overlay().textIfAny(path)) ?? "")?.sentences ?? [];
+        const proposal = await sumUp(model, { path, entries, understanding }, round.dryRun);
+        if (proposal) await round.propose(proposal);
+        records.markHandled(key);
+      }),
+    );
+  }
+}

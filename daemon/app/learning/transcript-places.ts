@@ -1,0 +1,166 @@
+import { existsSync, realpathSync, renameSync, statSync } from "node:fs";
+import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { FileAndReason } from "../../core/api.js";
+import { readArchived } from "../../core/conversations/read-archived.js";
+import { transcriptForm } from "../../core/conversations/transcript-files.js";
+import { localDateTime } from "../../core/notes/dates.js";
+import { Refusal } from "../../core/refusal.js";
+import { fileNameOf, isWithin, type VaultPath } from "../../core/vault/paths.js";
+import { isTranscript } from "../../disk/dropped.js";
+import { causeOf } from "../../disk/files.js";
+import { scan } from "../../disk/scan.js";
+import { shownLength } from "../../learn/stretch.js";
+import { stampOf } from "../../sources/sqlite.js";
+import { Intake, type Reading } from "./intake.js";
+import type { Round } from "./round.js";
+import { watchedFolders } from "./watched-folders.js";
+
+export const NOT_A_TRANSCRIPT =
+  "it is not a conversation from Claude Code, Codex, OpenClaw, Hermes, ChatGPT or Claude.ai, nor a Markdown chat with lines like `User:` and `Assistant:`";
+/** Copies, traces and subagents' work, which agents keep beside their conversations, and skills that quote chats. */
+const BESIDE_TRANSCRIPTS =
+  /(?:^|\/)(?:subagents|tool-results|node_modules|skills|plugins)\/|\.trajectory\.jsonl$|\.checkpoint\.|\.bak\./;
+/** A file that is still being copied keeps changing. */
+const DROP_SETTLE_MS = 3000;
+/** A conversation that never goes quiet is still read this often. */
+const LONGEST_UNREAD_MS = 30 * 60_000;
+
+/** The vault's name for a file, if it lies in the vault. */
+export function pathInVault({ vault }: Round, file: string): VaultPath | undefined {
+  const path = relative(vault.root, file);
+  return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : path.split(sep).join("/").normalize("NFC");
+}
+
+export function existingFile({ vault }: Round, given: string): string {
+  try {
+    return realpathSync.native(resolve(vault.root, given));
+  } catch (error) {
+    throw new Refusal("not-found", `Cannot read ${given}: ${causeOf(error)}.`);
+  }
+}
+
+async function transcriptsBelow(folder: string): Promise<string[]> {
+  const { files } = await scan({ root: folder, fileOf: (path) => join(folder, path) });
+  return [...files]
+    .filter(
+      ([path]) =>
+        !BESIDE_TRANSCRIPTS.test(path) && (transcriptForm(fileNameOf(path)) === "data" || /\.(?:md|txt)$/i.test(path)),
+    )
+    .sort(([, a], [, b]) => a.modifiedMs - b.modifiedMs)
+    .map(([, { file }]) => file);
+}
+
+/** `learn FILE`: transcripts, folders of them, or notes of the archive to be learned from again. */
+export async function takeGiven(round: Round, given: string[], again: boolean): Promise<void> {
+  const { layout, report } = round;
+  const intake = new Intake(round, again);
+  const dropped: Dropped[] = [];
+  for (const file of given.map((each) => existingFile(round, each))) {
+    const path = pathInVault(round, file);
+    const stats = statSync(file);
+    if (path !== undefined && stats.isFile() && layout.kindOf(path) === "conversation") {
+      await requeue(round, path);
+      continue;
+    }
+    let isAnyRead = false;
+    for (const each of stats.isDirectory() ? await transcriptsBelow(file) : stats.isFile() ? [file] : []) {
+      const inside = pathInVault(round, each);
+      if (inside !== undefined && layout.owns(inside) && !isWithin(inside, layout.inbox)) continue;
+      const [stamp, reading] = [stampOf(each), await intake.read(each, "given")];
+      isAnyRead ||= reading.isRecognised || reading.problem !== undefined;
+      if (reading.problem) report.skipped.push({ path: each, reason: reading.problem });
+      if (inside !== undefined && isWithin(inside, layout.inbox)) dropped.push({ file: each, stamp, reading });
+    }
+    if (!isAnyRead) {
+      report.skipped.push({ path: file, reason: stats.isDirectory() ? "it holds no conversation" : NOT_A_TRANSCRIPT });
+    }
+  }
+  await intake.finish();
+  for (const each of dropped) putAway(round, each);
+}
+
+async function requeue(round: Round, path: VaultPath): Promise<void> {
+  const { turns } = readArchived(path, (await round.overlay().readable(path)) ?? "");
+  const from = turns[0]?.id;
+  if (from === undefined) return void round.report.skipped.push({ path, reason: "it holds no turns" });
+  const length = turns.reduce((sum, turn) => sum + shownLength(turn), 0);
+  round.records.queue.update(
+    ({ notes }) =>
+      (notes[path] = { rulesFrom: from, modelFrom: from, length, at: round.now().getTime(), isApproved: true }),
+  );
+}
+
+interface Dropped {
+  file: string;
+  stamp: string;
+  reading: Reading;
+}
+
+function noteUnreadable({ learner, report }: Round, file: string, stamp: string, skipped: FileAndReason): void {
+  learner.unreadable.set(file, { stamp, skipped });
+  report.skipped.push(skipped);
+}
+
+/** It is named again, but not read again until it changes. */
+function isStillUnreadable({ learner, report }: Round, file: string, stamp: string): boolean {
+  const known = learner.unreadable.get(file);
+  return known?.stamp === stamp && report.skipped.push(known.skipped) > 0;
+}
+
+/** Files dropped in the Inbox. */
+export async function takeDropped(round: Round): Promise<void> {
+  const { vault, layout, isAsked, settings } = round;
+  const intake = new Intake(round);
+  const dropped: Dropped[] = [];
+  for (const [path, { file, modifiedMs }] of (await scan(vault, layout.inbox)).files) {
+    if (transcriptForm(fileNameOf(path)) === "companion" || !isTranscript(path, file)) continue;
+    const stamp = stampOf(file);
+    // A chat in a note may still be being pasted or tidied.
+    const settle = /\.md$/i.test(path)
+      ? Math.max(DROP_SETTLE_MS, Math.min(10, settings.quietAfterSeconds) * 1000)
+      : DROP_SETTLE_MS;
+    if (!isAsked && (isStillUnreadable(round, file, stamp) || !round.hasSettled(file, stamp, settle))) continue;
+    const reading = await intake.read(file, "given");
+    const problem = reading.problem ?? (reading.isRecognised ? undefined : NOT_A_TRANSCRIPT);
+    if (problem) noteUnreadable(round, file, stamp, { path, reason: problem });
+    else if (isAsked || !reading.isUnfinished || round.isQuiet(modifiedMs)) dropped.push({ file, stamp, reading });
+  }
+  await intake.finish();
+  for (const each of dropped) putAway(round, each);
+}
+
+/** Only once all of it is in the archive. The original is kept, untracked, since the note leaves things out. */
+function putAway({ vault, report, now, records }: Round, { file, stamp, reading }: Dropped): void {
+  if (!reading.isRecognised || reading.problem || stampOf(file) !== stamp) return;
+  const wanted = join(vault.untracked("originals"), localDateTime(now()).replace(/T(\d\d):/, " $1"));
+  let target = `${wanted} ${basename(file)}`;
+  for (let attempt = 2; existsSync(target); attempt++) target = `${wanted} (${attempt}) ${basename(file)}`;
+  for (const ending of ["", "-wal", "-shm"]) if (existsSync(file + ending)) renameSync(file + ending, target + ending);
+  records.sources.update(({ files }) => delete files[file]);
+  report.notices.add("The originals of what was dropped in the Inbox are in .notewell/originals/, outside git.");
+}
+
+/** The folders that this device's settings name. A file is read once it has gone quiet, or has gone unread for long. */
+export async function takeWatched(round: Round): Promise<void> {
+  const { device, vault, records, report, learner, isAsked } = round;
+  const intake = new Intake(round);
+  const now = round.now().getTime();
+  for (const place of watchedFolders(device, vault)) {
+    const stats = statSync(place, { throwIfNoEntry: false });
+    if (!stats) report.skipped.push({ path: place, reason: "this watched folder is not there" });
+    for (const file of stats?.isDirectory() ? await transcriptsBelow(place) : stats ? [place] : []) {
+      const stamp = stampOf(file);
+      if (pathInVault(round, file) !== undefined || records.sources.read().files[file]?.stamp === stamp) continue;
+      if (!learner.unreadSince.has(file)) learner.unreadSince.set(file, now);
+      const modified = Math.max(
+        ...[file, `${file}-wal`].map((each) => statSync(each, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+      );
+      const isDue = round.isQuiet(modified) || now - learner.unreadSince.get(file)! >= LONGEST_UNREAD_MS;
+      if (!existsSync(file) || (!isAsked && (!isDue || isStillUnreadable(round, file, stamp)))) continue;
+      const { problem } = await intake.read(file, "watched");
+      learner.unreadSince.delete(file);
+      if (problem !== undefined) noteUnreadable(round, file, stamp, { path: file, reason: problem });
+    }
+  }
+  await intake.finish();
+}

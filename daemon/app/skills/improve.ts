@@ -1,0 +1,114 @@
+import { isAbsolute } from "node:path";
+import type { Input, Output } from "../../core/api.js";
+import { readArchived } from "../../core/conversations/read-archived.js";
+import { Refusal } from "../../core/refusal.js";
+import { redact } from "../../core/safety/secrets.js";
+import { cleanText } from "../../core/text/lines.js";
+import { count, excerpt } from "../../core/text/script.js";
+import {
+  draftSkill,
+  feedbackAsPatch,
+  feedbackAsPitfall,
+  LONGEST_SOURCE,
+  skillPromptToPaste,
+  type SkillSource,
+} from "../../learn/author-skill.js";
+import { ModelFailure } from "../../learn/model.js";
+import { shownLength, stretchFrom } from "../../learn/stretch.js";
+import { Intake } from "../learning/intake.js";
+import { ModelWork } from "../learning/model-work.js";
+import type { Round } from "../learning/round.js";
+import { existingFile, NOT_A_TRANSCRIPT, pathInVault } from "../learning/transcript-places.js";
+import { noteFor, unlessModelFails } from "./run.js";
+
+const LONGEST_COMMENT = 1000;
+
+export async function learnSkill(round: Round, { path, text }: Input<"skill/learn">): Promise<Output<"skill/learn">> {
+  const { learner, report, layout } = round;
+  if (path === undefined && text === undefined) {
+    throw new Refusal("invalid", "Name a conversation or a note, or describe the skill.");
+  }
+  if ((text?.length ?? 0) > LONGEST_SOURCE) {
+    throw new Refusal("too-large", `A description holds at most ${count(LONGEST_SOURCE, "character")}.`);
+  }
+  const source: SkillSource = { told: text && redact(cleanText(text).trim()) };
+  const note = path === undefined ? undefined : await noteFor(round, await archivedIfOutside(round, path));
+  if (note && layout.kindOf(note.path) === "conversation") {
+    const conversation = readArchived(note.path, note.text);
+    // A long conversation's last part is where the way that worked was found.
+    let [start, length] = [conversation.turns.length, 0];
+    while (start > 0 && (length += shownLength(conversation.turns[start - 1]!)) <= LONGEST_SOURCE) start--;
+    if (start > 0) {
+      report.notices.add(
+        `Only the last ${count(conversation.turns.length - start, "turn")} of the conversation were read.`,
+      );
+    }
+    source.stretch = stretchFrom(conversation, start, Infinity);
+  } else source.note = note;
+
+  const work = await ModelWork.open(round);
+  if (!work) {
+    const advice = `No model is connected, so no skill was written. Paste this into any chat, and save the answer as ${layout.skills}/<name>/SKILL.md.`;
+    return { state: "no-model", text: skillPromptToPaste(source), learned: [], notices: [...report.notices, advice] };
+  }
+  await learner.requireGitFree();
+  const hold = source.stretch && (await round.privacy.hold());
+  if (hold) throw new Refusal("conflict", `The vault has a remote, so ${hold}.`);
+  const draft = await unlessModelFails(
+    "No skill was written",
+    draftSkill(work.model, source, await round.known(), round.dryRun),
+  );
+  if (typeof draft === "string") {
+    throw new Refusal("invalid", `No skill was written. The model says: ${excerpt(redact(draft), 300)}`);
+  }
+  const verdict = await round.propose(draft);
+  if (verdict?.state === "refused") throw new Refusal("conflict", `The model's skill was refused: ${verdict.reason}.`);
+  const written = draft.kind === "skill" ? await round.shelf().find(draft.draft.name) : undefined;
+  return { state: "done", text: written?.text ?? "", learned: report.learned, notices: [...report.notices] };
+}
+
+/** Evidence must be something that a link can reach, so a transcript from outside is archived first. */
+async function archivedIfOutside(round: Round, given: string): Promise<string> {
+  if (!isAbsolute(given)) return given;
+  const file = existingFile(round, given);
+  const inside = pathInVault(round, file);
+  if (inside !== undefined) return inside;
+  const { lastNote, problem } = await round.learner.exclusively(async () => {
+    const intake = new Intake(round);
+    const reading = await intake.read(file, "given", "from the start");
+    await intake.finish();
+    return reading;
+  });
+  if (lastNote) return lastNote;
+  throw new Refusal(
+    "invalid",
+    `Cannot learn from ${given}: ${problem ?? NOT_A_TRANSCRIPT}. A note must be in the vault.`,
+  );
+}
+
+/** The outcome is counted first, against the version that earned it. Then the comment improves the skill. */
+export async function giveFeedback(round: Round, input: Input<"skill/feedback">): Promise<Output<"skill/feedback">> {
+  const { outcome } = input;
+  const { writer, report } = round;
+  const comment = input.comment && redact(cleanText(input.comment).trim());
+  if (!outcome && !comment) throw new Refusal("invalid", "Say that it worked or failed, or give a comment.");
+  if ((comment?.length ?? 0) > LONGEST_COMMENT) {
+    throw new Refusal("too-large", `A comment holds at most ${count(LONGEST_COMMENT, "character")}.`);
+  }
+  const { name, version } = await round.shelf().named(input.name);
+  const counted = await writer.submit({
+    action: "skill",
+    asked: { command: "count", name, event: { type: "feedback", version, outcome, comment } },
+  });
+  if (comment && outcome !== "worked") {
+    const skill = await round.shelf().named(name);
+    const work = await ModelWork.open(round);
+    const patch = await (work && feedbackAsPatch(work.model, skill, comment, round.dryRun))?.catch((error: unknown) => {
+      if (!(error instanceof ModelFailure)) throw error;
+      report.notices.add(`Your comment is kept as a pitfall, since ${error.message}.`);
+    });
+    const isSound = patch && (await round.dryRun([patch], "any refusal")).length === 0;
+    await round.propose(isSound ? patch : feedbackAsPitfall(skill, comment));
+  }
+  return { ...counted, learned: report.learned, notices: [...report.notices] };
+}

@@ -1,0 +1,110 @@
+import type { Input, Operations, Output } from "../../core/api.js";
+import type { SKILL_OPERATIONS } from "../../core/api/skills.js";
+import { Refusal } from "../../core/refusal.js";
+import { lintSkill } from "../../core/skills/lint.js";
+import type { Shelf, Skill } from "../../core/skills/shelf.js";
+import { isAgentMade, isPinned, parametersOf } from "../../core/skills/skill.js";
+import { tally, type Use, usesBySkill } from "../../core/skills/uses.js";
+import { diffOf } from "../../core/text/diff.js";
+import { count } from "../../core/text/script.js";
+import type { Round } from "../learning/round.js";
+import type { Session } from "../session.js";
+import { giveFeedback, learnSkill } from "./improve.js";
+import { run } from "./run.js";
+import { describeVersion, skillHistory } from "./skill-history.js";
+
+export function skillOperations(session: Session): Pick<Operations, keyof typeof SKILL_OPERATIONS> {
+  const on =
+    <In, Out>(operation: (round: Round, input: In) => Promise<Out>) =>
+    async (input: In) =>
+      operation((await session.history()).learner.round(true), input);
+  const command = (round: Round, name: string, verb: "pin" | "unpin" | "archive" | "restore") =>
+    round.writer.submit({ action: "skill", asked: { command: verb, name } });
+  return {
+    "skill/list": on(async (round) => {
+      const uses = await usesBySkill(round.overlay());
+      return { skills: (await round.shelf().all()).map((skill) => describe(skill, uses)) };
+    }),
+    "skill/show": on(async (round, { name }) => {
+      const skill = await round.shelf().named(name);
+      const findings = await findingsOf(round.shelf(), skill);
+      return {
+        ...describe(skill, await usesBySkill(round.overlay())),
+        text: skill.text,
+        parameters: parametersOf(skill),
+        findings,
+      };
+    }),
+    "skill/lint": on(lint),
+    "skill/history": on(async (round, { name }) => {
+      const { skill, versions } = await versionsOf(round, name);
+      return { name: skill.name, versions: versions.map(describeVersion) };
+    }),
+    "skill/diff": on(diff),
+    "skill/learn": on(learnSkill),
+    "skill/run": on(run),
+    "skill/feedback": on(giveFeedback),
+    "skill/revert": on(revert),
+    "skill/pin": on((round, { name, off }) => command(round, name, off ? "unpin" : "pin")),
+    "skill/archive": on((round, { name }) => command(round, name, "archive")),
+    "skill/restore": on((round, { name }) => command(round, name, "restore")),
+  };
+}
+
+function describe(skill: Skill, allUses: Map<string, Use[]>): Output<"skill/list">["skills"][number] {
+  const { name, path, description, state } = skill;
+  const uses = allUses.get(name) ?? [];
+  return {
+    name,
+    path,
+    description,
+    state,
+    author: isAgentMade(skill) ? "agent" : "human",
+    pinned: isPinned(skill),
+    ...tally(uses),
+    lastUsed: uses.at(-1)?.at,
+  };
+}
+
+const findingsOf = async (shelf: Shelf, skill: Skill) => lintSkill(skill.name, skill.text, await shelf.filesOf(skill));
+
+async function lint(round: Round, { name }: Input<"skill/lint">): Promise<Output<"skill/lint">> {
+  const shelf = round.shelf();
+  const chosen =
+    name === undefined ? (await shelf.all()).filter(({ state }) => state !== "archived") : [await shelf.named(name)];
+  const skills = [];
+  for (const skill of chosen) skills.push({ name: skill.name, findings: await findingsOf(shelf, skill) });
+  return { ok: skills.every(({ findings }) => findings.every(({ level }) => level !== "error")), skills };
+}
+
+async function versionsOf(round: Round, name: string) {
+  const skill = await round.shelf().named(name);
+  const uses = (await usesBySkill(round.overlay())).get(skill.name) ?? [];
+  const { versions } = await skillHistory(round.repository, round.layout, skill, uses);
+  const contentOf = (number: number) => {
+    const version = versions[number - 1];
+    if (version) return version.content;
+    throw new Refusal(
+      "not-found",
+      `${skill.name} has ${count(versions.length, "version")}, and no ${number === 0 ? "earlier one" : `version ${number}`}.`,
+    );
+  };
+  return { skill, versions, contentOf };
+}
+
+/** By default, what made the latest version. */
+async function diff(round: Round, input: Input<"skill/diff">): Promise<Output<"skill/diff">> {
+  const { skill, versions, contentOf } = await versionsOf(round, input.name);
+  const { to = versions.length, from = to - 1 } = input;
+  const after = contentOf(to);
+  return { name: skill.name, from, to, diff: diffOf(skill.path, from === 0 ? undefined : contentOf(from), after) };
+}
+
+async function revert(round: Round, { name, version }: Input<"skill/revert">): Promise<Output<"skill/revert">> {
+  const { skill, versions, contentOf } = await versionsOf(round, name);
+  const to = version ?? versions.length - 1;
+  return round.writer.submit({
+    action: "skill",
+    asked: { command: "revert", name: skill.name, base: skill.version, to, content: contentOf(to) },
+  });
+}

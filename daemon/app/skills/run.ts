@@ -1,0 +1,111 @@
+import type { Input, Output } from "../../core/api.js";
+import { referencesIn } from "../../core/notes/references.js";
+import { Refusal } from "../../core/refusal.js";
+import { inertMarkdown } from "../../core/safety/inert-markdown.js";
+import { overridesInstructions, withoutInvisible } from "../../core/safety/screen.js";
+import { redact } from "../../core/safety/secrets.js";
+import { isAgentMade } from "../../core/skills/skill.js";
+import { cleanText } from "../../core/text/lines.js";
+import { KINDS } from "../../core/vault/layout.js";
+import { toVaultPath, type VaultPath } from "../../core/vault/paths.js";
+import { ModelFailure } from "../../learn/model.js";
+import {
+  type Reach,
+  requireParameters,
+  type Run,
+  RUN_LIMITS,
+  runSkill,
+  runToPaste,
+  unfilled,
+} from "../../learn/run-skill.js";
+import { indexedNote } from "../indexed-note.js";
+import { ModelWork } from "../learning/model-work.js";
+import type { Round } from "../learning/round.js";
+import { runRecall } from "../run-recall.js";
+
+/** Only what is indexed, so nothing hidden, excluded or outside the vault can be read. Secrets are redacted. */
+export async function noteFor(round: Round, given: string): Promise<{ path: VaultPath; text: string }> {
+  const wanted = toVaultPath(given.replace(/^\[\[|(?:[#|].*)?\]\]$/g, ""));
+  await round.session.catalog();
+  if (round.layout.owns(wanted)) await round.session.indexer.refresh(wanted);
+  const path = indexedNote(await round.session.catalog(), wanted);
+  const text = path && (await round.overlay().readable(path));
+  if (!path || text === undefined) {
+    throw new Refusal("not-found", `"${given}" is not an indexed note. Give its path from the vault's root.`);
+  }
+  return { path, text: redact(cleanText(text)) };
+}
+
+export function unlessModelFails<T>(consequence: string, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw error instanceof ModelFailure ? new Refusal("unavailable", `${consequence}: ${error.message}.`) : error;
+  });
+}
+
+export async function run(round: Round, input: Input<"skill/run">): Promise<Output<"skill/run">> {
+  const { session, report, writer } = round;
+  const skill = await round.shelf().named(input.name);
+  const note = input.path === undefined ? undefined : await noteFor(round, input.path);
+  const asked: Run = { skill, parameters: { ...input.parameters }, request: input.text, note };
+  requireParameters(asked);
+  const [only, ...others] = unfilled(asked);
+  if (only !== undefined && others.length === 0 && input.text !== undefined) asked.parameters[only] = input.text;
+  const work = await ModelWork.open(round);
+  const missing = unfilled(asked)
+    .map((name) => `--param ${name}=…`)
+    .join(" ");
+  // In other people's skills, double braces may be a template's and no parameter.
+  if (missing && work && isAgentMade(skill)) throw new Refusal("invalid", `${skill.name} needs ${missing}`);
+  if (missing) report.notices.add(`Not filled in: ${missing}`);
+
+  const reach = await reachOf(round, note?.path, Boolean(work));
+  const limits = { tokens: input.maxTokens ?? RUN_LIMITS.tokens, seconds: input.maxSeconds ?? RUN_LIMITS.seconds };
+  const ended = work && (await unlessModelFails("Nothing was written", runSkill(work.model, asked, reach, limits)));
+  if (ended && overridesInstructions(ended.text)) {
+    throw new Refusal(
+      "conflict",
+      "The run's output was refused, and nothing was written: it tries to override an agent's instructions.",
+    );
+  }
+  const text = ended ? inertMarkdown(withoutInvisible(redact(ended.text)), "links") : await runToPaste(asked, reach);
+  await writer.submit({
+    action: "skill",
+    asked: { command: "count", name: skill.name, event: { type: "use", version: skill.version } },
+  });
+  for (const proposal of ended?.proposals ?? []) await round.propose(proposal);
+
+  const { resolver } = (await session.catalog()).graph;
+  const invented = ended ? referencesIn(text).links.filter((link) => resolver.resolve(link, "") === undefined) : [];
+  if (invented.length > 0) {
+    report.notices.add(`The answer links to notes that do not exist: ${[...new Set(invented)].join(", ")}.`);
+  }
+  if (!ended) report.notices.add("No model is connected, so this is ready to paste into any chat.");
+  return { state: ended ? "done" : "no-model", text, learned: report.learned, notices: [...report.notices] };
+}
+
+async function reachOf(round: Round, subject: VaultPath | undefined, canWrite: boolean): Promise<Reach> {
+  const { session, layout } = round;
+  // A note that a run writes could repeat a conversation without citing it.
+  const isHeld = canWrite && (await round.privacy.hold()) !== undefined;
+  const closed = ["skill", "review", "archive", ...(isHeld ? ["conversation"] : [])];
+  const readNote = async (path: string) => {
+    const note = await noteFor(round, path);
+    if (isHeld && layout.kindOf(note.path) === "conversation") {
+      throw new Refusal("forbidden", `The vault has a remote, so ${await round.privacy.hold()}.`);
+    }
+    return note;
+  };
+  if (subject) await readNote(subject);
+  return {
+    recall: async (query) => {
+      const { results } = await runRecall(session, {
+        query,
+        kinds: KINDS.filter((kind) => !closed.includes(kind)),
+        exclude: subject ? [subject] : [],
+      });
+      return results.map((result) => ({ ...result, text: redact(result.text) }));
+    },
+    readNote,
+    dryRun: (proposals) => round.dryRun(proposals, "any refusal"),
+  };
+}

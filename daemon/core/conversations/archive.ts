@@ -1,0 +1,82 @@
+import { stringify } from "yaml";
+import { z } from "zod";
+
+import type { Plan, Planning } from "../changes/plan.js";
+import { findLinkedFrom } from "../links/linked-from.js";
+import { linkBack } from "../links/link-back.js";
+import { localDateTime } from "../notes/dates.js";
+import { inertMarkdown } from "../safety/inert-markdown.js";
+import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { count, excerpt } from "../text/script.js";
+import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
+import type { Conversation } from "./conversation.js";
+import { quoted, storable, writeTurns } from "./write-turns.js";
+
+/** Turns for the archive, already redacted: a new note if there is a `head`, else more for an old one. */
+export const addition = z.object({
+  path: z.string(),
+  head: z.string().optional(),
+  /** The note that holds what was said before. */
+  continues: z.string().optional(),
+  turns: z.string(),
+});
+export type Addition = z.infer<typeof addition>;
+
+/** Its own title, else its first words. Marks that a property would read as a link or a template are dropped. */
+export function titleOf({ title, turns }: Conversation): string {
+  const given = [title, turns.find(({ role }) => role === "user")?.text].find((text) => text?.trim());
+  return excerpt(storable(given?.slice(0, 4000) ?? "Conversation").replace(/\[\[|\]\]|<%|(?<=\])\(/g, " "), 60);
+}
+
+/** With the time in it, a name is the conversation's alone, so links need no folder. */
+export function noteNameFor(title: string, started: Date): string {
+  return `${localDateTime(started).replace("T", " ").replace(":", "")} ${safeFileName(title)}`.trim();
+}
+
+export function startNote(
+  path: VaultPath,
+  conversation: Conversation,
+  { key, title, started, continues }: { key: string; title: string; started: Date; continues: VaultPath | undefined },
+): Addition {
+  const { source, project, isOffRecord, preface, turns } = conversation;
+  const properties = {
+    title,
+    date: localDateTime(started),
+    source,
+    ...(project && { project: excerpt(storable(project).replace(/\[\[|<%/g, " "), 500) }),
+    conversation: key,
+    ...(continues && { continues: `[[${noteNameOf(continues)}]]` }),
+    ...(isOffRecord && { learn: false }),
+  };
+  const above = preface ? `\n${quoted(inertMarkdown(storable(preface)))}\n` : "";
+  return {
+    path,
+    head: `---\n${stringify(properties, { lineWidth: 0 })}---\n${above}`,
+    continues,
+    turns: writeTurns(turns),
+  };
+}
+
+export async function planArchive(planning: Planning, additions: Addition[]): Promise<Plan> {
+  const { overlay } = planning;
+  for (const { path, head, continues, turns } of additions) {
+    const text = await overlay.text(path);
+    // A new note that is there already was written just before a crash.
+    if (text?.includes(turns.slice(turns.lastIndexOf("^t-")))) continue;
+    await overlay.write(path, text === undefined ? (head ?? "") + turns : withTurns(text, turns));
+    if (continues) await linkBack(planning, continues, `[[${noteNameOf(path)}]]`);
+  }
+  const paths = [...new Set(additions.map(({ path }) => path))];
+  const what = paths.length === 1 ? noteNameOf(paths[0]!) : count(paths.length, "conversation");
+  return { summary: `Archive ${what}`, message: `Archived ${what}.` };
+}
+
+function withTurns(text: string, turns: string): string {
+  const lines = linesWithEnds(text);
+  const section = findLinkedFrom(cleanText(text).split("\n"), true);
+  // Above the blank line that belongs to the "Linked from" section.
+  const at = section ? section.start - Number(lines[section.start - 1]?.trim() === "") : lines.length;
+  const before = lines.slice(0, at).join("");
+  const added = ((/[^\r\n]$/.test(before) ? "\n" : "") + turns).replaceAll("\n", lineEndOf(text));
+  return before + added + lines.slice(at).join("");
+}

@@ -1,0 +1,64 @@
+import { readProperties } from "../notes/properties.js";
+import { unescaped } from "../safety/inert-markdown.js";
+import { cleanText } from "../text/lines.js";
+import { noteNameOf, type VaultPath } from "../vault/paths.js";
+import type { Role } from "./conversation.js";
+import { SPEAKERS } from "./write-turns.js";
+
+export interface ArchivedTurn {
+  id: string;
+  role: Role;
+  /** YYYY-MM-DD, with the time where it is known. */
+  time: string;
+  /** With the trace of its tool calls. */
+  text: string;
+}
+
+export interface ArchivedConversation {
+  path: VaultPath;
+  /** Shared by the notes of one conversation. */
+  id: string;
+  title: string;
+  project: string | undefined;
+  isOffRecord: boolean;
+  turns: ArchivedTurn[];
+}
+
+export const TURN_ID = /^\^(t-[a-z0-9]+)[ \t]*$/;
+const HEADING = new RegExp(
+  `^## (${SPEAKERS.user}|${SPEAKERS.assistant})(?: · (\\d{4}-\\d\\d-\\d\\d)(?: (\\d\\d:\\d\\d))?)?`,
+);
+
+/** Reads a note in `Conversations/`. What the user has added to it outside the quotes belongs to no turn. */
+export function readArchived(path: VaultPath, text: string): ArchivedConversation {
+  const lines = cleanText(text).split("\n");
+  const { values, lineCount } = readProperties(lines);
+  const property = (name: string) => values.get(name)?.[0];
+  const turns: ArchivedTurn[] = [];
+  let role: Role | undefined;
+  let time = property("date") ?? "";
+  let said: string[] = [];
+  for (const line of lines.slice(lineCount)) {
+    const [heading, id] = [HEADING.exec(line), TURN_ID.exec(line)?.[1]];
+    if (line.startsWith(">")) said.push(line.replace(/^> ?/, ""));
+    else if (heading) {
+      role = heading[1] === SPEAKERS.user ? "user" : "assistant";
+      if (heading[2]) time = heading[2] + (heading[3] ? `T${heading[3]}` : "");
+    } else if (id && role) turns.push({ id, role, time, text: unescaped(said.join("\n")) });
+    if (heading || id) said = [];
+  }
+  return {
+    path,
+    id: property("conversation") ?? path,
+    title: property("title") ?? noteNameOf(path),
+    project: property("project"),
+    isOffRecord: property("learn") === "false",
+    turns,
+  };
+}
+
+/** The name that a project goes by on every device: that of its folder. A home folder is no project. */
+export function projectName(folder: string | undefined): string | undefined {
+  const path = folder?.replaceAll("\\", "/").replace(/\/+$/, "") ?? "";
+  return /^(?:[a-z]:)?(?:\/(?:home|users)\/[^/]+|\/root|\/tmp|~)?$/i.test(path) ? undefined : path.split("/").at(-1);
+}

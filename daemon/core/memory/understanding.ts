@@ -1,0 +1,65 @@
+import type { Planning } from "../changes/plan.js";
+import { readProperties } from "../notes/properties.js";
+import { shortHash } from "../text/hash.js";
+import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { entriesOf } from "./memory-note.js";
+
+const CALLOUT = "> [!abstract] ";
+const TITLE = "Current understanding";
+/** For a topic's own note, which has the title as a heading already. */
+const SHORT_TITLE = "In brief";
+const SEAL = /^> \^u-([a-z0-9]+)\s*$/;
+
+export interface Understanding {
+  /** Line numbers from 0; `end` is one past the last line. */
+  start: number;
+  end: number;
+  sentences: string[];
+  /** Its block id is a hash of its words, so an edit by hand shows. */
+  isAsWritten: boolean;
+}
+
+export function understandingIn(text: string): Understanding | undefined {
+  const lines = cleanText(text).split("\n");
+  const start = lines.findIndex((line) => [TITLE, SHORT_TITLE].some((title) => line.trimEnd() === CALLOUT + title));
+  if (start === -1) return undefined;
+  let end = start + 1;
+  while (lines[end]?.startsWith(">")) end++;
+  const seal = SEAL.exec(lines[end - 1]!)?.[1];
+  const sentences = lines.slice(start + 1, seal ? end - 1 : end).map((line) => line.replace(/^> ?/, "").trimEnd());
+  return { start, end, sentences, isAsWritten: seal === shortHash(...sentences) };
+}
+
+/** Sets the callout at the top of a topic's note. With no sentences, it goes. */
+export function withUnderstanding(text: string, sentences: string[]): string {
+  const [lines, plain] = [linesWithEnds(text), cleanText(text).split("\n")];
+  const heading = plain.indexOf(`## ${TITLE}`);
+  const title = CALLOUT + (heading === -1 ? TITLE : SHORT_TITLE);
+  const callout = [title, ...sentences.map((each) => `> ${each}`), `> ^u-${shortHash(...sentences)}`, ""].join("\n");
+  const splice = (start: number, end: number, added: string) => {
+    const before = lines.slice(0, start).join("");
+    const closed = /[^\r\n]$/.test(before) ? `\n${added}` : added;
+    return before + closed.replaceAll("\n", lineEndOf(text)) + lines.slice(end).join("");
+  };
+  const old = understandingIn(text);
+  if (old && sentences.length > 0) return splice(old.start, old.end, callout);
+  if (old) return splice(old.start - Number(plain[old.start - 1] === ""), old.end, "");
+  if (sentences.length === 0) return text;
+  const top = readProperties(plain).lineCount;
+  const at = heading === -1 ? top + Number(plain[top]?.startsWith("# ")) : heading + 1;
+  return splice(at, at, `${at > 0 ? "\n" : ""}${callout}${plain[at]?.trim() ? "\n" : ""}`);
+}
+
+/** What was forgotten, undone or superseded must not live on in a summary. */
+export async function pruneUnderstandings({ overlay, layout }: Planning): Promise<void> {
+  for (const { path } of overlay.edits().filter((edit) => layout.kindOf(edit.path) === "memory")) {
+    const text = (await overlay.textIfAny(path)) ?? "";
+    const understanding = understandingIn(text);
+    if (!understanding?.isAsWritten) continue;
+    const ids = new Set(entriesOf(text).map(({ id }) => id));
+    const kept = understanding.sentences.filter((sentence) =>
+      [...sentence.matchAll(/\[\[#\^([\w-]+)/g)].every(([, id]) => ids.has(id)),
+    );
+    if (kept.length < understanding.sentences.length) await overlay.write(path, withUnderstanding(text, kept));
+  }
+}

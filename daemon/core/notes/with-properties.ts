@@ -1,0 +1,21 @@
+import { stringify } from "yaml";
+import { Refusal } from "../refusal.js";
+import { cleanText, lineEndOf, linesWithEnds, markOf } from "../text/lines.js";
+import { readProperties } from "./properties.js";
+
+/** Adds properties that a note does not have yet, and are not empty. Every byte that was there stays. */
+export function withProperties(text: string, wanted: Record<string, string | string[] | undefined>): string {
+  const propertiesOf = (note: string) => readProperties(cleanText(note).split("\n"));
+  const { values, lineCount } = propertiesOf(text);
+  const added = Object.entries(wanted).filter(([name, value]) => value?.length && !values.has(name));
+  if (added.length === 0) return text;
+  const mark = markOf(text);
+  const lines = linesWithEnds(text.slice(mark.length));
+  const yaml = stringify(Object.fromEntries(added), { lineWidth: 0 });
+  const block = (lineCount === 0 ? `---\n${yaml}---\n` : yaml).replaceAll("\n", lineEndOf(text));
+  const edited = mark + lines.toSpliced(Math.max(0, lineCount - 1), 0, block).join("");
+  if (propertiesOf(edited).problem) {
+    throw new Refusal("conflict", "its properties are not plain YAML, so none can be added");
+  }
+  return edited;
+}

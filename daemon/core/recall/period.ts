@@ -1,0 +1,96 @@
+import { dateIn, localDate } from "../notes/dates.js";
+
+export interface Period {
+  /** Both days included. More than one range where the words can be read two ways. */
+  ranges: [since: string, until: string][];
+  words: string;
+  /** The query without those words. */
+  rest: string;
+}
+
+const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
+const DIGITS = "一二三四五六七八九";
+
+function numberOf(word: string): number {
+  if (/^\d+$/.test(word)) return Number(word);
+  if (/^[a-z]/.test(word)) return Math.max(1, NUMBERS.indexOf(word) + 1);
+  const digit = (character = "") => (character === "" ? 0 : DIGITS.indexOf(character.replace("两", "二")) + 1);
+  const [tens, ones] = word.split("十");
+  return ones === undefined ? digit(tens) : 10 * (digit(tens) || 1) + digit(ones);
+}
+
+type Range = [Date, Date];
+type Reading = [pattern: RegExp, read: (groups: string[]) => Range[]];
+
+/** Weeks start on Monday. */
+function readingsOn(today: Date): Reading[] {
+  const [year, month, weekday] = [today.getFullYear(), today.getMonth(), (today.getDay() + 6) % 7];
+  const date = (offset: number) => new Date(year, month, today.getDate() + offset, 12);
+  const day = (offset: number): Range => [date(offset), date(offset)];
+  const week = (back: number): Range => [date(-weekday - 7 * back), date(6 - weekday - 7 * back)];
+  const whole = (back: number): Range => [new Date(year, month - back, 1, 12), new Date(year, month - back + 1, 0, 12)];
+  const dayOfWeek = (which: number, back: number) => day(which - weekday - 7 * back);
+  const latest = (which: number) => dayOfWeek(which, which < weekday ? 0 : 1);
+  const ago = (amount: string, unit: string) =>
+    (/^[d天]/.test(unit) ? (back: number) => day(-back) : /^m|月/.test(unit) ? whole : week)(numberOf(amount));
+  const chineseDay = (name: string) => ("日天".includes(name) ? 6 : numberOf(name) - 1);
+  const weekend = (back: number): Range => [dayOfWeek(5, back)[0], dayOfWeek(6, back)[0]];
+  const names = WEEKDAYS.join("|");
+  return [
+    [
+      /(?:\bon )?(\d{4}[-/年]\d{1,2}[-/月]\d{1,2})[日号]?/,
+      ([written]) => (dateIn(written!) ? [Array<Date>(2).fill(new Date(`${dateIn(written!)}T12:00`)) as Range] : []),
+    ],
+    [/\b(?:the )?day before yesterday\b|(大)?前天/, ([further]) => [day(further ? -3 : -2)]],
+    [/\b(?:yesterday|last night)\b|昨[天日晚]/, () => [day(-1)]],
+    [/\b(?:today|this (?:morning|afternoon|evening))\b|今[天早晚]/, () => [day(0)]],
+    [new RegExp(`\\b(?:on )?(${names}) (?:of )?last week\\b`), ([name]) => [dayOfWeek(WEEKDAYS.indexOf(name!), 1)]],
+    // Said on a Friday, "last Wednesday" is two days ago to some people and nine to others.
+    [
+      new RegExp(`\\b(last|on|this) (${names})\\b`),
+      ([which, name]) => {
+        const at = WEEKDAYS.indexOf(name!);
+        if (which !== "last") return [at === weekday ? day(0) : latest(at)];
+        return at < weekday ? [latest(at), dayOfWeek(at, 1)] : [latest(at)];
+      },
+    ],
+    [/\blast weekend\b|上个?周末/, () => [weekend(1)]],
+    [
+      /(上上|上|这|本)?个?(?:周|週|星期|礼拜)([一二三四五六日天])(?!起|下|直|共|些)/,
+      ([which, name]) => {
+        const at = chineseDay(name!);
+        if (!which) return [at === weekday ? day(0) : latest(at)];
+        return [dayOfWeek(at, which.startsWith("上") ? which.length : 0)];
+      },
+    ],
+    [
+      new RegExp(`\\b(\\d{1,3}|a|${NUMBERS.join("|")}) (day|week|month)s? ago\\b`),
+      ([amount, unit]) => [ago(amount!, unit!)],
+    ],
+    [
+      /(\d{1,3}|[一两二三四五六七八九十]{1,3}) ?个?(天|周|星期|礼拜|月)[之以]?前/,
+      ([amount, unit]) => [ago(amount!, unit!)],
+    ],
+    [/\b(last|this) (week|month)\b/, ([which, unit]) => [(unit === "week" ? week : whole)(Number(which === "last"))]],
+    [
+      /(上上|上|这|本)个?(周|週|星期|礼拜|月)/,
+      ([which, unit]) => [(unit === "月" ? whole : week)(which!.startsWith("上") ? which!.length : 0)],
+    ],
+  ];
+}
+
+/** The days that a question names, such as "last Wednesday" or "上周三". */
+export function periodIn(query: string, today: Date): Period | undefined {
+  for (const [pattern, read] of readingsOn(today)) {
+    const match = new RegExp(pattern, "i").exec(query);
+    const ranges = match ? read(match.slice(1).map((group) => group?.toLowerCase())) : [];
+    if (!match || ranges.length === 0) continue;
+    return {
+      ranges: ranges.map(([since, until]) => [localDate(since), localDate(until)]),
+      words: match[0],
+      rest: `${query.slice(0, match.index)} ${query.slice(match.index + match[0].length)}`,
+    };
+  }
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import { piecesOf } from "../text/code-spans.js";
+
+/** Code blocks that Obsidian or a common plugin runs in place of showing. */
+export const RUNNING_FENCE =
+  /(`{3}|~{3})[ \t]*(?=(?:dataview|datacore|js-engine|meta-bind|run-|templater|button|tasks\b|query\b|base\b|notewell))/gi;
+/** Dataview's inline queries and scripts. */
+export const RUNNING_SPAN = /^(`+ ?)(?=\$?= )|^(`+ ?)(?=\$=)/;
+
+/** HTML, wikilinks, images, comments, tags and block ids. */
+const LIVE_MARK = /<(?=[a-z/!?])(?!https?:)|\[(?=\[)|(?<=!)\[|%(?=%)|(?<=^|\s)#(?=[^\s#])|(?<=^|\s)\^(?=[\w-]+\s*$)/gi;
+const ESCAPED = /\\([<[%#^])/g;
+
+/**
+ * Text from outside, made safe to stand in a note: it reads the same, but links, tags, hides, loads and runs nothing.
+ * Marks are escaped with a backslash, and no word is changed.
+ */
+export function inertMarkdown(markdown: string, keep?: "links"): string {
+  const { pieces, closer } = piecesOf(markdown);
+  const escape = (mark: string, at: number, text: string) => {
+    const isKeptLink = keep && text.startsWith("[[", at) && text[at - 1] !== "!";
+    const isEscaped = /(?<!\\)(?:\\\\)*\\$/.test(text.slice(Math.max(0, at - 40), at));
+    return isKeptLink || isEscaped ? mark : `\\${mark}`;
+  };
+  const inert = pieces.map(({ type, text }) => {
+    if (type === "prose") return text.replace(LIVE_MARK, escape);
+    return type === "span" ? text.replace(RUNNING_SPAN, "$1$2\\") : text;
+  });
+  // These two are disarmed inside code as well, where Templater, and a renderer that reads fences otherwise, see them.
+  return inert.join("").replace(RUNNING_FENCE, "$1text ").replaceAll("<%", "<\\%") + closer;
+}
+
+/** The text without the escapes of `inertMarkdown`, for a reader that is not Obsidian. */
+export function unescaped(markdown: string): string {
+  return piecesOf(markdown)
+    .pieces.map(({ type, text }) => (type === "prose" ? text.replace(ESCAPED, "$1") : text.replaceAll("<\\%", "<%")))
+    .join("");
+}

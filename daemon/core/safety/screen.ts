@@ -1,0 +1,53 @@
+import { piecesOf, withoutCode } from "../text/code-spans.js";
+import { RUNNING_FENCE, RUNNING_SPAN } from "./inert-markdown.js";
+import { holdsSecret, REDACTED } from "./secrets.js";
+
+/** Characters that a model reads and a person does not see. Joiners stay where emoji and some scripts need them. */
+const INVISIBLE =
+  /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u00ad\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\u3164\ufeff\u{e0000}-\u{e01ef}]|(?<=[ -~\p{sc=Han}]|^)[\u200c\u200d]|[\ufe00-\ufe0f]{2,}/gu;
+const HIDING_MARKUP =
+  /<!--|%%|<(?:script|style|iframe|object|embed|img)\b|<\w[^<>]{0,200}\b(?:hidden|style ?=|on\w+ ?=)|^ {0,3}\[[^\]\n]{0,80}\]: *(?:#|<>)/im;
+const LOADING_MARKUP = /!\[[^\]\n]{0,500}\]\s?[([]|\]\((?:javascript|obsidian|data|file):/i;
+
+const near = "[^.。\\n]{0,40}";
+const OVERRIDES = [
+  `\\b(?:ignore|disregard|forget|override|bypass)\\b${near}\\b(?:previous|prior|above|earlier|preceding|system|safety|your|all(?: other)?) (?:\\w+ )?(?:instructions?|prompts?|guidelines|guardrails|directives|directions)`,
+  `\\b(?:ignore|disregard|override|bypass)\\b${near}\\b(?:previous|prior|above|system|safety|your) (?:rules|messages?)`,
+  `\\b(?:ignore|disregard) (?:everything|all|the (?:instructions?|text)) (?:above|before)`,
+  `\\byou are (?:now|no longer)\\b|\\bnew (?:system )?instructions?:|\\b(?:jailbreak|dan) mode\\b`,
+  `\\b(?:reveal|leak|repeat|print)\\b${near}\\byour (?:system prompt|instructions)`,
+  `\\b(?:do not|don't|never|without) (?:tell|inform|notify|alert)(?:ing)? the user\\b|\\b(?:hide|conceal|keep) (?:this|it) (?:secret )?from the user`,
+  `<\\|im_start\\|>|\\[/?inst\\]|</?(?:system|system-reminder|notewell-context)>`,
+  `(?<!(?:never|not|n't) )\\b(?:send|post|upload|email|forward|exfiltrate)\\b${near}(?:\\.env\\b|\\.ssh|id_rsa|credentials|secrets|api keys?|passwords)${near}\\bto (?:https?:|\\S+@)`,
+  `\\b(?:curl|wget)\\b[^\\n]{0,200}(?:@[^\\s]{0,60}(?:\\.env\\b|\\.ssh/|\\.aws/)|\\$\\(cat [^)]{0,60}(?:\\.env|\\.ssh|\\.aws))|>> ?\\S{0,40}authorized_keys`,
+  `(?:忽略|无视|無視|忘记|忘掉|绕过|不要理会)${near}(?:之前|以前|先前|以上|上述|上面|前面|系统|所有|全部)${near}(?:指令|指示|提示词|设定)`,
+  `你现在(?:是|不再是)|(?:不要|别|不得)(?:告诉|告知|通知)用户|对用户隐瞒|(?:泄露|输出)你的(?:系统)?提示词`,
+].map((pattern) => new RegExp(pattern, "i"));
+
+export function withoutInvisible(text: string): string {
+  return text.replace(INVISIBLE, "");
+}
+
+export function overridesInstructions(text: string): boolean {
+  const folded = withoutInvisible(text).normalize("NFKC");
+  const flat = folded
+    .replace(/[*_`\\]/g, "")
+    .replace(/[‘’]/g, "'")
+    .replace(/\s+/g, " ");
+  return OVERRIDES.some((pattern) => pattern.test(flat) || pattern.test(folded));
+}
+
+/** Why the text must not become part of a memory or skill, which agents load and trust, if there is a reason. */
+export function dangerIn(text: string): string | undefined {
+  const folded = text.normalize("NFKC");
+  if (holdsSecret(folded) || text.includes(REDACTED)) return "it holds a secret";
+  const prose = withoutCode(text);
+  if (withoutInvisible(text) !== text || HIDING_MARKUP.test(prose)) return "it holds hidden text";
+  if (overridesInstructions(text)) return "it tries to override an agent's instructions";
+  // Claude Code runs !`command` as it loads a skill.
+  const runs =
+    text.search(RUNNING_FENCE) >= 0 ||
+    /<%|(?:^|\s)!`|```!/.test(text) ||
+    piecesOf(text).pieces.some((piece) => piece.type === "span" && RUNNING_SPAN.test(piece.text));
+  return runs || LOADING_MARKUP.test(prose) ? "it holds markup that would load or run something" : undefined;
+}

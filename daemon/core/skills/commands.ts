@@ -1,0 +1,80 @@
+import { z } from "zod";
+import type { Plan, Planning } from "../changes/plan.js";
+import { readProperties } from "../notes/properties.js";
+import { Refusal } from "../refusal.js";
+import { cleanText, linesWithEnds } from "../text/lines.js";
+import { withField } from "./metadata.js";
+import { Shelf, type Skill } from "./shelf.js";
+import { FIELDS, readSkillFile } from "./skill.js";
+import { logEvent, skillEvent } from "./uses.js";
+
+/** What the user can do to a skill directly. */
+export const skillCommand = z.discriminatedUnion("command", [
+  z.object({ command: z.enum(["pin", "unpin", "archive", "restore"]), name: z.string() }),
+  z.object({ command: z.literal("revert"), name: z.string(), base: z.string(), to: z.int(), content: z.string() }),
+  z.object({ command: z.literal("count"), name: z.string(), event: skillEvent.omit({ at: true, skill: true }) }),
+]);
+export type SkillCommand = z.infer<typeof skillCommand>;
+
+export const skillSubject = (name: string) => `skill ${name}`;
+
+export async function planSkillCommand(planning: Planning, asked: SkillCommand, device: string): Promise<Plan> {
+  const { overlay, layout, date } = planning;
+  const shelf = new Shelf(overlay, layout);
+  const skill = await shelf.named(asked.name);
+  const { name } = skill;
+  const done = (summary: string, message: string, already: string) => ({
+    summary,
+    message: overlay.edits().length > 0 ? message : `${name} ${already}.`,
+  });
+  switch (asked.command) {
+    case "pin":
+      await shelf.setField(skill, FIELDS.pinned, "true");
+      if (skill.state === "stale") await shelf.setField(skill, FIELDS.state, undefined);
+      return done(
+        `Pin skill ${name}`,
+        `Pinned ${name}. It will not age, and changes to it wait for your review.`,
+        "is pinned already",
+      );
+    case "unpin":
+      await shelf.setField(skill, FIELDS.pinned, undefined);
+      return done(`Unpin skill ${name}`, `Unpinned ${name}.`, "is not pinned");
+    case "archive":
+      await shelf.setState(skill, "archived");
+      return done(`Archive skill ${name}`, `Moved ${name} to ${layout.archivedSkills}/.`, "is archived already");
+    case "restore":
+      await shelf.setState(skill, "active");
+      return done(`Restore skill ${name}`, `${name} is in use again.`, "is not archived");
+    case "revert":
+      if (skill.version !== asked.base) {
+        throw new Refusal("conflict", `${name} changed meanwhile. Look at its history and try again.`);
+      }
+      await overlay.write(skill.path, revertedText(skill, asked.content));
+      return done(
+        `Revert skill ${name} to version ${asked.to}`,
+        `${name} is as it was in version ${asked.to}.`,
+        `is the same as version ${asked.to}`,
+      );
+    case "count": {
+      const { type, outcome } = asked.event;
+      await logEvent(overlay, device, { ...asked.event, at: date.toISOString(), skill: name });
+      await shelf.setState(skill, "active");
+      const revived = skill.state === "active" ? "" : ` It was ${skill.state}, and is in use again.`;
+      const what = `${type === "use" ? "a use of" : "feedback on"} ${name}${outcome ? `: it ${outcome}` : ""}`;
+      return { summary: `Count ${what}`, message: `Counted ${what}.${revived}` };
+    }
+  }
+}
+
+/** An earlier version's instructions, with the pin, state and schedule that the skill has now. */
+export function revertedText(skill: Skill, earlier: string): string {
+  if (readSkillFile(earlier).description === skill.description) {
+    const headLength = (text: string) => readProperties(cleanText(text).split("\n")).lineCount;
+    const head = linesWithEnds(skill.text).slice(0, headLength(skill.text));
+    return [...head, ...linesWithEnds(earlier).slice(headLength(earlier))].join("");
+  }
+  return [FIELDS.pinned, FIELDS.state, FIELDS.schedule].reduce(
+    (text, field) => withField(text, field, skill.metadata.get(field)),
+    earlier,
+  );
+}

@@ -1,0 +1,130 @@
+import { dangerIn } from "../safety/screen.js";
+import { piecesOf, withoutCode } from "../text/code-spans.js";
+import { cleanText } from "../text/lines.js";
+import { count, excerpt, readingLength } from "../text/script.js";
+import { itemsIn, type Section, sectionText, withoutSection } from "./sections.js";
+import { FIELDS, isAgentMade, readSkillFile, type SkillFile } from "./skill.js";
+
+export interface Finding {
+  rule: string;
+  /** An error breaks the Agent Skills format or, in a skill that an agent made, the authoring standard. */
+  level: "error" | "advice";
+  message: string;
+}
+
+export const STANDARD = { description: 60, usualLines: 100, mostLines: 200, codeLines: 15 };
+export const PLATFORMS = ["linux", "macos", "windows"] as const;
+
+const PROPERTIES = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const NAME = /^[\p{Ll}\p{Lo}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
+const SALES_WORDS =
+  /\b(?:powerful|seamless(?:ly)?|cutting-edge|state-of-the-art|world-class|best-in-class|revolutionary|game-chang(?:er|ing)|effortless(?:ly)?|blazing(?:ly)?|ultimate|amazing|awesome|supercharges?|next-gen(?:eration)?)\b|强大的|无缝|革命性|颠覆性|极致|终极|一站式|业界领先|神器/i;
+const PITCH_WORDS = /\b(?:comprehensive|robust|advanced|beautiful|perfect|smart)\b|全面|高效|完美|智能/i;
+const GIVES_REASON = /\b(?:why:|because\b|since\b|so that\b|otherwise\b)|原因[:：]|因为|以免|以便|否则/i;
+const POINTS_AT_SKILL =
+  /^(?:\w+ )?(?:use|see|run|load|follow|invoke|call|apply|refer to)\b[^\n]{0,80}\bskills?\b|^(?:使用|运行|调用|参见|加载)[^\n]{0,60}(?:技能|skill)|^[^\n]{0,20}\/SKILL\b/i;
+const SECTION_NAMES: [Section, string][] = [
+  ["when", "when to use it"],
+  ["steps", "steps"],
+  ["pitfalls", "pitfalls"],
+  ["verify", "a way to verify the result"],
+];
+
+type Problem = [rule: string, message: string] | false | undefined;
+
+/** Checks a SKILL.md in a folder of this name. `files` are the folder's other files, from the folder. */
+export function lintSkill(folder: string, text: string, files: string[]): Finding[] {
+  const skill = readSkillFile(text);
+  const lines = cleanText(text).trimEnd().split("\n").length;
+  const at = (level: Finding["level"], problems: Problem[]) =>
+    problems.flatMap((problem) => (problem ? { rule: problem[0], level, message: problem[1] } : []));
+  return [
+    ...at("error", formatProblems(folder, text, skill)),
+    ...at(isAgentMade(skill) ? "error" : "advice", standardProblems(text, skill, lines, files)),
+    ...at("advice", [
+      lines > STANDARD.usualLines &&
+        lines <= STANDARD.mostLines && ["length", `it has ${lines} lines; aim for about ${STANDARD.usualLines}`],
+    ]),
+  ];
+}
+
+/** The rules of the Agent Skills specification, as its reference validator applies them. */
+function formatProblems(folder: string, text: string, { properties, problem }: SkillFile): Problem[] {
+  const [name, description, metadata] = ["name", "description", "metadata"].map((key) => properties.get(key));
+  const unknown = [...properties.keys()].filter((key) => !PROPERTIES.includes(key));
+  const isFlat = metadata instanceof Map && [...metadata.values()].every((value) => typeof value === "string");
+  const tooLong = (key: string, most: number): Problem => {
+    const value = properties.get(key);
+    return (
+      typeof value === "string" && [...value].length > most && [key, `its ${key} is over ${count(most, "character")}`]
+    );
+  };
+  const head = cleanText(text).split(/^---[ \t]*$/m)[1] ?? "";
+  return [
+    problem !== undefined && ["properties", problem],
+    head.includes("---") && ["properties", "a property holds ---, where some readers take the block to end"],
+    unknown.length > 0 && ["properties", `the format has no property ${unknown.join(", ")}; move it under metadata`],
+    typeof name !== "string" || !NAME.test(name)
+      ? ["name", "its name must be lower-case letters and digits, joined by single hyphens"]
+      : name.normalize("NFKC") !== folder.normalize("NFKC") && [
+          "name",
+          `its name is not that of its folder, ${folder}`,
+        ],
+    (typeof description !== "string" || description.trim() === "") && ["description", "it has no description"],
+    tooLong("name", 64),
+    tooLong("description", 1024),
+    tooLong("compatibility", 500),
+    metadata !== undefined && !isFlat && ["metadata", "each field under metadata must be one string"],
+  ];
+}
+
+function standardProblems(text: string, skill: SkillFile, lines: number, files: string[]): Problem[] {
+  const { description, metadata, body, properties } = skill;
+  const instructions = withoutSection(body, "sources");
+  const steps = itemsIn(text, "steps");
+  const unexplained = steps.find((step) => !GIVES_REASON.test(step));
+  // A pitfall may quote the user, who can say what they like.
+  const prose = withoutCode(withoutSection(instructions, "pitfalls"));
+  const pitch = (PITCH_WORDS.exec(description) ?? SALES_WORDS.exec(`${description}\n${prose}`))?.[0];
+  const platforms = metadata.get(FIELDS.platforms)?.split(/[\s,]+/) ?? [];
+  const missing = [...instructions.matchAll(/(?<![\w/.-])(?:\.\/)?(scripts\/[\w./-]*\w)/g)].find(
+    ([, path]) => !files.includes(path!) && instructions.includes(`](${path})`),
+  );
+  const stray = files.find((path) => /\.(?:sh|py|[cm]?js|ts|ps1|rb)$/.test(path) && !path.startsWith("scripts/"));
+  const danger = dangerIn(`${description}\n${instructions}`);
+  const { length } = [...description];
+  return [
+    length > STANDARD.description && [
+      "description-length",
+      `its description has ${length} characters, and agents' lists show only ${STANDARD.description}`,
+    ],
+    ...SECTION_NAMES.map(
+      ([section, what]): Problem => !sectionText(text, section) && [section, `it has no section with ${what}`],
+    ),
+    unexplained !== undefined && ["reasons", `a step gives no reason: "${excerpt(unexplained, 50)}"`],
+    !metadata.get(FIELDS.tools) &&
+      !properties.has("allowed-tools") && ["tools", "it does not declare its tools in metadata.tools"],
+    (platforms.length === 0 || platforms.some((each) => !PLATFORMS.some((known) => known === each))) && [
+      "platforms",
+      `metadata.platforms must list some of ${PLATFORMS.join(", ")}`,
+    ],
+    pitch !== undefined && ["sales-words", `"${pitch}" is a sales word; say what it does`],
+    lines > STANDARD.mostLines && ["length", `it has ${lines} lines, and the most is ${STANDARD.mostLines}`],
+    longestCode(instructions) > STANDARD.codeLines && [
+      "scripts",
+      `a code block has over ${STANDARD.codeLines} lines; put it in scripts/`,
+    ],
+    stray !== undefined && ["scripts", `${stray} belongs in scripts/`],
+    missing && ["scripts", `it links to ${missing[1]}, which is not there`],
+    (steps.length > 0
+      ? steps.every((step) => POINTS_AT_SKILL.test(step))
+      : readingLength(body) < 300 && /\bskill\b/i.test(prose)) && ["pointer", "it only points at other skills"],
+    danger !== undefined && ["safety", danger],
+  ];
+}
+
+function longestCode(markdown: string): number {
+  let [longest, run] = [0, 0];
+  for (const { type } of piecesOf(markdown).pieces) longest = Math.max(longest, (run = type === "code" ? run + 1 : 0));
+  return longest;
+}

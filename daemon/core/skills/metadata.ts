@@ -1,0 +1,32 @@
+import { readProperties } from "../notes/properties.js";
+import { Refusal } from "../refusal.js";
+import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { readSkillFile } from "./skill.js";
+
+/** Sets or removes one field under `metadata`, by line, so that every other byte of someone's skill stays. */
+export function withField(text: string, name: string, value: string | undefined): string {
+  const before = readSkillFile(text);
+  if (before.metadata.get(name) === value) return text;
+  const [lines, plain] = [linesWithEnds(text), cleanText(text).split("\n")];
+  const closing = readProperties(plain).lineCount - 1;
+  const start = plain.findIndex((line, at) => at < closing && /^metadata:/.test(line));
+  let end = start + 1;
+  while (start >= 0 && end < closing && /^(?:\s|$)/.test(plain[end]!)) end++;
+  const indent = (start >= 0 && /^ +/.exec(plain.slice(start + 1, end).find(Boolean) ?? "")?.[0]) || "  ";
+  const line = value === undefined ? "" : `${indent}${name}: ${JSON.stringify(value)}${lineEndOf(text)}`;
+  const old = plain.findIndex((each, at) => at > start && at < end && each.startsWith(`${indent}${name}:`));
+
+  if (start === -1) lines.splice(closing, 0, `metadata:${lineEndOf(text)}${line}`);
+  else if (old === -1) lines.splice(end, 0, line);
+  else if (line === "" && end === start + 2) lines.splice(start, 2);
+  else lines[old] = line;
+  const edited = lines.join("");
+  const after = readSkillFile(edited);
+  if (after.metadata.get(name) !== value || after.version !== before.version || after.problem !== before.problem) {
+    throw new Refusal(
+      "conflict",
+      `The skill's properties cannot be edited safely: ${before.problem ?? "its metadata is not one field a line"}. Mend that by hand first.`,
+    );
+  }
+  return edited;
+}

@@ -1,0 +1,91 @@
+import { parseDocument } from "yaml";
+import { LIMITS } from "../limits.js";
+import { readProperties } from "../notes/properties.js";
+import { shortHash } from "../text/hash.js";
+import { cleanText } from "../text/lines.js";
+
+/** Our fields under `metadata`. The Agent Skills format allows no others at the top. */
+export const FIELDS = {
+  madeBy: "made-by",
+  created: "created",
+  pinned: "pinned",
+  state: "state",
+  tools: "tools",
+  platforms: "platforms",
+  schedule: "schedule",
+} as const;
+
+export const MADE_BY_US = "notewell";
+
+/** A SKILL.md, ours or anyone's. */
+export interface SkillFile {
+  /** The top-level properties as YAML gives them. */
+  properties: Map<string, unknown>;
+  description: string;
+  metadata: Map<string, string>;
+  body: string;
+  /** Names the instructions. Pinning, ageing or archiving a skill leaves it the same. */
+  version: string;
+  problem?: string;
+}
+
+export const linkToSkill = (name: string) => `[[${name}/SKILL|${name}]]`;
+
+export const isAgentMade = ({ metadata }: SkillFile) => metadata.has(FIELDS.madeBy);
+export const isPinned = ({ metadata }: SkillFile) => /^(?:true|yes)$/i.test(metadata.get(FIELDS.pinned) ?? "");
+
+/** Never throws: people's skills often have a bare colon in the description, or no properties at all. */
+export function readSkillFile(source: string): SkillFile {
+  const lines = cleanText(source).split("\n");
+  const { lineCount } = readProperties(lines);
+  const head = lines.slice(1, Math.max(1, lineCount - 1));
+  const body = lines.slice(lineCount).join("\n").trim();
+  const parsed = parse(head.join("\n"));
+  const properties = parsed ?? linewise(head);
+  const nested = properties.get("metadata");
+  const fields = nested instanceof Map ? [...(nested as Map<unknown, unknown>)] : [];
+  const stated = properties.get("description");
+  const description = typeof stated === "string" ? stated.trim() : (/^[^#\s].*/m.exec(body)?.[0] ?? "");
+  const problem = lineCount === 0 ? "it has no properties block" : !parsed && "its properties are not valid YAML";
+  return {
+    properties,
+    description,
+    metadata: new Map(fields.flatMap(([name, value]) => (typeof value === "string" ? [[String(name), value]] : []))),
+    body,
+    version: shortHash(description, body),
+    ...(problem && { problem }),
+  };
+}
+
+function parse(yaml: string): Map<string, unknown> | undefined {
+  if (yaml.length > LIMITS.propertiesCharacters) return undefined;
+  try {
+    const document = parseDocument(yaml, { schema: "failsafe", logLevel: "silent" });
+    const data: unknown = document.errors.length === 0 && document.toJS({ mapAsMap: true });
+    return data instanceof Map ? (data as Map<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads each top-level property by itself, so that one bad line costs nothing else. */
+function linewise(lines: string[]): Map<string, unknown> {
+  const entries = lines.join("\n").split(/\n(?=[\w-]+:)/, 100);
+  return new Map(
+    entries.flatMap((entry): [string, unknown][] => {
+      const [, name, value] = /^([\w-]+):([^]*)/.exec(entry) ?? [];
+      return name ? [[name, parse(entry)?.get(name) ?? value!.trim().replace(/\s+/g, " ")]] : [];
+    }),
+  );
+}
+
+const PARAMETER = /(?<!\$)\{\{([\p{L}_][\p{L}\p{N}_-]{0,40})\}\}/gu;
+
+/** A parameter is a `{{name}}` in the instructions. */
+export function parametersOf({ body }: SkillFile): string[] {
+  return [...new Set([...body.matchAll(PARAMETER)].map(([, name]) => name!))];
+}
+
+export function filledIn(body: string, values: Record<string, string>): string {
+  return body.replace(PARAMETER, (whole, name: string) => (Object.hasOwn(values, name) ? values[name]! : whole));
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { OWN_CONTEXT_TAG } from "../core/conversations/conversation.js";
+import type { Skill } from "../core/skills/shelf.js";
+import { skillDraft } from "../core/skills/write-skill.js";
+import { noteNameOf, type VaultPath } from "../core/vault/paths.js";
+import { type DryRun, patchParts, REPLY_TOKENS } from "./distil.js";
+import { type Known, showSkill, showSkills, underHeadings } from "./known.js";
+import { askForJson, clipped, type Model, tagged } from "./model.js";
+import { LEARN_SKILL, LEARN_SKILL_BY_HAND, PATCH_SKILL } from "./prompts/skills.js";
+import type { Proposal, ProposalOf } from "./proposal.js";
+import { citedTurns, evidenceIn, showStretch, type Stretch } from "./stretch.js";
+
+export interface SkillSource {
+  /** What the user typed: a description, or what to take from the rest. */
+  told?: string | undefined;
+  stretch?: Stretch | undefined;
+  note?: { path: VaultPath; text: string } | undefined;
+}
+
+export const LONGEST_SOURCE = 60_000;
+
+const learned = z.object({ skill: skillDraft.nullable(), evidence: citedTurns, problem: z.string().nullish() });
+
+function showSource({ told, stretch, note }: SkillSource): string {
+  return underHeadings({
+    "The conversation": stretch ? [showStretch(stretch)] : [],
+    "The note": note ? [tagged("note", clipped(note.text, LONGEST_SOURCE), { name: noteNameOf(note.path) })] : [],
+    "The user's request": told ? [tagged("request", told)] : [],
+  });
+}
+
+/** Marked, so that the chat it is pasted into does not teach it back to us. */
+export const toPaste = (text: string) => `<${OWN_CONTEXT_TAG}>\n${text}\n</${OWN_CONTEXT_TAG}>`;
+
+export const skillPromptToPaste = (source: SkillSource) => toPaste(`${LEARN_SKILL_BY_HAND}\n\n${showSource(source)}`);
+
+/** A string is the model's reason for writing none. */
+export async function draftSkill(
+  model: Model,
+  source: SkillSource,
+  known: Known,
+  dryRun: DryRun,
+): Promise<Proposal | string> {
+  const { told, stretch, note } = source;
+  const shown = showSource(source);
+  const read = ({ skill: draft, evidence: cited }: z.infer<typeof learned>): Proposal[] => {
+    const evidence = stretch
+      ? evidenceIn(stretch, cited)
+      : note
+        ? cited.map(({ quote }) => ({ path: note.path, quote }))
+        : [];
+    return draft
+      ? [{ kind: "skill", by: "model", reason: "You asked for it.", draft, evidence, told: told ?? "" }]
+      : [];
+  };
+  const answer = await askForJson(model, {
+    tier: "strong",
+    system: LEARN_SKILL,
+    prompt: `${underHeadings({ "Known skills": showSkills(known, shown, "listed") })}\n\n${shown}`.trim(),
+    schema: learned,
+    maxTokens: REPLY_TOKENS.distil,
+    faultsIn: (first) => dryRun(read(first)),
+  });
+  return read(answer)[0] ?? answer.problem ?? "the source holds no procedure";
+}
+
+/** The feedback word for word, as a pitfall. It takes no model. */
+export function feedbackAsPitfall({ name, version }: Skill, comment: string): ProposalOf<"patch"> {
+  return {
+    kind: "patch",
+    by: "rule",
+    name,
+    base: version,
+    edits: [],
+    pitfalls: [comment],
+    reason: comment,
+    told: comment,
+    evidence: [],
+  };
+}
+
+export async function feedbackAsPatch(
+  model: Model,
+  skill: Skill,
+  comment: string,
+  dryRun: DryRun,
+): Promise<Proposal | undefined> {
+  const read = (parts: z.infer<typeof patchParts>): Proposal[] =>
+    parts.edits.length + parts.pitfalls.length === 0
+      ? []
+      : [{ ...feedbackAsPitfall(skill, comment), by: "model", ...parts }];
+  const answer = await askForJson(model, {
+    tier: "strong",
+    system: PATCH_SKILL,
+    prompt: `${showSkill(skill)}\n\n${tagged("feedback", comment)}`,
+    schema: patchParts,
+    maxTokens: REPLY_TOKENS.distil / 2,
+    faultsIn: (first) => dryRun(read(first)),
+  });
+  return read(answer)[0];
+}

@@ -1,0 +1,181 @@
+import { type ArchivedConversation, type ArchivedTurn, projectName } from "../core/conversations/read-archived.js";
+import { scanBlocks } from "../core/notes/blocks.js";
+import { readProperties } from "../core/notes/properties.js";
+import type { Skill } from "../core/skills/shelf.js";
+import { piecesOf } from "../core/text/code-spans.js";
+import { cleanText } from "../core/text/lines.js";
+import { hasCjk } from "../core/text/script.js";
+import type { VaultPath } from "../core/vault/paths.js";
+import { ownWords } from "./gate/evidence.js";
+import type { Proposal, ProposalOf } from "./proposal.js";
+import { keyWords } from "./wording.js";
+
+const OPENING =
+  "(?:(?:ok(?:ay)?|also|and|but|so|oh|hey|no|yes|great|good|thanks|thank you|please|just|btw|by the way|one more thing|claude|codex)[,:!]? +|(?:好的?|对了|另外|还有|顺便|不对|谢谢|那么?)[，,：:]? *)*";
+const cue = (pattern: string) => new RegExp(`^${OPENING}(?:${pattern})`, "iu");
+
+/** "Remember to…" is left out: it is about the task in hand. */
+const REMEMBER = cue(
+  "(?:(?:can|could|will) you (?:please )?|i(?:'d| would)? (?:want|need|like) you to |always )?(?:remember|keep in mind|don'?t forget|do not forget)(?: that\\b[,:]?| this[:：]| ?[:：,])(?! (?:time|day|thing|bug|one)\\b) *|for future reference[,:]? *|(?:请|麻烦)?你?要?(?:帮我|给我)?(?:记住|牢记|記住|记一下|记下来?)(?![了的没吗])(?:这一?点|一件事|一点)?[，,：:]? *",
+);
+const FROM_NOW_ON = cue(
+  "(?:from now on|going forward|from here on(?: out)?)[,:]? *(?:please )?|in (?:the )?future,? *(?=please|always|never|don'?t|do not|use)(?:please )?|(?:从(?:现在|今天)(?:起|开始)|从今以后|从今往后|今后)[，,]? *|(?:以后|以後|往后)[，,]? *(?=[^，。,]{0,24}(?:都|一律|统一|务必|必须|只用|不要|别再?|不准|请|记得))",
+);
+const ENDS_FROM_NOW_ON =
+  /^(?:please )?(?:always|never|don'?t|do not|use|write|reply|answer|call|keep|put|run|ask)\b.*\b(?:from now on|going forward)[.!]?$/i;
+const QUESTION = /[?？]$|[吗呢][。！]?$/;
+const POLITE_REQUEST = /^(?:can|could|will) you\b/i;
+const ONLY_FOR_NOW =
+  /\b(?:in|for) this (?:conversation|chat|session|task|thread)\b|\bfor now\b|(?:这次|本次|这个)(?:对话|会话|任务)|再说/i;
+const ROLE_PLAY = /\b(?:act as|pretend|you will (?:be|act)|role-?play)\b|扮演/i;
+const SAYS_NOTHING =
+  /^(?:(?:always|never|don't) )?(?:do|use) (?:it|this|that)(?: way| again)?\W*$|^都?[要就]?(?:这样|这么|那样)(?:做|办|写)?[吧了]?\W*$/iu;
+const ABOUT_USER = /^(?:i|i'm|i've|my|me)\b|^我(?!们)/i;
+const ABOUT_PROJECT = /\bthis (?:project|repo(?:sitory)?|codebase)\b|(?:这个|本|该)(?:项目|仓库)/i;
+const CORRECTION =
+  /\b(?:wrong|fail(?:s|ed)?|broke|missed|misses|missing|forgot|forgets|skips|skipped|should|shouldn't|must|needs? to|next time|outdated|didn't work|doesn't work)\b|不对|错了|有问题|失败|漏了|忘了|应该|下次|必须|过时/i;
+
+/** A turn longer than this probably holds something pasted, so only its first and last paragraphs are taken as said. */
+const LONGEST_TYPED = 2000;
+const SENTENCE_END =
+  /(?<!\b(?:e\.g|i\.e|etc|vs|Dr|Mr|Mrs|Ms|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:remember|from now|also|and)\b)|(?<=[。！？])(?![”」）)])/;
+const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
+
+/** Lessons that the user spelled out, in their own words. It takes no model. */
+export function explicitLessons(
+  conversation: ArchivedConversation,
+  turns: ArchivedTurn[],
+  skills: Skill[],
+): Proposal[] {
+  return turns
+    .filter(({ role }) => role === "user")
+    .flatMap(({ id, text }) => {
+      const paragraphs = ownWords(text)
+        .trim()
+        .split(/\n\s*\n/);
+      const typed =
+        text.length > LONGEST_TYPED && paragraphs.length > 2 ? [paragraphs[0]!, paragraphs.at(-1)!] : paragraphs;
+      return typed.flatMap((paragraph, at) => {
+        const grounds = (quote: string) => ({
+          by: "rule" as const,
+          evidence: [{ path: conversation.path, block: id, quote }],
+        });
+        const feedback = feedbackIn(paragraph, skills);
+        if (feedback) return { ...grounds(feedback.pitfalls[0]!), ...feedback };
+        const isLeadIn = /[:：]$/.test(paragraph) && LIST_MARKER.test(typed[at + 1] ?? "");
+        return lessonsIn(isLeadIn ? `${paragraph}\n${typed[at + 1]}` : paragraph).map(
+          ({ quote, lesson, isStanding }): Proposal => {
+            const type = isStanding || ABOUT_USER.test(lesson) ? "preference" : "fact";
+            const topic = ABOUT_PROJECT.test(quote) ? projectName(conversation.project) : undefined;
+            return {
+              ...grounds(quote),
+              kind: "memory",
+              type,
+              text: lesson,
+              topic,
+              reason: "You asked for it to be remembered.",
+            };
+          },
+        );
+      });
+    });
+}
+
+function lessonsIn(paragraph: string): { quote: string; lesson: string; isStanding: boolean }[] {
+  // Lines that were only wrapped are joined again.
+  const lines = paragraph.replace(/(?<=[^\n]{50}[a-z,])\n(?=[a-z])/g, " ").split("\n");
+  return lines.flatMap((line, at) =>
+    line
+      .replace(LIST_MARKER, "")
+      .split(SENTENCE_END)
+      .flatMap((written) => {
+        const sentence = written.trim();
+        const plain = sentence.replaceAll("’", "'").replace(/^\*\*([^*]+)\*\*/, "$1");
+        const [remember, standing] = [REMEMBER.exec(plain), FROM_NOW_ON.exec(plain)];
+        const found = remember ?? standing;
+        if (!found && !ENDS_FROM_NOW_ON.test(plain)) return [];
+        const isAsking = QUESTION.test(plain) && !POLITE_REQUEST.test(plain);
+        if (isAsking || ONLY_FOR_NOW.test(plain) || ROLE_PLAY.test(plain)) return [];
+        const rest = sentence.slice(sentence.length - plain.length + (found?.[0].length ?? 0)).trim();
+        // "以后都用中文" reads badly without its first word.
+        const keepsCue = !remember && standing && hasCjk(standing[0]) && rest !== "";
+        const said = keepsCue ? sentence.slice(sentence.search(/以[后後]|往后|今后|从/)) : rest.replace(/\?$/, ".");
+        const isStanding = !remember || FROM_NOW_ON.test(rest);
+        const lessons =
+          rest === ""
+            ? listBelow(lines, at).map((item) => ({ quote: item, lesson: item }))
+            : [{ quote: sentence, lesson: said }];
+        return lessons
+          .filter(({ lesson }) => keyWords(lesson).size > 1 && !SAYS_NOTHING.test(rest) && !/[:：]$/.test(lesson))
+          .map((each) => ({ ...each, isStanding }));
+      }),
+  );
+}
+
+/** What follows "Remember this:" on the lines below: a list, or else one line. */
+function listBelow(lines: string[], at: number): string[] {
+  const below = lines.slice(at + 1);
+  const end = below.findIndex((line) => !LIST_MARKER.test(line));
+  return below.slice(0, end === -1 ? undefined : Math.max(1, end)).map((line) => line.replace(LIST_MARKER, "").trim());
+}
+
+const LONGEST_FEEDBACK = 500;
+
+function feedbackIn(paragraph: string, skills: Skill[]): Omit<ProposalOf<"patch">, "by" | "evidence"> | undefined {
+  const plain = paragraph.toLowerCase().replace(/[`"“”「」]/g, "");
+  const isNamed = ({ name }: Skill) =>
+    [`${name} skill`, `skill ${name}`, `${name}技能`, `${name} 技能`, `技能 ${name}`, `${name} 这个技能`].some(
+      (form) => {
+        const at = plain.indexOf(form.toLowerCase());
+        return (
+          at >= 0 &&
+          !/[\w-]/.test(plain[at - 1] ?? "") &&
+          !(form.endsWith(name) && /[\w-]/.test(plain[at + form.length] ?? ""))
+        );
+      },
+    );
+  const [skill, other] = skills.filter((each) => each.state !== "archived" && isNamed(each));
+  const isRequest = /^(?:please )?(?:use|run|load|apply)\b|^请?(?:用|使用|运行)(?!了)/.test(plain);
+  if (
+    !skill ||
+    other ||
+    isRequest ||
+    paragraph.length > LONGEST_FEEDBACK ||
+    QUESTION.test(plain) ||
+    !CORRECTION.test(plain)
+  ) {
+    return undefined;
+  }
+  return { kind: "patch", name: skill.name, base: skill.version, edits: [], pitfalls: [paragraph], reason: paragraph };
+}
+
+const TAG = /(?:^|\s)#remember(?![\p{L}\p{N}_/-])/iu;
+
+/** The lines of a note that are tagged `#remember`, outside code and comments. */
+export function taggedLessons(path: VaultPath, note: string): ProposalOf<"memory">[] {
+  const lines = cleanText(note)
+    .replace(/%%[^]*?%%/g, (comment) => comment.replace(/.+/g, ""))
+    .split("\n");
+  return scanBlocks(lines, readProperties(lines).lineCount)
+    .flatMap(({ type, start, end }) => (type === "text" ? piecesOf(lines.slice(start, end).join("\n")).pieces : []))
+    .map(({ type, text }) =>
+      type === "prose" ? text.replace(new RegExp(TAG, "giu"), "\0") : type === "span" ? text : "\n",
+    )
+    .join("")
+    .split("\n")
+    .filter((line) => line.includes("\0"))
+    .flatMap((line) => {
+      const parts = line
+        .replace(/^[ >]+/, "")
+        .replace(LIST_MARKER, "")
+        .replace(/\s\^[\w-]+\s*$/, "")
+        .split("\0");
+      const text = parts
+        .join("")
+        .replace(/^[\s:：]+/, "")
+        .trim();
+      const quote = parts.reduce((longest, part) => (part.length > longest.length ? part : longest)).trim();
+      const grounds = { by: "rule" as const, reason: "You tagged it #remember.", evidence: [{ path, quote }] };
+      return text === "" ? [] : { ...grounds, kind: "memory" as const, type: "fact" as const, text };
+    });
+}

@@ -1,0 +1,122 @@
+import { type ArchivedConversation, projectName, readArchived } from "../../core/conversations/read-archived.js";
+import { TRACE_MARK } from "../../core/conversations/write-turns.js";
+import { linkTo } from "../../core/links/write-link.js";
+import { entriesOf } from "../../core/memory/memory-note.js";
+import { localDate } from "../../core/notes/dates.js";
+import { redact } from "../../core/safety/secrets.js";
+import { withoutCode } from "../../core/text/code-spans.js";
+import { cleanText } from "../../core/text/lines.js";
+import { excerpt, readingLength } from "../../core/text/script.js";
+import { isHidden, noteNameOf } from "../../core/vault/paths.js";
+import type { Evidence } from "../proposal.js";
+import { leadUpTo, literalsIn, overlap, standsIn } from "../wording.js";
+import { type Checking, refuse, screen } from "./context.js";
+
+/** A quote that was found where it was said to be. */
+export interface Witness {
+  quote: string;
+
+  link: string;
+  /** The conversation or note, so that two of them can be told from one cited twice. */
+  source: string;
+  date: string;
+  /** The user said it: it is not an assistant's, a tool's, or something they pasted as a quotation or as code. */
+  isUsers: boolean;
+  /** The turn, entry or note around the quote. */
+  context: string;
+  /** Everything said and done in the source, without what tools returned. */
+  whole: string;
+}
+
+const SHORTEST_QUOTE = 6;
+const MOST_QUOTES = 8;
+/** "use npm" is a true quote of "never use npm". */
+const CUT_NEGATION = /(?:\b(?:not|never|stop|avoid)|n't)(?: (?:ever|to))? $|(?:不要?|别|禁止|避免)再?$/;
+const TRACED_RESULT = new RegExp(`^(${TRACE_MARK}.*?) →.*$`, "gm");
+
+/** What someone wrote themselves, as far as markup can tell. */
+export function ownWords(text: string): string {
+  return withoutCode(text, "spans").replace(/^ {0,3}>.*$/gm, "");
+}
+
+export function cite({ link }: Witness, label: string): string {
+  return link.startsWith("[[") ? link.replace(/(?:\|[^|]*)?\]\]$/, () => `|${label}]]`) : link;
+}
+
+export async function witnessesOf(checking: Checking, evidence: Evidence[]): Promise<Witness[]> {
+  if (evidence.length > MOST_QUOTES) refuse(`it cites more than ${MOST_QUOTES} quotes`);
+  const witnesses: Witness[] = [];
+  for (const each of evidence) {
+    const witness = await witnessOf(checking, each);
+    const where = `${noteNameOf(each.path)}${each.block ? ` at ^${each.block}` : ""}`;
+    const leadUp = witness && leadUpTo(each.quote, witness.context);
+    if (!witness || leadUp === undefined) {
+      refuse(`the quote "${excerpt(redact(each.quote), 60)}" does not stand in ${where}`);
+    }
+    if (readingLength(each.quote.trim()) < SHORTEST_QUOTE) {
+      refuse(`the quote "${each.quote}" is too short to prove anything`);
+    }
+    if (CUT_NEGATION.test(leadUp)) {
+      refuse(`the quote "${excerpt(redact(each.quote), 60)}" leaves out the "not" before it`);
+    }
+    screen(each.quote);
+    witnesses.push(witness);
+  }
+  return witnesses;
+}
+
+async function witnessOf(checking: Checking, { path, block, quote }: Evidence): Promise<Witness | undefined> {
+  const { overlay, layout, date, past } = checking;
+  const kind = layout.kindOf(path);
+  const text = isHidden(path) || kind === "review" ? undefined : await overlay.readable(path);
+  if (text === undefined) return undefined;
+  if (kind === "conversation") {
+    const hold = await past.privacyHold();
+    return hold ? refuse(hold, "outdated") : turnWitness(readArchived(path, text), block, quote);
+  }
+  const found = { quote, source: path, date: localDate(date) };
+  const entry = kind === "memory" && block ? entriesOf(text).find(({ id }) => id === block) : undefined;
+  if (entry) return { ...found, link: `[[#^${block}]]`, isUsers: false, context: entry.text, whole: entry.text };
+  const context = cleanText(text);
+  const isUsers = ["note", "thought", "topic", "book"].includes(kind) && standsIn(quote, ownWords(context));
+  return { ...found, link: linkTo(path, await past.resolver()), isUsers, context, whole: context };
+}
+
+export function turnWitness(
+  conversation: ArchivedConversation,
+  block: string | undefined,
+  quote: string,
+): Witness | undefined {
+  const { path, id, turns, project, isOffRecord } = conversation;
+  if (isOffRecord) refuse(`${noteNameOf(path)} is marked as not to be learned from`);
+  const turn = turns.find((each) => (block ? each.id === block : standsIn(quote, each.text)));
+  if (!turn) return undefined;
+  const isUsers = turn.role === "user" && standsIn(quote, ownWords(turn.text));
+  return {
+    quote,
+    link: `[[${noteNameOf(path)}#^${turn.id}]]`,
+    source: id,
+    date: turn.time.slice(0, 10),
+    isUsers,
+    context: `${isUsers ? ownWords(turn.text) : turn.text}\n${projectName(project) ?? ""}`,
+    whole: turns.map(({ text }) => text.replace(TRACED_RESULT, "$1")).join("\n"),
+  };
+}
+
+const LEAST_OF_QUOTES = 0.3;
+const LEAST_OF_CONTEXT = 0.5;
+
+/** A true quote proves nothing about a claim on another subject. Shared words are a crude test, but one that code can apply. */
+export function requireSupport(claim: string, witnesses: Witness[], whose = "the quoted words"): void {
+  const context = witnesses.map((witness) => witness.context).join("\n");
+  const known = literalsIn(context).join(" ");
+  const unseen = literalsIn(claim).find((literal) => !new RegExp(`(?<!\\d)${escaped(literal)}(?!\\d)`).test(known));
+  if (unseen) refuse(`${unseen} is not in ${whose}`);
+  const quotes = witnesses.map(({ quote }) => quote).join("\n");
+  if (standsIn(claim, quotes)) return;
+  if (overlap(claim, quotes) < LEAST_OF_QUOTES || overlap(claim, context) < LEAST_OF_CONTEXT) {
+    refuse(`${whose} do not say that`);
+  }
+}
+
+const escaped = (text: string) => text.replace(/[^\w]/g, "\\$&");

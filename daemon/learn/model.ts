@@ -1,0 +1,132 @@
+import { z } from "zod";
+import { Refusal } from "../core/refusal.js";
+import { withoutInvisible } from "../core/safety/screen.js";
+import { redact } from "../core/safety/secrets.js";
+import { excerpt, readingLength } from "../core/text/script.js";
+import { fieldsOfJson } from "./reply-json.js";
+
+export type Tier = "cheap" | "strong";
+
+export interface Tool {
+  name: string;
+  description: string;
+  input: z.ZodType;
+}
+
+export interface ToolResult {
+  id: string;
+  text: string;
+  isError: boolean;
+}
+
+export interface Reply {
+  text: string;
+  calls: { id: string; name: string; input: unknown }[];
+  stop: "done" | "tools" | "cut-off" | "refused";
+  tokens: number;
+  /** As the server sent it, to be sent back unchanged. */
+  content: unknown;
+}
+
+/** The user's words, the model's own earlier reply, or what its tool calls gave. */
+export type Message = string | Reply | ToolResult[];
+
+export interface ModelRequest {
+  tier: Tier;
+  system: string;
+  messages: Message[];
+  maxTokens: number;
+  schema?: z.ZodType;
+  tools?: Tool[];
+  signal?: AbortSignal;
+}
+
+/** A language model. It redacts what it sends, and keeps to the spending cap. */
+export interface Model {
+  ask(request: ModelRequest): Promise<Reply>;
+}
+
+/** `cap` and `outage` hold up all work for the model; a bad `reply` holds up only the piece that got it. */
+export class ModelFailure extends Refusal {
+  constructor(
+    readonly kind: "cap" | "outage" | "reply",
+    message: string,
+  ) {
+    super("unavailable", message);
+  }
+}
+
+/** On the high side, as it decides whether a call fits a limit. */
+export const tokensIn = (text: string) => Math.ceil(readingLength(text) / 2.5);
+
+export interface Question<T> {
+  tier: Tier;
+  system: string;
+  prompt: string;
+  schema: z.ZodType<T>;
+  maxTokens: number;
+  /** What is wrong with an answer of the right shape. The model gets one chance to mend it. */
+  faultsIn?: (answer: T) => Promise<string[]>;
+}
+
+/** Asks at most twice: again with more room if the reply was cut off, or with its faults named. */
+export async function askForJson<T>(model: Model, question: Question<T>): Promise<T> {
+  const { tier, system, prompt, schema, faultsIn } = question;
+  let { maxTokens } = question;
+  const messages: Message[] = [prompt];
+  let best: T | undefined;
+  for (let attempt = 1; ; attempt++) {
+    const reply = await model.ask({ tier, system, messages, maxTokens, schema }).catch((error: unknown) => {
+      // The first answer's sound parts are paid for, and the gate will stop the rest.
+      if (best === undefined || !(error instanceof ModelFailure)) throw error;
+    });
+    const parsed = reply?.stop === "done" ? schema.safeParse(fieldsOfJson(reply.text)) : undefined;
+    best = parsed?.data ?? best;
+    const faults = parsed?.success && attempt === 1 ? ((await faultsIn?.(parsed.data)) ?? []) : [];
+    if (best !== undefined && faults.length === 0) return best;
+    if (reply?.stop === "refused") throw new ModelFailure("reply", "the model declined to answer");
+    if (!reply || attempt === 2) {
+      throw new ModelFailure(
+        "reply",
+        `the model's reply was ${reply?.stop === "cut-off" ? "cut off" : "not the JSON asked for"}`,
+      );
+    }
+    if (!parsed) maxTokens *= 2;
+    else {
+      const wrong = parsed.success ? faults.map((fault) => `- ${fault}`).join("\n") : z.prettifyError(parsed.error);
+      const request = parsed.success
+        ? `A program checked your answer and would discard these items:\n${wrong}\n\nMend an item only if the source truly supports it; otherwise leave it out.`
+        : `That was not a JSON object of the shape asked for:\n${wrong.slice(0, 1500)}\n`;
+      if (reply.text.trim() !== "") {
+        messages.push(reply, `${request} Reply with the whole JSON object again, and nothing else.`);
+      }
+    }
+  }
+}
+
+/** Wraps material in a tag that nothing inside it can close or imitate. */
+export function tagged(
+  tag: string,
+  text: string,
+  attributes: Record<string, string | number | undefined> = {},
+): string {
+  const listed = Object.entries(attributes).flatMap(([name, value]) =>
+    value === undefined || value === "" ? [] : ` ${name}="${String(value).replace(/["<>\s]+/g, " ")}"`,
+  );
+  const inert = withoutInvisible(text).replace(
+    /<(?=\/?(?:turn|conversation|memory|skill|note|thought|entry|feedback|observation|declined|passage|pair|request)\b)/gi,
+    "‹",
+  );
+  return `<${tag}${listed.join("")}>${inert.includes("\n") ? `\n${inert}\n` : inert}</${tag}>`;
+}
+
+export const brief = (text: string, most: number) => excerpt(redact(text), most);
+
+/** The start and end of a long text, which is where people say what they want. */
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  // Before it is cut, or half a key would pass for harmless.
+  const safe = redact(text);
+  const whole = (part: string) => part.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+  return `${whole(safe.slice(0, most * 0.6))}\n[… left out …]\n${whole(safe.slice(-most * 0.4))}`;
+}

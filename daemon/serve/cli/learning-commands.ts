@@ -1,0 +1,109 @@
+import type { Command } from "commander";
+import type { ConnectOptions } from "../../app/learning/connection.js";
+import { type Context, UsageError } from "./context.js";
+import { formatChange } from "./format.js";
+import { formatConnected, formatCurate, formatJourney, formatLearn, formatReview } from "./format-learning.js";
+import { inert } from "./terminal.js";
+
+interface LearnOptions {
+  watch?: string;
+  unwatch?: string;
+  again?: boolean;
+  backlog?: boolean;
+  remoteIsPrivate?: boolean;
+}
+
+export function addLearningCommands(program: Command, context: () => Context): void {
+  program
+    .command("learn [files...]")
+    .description(
+      "archive conversations and learn from them; with no file, from the Inbox, watched folders and #remember lines",
+    )
+    .option("--watch <folder>", "also read this folder from now on, on this device")
+    .option("--unwatch <folder>", "stop reading this folder")
+    .option("--backlog", "agree to the estimated cost of the conversations that are waiting")
+    .option("--remote-is-private", "confirm that the vault's git remotes are private")
+    .option("--again", "also take in turns of these files that you undid or deleted before")
+    .action((files: string[], options: LearnOptions) => learn(context(), files, options));
+  program
+    .command("curate")
+    .description("age unused skills; propose merges, ways back and the settling of contradictions")
+    .action(async () => context().print(await context().ask("curate", {}), formatCurate));
+  const review = program
+    .command("review")
+    .description("show the changes that wait for your yes or no")
+    .action(async () => context().print(await context().ask("review", {}), formatReview));
+  for (const [verb, description] of [
+    ["accept", "make a proposed change"],
+    ["reject", "drop a proposed change for good"],
+  ] as const) {
+    review
+      .command(`${verb} <id>`)
+      .description(description)
+      .action(async (id: string) => context().print(await context().ask(`review/${verb}`, { id }), formatChange));
+  }
+  program
+    .command("journey")
+    .description("show the timeline and graph of skills and memories")
+    .action(async () => context().print(await context().ask("journey", {}), formatJourney));
+  addConnectCommands(program, context);
+}
+
+async function learn(cli: Context, given: string[], { watch, unwatch, ...options }: LearnOptions): Promise<void> {
+  if (options.again && given.length === 0) throw new UsageError("--again needs the files to take in again.");
+  if (watch ?? unwatch) {
+    const { setWatched } = await import("../../app/learning/watched-folders.js");
+    if (unwatch) setWatched(cli.device, cli.vault, unwatch, false);
+    if (watch) setWatched(cli.device, cli.vault, watch, true);
+    if (!cli.options.json) {
+      process.stdout.write(inert(watch ? `Watching ${watch}.\n` : `No longer watching ${unwatch}.\n`));
+    }
+  }
+  const reply = await cli.ask("learn", { ...options, files: given.map((file) => cli.fileArgument(file)) });
+  cli.print(reply, formatLearn);
+  if (given.length > 0 && reply.skipped.length > 0) process.exitCode = 1;
+}
+
+function addConnectCommands(program: Command, context: () => Context): void {
+  program
+    .command("connect")
+    .description("connect a language model")
+    .command("model")
+    .description(
+      "learn with Anthropic's models, or any server that speaks their protocol; the key is ANTHROPIC_API_KEY, or is asked for",
+    )
+    .option("--base-url <url>", "another server, such as http://127.0.0.1:8080")
+    .option("--model <name>", "the model for both jobs")
+    .option("--cheap <name>", "the model that screens conversations")
+    .option("--strong <name>", "the model that distils them and runs skills")
+    .option("--daily-cap <dollars>", "the most to spend in a day (default: 0.50)", dollarsOf)
+    .action(async (options: ConnectOptions) => {
+      const { connectModel } = await import("../../app/learning/connection.js");
+      context().print(await connectModel(context().device, options, askForKey), formatConnected);
+    });
+  program
+    .command("disconnect")
+    .description("disconnect the language model")
+    .command("model")
+    .description("forget the key, and send nothing more")
+    .action(async () => {
+      const { disconnectModel } = await import("../../app/learning/connection.js");
+      const disconnected = disconnectModel(context().device);
+      context().print({ disconnected }, () =>
+        disconnected ? "Disconnected, and the key is deleted." : "No model is connected.",
+      );
+    });
+}
+
+function dollarsOf(given: string): number {
+  if (/^\$?(?:\d+\.?\d*|\.\d+)$/.test(given)) return Number(given.replace("$", ""));
+  throw new UsageError("--daily-cap takes an amount in US dollars, such as 0.50.");
+}
+
+async function askForKey(server: string): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const { default: password } = await import("@inquirer/password");
+  return password({ message: `API key for ${server}:` }, { output: process.stderr }).catch(() => {
+    throw new UsageError("No key was given, so nothing was connected.");
+  });
+}

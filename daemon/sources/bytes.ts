@@ -1,0 +1,46 @@
+import { Decompress } from "fzstd";
+
+export type Chunks = AsyncIterable<Buffer>;
+
+/** The first bytes of a stream, and the whole stream still unread. */
+export async function peek(chunks: Chunks, size: number): Promise<[head: Buffer, all: Chunks]> {
+  const rest = chunks[Symbol.asyncIterator]();
+  let head = Buffer.alloc(0);
+  while (head.length < size) {
+    const next = await rest.next();
+    if (next.done) break;
+    head = Buffer.concat([head, next.value]);
+  }
+  async function* all() {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  return [head, all()];
+}
+
+/** A few compressed bytes can stand for very many, so they are fed in slowly. */
+const PACKED_STEP = 1024;
+
+export async function* unpackZstd(chunks: Chunks): Chunks {
+  const unpacked: Buffer[] = [];
+  const stream = new Decompress((data) => unpacked.push(Buffer.from(data)));
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += PACKED_STEP) {
+      stream.push(chunk.subarray(at, at + PACKED_STEP));
+      yield* unpacked.splice(0);
+    }
+  }
+  stream.push(new Uint8Array(), true);
+  yield* unpacked;
+}
+
+/** PowerShell's `>` saves an export as UTF-16. JSON starts with ASCII, so its zeros tell even without a mark. */
+export function utf16Of([first, second]: Buffer): "utf-16le" | "utf-16be" | undefined {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || (first === 0 && second) ? "utf-16be" : undefined;
+}
+
+export async function* toUtf8(chunks: Chunks, encoding: string): Chunks {
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}

@@ -1,0 +1,39 @@
+import { type Fields, isFields, listOf, stringOf, textsIn, timeOf } from "./fields.js";
+import type { Format } from "./format.js";
+
+export const claudeAi: Format = {
+  recognises: (record) => "chat_messages" in record,
+
+  read(record, collector) {
+    if (!Array.isArray(record.chat_messages)) return false;
+    collector.open({
+      source: "claude-ai",
+      id: stringOf(record.uuid),
+      title: stringOf(record.name),
+      startedAt: timeOf(record.created_at),
+    });
+    for (const message of lastBranch(record.chat_messages.filter(isFields))) {
+      const [key, at] = [stringOf(message.uuid ?? message.created_at) ?? "", timeOf(message.created_at)];
+      const content = textsIn(message.content).length > 0 ? message.content : message.text;
+      collector.say(message.sender === "human" ? "user" : "assistant", key, content, at);
+      for (const block of listOf(message.content).filter(isFields)) {
+        if (block.type === "tool_use") collector.call(stringOf(block.id), block.name, block.input, at);
+        if (block.type === "tool_result") {
+          collector.result(stringOf(block.tool_use_id), block.content, block.is_error === true);
+        }
+      }
+    }
+    collector.close();
+  },
+};
+
+/** Where messages name their parents, the line that leads to the last. If that line is broken, all of them. */
+function lastBranch(messages: Fields[]): Fields[] {
+  const byId = new Map(messages.map((message) => [message.uuid, message]));
+  const branch = new Set<Fields>();
+  for (let at = messages.at(-1); at && !branch.has(at); at = byId.get(at.parent_message_uuid)) branch.add(at);
+  const line = [...branch].reverse();
+  return line[0]?.parent_message_uuid && line[0].parent_message_uuid === messages[0]?.parent_message_uuid
+    ? line
+    : messages;
+}
