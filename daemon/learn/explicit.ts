@@ -19,7 +19,7 @@ const REMEMBER = cue(
   "(?:(?:can|could|will) you (?:please )?|i(?:'d| would)? (?:want|need|like) you to |always )?(?:remember|keep in mind|don'?t forget|do not forget)(?: that\\b[,:]?| this[:：]| ?[:：,])(?! (?:time|day|thing|bug|one)\\b) *|for future reference[,:]? *|(?:请|麻烦)?你?要?(?:帮我|给我)?(?:记住|牢记|記住|记一下|记下来?)(?![了的没吗])(?:这一?点|一件事|一点)?[，,：:]? *",
 );
 const FROM_NOW_ON = cue(
-  "(?:from now on|going forward|from here on(?: out)?)[,:]? *(?:please )?|in (?:the )?future,? *(?=please|always|never|don'?t|do not|use)(?:please )?|(?:从(?:现在|今天)(?:起|开始)|从今以后|从今往后|今后)[，,]? *|(?:以后|以後|往后)[，,]? *(?=[^，。,]{0,24}(?:都|一律|统一|务必|必须|只用|不要|别再?|不准|请|记得))",
+  "(?:from now on|going forward|from here on(?: out)?)[,:]? *(?:please )?|in (?:the )?future,? *(?=please|always|never|don'?t|do not|use)(?:please )?|(?:从(?:现在|今天)(?:起|开始)|从今以后|从今往后|今后)[，,]? *|(?:以后|以後|往后)[，,]? *(?=[^，。,]{0,24}(?:都(?!不?会|是|没)|一律|统一|务必|必须|只用|不要|别再?|不准|请|记得))",
 );
 const ENDS_FROM_NOW_ON =
   /^(?:please )?(?:always|never|don'?t|do not|use|write|reply|answer|call|keep|put|run|ask)\b.*\b(?:from now on|going forward)[.!]?$/i;
@@ -38,7 +38,7 @@ const CORRECTION =
 /** A turn longer than this probably holds something pasted, so only its first and last paragraphs are taken as said. */
 const LONGEST_TYPED = 2000;
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|Dr|Mr|Mrs|Ms|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:remember|from now|also|and)\b)|(?<=[。！？])(?![”」）)])/;
+  /(?<!\b(?:e\.g|i\.e|etc|vs|Dr|Mr|Mrs|Ms|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:remember|from now|also|and)\b)|(?<=[。！？])(?![”」）)])|(?<=[，；])(?=请?记住|以后|今后|从现在)/;
 const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
 
 /** Lessons that the user spelled out, in their own words. It takes no model. */
@@ -99,7 +99,8 @@ function lessonsIn(paragraph: string): { quote: string; lesson: string; isStandi
         const rest = sentence.slice(sentence.length - plain.length + (found?.[0].length ?? 0)).trim();
         // "以后都用中文" reads badly without its first word.
         const keepsCue = !remember && standing && hasCjk(standing[0]) && rest !== "";
-        const said = keepsCue ? sentence.slice(sentence.search(/以[后後]|往后|今后|从/)) : rest.replace(/\?$/, ".");
+        const kept = keepsCue ? sentence.slice(sentence.search(/以[后後]|往后|今后|从/)) : rest;
+        const said = kept.replace(/\?$/, ".").replace(/[，；]$/, "");
         const isStanding = !remember || FROM_NOW_ON.test(rest);
         const lessons =
           rest === ""
@@ -157,7 +158,9 @@ export function taggedLessons(path: VaultPath, note: string): ProposalOf<"memory
     .replace(/%%[^]*?%%/g, (comment) => comment.replace(/.+/g, ""))
     .split("\n");
   return scanBlocks(lines, readProperties(lines).lineCount)
-    .flatMap(({ type, start, end }) => (type === "text" ? piecesOf(lines.slice(start, end).join("\n")).pieces : []))
+    .flatMap(({ type, start, end }) =>
+      type === "text" ? piecesOf(`${lines.slice(start, end).join("\n")}\n`).pieces : [],
+    )
     .map(({ type, text }) =>
       type === "prose" ? text.replace(new RegExp(TAG, "giu"), "\0") : type === "span" ? text : "\n",
     )

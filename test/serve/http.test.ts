@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { OPERATIONS } from "../../daemon/core/api.js";
+import { HAND_WRITTEN } from "../support/learning.js";
 import { daemonOn } from "../support/program.js";
 import { folderWith } from "../support/vault.js";
 
@@ -17,7 +18,9 @@ function send({ url, token }, route, { headers = {}, method = "POST", body = "" 
 }
 
 test("every operation answers as its schema says", async () => {
-  const daemon = await daemonOn(folderWith({ "a.md": "A heron. [[b]] #Bird" }));
+  const daemon = await daemonOn(
+    folderWith({ "a.md": "A heron. [[b]] #Bird", "Notewell/Skills/brew/SKILL.md": HAND_WRITTEN }),
+  );
   const answered = [];
   const ask = async (name, body, search = "") => {
     const reply = await daemon.request(`/v1/${name}${search}`, body);
@@ -32,7 +35,19 @@ test("every operation answers as its schema says", async () => {
   await ask("forget", { id: (await ask("remember", { text: "Tea" })).memory });
   await ask("undo", { id: (await ask("capture", { text: "A thought" })).change });
   expect((await ask("log", undefined, "?limit=4")).changes).toHaveLength(4);
-  expect(answered.sort()).toEqual(Object.keys(OPERATIONS).sort());
+  await ask("learn", {});
+  for (const name of ["skill/list", "skill/lint", "journey"]) await ask(name);
+  for (const verb of ["show", "history", "diff"]) await ask(`skill/${verb}`, undefined, "?name=brew");
+  await ask("skill/learn", { text: "How I brew tea" });
+  for (const verb of ["run", "pin", "archive", "restore"]) await ask(`skill/${verb}`, { name: "brew" });
+  const proposed = async (comment) => (await ask("skill/feedback", { name: "brew", comment })).learned[0].change;
+  const [first, second] = [await proposed("Warm the pot first"), await proposed("Never add sugar")];
+  expect((await ask("review")).proposals).toHaveLength(2);
+  await ask("review/accept", { id: first });
+  await ask("review/reject", { id: second });
+  await ask("skill/revert", { name: "brew" });
+  await ask("curate", {});
+  expect([...new Set(answered)].sort()).toEqual(Object.keys(OPERATIONS).sort());
 });
 
 test("a wrong token, a foreign host and a bad request are each refused by name", async () => {

@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -43,7 +44,10 @@ export function folderWith(files = {}, { env: extraEnv = {}, at = "vault" } = {}
   const file = (path) => join(root, path);
   const person = ["-c", "user.name=Writer", "-c", "user.email=writer@example.com", "-c", "core.quotePath=false"];
 
+  const clock = { now: TODAY, skipDays: (days) => (clock.now = new Date(clock.now.getTime() + days * 86_400_000)) };
+
   const folder = {
+    clock,
     base,
     root,
     env,
@@ -58,13 +62,18 @@ export function folderWith(files = {}, { env: extraEnv = {}, at = "vault" } = {}
     rename: (from, to) => renameSync(file(from), file(to)),
     git: (...args) =>
       execFileSync("git", [...person, ...args], { cwd: root, env, encoding: "utf8", stdio: "pipe" }).trimEnd(),
+    list: (path) =>
+      (existsSync(file(path)) ? readdirSync(file(path), { recursive: true }) : [])
+        .filter((name) => name.endsWith(".md"))
+        .map((name) => `${path}/${name.replaceAll("\\", "/")}`)
+        .sort(),
     subjects: () => folder.git("log", "--format=%s").split("\n"),
     tracked: () => folder.git("ls-files").split("\n"),
     init: (options = {}) => initVault(new VaultFolder(root), new Device(env), options),
 
     /** As one command would see the vault. */
     open() {
-      const session = new Session(new VaultFolder(root), new Device(env), { now: () => TODAY });
+      const session = new Session(new VaultFolder(root), new Device(env), { now: () => clock.now });
       onTestFinished(() => session.close());
       const operations = operationsOn(session);
       return {

@@ -151,7 +151,9 @@ export class Intake {
     const path = layout.conversationNamed(index.freeName(noteNameFor(title, started)));
     // A fork's shared turns stay in the note that has them.
     const continues = note?.path ?? (this.lastNote?.key === key ? this.lastNote.path : undefined);
-    return startNote(path, conversation, { key, title, started, continues });
+    const addition = startNote(path, conversation, { key, title, started, continues });
+    // A link back from a tracked note would carry this one's title into history.
+    return this.isOutOfGit ? addition : { ...addition, continues };
   }
 }
 

@@ -16,7 +16,7 @@ import { quoted, storable, writeTurns } from "./write-turns.js";
 export const addition = z.object({
   path: z.string(),
   head: z.string().optional(),
-  /** The note that holds what was said before. */
+  /** The note that holds what was said before, and is to link back. */
   continues: z.string().optional(),
   turns: z.string(),
 });
@@ -25,12 +25,17 @@ export type Addition = z.infer<typeof addition>;
 /** Its own title, else its first words. Marks that a property would read as a link or a template are dropped. */
 export function titleOf({ title, turns }: Conversation): string {
   const given = [title, turns.find(({ role }) => role === "user")?.text].find((text) => text?.trim());
-  return excerpt(storable(given?.slice(0, 4000) ?? "Conversation").replace(/\[\[|\]\]|<%|(?<=\])\(/g, " "), 60);
+  return excerpt(
+    storable(given?.slice(0, 4000) ?? "Conversation")
+      .replace(/\[\[|\]\]|<%|(?<=\])\(/g, " ")
+      .replace(/\*\*|`/g, ""),
+    60,
+  );
 }
 
 /** With the time in it, a name is the conversation's alone, so links need no folder. */
 export function noteNameFor(title: string, started: Date): string {
-  return `${localDateTime(started).replace("T", " ").replace(":", "")} ${safeFileName(title)}`.trim();
+  return `${localDateTime(started).replace("T", " ").replace(":", "")} ${safeFileName(excerpt(title, 50))}`.trim();
 }
 
 export function startNote(
@@ -52,7 +57,6 @@ export function startNote(
   return {
     path,
     head: `---\n${stringify(properties, { lineWidth: 0 })}---\n${above}`,
-    continues,
     turns: writeTurns(turns),
   };
 }

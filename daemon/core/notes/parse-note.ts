@@ -1,3 +1,4 @@
+import { projectName } from "../conversations/read-archived.js";
 import { findLinkedFrom } from "../links/linked-from.js";
 import { readEntry } from "../memory/entry.js";
 import { fingerprint } from "../text/hash.js";
@@ -23,7 +24,7 @@ const DATE_PROPERTIES = [
   "日期",
   "创建时间",
 ];
-const LABEL_PROPERTIES = new Set(["title", "aliases", "tags", "cssclasses", "notewell", "conversation"]);
+const LABEL_PROPERTIES = new Set(["title", "aliases", "tags", "cssclasses", "notewell"]);
 const LONGEST_NAME = 300;
 const LONGEST_PROPERTIES_PASSAGE = 4000;
 
@@ -91,13 +92,15 @@ export function referencesInBlocks(lines: string[], blocks: Block[]): References
 function cutsOf(kind: Kind, lines: string[], blocks: Block[], properties: Properties): Cut[] {
   if (kind === "memory") return memoryCuts(lines, blocks);
   const cuts = cutPassages(lines, blocks);
-  return [...(kind === "conversation" ? cuts.map(withTurnDate) : cuts), ...propertiesCuts(lines, properties)];
+  if (kind !== "conversation") return [...cuts, ...propertiesCuts(lines, properties)];
+  const project = projectName(properties.values.get("project")?.[0]);
+  return cuts.map((cut) => asTurn(cut, project));
 }
 
-/** A conversation can run for days, and each turn's heading says which. */
-function withTurnDate(cut: Cut): Cut {
+/** A conversation can run for days, and each turn's heading says which. Its project is searched like a heading. */
+function asTurn(cut: Cut, project: string | undefined): Cut {
   const date = dateIn(cut.headings.at(-1) ?? "");
-  return date ? { ...cut, date } : cut;
+  return { ...cut, ...(date && { date }), headings: project ? [project, ...cut.headings] : cut.headings };
 }
 
 /** One passage an entry, with the entry's own date. The note's bare title and its hidden hint are not memories. */

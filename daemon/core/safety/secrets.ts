@@ -38,7 +38,9 @@ function looksSecret(lead: string, value: string, isQuoted: boolean): boolean {
   if (PLACEHOLDER.test(value) || /^(?:https?:|\/|~\/)/.test(value)) return false;
   const isRandom = /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value) && !/^[a-z]+(?:\.\w+)+$/i.test(value);
   // With a bare space between, as in "token sha256sum", it takes more to convince.
-  if (/^(?:[a-z_ -]+)$/i.test(lead) && !/ (?:is|was) /.test(lead)) return isRandom && value.length >= 12;
+  if (/^(?:[a-z_ -]+)$/i.test(lead) && !/ (?:is|was) /.test(lead)) {
+    return isRandom && value.length >= (IS_PASSWORD.test(lead) ? 8 : 12);
+  }
   const isSetting = /^[A-Z_]+=$/.test(lead) && !/^(?:true|false|\d{1,7})$/i.test(value);
   if (!IS_PASSWORD.test(lead)) return isSetting || (isRandom && value.length >= 8);
   const isSpaced = /\s/.test(value) && !/phrase/i.test(lead);
@@ -55,9 +57,9 @@ export function redact(text: string): string {
     );
   }
   return result.replace(ASSIGNED, (whole, lead: string, quote?: string, quoted?: string, bare?: string) => {
-    const value = quoted ?? bare!.replace(/[.:?]$/, "");
+    const value = quoted ?? bare!.replace(/[.:?]$|&(?:&|[\w-]+=).*/, "");
     if (!looksSecret(lead, value, quoted !== undefined)) return whole;
-    return lead + (quote ?? "") + REDACTED + (bare?.slice(value.length) ?? "");
+    return lead + (quote ?? "") + REDACTED + redact(bare?.slice(value.length) ?? "");
   });
 }
 

@@ -44,13 +44,17 @@ export async function usesBySkill(overlay: Overlay): Promise<Map<string, Use[]>>
     for (const line of (await overlay.textIfAny(path))?.split("\n") ?? []) events.push(...eventIn(line));
   }
   const bySkill = new Map<string, Use[]>();
+  const runs = new Set<Use>();
   for (const { type, skill, ...event } of events.sort((a, b) => a.at.localeCompare(b.at))) {
     const uses = bySkill.get(skill) ?? [];
     bySkill.set(skill, uses);
     const last = uses.at(-1);
-    const isOpen = last && !last.outcome && Date.parse(event.at) - Date.parse(last.at) < FEEDBACK_WINDOW_MS;
-    if (type === "feedback" && isOpen) Object.assign(last, { outcome: event.outcome, comment: event.comment });
-    else uses.push(event);
+    const isOpen =
+      last && runs.has(last) && !last.outcome && Date.parse(event.at) - Date.parse(last.at) < FEEDBACK_WINDOW_MS;
+    if (type === "feedback" && isOpen) {
+      Object.assign(last, { outcome: event.outcome, comment: event.comment ?? last.comment });
+    } else uses.push(event);
+    if (type === "use") runs.add(event);
   }
   return bySkill;
 }

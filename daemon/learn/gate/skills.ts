@@ -110,7 +110,7 @@ export async function patchSkill(
   if (by === "model") {
     requireSeen([...edits.map(({ replace }) => replace), ...fresh].join("\n"), `${seen}\n${skill.text}`);
     const grounds = [told, ...witnesses.map(({ context }) => context)].join("\n");
-    if (added !== "" && overlap(added, grounds) < LEAST_SUPPORT / 2) {
+    if (keyWords(added).size > 0 && overlap(added, grounds) < LEAST_SUPPORT / 2) {
       refuse("the quoted words do not ask for that change");
     }
   }
@@ -118,8 +118,11 @@ export async function patchSkill(
   const declined = (await past.lessons()).find(
     (each) =>
       each.subject === skillSubject(skill.name) &&
+      !(each.state === "made" && standsIn(each.text, skill.text)) &&
       (saysTheSame(lesson, each.text, 0.6) ||
-        (each.state !== "made" && witnesses.some(({ link }) => link === each.evidence))),
+        ` ${comparable(lesson)} `.includes(` ${comparable(each.text)} `) ||
+        (each.state !== "made" && reason !== "" && saysTheSame(reason, each.reason ?? "", 0.8)) ||
+        (each.state === "undone" && witnesses.some(({ link }) => link === each.evidence))),
   );
   if (declined && told === undefined) refuseRepeat(declined);
 

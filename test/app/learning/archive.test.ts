@@ -1,0 +1,175 @@
+import { appendFileSync, readdirSync, readFileSync, renameSync, utimesSync } from "node:fs";
+import { dirname } from "node:path";
+import { expect, test } from "vitest";
+import { setWatched } from "../../../daemon/app/learning/watched-folders.js";
+import { claudeCodeLines, learningVault, outside } from "../../support/learning.js";
+import { folderWith, TODAY } from "../../support/vault.js";
+
+const SECRET = `ghp_${"a1B2c3".repeat(6)}`;
+const NOTE = "Notewell/Conversations/2031-05/2031-05-01 1000 Why is the build red.md";
+const TALK = ["Why is the build red?", { text: "Let me look.", tool: "pnpm test", result: "1 failed" }];
+
+test("a conversation becomes one readable note, and grows with its file", async () => {
+  const vault = await learningVault();
+  const whole = claudeCodeLines([...TALK, "Fix it"], { session: "s" });
+  const start = claudeCodeLines(TALK, { session: "s" });
+  const file = outside(vault, "s.jsonl", `${start}{broken\n`);
+  expect(await vault.learn({ files: [file] })).toMatchObject({ conversations: [NOTE], turns: 2, brokenLines: 1 });
+  vault.write(NOTE, `${vault.read(NOTE)}\nMy own remark.\n`);
+  appendFileSync(file, whole.slice(start.length));
+
+  expect(await vault.learn({ files: [file] })).toMatchObject({ turns: 1, knownTurns: 0, brokenLines: 0 });
+  expect(vault.read(NOTE).replace(/(?<=\^t-|conversation: )\w+/g, "ID")).toBe(
+    `---\ntitle: Why is the build red?\ndate: 2031-05-01T10:00\nsource: claude-code\nproject: /work/shop\nconversation: ID\n---\n
+## You · 2031-05-01 10:00\n\n> Why is the build red?\n\n^t-ID\n
+## Assistant · 2031-05-01 10:01\n\n> Let me look.\n>\n> - ⚙ Bash \`pnpm test\` → \`1 failed\`\n\n^t-ID\n\nMy own remark.\n
+## You · 2031-05-01 10:02\n\n> Fix it\n\n^t-ID\n`,
+  );
+  expect(vault.git("status", "--porcelain")).toBe("");
+});
+
+test("the same content adds nothing when moved, forked or met on a fresh clone", async () => {
+  const vault = await learningVault();
+  const file = outside(vault, "a.jsonl", claudeCodeLines(TALK, { session: "s" }));
+  await vault.learn({ files: [file] });
+  renameSync(file, `${file}.moved`);
+  vault.remove(".git/notewell/vault/learning");
+  expect(await vault.learn({ files: [`${file}.moved`] })).toMatchObject({ turns: 0, knownTurns: 2 });
+
+  const fork = claudeCodeLines([...TALK, "Try another way"], { session: "s" }).replaceAll(
+    '"sessionId":"s"',
+    '"sessionId":"fork"',
+  );
+  const { conversations, turns } = await vault.learn({ files: [outside(vault, "fork.jsonl", fork)] });
+  expect(turns).toBe(1);
+  expect(vault.read(conversations[0])).not.toContain("Let me look");
+  expect((await vault.links({ path: NOTE })).backlinks).toEqual(conversations);
+});
+
+test("a conversation that was undone or deleted stays away until it is asked for again", async () => {
+  const vault = await learningVault();
+  const lines = claudeCodeLines(TALK);
+  await vault.learn({ files: [outside(vault, "a.jsonl", lines)] });
+  await vault.undo({ id: (await vault.log({})).changes[0].id });
+  const files = [outside(vault, "next-export.jsonl", lines)];
+
+  expect((await vault.learn({ files })).notices).toEqual([expect.stringMatching(/2 turns that you undid.*--again/)]);
+  expect(vault.conversations()).toEqual([]);
+  expect((await vault.learn({ files, again: true })).conversations).toEqual([NOTE]);
+});
+
+test("a very long conversation goes on in further notes", async () => {
+  const vault = await learningVault();
+  const turns = Array.from({ length: 30 }, (_, at) => `Part ${at} ${"word ".repeat(10_000)}`);
+  const { conversations } = await vault.talk(turns);
+  expect(conversations.length).toBeGreaterThan(1);
+  expect(conversations.flatMap((path) => vault.read(path).match(/^> Part \d+/gm))).toEqual(
+    turns.map((_, at) => `> Part ${at}`),
+  );
+  expect(vault.read(conversations[1])).toContain("continues:");
+});
+
+test("a dropped transcript is never committed raw, even by the first commit, and its original is kept", async () => {
+  const raw = claudeCodeLines([
+    `Deploy with ${SECRET}`,
+    { text: "Done.", tool: `echo ${"x ".repeat(90)}${SECRET}`, result: SECRET },
+  ]);
+  const chat = `User: my password is hunter22\nAssistant: Noted.\n`;
+  const vault = await learningVault({
+    "Notewell/Inbox/a.jsonl": raw,
+    "Notewell/Inbox/chat.md": chat,
+    "Notewell/Inbox/no ending": raw,
+    "Notewell/Inbox/data.json": "{}",
+  });
+  await vault.commitEdits();
+  const { conversations, skipped } = await vault.learn({});
+  await vault.commitEdits();
+
+  expect(conversations).toHaveLength(2);
+  expect(vault.everCommitted()).toContain("Deploy with [redacted]");
+  expect(vault.everCommitted()).not.toMatch(/ghp_|hunter22/);
+  expect(skipped).toEqual([{ path: "Notewell/Inbox/data.json", reason: expect.stringMatching(/not a conversation/) }]);
+  expect(readdirSync(vault.file("Notewell/Inbox"))).toEqual([".gitignore", "data.json"]);
+  const kept = readdirSync(vault.file(".notewell/originals")).filter((name) => name !== ".gitignore");
+  expect(kept.map((name) => readFileSync(vault.file(`.notewell/originals/${name}`), "utf8"))).toEqual([raw, chat, raw]);
+  expect(vault.git("status", "--porcelain")).toBe("");
+});
+
+test("with a remote, nothing from a conversation is committed until it is confirmed as private", async () => {
+  const vault = await learningVault();
+  const before = claudeCodeLines(["Earlier words"], { session: "s" });
+  await vault.learn({ files: [outside(vault, "s.jsonl", before)] });
+  vault.git("remote", "add", "origin", "https://me:t0ken@git.example.com/notes.git");
+  const grown = claudeCodeLines(["Earlier words", "Remember that the heron nests in May."], { session: "s" });
+  const { notices } = await vault.learn({ files: [outside(vault, "s.jsonl", grown)] });
+  vault.git("add", "--all");
+  await vault.commitEdits();
+
+  expect(notices).toEqual([expect.stringContaining("confirm that https://git.example.com/notes.git is private")]);
+  expect(vault.everCommitted()).not.toContain("heron");
+  expect(await vault.paths("heron")).toHaveLength(1);
+  expect((await vault.status({})).learning.paused).toContain("--remote-is-private");
+
+  await vault.learn({ remoteIsPrivate: true });
+  expect(vault.git("grep", "-l", "heron").split("\n")).toEqual([vault.conversations()[1], "Notewell/Memory/MEMORY.md"]);
+  vault.git("remote", "set-url", "origin", "https://git.example.com/site.git");
+  expect((await vault.talk(["Remember that the stork leaves in August."])).learned).toEqual([]);
+});
+
+test("the archive can stay out of git for good, and is still learned from", async () => {
+  const vault = await learningVault();
+  vault.configure("conversationsInGit: false");
+  const { learned } = await vault.talk(["An aside on otters.", "Remember that the heron nests in May."]);
+  await vault.undo({ id: learned[0].change });
+  await vault.commitEdits();
+
+  expect(learned).toMatchObject([{ state: "committed" }]);
+  expect(vault.git("log", "--name-only", "--format=%s")).not.toMatch(/Conversations|otters/);
+  expect(vault.read(vault.conversations()[0])).not.toContain("Linked from");
+});
+
+test("a watched file is read when it goes quiet, and now and then while it does not", async () => {
+  const vault = await learningVault();
+  const touch = (file, time) => utimesSync(file, time, time);
+  const [quiet, busy] = ["quiet", "busy"].map((name) =>
+    outside(vault, `projects/shop/${name}.jsonl`, claudeCodeLines([`A ${name} one`])),
+  );
+  outside(vault, "projects/shop/subagents/agent-1.jsonl", claudeCodeLines(["A subagent's task"]));
+  setWatched(vault.session.device, vault.session.vault, dirname(dirname(quiet)), true);
+  const look = async () => {
+    touch(busy, vault.clock.now);
+    await vault.learner.takeIn(vault.learner.round(false), {});
+    return vault.conversations().map((path) => /A (\w+)/.exec(path)[1]);
+  };
+  touch(quiet, new Date(TODAY.getTime() - 200_000));
+
+  expect(await look()).toEqual(["quiet"]);
+  vault.clock.skipDays(31 / 24 / 60);
+  expect(await look()).toEqual(["busy", "quiet"]);
+});
+
+test("what was said is recalled by the day, in both languages", async () => {
+  const vault = await learningVault({ "Caching.md": "Caching with Redis, and more on caching." });
+  await vault.talk(["Should caching use Redis?"], { start: new Date(2031, 3, 30, 10) });
+  await vault.talk(["缓存要不要用 Redis？"], { start: new Date(2031, 3, 23, 10) });
+  await vault.talk(["Caching with Redis was slow"], { start: new Date(2031, 4, 2, 10) });
+  const dates = async (query) => (await vault.recall({ query })).results.map(({ kind, date }) => `${kind} ${date}`);
+
+  expect((await dates("what did we say about caching last Wednesday?"))[0]).toBe("conversation 2031-04-30");
+  expect(await dates("上周三我们聊了什么？")).toEqual(["conversation 2031-04-23"]);
+  expect(await dates("what did we discuss on Friday")).toEqual(["conversation 2031-05-02"]);
+  expect(await vault.paths("caching yesterday")).toContain("Caching.md");
+});
+
+test("a file that cannot be learned from is refused by name, as is learning while git is busy", async () => {
+  const vault = await learningVault({ "a.md": "A note." });
+  await expect(vault.learn({ files: ["a.md"] })).rejects.toThrow(/a\.md: it is not a conversation/);
+  await expect(vault.learn({ files: ["gone.jsonl"] })).rejects.toThrow(/gone\.jsonl: no such file/);
+  await expect(vault.learn({ files: [outside(vault, "a.zip", "PK\x03\x04 cut short")] })).rejects.toThrow(
+    /a\.zip: .*zip/,
+  );
+  await expect(folderWith().open().learn({})).rejects.toThrow(/notewell init/);
+  vault.write("a.md", "Staged.");
+  vault.git("add", "a.md");
+  await expect(vault.talk(TALK)).rejects.toThrow(/staged changes/);
+});

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { periodIn } from "../../../daemon/core/recall/period.js";
+
+const FRIDAY = new Date(2031, 4, 2, 9);
+
+test.each([
+  ["yesterday", ["2031-05-01"]],
+  ["前天说的", ["2031-04-30"]],
+  ["上周三聊了什么", ["2031-04-23"]],
+  ["上上个星期天", ["2031-04-20"]],
+  ["这周一", ["2031-04-28"]],
+  ["last Wednesday", ["2031-04-30", "2031-04-23"]],
+  ["Last Friday", ["2031-04-25"]],
+  ["on Saturday", ["2031-04-26"]],
+  ["Wednesday last week", ["2031-04-23"]],
+  ["three days ago", ["2031-04-29"]],
+  ["十二天前", ["2031-04-20"]],
+  ["2031年4月9日", ["2031-04-09"]],
+  ["last week", ["2031-04-21..2031-04-27"]],
+  ["上周一起讨论的", ["2031-04-21..2031-04-27"]],
+  ["上个月", ["2031-04-01..2031-04-30"]],
+  ["why may the sun set late", undefined],
+  ["2031-02-30", undefined],
+])("on a Friday, %j is %j", (words, days) => {
+  expect(periodIn(words, FRIDAY)?.ranges.map((range) => [...new Set(range)].join(".."))).toEqual(days);
+});

@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { connectModel } from "../../daemon/app/learning/connection.js";
+import { Device } from "../../daemon/disk/device.js";
+
+// Every reply that the tests give through this server is model-written. None came from a hosted model.
+
+export const KEY = "test-key-of-the-stand-in";
+export const WORTH_READING = { found: "a lesson", worthReading: true };
+export const NOTHING = { found: "nothing", worthReading: false };
+export const distilled = (parts) => ({ memories: [], observations: [], patches: [], skills: [], ...parts });
+
+/** A reply that is more than JSON in a text block. */
+export const raw = (reply) => ({ raw: reply });
+export const says = (text, stop = "end_turn") => raw({ content: [{ type: "text", text }], stop_reason: stop });
+export const calls = (...tools) =>
+  raw({
+    content: tools.map(([name, input], at) => ({ type: "tool_use", id: `call-${at}`, name, input })),
+    stop_reason: "tool_use",
+  });
+
+/** A loopback server that speaks the Messages protocol and gives the replies it is handed, in order. */
+export async function modelServer() {
+  const [replies, requests] = [[], []];
+  const server = createServer(async (request, response) => {
+    const body = await json(request);
+    requests.push({ ...body, url: request.url, headers: request.headers, prompt: JSON.stringify(body.messages) });
+    const reply = replies.shift() ?? raw({ status: 400, error: "the test gave no reply for this call" });
+    const {
+      status = 200,
+      headers = {},
+      error,
+      hangs,
+      ...message
+    } = (reply.raw ? reply : says(JSON.stringify(reply))).raw;
+    if (hangs) return;
+    response.writeHead(status, { "content-type": "application/json", ...headers });
+    const usage = { input_tokens: 1000, output_tokens: 100 };
+    response.end(
+      JSON.stringify(
+        status === 200
+          ? { type: "message", role: "assistant", usage, ...message }
+          : { type: "error", error: { message: error } },
+      ),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    replies,
+    reply: (...more) => replies.push(...more),
+  };
+}
+
+export async function connected(folder, options = {}) {
+  const server = await modelServer();
+  await connectModel(
+    new Device({ ...folder.env, ANTHROPIC_API_KEY: KEY }),
+    { baseUrl: server.url, ...options },
+    () => undefined,
+  );
+  return server;
+}
