@@ -8,6 +8,7 @@ import { causeOf } from "../disk/files.js";
 import { Pace } from "../disk/pace.js";
 import { type FoundFile, scan } from "../disk/scan.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
+import { ConversationBudget } from "./conversation-budget.js";
 import { type Index, loadIndex, saveIndex } from "./index-cache.js";
 import { indexFile, TARGET_ONLY } from "./index-file.js";
 
@@ -26,6 +27,7 @@ export class Indexer {
   private readonly hints = new Set<VaultPath>();
   private readonly unlisted = new Map<VaultPath, string>();
   private readonly faults = new Map<string, string>();
+  private readonly budget = new ConversationBudget();
   private work = Promise.resolve();
   private queued = 0;
   private unsaved = 0;
@@ -85,6 +87,8 @@ export class Indexer {
       if (record.skipped) skipped.push([path, record.skipped]);
       if (record.warning) warnings.push([path, record.warning]);
     }
+    const overBudget = this.budget.problem();
+    if (overBudget) skipped.push([this.catalog.layout.conversations, overBudget]);
     const listed = (pairs: [string, string][]) => pairs.sort().map(([path, reason]) => ({ path, reason }));
     return { skipped: listed(skipped), warnings: listed(warnings) };
   }
@@ -139,7 +143,10 @@ export class Indexer {
   }
 
   /** The files that differ from the index, each with what the disk says of it, or nothing if it has gone. */
-  private async findStale({ files }: Index, scopes: VaultPath[]): Promise<Map<VaultPath, FoundFile | undefined>> {
+  private async findStale(
+    { files, catalog }: Index,
+    scopes: VaultPath[],
+  ): Promise<Map<VaultPath, FoundFile | undefined>> {
     const exclusions = this.vault.exclusions();
     if (exclusions.problem) this.faults.set(this.vault.appSettingsPath(), exclusions.problem);
     else this.faults.delete(this.vault.appSettingsPath());
@@ -147,6 +154,7 @@ export class Indexer {
     const stale = new Map<VaultPath, FoundFile | undefined>();
     for (const scope of scopes) {
       const listing = await scan(this.vault, scope);
+      this.budget.update(scope, listing.files, catalog.layout.conversations, this.settings.searchedConversationsMB);
       for (const path of this.unlisted.keys()) if (isWithin(path, scope)) this.unlisted.delete(path);
       for (const [path, problem] of listing.problems) if (!exclusions.excludes(path)) this.unlisted.set(path, problem);
       const isSameFile = files.has(scope) && listing.files.has(scope);
@@ -154,7 +162,8 @@ export class Indexer {
         if (isWithin(path, scope) && !listing.files.has(path)) stale.set(path, undefined);
       }
       for (const [path, found] of listing.files) {
-        const stamp = isNotePath(path) && !exclusions.excludes(path) ? found.stamp : TARGET_ONLY;
+        const isSearched = isNotePath(path) && !exclusions.excludes(path) && !this.budget.excludes(path);
+        const stamp = isSearched ? found.stamp : TARGET_ONLY;
         if (files.get(path)?.stamp !== stamp) stale.set(path, { ...found, stamp });
       }
     }

@@ -9,3 +9,16 @@ commitAfterSeconds: 30
 
 # Whether a capture also adds a "Linked from" section to notes of yours that it mentions.
 linkedFromInYourNotes: false
+
+# How long a watched conversation or a thought in the Inbox must rest before it is read.
+quietAfterSeconds: 180
+
+# Whether archived conversations are committed, or stay on this device.
+conversationsInGit: true
+
+# Whether everything that is learned waits in Review/ for your yes or no.
+reviewEverything: false
+
+# After how many unused days a learned skill is marked stale, and archived.
+staleAfterDays: 30
+archiveAfterDays: 90

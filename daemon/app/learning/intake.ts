@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { type Addition, noteNameFor, startNote, titleOf } from "../../core/conversations/archive.js";
 import type { Conversation, Turn } from "../../core/conversations/conversation.js";
 import { writeTurns } from "../../core/conversations/write-turns.js";
@@ -15,6 +16,7 @@ import type { Round } from "./round.js";
 
 /** Small enough to open at once in Obsidian. A longer conversation goes on in another note. */
 const NOTE_BYTES = MEGABYTE / 2;
+const LARGE_FILE = 20 * MEGABYTE;
 const COMMIT = { bytes: 3 * MEGABYTE, notes: 500 };
 /** What a watched folder brings within this time is being said now, and is no backlog. */
 const LIVE_MS = 24 * 3_600_000;
@@ -50,6 +52,8 @@ export class Intake {
     const [stamp, { size, mtimeMs }] = [stampOf(file), statSync(file)];
     const batches = transcript.read(this.again || start ? undefined : records.sources.read().files[file]?.cursor);
     await (this.indexing ??= this.round.index.refresh(this.round.layout));
+    // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
+    if (size > LARGE_FILE) setFlagsFromString("--heap-growing-percent=30");
     const pace = new Pace();
     let problem: string | undefined;
     this.lastNote = undefined as Intake["lastNote"];

@@ -20,7 +20,10 @@ export interface Edit {
 }
 
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (a?.length === b?.length && a!.every((byte, i) => byte === b![i]));
+  if (a === b) return true;
+  if (!a || !b || a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
 /** The text, mark included, if writing it back gives these very bytes. */

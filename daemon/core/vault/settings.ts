@@ -29,6 +29,7 @@ const schema = z.object({
   linkedFromInYourNotes: z.boolean().default(false),
   quietAfterSeconds: z.number().positive().max(86_400).default(180),
   conversationsInGit: z.boolean().default(true),
+  searchedConversationsMB: z.number().positive().default(60),
   reviewEverything: z.boolean().default(false),
   staleAfterDays: z.number().positive().default(30),
   archiveAfterDays: z.number().positive().default(90),
