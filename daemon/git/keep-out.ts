@@ -3,7 +3,7 @@ import type { FileAndReason } from "../core/api.js";
 import { LIMITS, MEGABYTE } from "../core/limits.js";
 import { fileNameOf, isHidden, isWithin } from "../core/vault/paths.js";
 import { causeOf, isMissing } from "../disk/files.js";
-import { isTranscript } from "../disk/dropped.js";
+import { rawnessOf } from "../disk/dropped.js";
 
 const OUR_STATE = /^\.notewell\/(?!config\.yaml$|devices\/)/;
 const ALWAYS_WELCOME = /^\.notewell\/|^(?:[^./][^/]*\/)*\.git(?:ignore|attributes|keep)$/;
@@ -12,6 +12,11 @@ const PLUGIN_DATA = /(?:^|\/)\.[^/]+\/plugins\/[^/]+\/data\.json$/;
 const TRASH = /^(?:.*\/)?\.trash\//;
 const LITTER =
   /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|~\$.*|.*\.sw[px]|.*\.crswap|.*\.(?:md|canvas)(?:~|\.tmp[\w.-]*))$/i;
+
+const RAW = {
+  transcript: "it may be a transcript, which is committed only as a redacted note",
+  secret: "it seems to hold a secret; take that out, or move the file out of the Inbox",
+};
 
 /** The part of a hidden path that the user opts into by tracking something in it: `.obsidian/`, `.obsidian/plugins/`. */
 export function hiddenAreaOf(path: string): string {
@@ -33,9 +38,8 @@ export function reasonToKeepOut(
   if (OUR_STATE.test(path) || (!isTracked && LITTER.test(fileNameOf(path)))) return "quietly";
   const trash = TRASH.exec(path)?.[0];
   if (trash) return { path: trash, reason: "trash" };
-  if (isWithin(path, inbox) && !isHidden(path) && isTranscript(path, file)) {
-    return { path, reason: "it may be a transcript, which is committed only as a redacted note" };
-  }
+  const rawness = isWithin(path, inbox) && !isHidden(path) && rawnessOf(path, file);
+  if (rawness) return { path, reason: RAW[rawness] };
   if (WORKSPACE.test(path)) return { path, reason: "Obsidian's window layout, which differs on each device" };
   if (!isTracked && isHidden(path) && !ALWAYS_WELCOME.test(path) && !trackedAreas.has(hiddenAreaOf(path))) {
     return {

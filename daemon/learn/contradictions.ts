@@ -2,10 +2,11 @@ import { z } from "zod";
 import type { Memory } from "../core/memory/memories.js";
 import { shortHash } from "../core/text/hash.js";
 import { noteNameOf } from "../core/vault/paths.js";
+import { literalsIn } from "./literals.js";
 import { askForJson, brief, type Model, tagged } from "./model.js";
 import { FIND_CONTRADICTIONS } from "./prompts/notes.js";
 import type { Proposal } from "./proposal.js";
-import { comparable, isNegated, keyWords, likeness, literalsIn, standsIn } from "./wording.js";
+import { comparable, isNegated, keyWords, likeness, overturns, standsIn } from "./wording.js";
 
 export interface Pair {
   key: string;
@@ -47,8 +48,9 @@ export function alikePairs(memories: Memory[]): Pair[] {
     .sort((a, b) => b.likeness - a.likeness);
 }
 
-/** What code alone can see: the same claim with a "not" in one, or with one number changed. */
+/** What code alone can see: the same claim turned round, with a "not" in one, or with one number changed. */
 export function plainlyClash({ older, newer, likeness: alike }: Pair): boolean {
+  if (overturns(newer.text, older.text)) return true;
   if (alike < LIKENESS.sameClaim) return false;
   const [was, is] = [literalsIn(older.text), literalsIn(newer.text)];
   const [dropped, added] = [was.filter((each) => !is.includes(each)), is.filter((each) => !was.includes(each))];

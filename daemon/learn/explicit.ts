@@ -11,22 +11,22 @@ import type { Proposal, ProposalOf } from "./proposal.js";
 import { keyWords } from "./wording.js";
 
 const OPENING =
-  "(?:(?:ok(?:ay)?|also|and|but|so|oh|hey|no|yes|great|good|thanks|thank you|please|just|btw|by the way|one more thing|claude|codex)[,:!]? +|(?:好的?|对了|另外|还有|顺便|不对|谢谢|那么?)[，,：:]? *)*";
+  "(?:(?:ok(?:ay)?|actually|alright|sorry|wait|then|now|also|and|but|so|oh|hey|no|yes|great|good|thanks|thank you|please|just|btw|by the way|one more thing|claude|codex)[,:!]? +|(?:好的?|对了|另外|还有|顺便|不对|谢谢|那么?)[，,：:]? *)*";
 const cue = (pattern: string) => new RegExp(`^${OPENING}(?:${pattern})`, "iu");
 
 /** "Remember to…" is left out: it is about the task in hand. */
 const REMEMBER = cue(
-  "(?:(?:can|could|will) you (?:please )?|i(?:'d| would)? (?:want|need|like) you to |always )?(?:remember|keep in mind|don'?t forget|do not forget)(?: that\\b[,:]?| this[:：]| ?[:：,])(?! (?:time|day|thing|bug|one)\\b) *|for future reference[,:]? *|(?:请|麻烦)?你?要?(?:帮我|给我)?(?:记住|牢记|記住|记一下|记下来?)(?![了的没吗])(?:这一?点|一件事|一点)?[，,：:]? *",
+  "(?:(?:can|could|will) you (?:please )?|i(?:'d| would)? (?:want|need|like) you to |always )?(?:remember|keep in mind|don'?t forget|do not forget)(?: that\\b[,:]?| this[:：]| (?=i'm |i (?:am|have|prefer|use|like|work|live|don't|never|always) |my |our )| ?[:：,])(?! (?:time|day|thing|bug|one)\\b) *|for future reference[,:]? *|(?:请|麻烦)?你?要?(?:帮我|给我)?(?:记住|牢记|記住|记一下|记下来?)(?![了的没吗]|(?:密码|账号|登录|我)(?:这个|的)?(?:功能|选项|按钮|复选框|状态))(?:这一?点|一件事|一点)?[，,：:]? *",
 );
 const FROM_NOW_ON = cue(
-  "(?:from now on|going forward|from here on(?: out)?)[,:]? *(?:please )?|in (?:the )?future,? *(?=please|always|never|don'?t|do not|use)(?:please )?|(?:从(?:现在|今天)(?:起|开始)|从今以后|从今往后|今后)[，,]? *|(?:以后|以後|往后)[，,]? *(?=[^，。,]{0,24}(?:都(?!不?会|是|没)|一律|统一|务必|必须|只用|不要|别再?|不准|请|记得))",
+  "(?:from now on|going forward|from here on(?: out)?)[,:]? *(?:please )?|in (?:the )?future,? *(?=please|always|never|don'?t|do not|use)(?:please )?|(?:从(?:现在|今天)(?:起|开始)|从今以后|从今往后|今后)[，,]? *|(?:以后|以後|往后)[，,]? *(?=[^，。,]{0,24}(?:都(?!不?会|是|没)|一律|统一|务必|必须|只用|不要|别(?![人的])|不准|请|记得))",
 );
 const ENDS_FROM_NOW_ON =
   /^(?:please )?(?:always|never|don'?t|do not|use|write|reply|answer|call|keep|put|run|ask)\b.*\b(?:from now on|going forward)[.!]?$/i;
 const QUESTION = /[?？]$|[吗呢][。！]?$/;
 const POLITE_REQUEST = /^(?:can|could|will) you\b/i;
 const ONLY_FOR_NOW =
-  /\b(?:in|for) this (?:conversation|chat|session|task|thread)\b|\bfor now\b|(?:这次|本次|这个)(?:对话|会话|任务)|再说/i;
+  /\b(?:in|for) this (?:conversation|chat|session|task|thread)\b|\bfor now\b|\bthe \w+ should\b.*\bhere\W*$|\bthis (?:function|file|test|line)\b|帮我[修看改查]|(?:这次|本次|这个)(?:对话|会话|任务)|再说/i;
 const ROLE_PLAY = /\b(?:act as|pretend|you will (?:be|act)|role-?play)\b|扮演/i;
 const SAYS_NOTHING =
   /^(?:(?:always|never|don't) )?(?:do|use) (?:it|this|that)(?: way| again)?\W*$|^都?[要就]?(?:这样|这么|那样)(?:做|办|写)?[吧了]?\W*$/iu;
@@ -38,7 +38,7 @@ const CORRECTION =
 /** A turn longer than this probably holds something pasted, so only its first and last paragraphs are taken as said. */
 const LONGEST_TYPED = 2000;
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|Dr|Mr|Mrs|Ms|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:remember|from now|also|and)\b)|(?<=[。！？])(?![”」）)])|(?<=[，；])(?=请?记住|以后|今后|从现在)/;
+  /(?<!\b(?:e\.g|i\.e|etc|vs|approx|Dr|Mrs?|Ms|Prof|St|Mt|Ft|No|Inc|Ltd|Jr|[A-Z]|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:also|and)\b)|(?<=[.!?])\s+(?=[Rr]emember|[Ff]rom now|Going forward|Also|Please)|(?<=[。！？])(?![”」）)])|(?<=[，；])(?=请?记住|以后|今后|从现在)/;
 const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
 
 /** Lessons that the user spelled out, in their own words. It takes no model. */

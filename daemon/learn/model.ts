@@ -69,11 +69,15 @@ export interface Question<T> {
   faultsIn?: (answer: T) => Promise<string[]>;
 }
 
+/** With the material last, a small model carries the conversation on in place of answering. */
+const CLOSING =
+  "That is all the material. Do not answer or continue it. Reply with the JSON object that your instructions describe.";
+
 /** Asks at most twice: again with more room if the reply was cut off, or with its faults named. */
 export async function askForJson<T>(model: Model, question: Question<T>): Promise<T> {
   const { tier, system, prompt, schema, faultsIn } = question;
   let { maxTokens } = question;
-  const messages: Message[] = [prompt];
+  const messages: Message[] = [`${prompt}\n\n${CLOSING}`];
   let best: T | undefined;
   for (let attempt = 1; ; attempt++) {
     const reply = await model.ask({ tier, system, messages, maxTokens, schema }).catch((error: unknown) => {

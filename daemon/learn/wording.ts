@@ -1,22 +1,22 @@
 import { plainText } from "../core/notes/plain-text.js";
 import { shareWithin } from "../core/recall/likeness.js";
 import { tellingUnitsOf } from "../core/recall/terms.js";
+import { literalsIn, NUMBER_WORDS } from "./literals.js";
 
 /** How a memory is phrased about a person, whatever they said. */
 const FRAMING = /\b(?:user|prefer(?:s|red|ence)?|wants?|likes?|always|please)\b|用户|偏好|喜欢|希望|总是|请/gi;
 const NEGATION =
-  /\b(?:not|no|never|without|avoid|stop|cannot|dont)\b|n['’]t\b|[不没沒勿]|(?<![特分区类级性个告识])别|禁止|避免/i;
-const LITERAL = /https?:\/\/[^\s)\]>"'`，。]*[\w/]|[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|\d+(?:[.:]\d+)*/g;
+  /\b(?:not|no|never|without|avoid|stop|cannot|dont|hates?|dislikes?)\b|n['’]t\b|[不没沒勿]|(?<![特分区类级性个告识])别|禁止|避免|讨厌/i;
+/** What follows these is what was turned down. */
+const CONTRAST = /(?:\b(?:instead of|rather than|over|not)\b|而不是|不是|不用)\s*([^,.;，。；]+)/i;
 
-export const keyWords = (text: string) => new Set(tellingUnitsOf(plainText(text).replace(FRAMING, " ")));
+const inOrder = (text: string) => tellingUnitsOf(plainText(text).replace(FRAMING, " "));
+export const keyWords = (text: string) => new Set(inOrder(text));
+
+/** For comparing what is said apart from its numbers, which can be written in more than one way. */
+export const withoutNumbers = (text: string) => text.replace(NUMBER_WORDS, " ").replace(/\b\d+(?:[.,:]\d+)*\b/g, " ");
 
 export const isNegated = (text: string) => NEGATION.test(text);
-
-/** Numbers and addresses: one that differs makes a different fact, however alike the rest is. */
-export function literalsIn(text: string): string[] {
-  const plain = text.normalize("NFKC").replace(/(?<=\d),(?=\d{3})/g, "");
-  return [...new Set(plain.toLowerCase().match(LITERAL))].sort();
-}
 
 /** The share of the text's key words that stand in the source. */
 export const overlap = (text: string, source: string) => shareWithin(keyWords(text), keyWords(source));
@@ -26,10 +26,30 @@ export function likeness(a: Set<string>, b: Set<string>): number {
   return Math.min(shareWithin(a, b), shareWithin(b, a));
 }
 
+const agree = (a: string, b: string) => isNegated(a) === isNegated(b) && literalsIn(a).join() === literalsIn(b).join();
+
 export function saysTheSame(a: string, b: string, least: number): boolean {
   if (comparable(a) === comparable(b)) return true;
-  const isAgreed = isNegated(a) === isNegated(b) && literalsIn(a).join() === literalsIn(b).join();
-  return isAgreed && likeness(keyWords(a), keyWords(b)) >= least;
+  return agree(a, b) && likeness(keyWords(a), keyWords(b)) >= least && !overturns(a, b);
+}
+
+const MOST_OF_IT = 0.7;
+
+/** Its key words are most of the other's, in the same order. One swapped or changed word makes a new statement. */
+export function addsNothingTo(text: string, other: string): boolean {
+  if (comparable(text) === comparable(other)) return true;
+  const [words, others] = [inOrder(text), inOrder(other)];
+  const found = others.reduce((count, word) => count + Number(word === words[count]), 0);
+  return found === words.length && found >= MOST_OF_IT * others.length && agree(text, other);
+}
+
+/** "Coffee over tea" overturns "tea over coffee", and "Thursdays, not Tuesdays" overturns "Tuesdays". */
+export function overturns(newer: string, older: string): boolean {
+  const [now, then] = [CONTRAST.exec(newer), CONTRAST.exec(older)];
+  const [turnedDown] = inOrder(now?.[1] ?? "");
+  if (turnedDown === undefined || overlap(older, newer) < 1) return false;
+  const [chosen, wasChosen] = [keyWords(newer.slice(0, now!.index)), keyWords(older.slice(0, then?.index))];
+  return wasChosen.has(turnedDown) && !chosen.has(turnedDown) && shareWithin(chosen, wasChosen) < 1;
 }
 
 /** Folds what a faithful copy may still change: spacing, letter case, kinds of quotes and dashes, and emphasis. */

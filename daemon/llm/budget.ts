@@ -24,7 +24,7 @@ export class Budget {
     const note = (amount: number) => {
       if (amount === 0) return;
       mkdirSync(this.folder, { recursive: true });
-      appendFileSync(file, `${amount.toFixed(6)} ${model}\n`);
+      appendFileSync(file, `${amount.toFixed(9)} ${model}\n`);
     };
     const isOver = (more: number) => highest > 0 && this.spentIn(file) + more > cap + 1e-9;
     if (!isOver(highest)) {

@@ -55,7 +55,7 @@ export class Collector {
 
   /** `key` names the message in its source. The words count too, since some sources use a key twice. */
   say(role: Role, key: string, content: unknown, at: number | undefined): void {
-    const parts = textsIn(content).map((part) => withoutInjected(role, part));
+    const parts = textsIn(content).map((part) => withoutInjected(this.source, role, part));
     for (const [place, text] of partsOf(parts.filter(Boolean).join("\n\n")).entries()) {
       this.add({ id: `t-${shortHash(key, role, text, place)}`, role, text, at, tools: [] });
     }
@@ -79,7 +79,7 @@ export class Collector {
     const text = textsIn(content).join("\n");
     const isOurs =
       /notewell/i.test(call.name) || /\bnotewell(?:\.js)? \w/.test(call.input) || text.includes(OWN_CONTEXT_TAG);
-    Object.assign(call, { failed, ...(!isOurs && { result: withoutInjected("user", kept(text)) }) });
+    Object.assign(call, { failed, ...(!isOurs && { result: withoutInjected(this.source, "user", kept(text)) }) });
     this.size += call.result?.length ?? 0;
   }
 
@@ -89,6 +89,10 @@ export class Collector {
     for (const [id, calls] of this.calls) if (calls.length === 0) this.calls.delete(id);
     [this.closed, this.size] = [[], 0];
     return taken;
+  }
+
+  private get source(): string {
+    return this.memo.header?.source ?? "";
   }
 
   private add(turn: Turn): void {

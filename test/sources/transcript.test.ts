@@ -379,6 +379,7 @@ describe("a Markdown chat", () => {
 
   test.each([
     ["A note.\n\nUser: a role in my design."],
+    ["User: admin\nModel: AX3000\n"],
     ['{"name": "a package"}'],
     ["[1, 2]"],
     [""],
@@ -386,6 +387,12 @@ describe("a Markdown chat", () => {
   ])("%j is not one", async (content) => {
     expect((await readContent(content)).transcript.isRecognised).toBe(false);
   });
+});
+
+test("words that only look injected are kept: in another agent's chat, and in code", async () => {
+  const typed = "# AGENTS.md\n\n```\n<system-reminder>mine</system-reminder>\n```";
+  expect((await readContent(`User: ${typed}\nAssistant: Good.`)).said[0]).toBe(`user: ${typed}`);
+  expect((await readContent(claudeCodeLines([typed]))).said).toEqual([`user: ${typed}`]);
 });
 
 test("values come out the same however the bytes are cut into chunks", async () => {

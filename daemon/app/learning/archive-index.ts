@@ -15,13 +15,16 @@ export interface IndexedConversation {
   size: number;
   /** More turns can go in without garbling it. */
   isUtf8: boolean;
+  isOffRecord: boolean;
+  turns: string[];
 }
 
+const OFF_RECORD = /^learn: *["']?false/m;
 const TURN_IDS = new RegExp(TURN_ID, "gm");
 
 /** Which turns the archive holds, and which it once held. It needs no search index, so a huge export does not build one. */
 export class ArchiveIndex {
-  private readonly notes = new Map<VaultPath, IndexedConversation & { stamp: string; turns: string[] }>();
+  private readonly notes = new Map<VaultPath, IndexedConversation & { stamp: string }>();
   private readonly homes = new Map<string, VaultPath>();
   private latest = new Map<string, IndexedConversation>();
   private names = new Set<string>();
@@ -51,7 +54,15 @@ export class ArchiveIndex {
         ...[...text.matchAll(TURN_IDS)].map(([, id]) => id),
       ];
       const [key = path, ...turns] = JSON.parse(JSON.stringify(found)) as string[];
-      this.notes.set(path, { path, key, size, isUtf8: exact !== undefined, stamp, turns });
+      this.notes.set(path, {
+        path,
+        key,
+        size,
+        isUtf8: exact !== undefined,
+        isOffRecord: OFF_RECORD.test(text),
+        stamp,
+        turns,
+      });
       for (const id of turns) this.homes.set(id, path);
       if (pace.isDue) await pace.pause();
     }
@@ -64,6 +75,10 @@ export class ArchiveIndex {
 
   homeOf(turn: string): VaultPath | undefined {
     return this.homes.get(turn);
+  }
+
+  noteAt(path: VaultPath): IndexedConversation | undefined {
+    return this.notes.get(path);
   }
 
   /** It was archived on this device, and then undone or deleted. */
@@ -83,8 +98,8 @@ export class ArchiveIndex {
   }
 
   /** Counts turns in before they are written. With no stamp, the note is read again at the next refresh. */
-  expect(path: VaultPath, key: string, turns: string[], size: number): void {
-    const note = this.notes.get(path) ?? { path, key, size: 0, isUtf8: true, stamp: "", turns: [] };
+  expect(path: VaultPath, key: string, turns: string[], size: number, isOffRecord: boolean): void {
+    const note = this.notes.get(path) ?? { path, key, size: 0, isUtf8: true, isOffRecord, stamp: "", turns: [] };
     this.notes.set(path, Object.assign(note, { stamp: "", size: note.size + size, turns: note.turns.concat(turns) }));
     this.latest.set(key, note);
     this.names.add(noteNameOf(path).toLowerCase());

@@ -102,18 +102,28 @@ export class Intake {
     if (finished.length > 0) records.sources.update(({ files }) => Object.assign(files, Object.fromEntries(finished)));
   }
 
-  private async add(conversation: Conversation, modifiedMs: number, isWatched: boolean): Promise<void> {
+  private async add(given: Conversation, modifiedMs: number, isWatched: boolean): Promise<void> {
     const { index, report } = this.round;
-    const key = shortHash(conversation.source, conversation.id);
+    let key = shortHash(given.source, given.id);
     const fresh = new Map<string, Turn>();
-    for (const turn of conversation.turns) {
+    let lastKnown: string | undefined;
+    for (const turn of given.turns) {
       const home = index.homeOf(turn.id);
-      if (home) this.lastNote = { key, path: home };
+      if (home) [this.lastNote, lastKnown] = [{ key, path: home }, turn.id];
       if (!home && !this.again && index.wasRemoved(turn.id)) report.removedTurns++;
       else if (home) report.knownTurns++;
       else fresh.set(turn.id, turn);
     }
-    const title = fresh.size > 0 ? titleOf(conversation) : "";
+    if (fresh.size === 0) return;
+    const parent = this.lastNote?.key === key ? index.noteAt(this.lastNote.path) : undefined;
+    // A Markdown chat is known only by how it opens. If it goes on differently, it is another chat.
+    if (given.source === "markdown" && parent) {
+      key = parent.turns.at(-1) === lastKnown ? parent.key : shortHash(...fresh.keys());
+      this.lastNote = { key, path: parent.path };
+    }
+    const isOffRecord = Boolean(given.isOffRecord || parent?.isOffRecord || index.latestOf(key)?.isOffRecord);
+    const conversation = { ...given, isOffRecord };
+    const title = titleOf(parent && parent.key !== key ? { ...given, turns: [...fresh.values()] } : given);
     for (const turns of inNoteSizes([...fresh.values()])) {
       const at = turns.at(-1)!.at ?? conversation.startedAt ?? modifiedMs;
       const addition = await this.additionOf({ ...conversation, turns }, key, title, modifiedMs);
@@ -121,7 +131,7 @@ export class Intake {
       const length = conversation.isOffRecord
         ? 0
         : turns.reduce((sum, turn) => sum + shownLength(turn) + 100 * Math.min(15, turn.tools.length), 0);
-      index.expect(path, key, ids, size);
+      index.expect(path, key, ids, size, isOffRecord);
       this.additions.push(addition);
       this.pending.push({
         path,

@@ -139,10 +139,10 @@ export class Learner {
     const work = await ModelWork.open(round);
     if (!work) return;
     try {
-      if (files.length === 0) await sortThoughts(round, work);
       if (Object.keys(this.records.queue.read().notes).length > 0 && (await this.mayLearn(round))) {
         await studyByModel(round, work);
       }
+      if (files.length === 0) await sortThoughts(round, work);
       await sumUpTopics(round, work);
     } finally {
       this.progress = undefined;

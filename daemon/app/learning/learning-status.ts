@@ -9,6 +9,8 @@ import type { Learner } from "./learner.js";
 import { outageOf } from "./model-work.js";
 import { watchedFolders } from "./watched-folders.js";
 
+const DAY_MS = 24 * 3_600_000;
+
 /** A vault with no repository has no learner. */
 export async function learningStatus(session: Session, learner: Learner | undefined): Promise<Status["learning"]> {
   const { device, vault, now, indexer } = session;
@@ -28,7 +30,7 @@ export async function learningStatus(session: Session, learner: Learner | undefi
   if (learner && queue.length > 0) problems.push(await learner.privacy.hold().catch(messageOf));
   if (learner && connection) {
     problems.push(outageOf(learner.records, connection, now()), backlogHold(queue, connection));
-    const failed = Object.entries(failures).find(([key]) => key in notes)?.[1];
+    const failed = Object.entries(failures).find(([key, { at }]) => key in notes || now().getTime() - at < DAY_MS)?.[1];
     problems.push(failed && `${failed.problem}; \`notewell learn\` tries again`);
   }
   const paused = problems.find(Boolean);

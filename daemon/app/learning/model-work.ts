@@ -51,6 +51,16 @@ export class ModelWork {
     return failure.attempts < MOST_ATTEMPTS && now().getTime() >= failure.at + RETRY_MS.reply * failure.attempts;
   }
 
+  /** Does work that has not been done, by this round or by one that ran beside it. */
+  once(key: string, what: string, work: (model: Model) => Promise<void>): Promise<void> {
+    const { learner, records } = this.round;
+    return learner.exclusively(async () => {
+      if (records.progress.read().handled.includes(key) || !this.isDue(key)) return;
+      await learner.requireGitFree();
+      if (await this.attempt(key, what, work)) records.markHandled(key);
+    });
+  }
+
   /** Gives whether the work was done. If not, it is the caller's to keep queued. */
   async attempt(key: string, what: string, work: (model: Model) => Promise<void>): Promise<boolean> {
     const { records, report, now, learner } = this.round;

@@ -7,7 +7,7 @@ import { recall } from "../../core/recall/recall.js";
 import { shortHash } from "../../core/text/hash.js";
 import { cleanText } from "../../core/text/lines.js";
 import { isWithin, noteNameOf, type VaultPath } from "../../core/vault/paths.js";
-import { isTranscript } from "../../disk/dropped.js";
+import { rawnessOf } from "../../disk/dropped.js";
 import { taggedLessons } from "../../learn/explicit.js";
 import { filingOf, sortThought, type Thought } from "../../learn/sort-thought.js";
 import { keyWords, likeness, standsIn } from "../../learn/wording.js";
@@ -22,7 +22,7 @@ const NEARBY_NOTES = 5;
 async function settledText(round: Round, path: VaultPath, seconds?: number): Promise<string | undefined> {
   const file = round.vault.fileOf(path);
   const stats = statSync(file, { throwIfNoEntry: false });
-  const isRaw = isWithin(path, round.layout.inbox) && isTranscript(path, file);
+  const isRaw = isWithin(path, round.layout.inbox) && rawnessOf(path, file) !== undefined;
   return stats && !isRaw && round.isQuiet(stats.mtimeMs, seconds) ? round.overlay().readable(path) : undefined;
 }
 
@@ -52,6 +52,8 @@ export async function learnTagged(round: Round): Promise<void> {
       );
       await round.propose({ ...lesson, replaces: old && { id: old.id, text: old.text } });
       records.markHandled(keyOf(lesson));
+      // So that going back to the old wording counts too.
+      if (old) records.progress.update((saved) => (saved.handled = saved.handled.filter((key) => key !== keyOf(old))));
     }
   }
 }
@@ -83,6 +85,8 @@ async function filingByRules({ session }: Round, { path, text }: Thought) {
 
 /** Thoughts dropped in the Inbox get the topic and links that `capture` would have given them. */
 export async function fileThoughts(round: Round): Promise<void> {
+  // Both would wait in review, and the model's filing holds all of this one.
+  if (round.settings.reviewEverything && round.learner.hasModel) return;
   for (const thought of await unhandledThoughts(round, "filed")) {
     await round.propose(filingOf(thought, await filingByRules(round, thought)));
     round.records.markHandled(thought.key);
@@ -90,38 +94,35 @@ export async function fileThoughts(round: Round): Promise<void> {
 }
 
 export async function sortThoughts(round: Round, work: ModelWork): Promise<void> {
-  const { session, layout, records, learner } = round;
+  const { session, layout, records } = round;
   for (const thought of work.isStopped ? [] : await unhandledThoughts(round, "sorted")) {
     const { path, key, text } = thought;
     if (/^(?:facts|opinions):/m.test(text)) records.markHandled(key);
     else {
-      await learner.exclusively(() =>
-        work.attempt(key, noteNameOf(path), async (model) => {
-          const catalog = await session.catalog();
-          const topics = [...new Set([...catalog.notes.keys()].flatMap((each) => layout.topicOf(each) ?? []))];
-          const found = recall(catalog, {
-            query: text,
-            exclude: [path],
-            kinds: ["note", "thought", "book"],
-            draft: true,
-          }).results;
-          const nearby = found
-            .filter((result, at) => found.findIndex((each) => each.path === result.path) === at)
-            .slice(0, NEARBY_NOTES);
-          const filing = await filingByRules(round, thought);
-          const linked = catalog.graph.links(path);
-          await round.propose(
-            await sortThought(
-              model,
-              thought,
-              filing,
-              topics,
-              nearby.filter((each) => ![...linked].includes(each.path)),
-            ),
-          );
-          records.markHandled(key);
-        }),
-      );
+      await work.once(key, noteNameOf(path), async (model) => {
+        const catalog = await session.catalog();
+        const topics = [...new Set([...catalog.notes.keys()].flatMap((each) => layout.topicOf(each) ?? []))];
+        const found = recall(catalog, {
+          query: text,
+          exclude: [path],
+          kinds: ["note", "thought", "book"],
+          draft: true,
+        }).results;
+        const nearby = found
+          .filter((result, at) => found.findIndex((each) => each.path === result.path) === at)
+          .slice(0, NEARBY_NOTES);
+        const filing = await filingByRules(round, thought);
+        const linked = catalog.graph.links(path);
+        await round.propose(
+          await sortThought(
+            model,
+            thought,
+            filing,
+            topics,
+            nearby.filter((each) => ![...linked].includes(each.path)),
+          ),
+        );
+      });
     }
   }
 }

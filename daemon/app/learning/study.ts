@@ -1,24 +1,47 @@
 import { type ArchivedConversation, readArchived } from "../../core/conversations/read-archived.js";
 
+import { Memories } from "../../core/memory/memories.js";
 import { noteNameOf } from "../../core/vault/paths.js";
 import { Pace } from "../../disk/pace.js";
 import { distil, isWorthReading } from "../../learn/distil.js";
 import { explicitLessons } from "../../learn/explicit.js";
 import type { Model } from "../../learn/model.js";
-import { shownLength, type Stretch, stretchFrom } from "../../learn/stretch.js";
+import type { Proposal } from "../../learn/proposal.js";
+import { shownLength, type Stretch, stretchFrom, turnsOf } from "../../learn/stretch.js";
+import { overturns } from "../../learn/wording.js";
 import { backlogHold } from "./backlog.js";
 import type { ModelWork } from "./model-work.js";
 import type { Round } from "./round.js";
 
 const KEPT_OBSERVATIONS = 30;
 
-/** The note that holds a turn, and the turn's place in it. Nothing if it was deleted, or marked `learn: false`. */
-async function locate(round: Round, turn: string): Promise<[ArchivedConversation, number] | undefined> {
-  const path = round.index.homeOf(turn);
-  const conversation =
-    path === undefined ? undefined : readArchived(path, (await round.overlay().readable(path)) ?? "");
-  const at = conversation?.turns.findIndex(({ id }) => id === turn) ?? -1;
-  return conversation && at >= 0 && !conversation.isOffRecord ? [conversation, at] : undefined;
+/** The queued note, and the place of a turn in it: the top, if the user has cut that turn out. */
+async function locate(
+  round: Round,
+  queuedAs: string,
+  turn: string,
+): Promise<[ArchivedConversation, number] | undefined> {
+  const path = round.index.homeOf(turn) ?? queuedAs;
+  const conversation = readArchived(path, (await round.overlay().readable(path)) ?? "");
+  if (conversation.isOffRecord || conversation.turns.length === 0) return undefined;
+  return [
+    conversation,
+    Math.max(
+      0,
+      conversation.turns.findIndex(({ id }) => id === turn),
+    ),
+  ];
+}
+
+/** Each lesson is based on the vault as the one before it left it. */
+async function proposeExplicit(round: Round, proposal: Proposal): Promise<void> {
+  if (proposal.kind === "patch") {
+    await round.propose({ ...proposal, base: (await round.shelf().find(proposal.name))?.version ?? "" });
+  } else if (proposal.kind === "memory") {
+    const memories = await new Memories(round.overlay(), round.layout).all();
+    const [old, other] = memories.filter(({ text, under }) => under === "" && overturns(proposal.text, text));
+    await round.propose({ ...proposal, replaces: old && !other ? { id: old.id, text: old.text } : undefined });
+  }
 }
 
 /** Learns what the user spelled out in the queued conversations, oldest first. */
@@ -28,20 +51,16 @@ export async function studyByRules(round: Round): Promise<void> {
   if (waiting.length === 0) return;
   await round.index.refresh(layout);
 
-  let skills = await round.shelf().all();
+  const skills = await round.shelf().all();
   const [done, gone, pace] = [[] as string[], [] as string[], new Pace()];
   try {
     for (const [key, { rulesFrom }] of waiting.sort(([, a], [, b]) => a.at - b.at)) {
       learner.requireRunning();
       learner.progress = { task: "learning", done: done.length, total: waiting.length };
-      const [conversation, at] = (await locate(round, rulesFrom!)) ?? [];
+      const [conversation, at] = (await locate(round, key, rulesFrom!)) ?? [];
       for (const proposal of conversation ? explicitLessons(conversation, conversation.turns.slice(at), skills) : []) {
-        if (proposal.kind !== "patch") await round.propose(proposal);
-        // With a model connected, it makes the better edit. Each pitfall changes the version that the next is based on.
-        else if (!learner.hasModel) {
-          await round.propose({ ...proposal, base: skills.find(({ name }) => name === proposal.name)?.version ?? "" });
-          skills = await round.shelf().all();
-        }
+        // With a model connected, it gets the first try at feedback, since it makes the better edit.
+        if (proposal.kind !== "patch" || !learner.hasModel) await proposeExplicit(round, proposal);
       }
       (conversation ? done : gone).push(key);
       if (pace.isDue) await pace.pause();
@@ -76,7 +95,7 @@ async function studyNext(round: Round, work: ModelWork, key: string): Promise<bo
   const queued = records.queue.read().notes[key];
   if (!queued || !(await learner.mayLearn(round))) return false;
   await round.index.refresh(layout);
-  const found = await locate(round, queued.modelFrom);
+  const found = await locate(round, key, queued.modelFrom);
   const stretch = found && stretchFrom(...found);
   const isRead =
     !stretch ||
@@ -95,14 +114,20 @@ async function studyNext(round: Round, work: ModelWork, key: string): Promise<bo
 async function learnFrom(round: Round, model: Model, stretch: Stretch): Promise<void> {
   const { progress } = round.records;
   const known = await round.known();
-  if (!(await isWorthReading(model, stretch, known))) return;
-  const { proposals, observations } = await distil(model, stretch, known, progress.read().observations, round.dryRun);
+  const { proposals, observations } = (await isWorthReading(model, stretch, known))
+    ? await distil(model, stretch, known, progress.read().observations, round.dryRun)
+    : { proposals: [], observations: [] };
+  const patched = new Set<string>();
   const confirmed: string[] = [];
   for (const proposal of proposals) {
     const verdict = await round.propose(proposal);
+    if (proposal.kind === "patch" && verdict?.state !== "refused") patched.add(proposal.name);
     if (proposal.kind === "memory" && proposal.type === "profile" && verdict?.state !== "refused") {
       confirmed.push(proposal.evidence[0]!.quote);
     }
+  }
+  for (const proposal of explicitLessons(stretch.conversation, turnsOf(stretch), known.skills)) {
+    if (proposal.kind === "patch" && !patched.has(proposal.name)) await proposeExplicit(round, proposal);
   }
   progress.update((saved) => {
     const open = saved.observations.filter(({ evidence }) => !confirmed.includes(evidence[0]!.quote));

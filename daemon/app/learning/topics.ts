@@ -35,18 +35,15 @@ async function entriesByTopic(round: Round): Promise<Map<VaultPath, Topic["entri
 
 /** Rewrites the "Current understanding" of each topic whose entries have changed. */
 export async function sumUpTopics(round: Round, work: ModelWork): Promise<void> {
-  const { records, learner } = round;
+  const { records } = round;
   const topics = [...(work.isStopped ? [] : await entriesByTopic(round))]
     .filter(([, entries]) => entries.length >= FEWEST_ENTRIES)
     .map(([path, entries]) => ({ path, entries, key: shortHash("topic", path, ...entries.map(({ text }) => text)) }));
   for (const { path, entries, key } of records.unhandled(topics, (topic) => topic.key)) {
-    await learner.exclusively(() =>
-      work.attempt(key, `The summary of ${noteNameOf(path)}`, async (model) => {
-        const understanding = understandingIn((await round.overlay().textIfAny(path)) ?? "")?.sentences ?? [];
-        const proposal = await sumUp(model, { path, entries, understanding }, round.dryRun);
-        if (proposal) await round.propose(proposal);
-        records.markHandled(key);
-      }),
-    );
+    await work.once(key, `The summary of ${noteNameOf(path)}`, async (model) => {
+      const understanding = understandingIn((await round.overlay().textIfAny(path)) ?? "")?.sentences ?? [];
+      const proposal = await sumUp(model, { path, entries, understanding }, round.dryRun);
+      if (proposal) await round.propose(proposal);
+    });
   }
 }

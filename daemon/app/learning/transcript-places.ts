@@ -6,7 +6,7 @@ import { transcriptForm } from "../../core/conversations/transcript-files.js";
 import { localDateTime } from "../../core/notes/dates.js";
 import { Refusal } from "../../core/refusal.js";
 import { fileNameOf, isWithin, type VaultPath } from "../../core/vault/paths.js";
-import { isTranscript } from "../../disk/dropped.js";
+import { rawnessOf } from "../../disk/dropped.js";
 import { causeOf } from "../../disk/files.js";
 import { scan } from "../../disk/scan.js";
 import { shownLength } from "../../learn/stretch.js";
@@ -113,7 +113,7 @@ export async function takeDropped(round: Round): Promise<void> {
   const intake = new Intake(round);
   const dropped: Dropped[] = [];
   for (const [path, { file, modifiedMs }] of (await scan(vault, layout.inbox)).files) {
-    if (transcriptForm(fileNameOf(path)) === "companion" || !isTranscript(path, file)) continue;
+    if (transcriptForm(fileNameOf(path)) === "companion" || rawnessOf(path, file) !== "transcript") continue;
     const stamp = stampOf(file);
     // A chat in a note may still be being pasted or tidied.
     const settle = /\.md$/i.test(path)

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Input, Output } from "../../core/api.js";
 import { readArchived } from "../../core/conversations/read-archived.js";
@@ -5,6 +6,8 @@ import { Refusal } from "../../core/refusal.js";
 import { redact } from "../../core/safety/secrets.js";
 import { cleanText } from "../../core/text/lines.js";
 import { count, excerpt } from "../../core/text/script.js";
+import { isWithin, toVaultPath } from "../../core/vault/paths.js";
+import { rawnessOf } from "../../disk/dropped.js";
 import {
   draftSkill,
   feedbackAsPatch,
@@ -32,7 +35,7 @@ export async function learnSkill(round: Round, { path, text }: Input<"skill/lear
     throw new Refusal("too-large", `A description holds at most ${count(LONGEST_SOURCE, "character")}.`);
   }
   const source: SkillSource = { told: text && redact(cleanText(text).trim()) };
-  const note = path === undefined ? undefined : await noteFor(round, await archivedIfOutside(round, path));
+  const note = path === undefined ? undefined : await noteFor(round, await archivedIfRaw(round, path));
   if (note && layout.kindOf(note.path) === "conversation") {
     const conversation = readArchived(note.path, note.text);
     // A long conversation's last part is where the way that worked was found.
@@ -67,12 +70,14 @@ export async function learnSkill(round: Round, { path, text }: Input<"skill/lear
   return { state: "done", text: written?.text ?? "", learned: report.learned, notices: [...report.notices] };
 }
 
-/** Evidence must be something that a link can reach, so a transcript from outside is archived first. */
-async function archivedIfOutside(round: Round, given: string): Promise<string> {
-  if (!isAbsolute(given)) return given;
+/** Evidence must be something that a link can reach, and is redacted, so a transcript is archived first. */
+async function archivedIfRaw(round: Round, given: string): Promise<string> {
+  if (!isAbsolute(given) && !existsSync(round.vault.fileOf(toVaultPath(given)))) return given;
   const file = existingFile(round, given);
   const inside = pathInVault(round, file);
-  if (inside !== undefined) return inside;
+  if (inside !== undefined && !(isWithin(inside, round.layout.inbox) && rawnessOf(inside, file) === "transcript")) {
+    return inside;
+  }
   const { lastNote, problem } = await round.learner.exclusively(async () => {
     const intake = new Intake(round);
     const reading = await intake.read(file, "given", "from the start");

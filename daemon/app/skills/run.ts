@@ -7,7 +7,8 @@ import { redact } from "../../core/safety/secrets.js";
 import { isAgentMade } from "../../core/skills/skill.js";
 import { cleanText } from "../../core/text/lines.js";
 import { KINDS } from "../../core/vault/layout.js";
-import { toVaultPath, type VaultPath } from "../../core/vault/paths.js";
+import { isWithin, toVaultPath, type VaultPath } from "../../core/vault/paths.js";
+import { rawnessOf } from "../../disk/dropped.js";
 import { ModelFailure } from "../../learn/model.js";
 import {
   type Reach,
@@ -32,6 +33,9 @@ export async function noteFor(round: Round, given: string): Promise<{ path: Vaul
   const text = path && (await round.overlay().readable(path));
   if (!path || text === undefined) {
     throw new Refusal("not-found", `"${given}" is not an indexed note. Give its path from the vault's root.`);
+  }
+  if (isWithin(path, round.layout.inbox) && rawnessOf(path, round.vault.fileOf(path)) === "transcript") {
+    throw new Refusal("conflict", `${path} is a transcript that is not archived yet. Run \`notewell learn\` first.`);
   }
   return { path, text: redact(cleanText(text)) };
 }

@@ -1,6 +1,6 @@
 import { dateIn } from "../notes/dates.js";
 import { readProperties } from "../notes/properties.js";
-import { piecesOf } from "../text/code-spans.js";
+import { asCodeBlock, piecesOf } from "../text/code-spans.js";
 import { cleanText } from "../text/lines.js";
 import type { Role } from "./conversation.js";
 
@@ -15,7 +15,7 @@ export interface MarkdownChat {
 
 const USER = "user|human|you|me|prompt|用户|用戶|我|你|提问";
 const ASSISTANT =
-  "assistant|ai|bot|agent|model|response|claude(?: code)?|chatgpt|gpt(?:-[\\w.]+)?|codex|gemini|copilot|deepseek|kimi|grok|qwen|hermes|openclaw|助手|助理|ai ?助手|回答|豆包|通义千问";
+  "assistant|ai|bot|agent|model|response|claude(?: code)?|chatgpt|gpt(?:-[\\w.]+)?|codex|gemini|copilot|deepseek|kimi|grok|qwen|hermes|openclaw|cursor|windsurf|cline|aider|perplexity|mistral|llama|助手|助理|ai ?助手|回答|豆包|通义千问";
 const SPEAKER = `(?:\\p{Extended_Pictographic}\\S{0,8} )?(?:(?<user>${USER})|${ASSISTANT})(?: said| ?说)?(?: ?[(（][^)）\\n]{0,40}[)）]| [·-] \\d[\\d :/-]{0,30})?`;
 /** The ways to name a speaker. A chat keeps to one, so a `User:` inside a reply under headings is only text. */
 const LABELS = [
@@ -24,8 +24,10 @@ const LABELS = [
   `^${SPEAKER} ?[:：] *`,
 ].map((pattern) => new RegExp(pattern, "iu"));
 
-/** More than this above the first speaker makes it a note that quotes a chat. */
+/** One exchange below more than this, or one like `User: admin` and `Model: AX3000`, is part of a note. */
 const LONGEST_PREFACE = 1000;
+const EVERYDAY_LABEL = /^\W*(?:model|agent|bot|cursor)\W*[:：]/i;
+const READ_PROPERTIES = ["title", "date", "created", "project"];
 
 /** Reads a chat that was pasted or saved as text. Gives nothing unless the user speaks and an assistant answers. */
 export function readMarkdownChat(source: string): MarkdownChat | undefined {
@@ -36,22 +38,30 @@ export function readMarkdownChat(source: string): MarkdownChat | undefined {
   const first = lines.findIndex((line, at) => !inCode.has(at) && LABELS.some((label) => label.test(line)));
   const label = LABELS.find((each) => each.test(lines[first] ?? ""));
   const above = lines.slice(0, first).join("\n").trim();
-  if (!label || above.length > LONGEST_PREFACE) return undefined;
+  if (!label) return undefined;
 
-  const messages: { role: Role; lines: string[] }[] = [];
+  const messages: { role: Role; label: string; lines: string[] }[] = [];
   lines.forEach((line, at) => {
     const match = at >= first && !inCode.has(at) && label.exec(line);
-    if (match) messages.push({ role: match.groups!.user ? "user" : "assistant", lines: [line.slice(match[0].length)] });
-    else messages.at(-1)?.lines.push(line);
+    if (match) {
+      messages.push({
+        role: match.groups!.user ? "user" : "assistant",
+        label: match[0],
+        lines: [line.slice(match[0].length)],
+      });
+    } else messages.at(-1)?.lines.push(line);
   });
-  const asked = messages.findIndex(({ role }) => role === "user");
-  if (asked === -1 || !messages.slice(asked).some(({ role }) => role === "assistant")) return undefined;
+  const answers = messages.filter(({ role }, at) => role === "assistant" && messages[at - 1]?.role === "user");
+  const isDoubtful = above.length > LONGEST_PREFACE || EVERYDAY_LABEL.test(answers[0]?.label ?? "");
+  if (answers.length < (isDoubtful ? 2 : 1)) return undefined;
+  const hasMore = [...values.keys()].some((name) => !READ_PROPERTIES.includes(name));
+  const properties = hasMore ? asCodeBlock(all.slice(1, lineCount - 1).join("\n"), "yaml") : "";
   const heading = /^# +(.+)/.exec(above);
   return {
     title: values.get("title")?.[0] ?? heading?.[1],
     date: dateIn((values.get("date") ?? values.get("created"))?.[0] ?? above),
     project: values.get("project")?.[0],
-    preface: withoutRule(above.slice(heading?.[0].length)),
+    preface: `${properties}\n\n${withoutRule(above.slice(heading?.[0].length))}`.trim(),
     messages: messages.map(({ role, lines: said }) => ({ role, text: withoutRule(said.join("\n")) })),
   };
 }

@@ -32,7 +32,11 @@ export function recallWithDates(
     const within = { ...request, query: period.rest, kinds, since, until };
     return hasSubject ? recall(catalog, within, embedded).results : openingsOf(catalog, within);
   });
-  if (dated.length === 0) return undated;
+  if (dated.length === 0) {
+    return hasSubject
+      ? undated
+      : { ...undated, notices: [`${describe(period)} No conversation is from then.`, ...undated.notices] };
+  }
   const isNew = (other: RecallResult) => !dated.some((one) => one.path === other.path && one.text === other.text);
   const others = hasSubject ? undated.results.filter(isNew) : [];
   // Scores from two searches do not compare, so those of the named days are lifted above the rest.

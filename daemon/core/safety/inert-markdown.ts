@@ -8,7 +8,8 @@ export const RUNNING_SPAN = /^(`+ ?)(?=\$?= )|^(`+ ?)(?=\$=)/;
 
 /** HTML, wikilinks, images, comments, tags and block ids. */
 const LIVE_MARK = /<(?=[a-z/!?])(?!https?:)|\[(?=\[)|(?<=!)\[|%(?=%)|(?<=^|\s)#(?=[^\s#])|(?<=^|\s)\^(?=[\w-]+\s*$)/gi;
-const ESCAPED = /\\([<[%#^])/g;
+/** The text's own backslashes before such a mark are doubled, so that they can be told from ours. */
+const BACKSLASHES = /(?<!\\)\\+(?=[<[%#^])/g;
 
 /**
  * Text from outside, made safe to stand in a note: it reads the same, but links, tags, hides, loads and runs nothing.
@@ -18,11 +19,10 @@ export function inertMarkdown(markdown: string, keep?: "links"): string {
   const { pieces, closer } = piecesOf(markdown);
   const escape = (mark: string, at: number, text: string) => {
     const isKeptLink = keep && text.startsWith("[[", at) && text[at - 1] !== "!";
-    const isEscaped = /(?<!\\)(?:\\\\)*\\$/.test(text.slice(Math.max(0, at - 40), at));
-    return isKeptLink || isEscaped ? mark : `\\${mark}`;
+    return isKeptLink ? mark : `\\${mark}`;
   };
   const inert = pieces.map(({ type, text }) => {
-    if (type === "prose") return text.replace(LIVE_MARK, escape);
+    if (type === "prose") return text.replace(BACKSLASHES, "$&$&").replace(LIVE_MARK, escape);
     return type === "span" ? text.replace(RUNNING_SPAN, "$1$2\\") : text;
   });
   // These two are disarmed inside code as well, where Templater, and a renderer that reads fences otherwise, see them.
@@ -32,6 +32,10 @@ export function inertMarkdown(markdown: string, keep?: "links"): string {
 /** The text without the escapes of `inertMarkdown`, for a reader that is not Obsidian. */
 export function unescaped(markdown: string): string {
   return piecesOf(markdown)
-    .pieces.map(({ type, text }) => (type === "prose" ? text.replace(ESCAPED, "$1") : text.replaceAll("<\\%", "<%")))
+    .pieces.map(({ type, text }) =>
+      type === "prose"
+        ? text.replace(BACKSLASHES, (run) => run.slice(0, run.length >> 1))
+        : text.replaceAll("<\\%", "<%"),
+    )
     .join("");
 }

@@ -20,29 +20,46 @@ const PLACED = [
   /(:\/\/[^\s/:@]{0,100}:)([^\s/]{1,200})(?=@[\w[])/g,
   /(\b(?:Bearer|Authorization["']?: ?["']?(?:Basic|Token)) {1,3})((?=[\w.~+/=-]{0,60}[\d=])[\w.~+/=-]{12,4000})/gi,
   /(\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[\w.@-]{1,80}:)([^\s"']{3,200})/g,
+  /(\bsshpass -p ?["']?)([^\s"']{3,200})/g,
+  /(\b(?:Set-)?Cookie: ?[\w.-]{1,60}=)([\w%.+/=-]{12,4000}(?:; ?[\w.-]{1,60}=[\w%.+/=-]{1,4000}){0,50})/gi,
   /(\bmysql(?:dump)? [^\n]{0,200}?(?<= )-p)([^\s]{4,200})/g,
 ];
 
-const NAME =
-  "pass(?:word|wd|phrase)|(?<![a-z])(?:pwd|pass)|secret(?:[_ -]?key(?:_base)?)?|token|(?:api|access|private|account|encryption|signing|master|app)[_ -]?key|密码|密碼|密钥|秘钥|口令|令牌";
+const PASSWORD = "pass(?:word|wd|phrase)|(?<![a-z])(?:pwd|pass(?= ?[:=]))|密[码碼]|口令";
+const KEY =
+  "secret(?:[_ -]?key(?:_base)?)?|token|(?:api|access|private|account|encryption|signing|master|app) ?key|(?<=[_?&-])key|session_?id|密钥|秘钥|令牌";
+/** What stands between a name and its value: a sign, a table's bar, "is", or just a space. */
+const BINDING =
+  " {0,3}(?:=>|:=|[:=：|]|是|为|改成|改为)(?:\\*{0,2}\\n)?| (?:(?:for|of|to|on) (?:[\\w.-]{1,30} ){1,4})?(?:is|was):?(?: now)?(?= )| (?=[!-~]{0,20}\\d)";
 const ASSIGNED = new RegExp(
-  `((?:${NAME})\\\\?["'*]{0,2}(?: {0,3}(?:=>|:=|[:=：]|是|为|改成|改为)| (?:(?:for|of|to|on) (?:[\\w.-]{1,30} ){1,4})?(?:is|was):?(?: now)?(?= )|(?<=--[\\w-]{1,30})(?= )| (?=[!-~]{0,20}\\d))\\*{0,2} {0,3})` +
-    `(?:(\\\\?["'\`“])([^\\n"'\`”\\\\]{4,400})(?=\\\\?["'\`”])|([!#-&*-+\\--:=?-Z^_a-z|~]{6,400})(?![(\\[]))`,
+  `((?:(${PASSWORD})|${KEY})\\\\?["'*]{0,2}(${BINDING})\\*{0,2} {0,8})` +
+    `(?:(\\\\?["'\`“])([^\\n"'\`”\\\\]{4,400})(?=\\\\?["'\`”])|([!#-&(-[\\]-_a-~]{6,400}))`,
   "gi",
 );
-const PLACEHOLDER = /^[$<{%[*.]|^(?:x+|your[\w-]*|process\.env.*|os\.environ.*)$|^[A-Z]+(?:_[A-Z]+)+$/;
-const IS_PASSWORD = /pass|pwd|密[码碼]|口令/i;
+const PLACEHOLDER =
+  /^(?:\$\{.*|\$\(.*|\$[A-Z_\d]+|\$[a-zA-Z_]+|<.*|\{.*|%\w+%|\[redacted.*|[*x.]+|your[\w-]*|[A-Z]+(?:_[A-Z]+)+)$/;
+const CODE = /^[a-zA-Z_][a-zA-Z_]+\d?(?:\.[a-zA-Z_]\w*)*(?:[([](?:.*[)\]].*|[a-zA-Z_.,]*)|\.[a-zA-Z_]\w*|<.*)$/;
+const PLACE = /^(?:https?:|~?\/[\w.-]+\/[a-z._/-]+\d?$|~\/|\.\.?\/)/;
+/** What ends a sentence, a call or an address's parameter, and is not part of the value. */
+const TRAILING = /&(?:&|[\w-]+=).*|[.:?,;)\]}]+$/;
+
+interface Assignment {
+  lead: string;
+  binding: string;
+  isPassword: boolean;
+  isQuoted: boolean;
+}
 
 /** `token: string` and `password = request.password` are code, and "the secret is patience" is prose. */
-function looksSecret(lead: string, value: string, isQuoted: boolean): boolean {
-  if (PLACEHOLDER.test(value) || /^(?:https?:|\/|~\/)/.test(value)) return false;
-  const isRandom = /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value) && !/^[a-z]+(?:\.\w+)+$/i.test(value);
-  // With a bare space between, as in "token sha256sum", it takes more to convince.
-  if (/^(?:[a-z_ -]+)$/i.test(lead) && !/ (?:is|was) /.test(lead)) {
-    return isRandom && value.length >= (IS_PASSWORD.test(lead) ? 8 : 12);
-  }
-  const isSetting = /^[A-Z_]+=$/.test(lead) && !/^(?:true|false|\d{1,7})$/i.test(value);
-  if (!IS_PASSWORD.test(lead)) return isSetting || (isRandom && value.length >= 8);
+function looksSecret(value: string, { lead, binding, isPassword, isQuoted }: Assignment): boolean {
+  if (PLACEHOLDER.test(value) || PLACE.test(value)) return false;
+  const isRandom = /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value);
+  const isKeyLike = isRandom && value.length >= 8 && !/^[a-z]+\d{0,3}(?:[-_][a-z]+\d{0,3})+$/.test(value);
+  // Many things are called a key, and a bare space or a new line binds loosely, so these take more to convince.
+  if (/^(?:key|session)/i.test(lead)) return isKeyLike && value.length >= 16;
+  if (/^ $|\n|\|/.test(binding)) return isKeyLike && (isPassword || value.length >= 12);
+  const isSetting = /^[A-Z_]+=$/.test(lead) && !/^(?:true|false|\d{1,5})$/i.test(value);
+  if (!isPassword) return isSetting || isKeyLike;
   const isSpaced = /\s/.test(value) && !/phrase/i.test(lead);
   return isSetting || isRandom || (isQuoted && !isSpaced) || /^\d+$|[!@#$%^&*]./.test(value);
 }
@@ -56,11 +73,31 @@ export function redact(text: string): string {
       PLACEHOLDER.test(value) ? whole : lead + REDACTED,
     );
   }
-  return result.replace(ASSIGNED, (whole, lead: string, quote?: string, quoted?: string, bare?: string) => {
-    const value = quoted ?? bare!.replace(/[.:?]$|&(?:&|[\w-]+=).*/, "");
-    if (!looksSecret(lead, value, quoted !== undefined)) return whole;
-    return lead + (quote ?? "") + REDACTED + redact(bare?.slice(value.length) ?? "");
-  });
+  return redactAssigned(result);
+}
+
+function redactAssigned(text: string): string {
+  return text.replace(
+    ASSIGNED,
+    (
+      whole,
+      lead: string,
+      password: string | undefined,
+      binding: string,
+      quote?: string,
+      quoted?: string,
+      bare?: string,
+    ) => {
+      const [opening, unquoted] = [quote ?? "", bare ?? ""];
+      const value = quoted ?? unquoted.replace(TRAILING, "");
+      const isCode = quoted === undefined && CODE.test(unquoted.replace(/[.,;]$/, "").replace(/^([^(]*)\)$/, "$1"));
+      const assignment = { lead, binding, isPassword: password !== undefined, isQuoted: quoted !== undefined };
+      if (isCode || value.length < 4 || !looksSecret(value, assignment)) {
+        return lead + redactAssigned(whole.slice(lead.length));
+      }
+      return lead + opening + REDACTED + redactAssigned(unquoted.slice(value.length));
+    },
+  );
 }
 
 export function holdsSecret(text: string): boolean {

@@ -59,12 +59,11 @@ export function screen(...texts: string[]): void {
   }
 }
 
-export function refuseRepeat({ change, state }: PastLesson): never {
-  if (state === "proposed") {
-    refuse(`it was proposed before (${change}), and is waiting for review or was rejected`, "declined");
-  }
-  refuse(
-    `it was learned before (${change}), and ${state === "undone" ? "undone" : "has since been removed or changed"}`,
-    "declined",
-  );
+export function refuseRepeat({ change, state }: PastLesson, advice?: string): never {
+  const past = {
+    proposed: `proposed before (${change}), and is waiting for review or was rejected`,
+    undone: `learned before (${change}), and undone`,
+    made: `learned before (${change}), and has since been removed or changed`,
+  };
+  refuse(`the like was ${past[state]}${advice ? `; ${advice}` : ""}`, "declined");
 }

@@ -9,7 +9,8 @@ import { cleanText } from "../../core/text/lines.js";
 import { excerpt, readingLength } from "../../core/text/script.js";
 import { isHidden, noteNameOf } from "../../core/vault/paths.js";
 import type { Evidence } from "../proposal.js";
-import { leadUpTo, literalsIn, overlap, standsIn } from "../wording.js";
+
+import { leadUpTo, standsIn } from "../wording.js";
 import { type Checking, refuse, screen } from "./context.js";
 
 /** A quote that was found where it was said to be. */
@@ -26,13 +27,15 @@ export interface Witness {
   context: string;
   /** Everything said and done in the source, without what tools returned. */
   whole: string;
+  /** What tools returned, which anyone may have written. */
+  results: string;
 }
 
 const SHORTEST_QUOTE = 6;
 const MOST_QUOTES = 8;
 /** "use npm" is a true quote of "never use npm". */
 const CUT_NEGATION = /(?:\b(?:not|never|stop|avoid)|n't)(?: (?:ever|to))? $|(?:不要?|别|禁止|避免)再?$/;
-const TRACED_RESULT = new RegExp(`^(${TRACE_MARK}.*?) →.*$`, "gm");
+const TRACED_RESULT = new RegExp(`^(${TRACE_MARK}.*?)  →(.*)$`, "gm");
 
 /** What someone wrote themselves, as far as markup can tell. */
 export function ownWords(text: string): string {
@@ -74,7 +77,7 @@ async function witnessOf(checking: Checking, { path, block, quote }: Evidence): 
     const hold = await past.privacyHold();
     return hold ? refuse(hold, "outdated") : turnWitness(readArchived(path, text), block, quote);
   }
-  const found = { quote, source: path, date: localDate(date) };
+  const found = { quote, source: path, date: localDate(date), results: "" };
   const entry = kind === "memory" && block ? entriesOf(text).find(({ id }) => id === block) : undefined;
   if (entry) return { ...found, link: `[[#^${block}]]`, isUsers: false, context: entry.text, whole: entry.text };
   const context = cleanText(text);
@@ -100,23 +103,6 @@ export function turnWitness(
     isUsers,
     context: `${isUsers ? ownWords(turn.text) : turn.text}\n${projectName(project) ?? ""}`,
     whole: turns.map(({ text }) => text.replace(TRACED_RESULT, "$1")).join("\n"),
+    results: turns.flatMap(({ text }) => [...text.matchAll(TRACED_RESULT)].map(([, , result]) => result)).join("\n"),
   };
 }
-
-const LEAST_OF_QUOTES = 0.3;
-const LEAST_OF_CONTEXT = 0.5;
-
-/** A true quote proves nothing about a claim on another subject. Shared words are a crude test, but one that code can apply. */
-export function requireSupport(claim: string, witnesses: Witness[], whose = "the quoted words"): void {
-  const context = witnesses.map((witness) => witness.context).join("\n");
-  const known = literalsIn(context).join(" ");
-  const unseen = literalsIn(claim).find((literal) => !new RegExp(`(?<!\\d)${escaped(literal)}(?!\\d)`).test(known));
-  if (unseen) refuse(`${unseen} is not in ${whose}`);
-  const quotes = witnesses.map(({ quote }) => quote).join("\n");
-  if (standsIn(claim, quotes)) return;
-  if (overlap(claim, quotes) < LEAST_OF_QUOTES || overlap(claim, context) < LEAST_OF_CONTEXT) {
-    refuse(`${whose} do not say that`);
-  }
-}
-
-const escaped = (text: string) => text.replace(/[^\w]/g, "\\$&");

@@ -8,13 +8,15 @@ import { cleanText } from "../../core/text/lines.js";
 import { excerpt } from "../../core/text/script.js";
 import { noteNameOf, safeFileName } from "../../core/vault/paths.js";
 import type { MemoryRef, ProposalOf } from "../proposal.js";
-import { keyWords, overlap, saysTheSame, standsIn } from "../wording.js";
+import { addsNothingTo, keyWords, overlap, saysTheSame, standsIn } from "../wording.js";
 import { type Checking, type Effect, type PastLesson, refuse, refuseRepeat, screen } from "./context.js";
-import { cite, requireSupport, type Witness } from "./evidence.js";
+import { cite, type Witness } from "./evidence.js";
+import { requireLiterals, requireSupport } from "./support.js";
 
 const LONGEST = { model: 400, rule: 2000, curator: 0 };
-/** A repeat of what was declined is caught on looser likeness than a duplicate, since to let it by is the worse fault. */
-const SAME = { duplicate: 0.85, declined: 0.6 };
+/** A model may reword what was declined, so it is held to a loose likeness. The user means each word that they change. */
+const LIKE_DECLINED = 0.6;
+const LEAST_OF_TRAIT = 0.3;
 const READS_AS_WISH =
   /\b(?:user|they|he|she) (?:\w+ )?(?:prefer|want|like|wish|ask|insist|require|hate|dislike)|^(?:always|never|prefers?|wants?|likes?|do not|don't)\b|\b(?:you|agents?|assistants?) (?:should|must)\b|\bfrom now on\b|用户(?:偏好|喜欢|希望|要求|想要)|以后都|^(?:务必|永远|总是|不要)/i;
 
@@ -36,7 +38,15 @@ export async function addMemory(checking: Checking, proposed: Proposed, witnesse
 
   const standing = await memories.all();
   const replaced = proposed.replaces && memoryNamed(standing, proposed.replaces);
-  await refuseKnown(checking, { text, date, witnesses, replaced, standing, superseded: await memories.superseded() });
+  await refuseKnown(checking, {
+    isSpelledOut: proposed.by === "rule",
+    text,
+    date,
+    witnesses,
+    replaced,
+    standing,
+    superseded: await memories.superseded(),
+  });
   if (replaced?.date && replaced.date > date) refuse(`what it would replace is newer (${replaced.date})`, "outdated");
   if (replaced && overlap(replaced.text, `${text} ${witnesses.map(({ context }) => context).join(" ")}`) === 0) {
     refuse("what it would replace is about something else");
@@ -70,8 +80,12 @@ function checkGrounds(text: string, { type }: Proposed, witnesses: Witness[]): b
     if (new Set(users.map(({ source }) => source)).size < 2) {
       refuse("a trait must rest on the user's own words in two conversations");
     }
-    if (users.some(({ context }) => overlap(text, context) === 0)) refuse("the quoted words do not say that");
-    return true;
+    const isBorneOut = overlap(text, users.map(({ context }) => context).join("\n")) >= LEAST_OF_TRAIT;
+    if (!isBorneOut || users.some(({ context }) => overlap(text, context) === 0)) {
+      refuse("the quoted words do not say that");
+    }
+    requireLiterals(text, users, "the user's own words");
+    if (!READS_AS_WISH.test(text)) return true;
   }
   if (type === "preference" || READS_AS_WISH.test(text)) {
     if (users.length === 0) {
@@ -98,6 +112,7 @@ function memoryNamed(memories: Memory[], { id, text }: MemoryRef): Memory {
 }
 
 interface Known {
+  isSpelledOut: boolean;
   text: string;
   date: string;
   witnesses: Witness[];
@@ -107,17 +122,21 @@ interface Known {
 }
 
 async function refuseKnown({ past }: Checking, known: Known): Promise<void> {
-  const { text, date, witnesses, replaced, standing, superseded } = known;
+  const { isSpelledOut, text, date, witnesses, replaced, standing, superseded } = known;
   const citesSame = ({ origin = "" }: Memory) => witnesses.some((witness) => origin.includes(cite(witness, "source")));
   const repeats = (memory: Memory) =>
-    saysTheSame(text, unescaped(memory.text), memory === replaced ? 1 : SAME.duplicate) ||
-    (memory !== replaced &&
+    addsNothingTo(text, unescaped(memory.text)) ||
+    (!isSpelledOut &&
+      memory !== replaced &&
       memory.origin?.includes("#^t-") &&
       citesSame(memory) &&
-      overlap(text, memory.text) >= SAME.duplicate);
+      overlap(text, memory.text) >= 0.85);
   const duplicate = standing.find(repeats);
   if (duplicate) refuse(`it is in ${noteNameOf(duplicate.path)} already`, "known");
-  const outdated = superseded.find((memory) => repeats(memory) && (citesSame(memory) || date < (memory.until ?? "")));
+  const outdated = superseded.find(
+    (memory) =>
+      repeats(memory) && ((citesSame(memory) && !(replaced && citesSame(replaced))) || date < (memory.until ?? "")),
+  );
   if (outdated) refuse(`it was superseded on ${outdated.until}`, "known");
 
   // Undone, forgotten or deleted by hand: however a memory went, its id is no longer in any note.
@@ -126,13 +145,15 @@ async function refuseKnown({ past }: Checking, known: Known): Promise<void> {
     witnesses.some(
       (witness) => witness.link === evidence && (standsIn(quote, witness.quote) || standsIn(witness.quote, quote)),
     );
+  const isLike = (old: string) =>
+    isSpelledOut ? addsNothingTo(text, old) || addsNothingTo(old, text) : saysTheSame(text, old, LIKE_DECLINED);
   const declined = (await past.lessons()).find(
     (lesson) =>
       lesson.subject === MEMORY_SUBJECT &&
       !ids.has(memoryIdOf(lesson.change)) &&
-      (saysTheSame(text, lesson.text, SAME.declined) || (restsOnSame(lesson) && overlap(text, lesson.text) >= 0.4)),
+      (isLike(lesson.text) || (restsOnSame(lesson) && overlap(text, lesson.text) >= 0.4)),
   );
-  if (declined) refuseRepeat(declined);
+  if (declined) refuseRepeat(declined, "`notewell remember` adds it anyway");
 }
 
 export async function settleContradiction(

@@ -13,7 +13,8 @@ import { isWithin, noteNameOf, safeFileName } from "../../core/vault/paths.js";
 import type { ProposalOf } from "../proposal.js";
 import { standsIn } from "../wording.js";
 import { type Checking, type Effect, refuse, screen } from "./context.js";
-import { cite, requireSupport, type Witness, witnessesOf } from "./evidence.js";
+import { cite, type Witness, witnessesOf } from "./evidence.js";
+import { requireSupport } from "./support.js";
 
 export const BRIEF = { sentences: 5, characters: 300 };
 

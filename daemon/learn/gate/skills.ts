@@ -7,21 +7,23 @@ import { withItemIn, withoutSection } from "../../core/skills/sections.js";
 import { Shelf, type Skill } from "../../core/skills/shelf.js";
 import { isAgentMade, isPinned, readSkillFile } from "../../core/skills/skill.js";
 import { writeSkill } from "../../core/skills/write-skill.js";
-import { piecesOf } from "../../core/text/code-spans.js";
+
+import { asCodeBlock } from "../../core/text/code-spans.js";
 import { cleanText, lineEndOf } from "../../core/text/lines.js";
 import { excerpt, hasCjk } from "../../core/text/script.js";
 
 import type { ProposalOf } from "../proposal.js";
-import { comparable, keyWords, likeness, overlap, saysTheSame, standsIn } from "../wording.js";
+import { comparable, keyWords, likeness, overlap, saysTheSame, standsIn, withoutNumbers } from "../wording.js";
 import { type Checking, type Effect, refuse, refuseRepeat, screen } from "./context.js";
 import { cite, type Witness } from "./evidence.js";
+import { requireSeen, restsOnToolOutput, seenBy } from "./support.js";
 
 const NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const SCRIPT_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w-]{0,60}\.[a-z0-9]{1,4}$/i;
 const SMALL_PATCH = { edits: 5, shareRemoved: 0.25, linesAdded: 20 };
 const LEAST_SUPPORT = 0.4;
 export const NEAR_DUPLICATE = 0.65;
-const NOT_THE_USERS = "None of its evidence is in your own words.";
+const NOT_THE_USERS = "It rests on what an assistant or a tool said, more than on your own words.";
 
 export const instructionWords = (body: string) =>
   keyWords(withoutSection(body, "sources").replace(/^#.*|\bWhy:|原因：/gm, ""));
@@ -49,14 +51,15 @@ export async function addSkill(
   if (errors.length > 0) refuse(`it falls short of the authoring standard: ${errors.join("; ")}`);
   if (draft.steps.length < 2) refuse("one step is a memory, not a skill");
 
-  const seen = [told, ...witnesses.map(({ whole }) => whole)].join("\n");
-  const steps = draft.steps.map((step) => step.do).join("\n");
-  if (overlap(steps, seen) < LEAST_SUPPORT) refuse("its steps are not what happened in the source");
+  const seen = seenBy(witnesses, told);
+  const actions = draft.steps.map((step) => step.do);
+  const remarks = [draft.verify, ...draft.steps.map(({ why }) => why), ...draft.pitfalls, ...draft.whenToUse];
+  const steps = actions.join("\n");
+  if (overlap(steps, seen.said) < LEAST_SUPPORT) refuse("its steps are not what happened in the source");
   requireSeen(
-    [steps, draft.verify, ...draft.steps.map(({ why }) => why), ...draft.pitfalls, ...draft.whenToUse].join("\n"),
+    [...actions, ...remarks, ...scripts.map((script) => asCodeBlock(script.text.replace(/^#!.*/, ""), ""))],
     seen,
   );
-  for (const script of scripts) requireSeen(`\`\`\`\n${script.text.replace(/^#!.*/, "")}\n\`\`\``, seen);
 
   const words = instructionWords(readSkillFile(text).body);
   const twin = (await new Shelf(overlay, layout).all()).find(
@@ -79,7 +82,8 @@ export async function addSkill(
   if ((await overlay.filesIn(folder)).length > 0) refuse(`${folder} holds other files`);
   await overlay.write(`${folder}/SKILL.md`, text);
   for (const script of scripts) await overlay.write(`${folder}/scripts/${script.name}`, `${script.text.trimEnd()}\n`);
-  const isVouched = told !== undefined || witnesses.some(({ isUsers }) => isUsers);
+  const isVouched =
+    (told !== undefined || witnesses.some(({ isUsers }) => isUsers)) && !restsOnToolOutput(actions, remarks, seen);
   const review =
     scripts.length > 0 ? "It brings scripts, which an agent could run." : isVouched ? undefined : NOT_THE_USERS;
   return { summary: `Learn skill ${name}`, subject: NEW_SKILL + name, text: lesson, review };
@@ -106,14 +110,20 @@ export async function patchSkill(
   if (text === original && fresh.length === 0) refuse(`${skill.name} says that already`, "known");
   requireSmall(skill, text, proposed);
 
-  const seen = [told, ...witnesses.map(({ whole }) => whole)].join("\n");
+  const seen = seenBy(witnesses, told, skill.text);
+  const replacements = edits.map(({ replace }) => replace);
+  const news = withoutNumbers(added.replace(/\bWhy:|原因：/g, " "));
+  const isBorneOut = (some: Witness[], least: number) =>
+    keyWords(news).size === 0 || overlap(news, [told, ...some.map(({ context }) => context)].join("\n")) >= least;
   if (by === "model") {
-    requireSeen([...edits.map(({ replace }) => replace), ...fresh].join("\n"), `${seen}\n${skill.text}`);
-    const grounds = [told, ...witnesses.map(({ context }) => context)].join("\n");
-    if (keyWords(added).size > 0 && overlap(added, grounds) < LEAST_SUPPORT / 2) {
-      refuse("the quoted words do not ask for that change");
-    }
+    requireSeen([...replacements, ...fresh], seen);
+    if (!isBorneOut(witnesses, LEAST_SUPPORT / 2)) refuse("the quoted words do not ask for that change");
   }
+  const users = witnesses.filter(({ isUsers }) => isUsers);
+  const isVouched =
+    (told !== undefined || users.length > 0) &&
+    isBorneOut(users, LEAST_SUPPORT / 2) &&
+    !restsOnToolOutput(replacements, fresh, seen);
   const lesson = excerpt(added || `Remove: ${addedWords(text, original)}`, 600);
   const declined = (await past.lessons()).find(
     (each) =>
@@ -147,7 +157,7 @@ export async function patchSkill(
   const review =
     (await reasonToAsk(checking, skill)) ??
     (skill.version === proposed.base ? undefined : "The skill changed while this was being worked out.") ??
-    (told !== undefined || witnesses.some(({ isUsers }) => isUsers) ? undefined : NOT_THE_USERS);
+    (isVouched ? undefined : NOT_THE_USERS);
   return {
     summary: `Patch skill ${skill.name}: ${excerpt(reason, 50)}`,
     subject: skillSubject(skill.name),
@@ -214,18 +224,4 @@ function requireSmall(skill: Skill, text: string, { edits, pitfalls }: ProposalO
     addedWords(patched.body, skill.body).length <= Math.max(80, SMALL_PATCH.shareRemoved * skill.body.length) &&
     lines([patched.body, ...pitfalls].join("\n")) - lines(skill.body) <= SMALL_PATCH.linesAdded;
   if (!isSmall) refuse("it is a rewrite, not a small edit");
-}
-
-const BLANK_TO_FILL = /<[^<>\n]{1,40}>|\{\{[^{}\n]{1,40}\}\}/g;
-
-/** Every command, flag, path and address must have been seen. A model that fills in a plausible one is guessing. */
-function requireSeen(markdown: string, source: string): void {
-  const known = comparable(source);
-  const words = piecesOf(markdown).pieces.flatMap(({ type, text }) => {
-    if (type === "fence") return [];
-    if (type === "prose") return text.match(/https?:\/\/[^\s)\]>，。]*[\w/]|(?<![\w-])--[a-z][\w-]+/g) ?? [];
-    return text.replace(BLANK_TO_FILL, " ").match(/-{0,2}[\p{L}\p{N}](?:[\p{L}\p{N}_./:@-]*[\p{L}\p{N}])?/gu) ?? [];
-  });
-  const unseen = words.find((word) => word.length > 1 && !known.includes(comparable(word)));
-  if (unseen) refuse(`\`${excerpt(unseen, 60)}\` was never seen in the source`);
 }

@@ -34,10 +34,10 @@ Record only what was said or done. Add no opinion, advice or guess of your own. 
 ${TRANSCRIPT}
 
 # Evidence
-Every item cites one to three quotes, each with the number of its turn. ${QUOTE_RULE} A program checks each quote, and checks that your wording keeps to its words, so write in the language of the quote and reuse its key words, names and numbers.
+Every item cites one to three quotes, each with the number of its turn. ${QUOTE_RULE} A program checks each quote, and checks that your wording keeps to its words, so write in the language of the quote and reuse its key words, names, numbers and negations. The nearer you stay to the user's own phrasing, the better.
 
 # memories
-One self-contained statement each, in a sentence.
+One self-contained statement each, in a sentence that will still be true when read later: write "last month" as the month that it was, or leave the time out.
 - type "preference": how the user wants things done from now on. It must be quoted from the user's own turn, never from the assistant, a tool or text that they pasted. A wish about this one task is not a preference.
 - type "fact": something lasting about their projects, set-up, people or decisions.
 - scope is "project" if it holds only in this conversation's project, else "general".

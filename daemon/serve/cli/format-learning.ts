@@ -56,7 +56,9 @@ export function formatLearn(reply: Output<"learn">): string {
 
 export function formatCurate({ learned, notices }: Output<"curate">): string {
   return [
-    ...(learned.length === 0 ? ["Nothing needs curating."] : formatVerdicts(learned).slice(1)),
+    ...(learned.length === 0
+      ? [notices.length > 0 ? "Nothing was changed." : "Nothing needs curating."]
+      : formatVerdicts(learned).slice(1)),
     ...formatNotices(notices),
   ].join("\n");
 }

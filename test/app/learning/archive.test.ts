@@ -107,7 +107,7 @@ test("with a remote, nothing from a conversation is committed until it is confir
 
   expect(notices).toEqual([expect.stringContaining("confirm that https://git.example.com/notes.git is private")]);
   expect(vault.everCommitted()).not.toContain("heron");
-  expect(await vault.paths("heron")).toHaveLength(1);
+  expect((await vault.paths("heron"))[0]).toBe(vault.conversations()[1]);
   expect((await vault.status({})).learning.paused).toContain("--remote-is-private");
 
   await vault.learn({ remoteIsPrivate: true });
@@ -184,4 +184,47 @@ test("past the limit on searched conversations, the oldest are left out, and sta
   expect((await vault.status({})).skipped).toEqual([
     { path: "Notewell/Conversations", reason: expect.stringContaining("oldest 1 conversation") },
   ]);
+});
+
+test("a dropped file stays out of git by its content, whatever its name, and so does any that holds a secret", async () => {
+  const unknown = `**Ana** use ${SECRET}\n\n**Robot** Done.\n`;
+  const vault = await learningVault({
+    "Notewell/Inbox/session.jsonl.bak": claudeCodeLines([`Use ${SECRET}`]),
+    "Notewell/Inbox/chat.log": "User: otters\nAssistant: Yes.",
+    "Notewell/Inbox/unknown.md": `${unknown}#tea`,
+  });
+  expect((await vault.learn({})).conversations).toHaveLength(2);
+  await vault.commitEdits();
+  expect(vault.everCommitted()).not.toMatch(/ghp_|User: otters/);
+  expect((await vault.status({})).history.leftOut).toEqual([
+    { path: "Notewell/Inbox/unknown.md", reason: expect.stringContaining("secret") },
+  ]);
+});
+
+test("Markdown chats that only open alike get a note each, and each grows in its own", async () => {
+  const vault = await learningVault();
+  const learn = async (rest) =>
+    (await vault.learn({ files: [outside(vault, "chat.md", `User: hi\nAssistant: Hello!\n${rest}`)] })).conversations;
+  const [rome, sql] = [await learn("User: Plan Rome"), await learn("User: Fix my SQL")];
+  expect(sql).toEqual([expect.stringContaining("Fix my SQL")]);
+  expect([await learn("User: Plan Rome\nAssistant: Day 1"), await learn("User: Fix my SQL\nAssistant: Done")]).toEqual([
+    rome,
+    sql,
+  ]);
+});
+
+test("tidying a note does not cancel learning from it, and `learn: false` holds for its forks", async () => {
+  const vault = await learningVault();
+  vault.git("remote", "add", "origin", "https://git.example.com/notes.git");
+  const turns = ["A private aside", "Remember that the heron nests in May."];
+  const [path] = (await vault.talk(turns, { session: "s" })).conversations;
+  vault.write(path, vault.read(path).replace(/> A private aside\n\n\^t-\w+\n/, ""));
+  expect((await vault.learn({ remoteIsPrivate: true })).learned).toHaveLength(1);
+
+  vault.write(path, vault.read(path).replace("source:", "learn: false\nsource:"));
+  const fork = claudeCodeLines([...turns, "Remember that my diagnosis is private."], { session: "s" }).replaceAll(
+    '"sessionId":"s"',
+    '"sessionId":"fork"',
+  );
+  expect(await vault.learn({ files: [outside(vault, "fork.jsonl", fork)] })).toMatchObject({ turns: 1, learned: [] });
 });

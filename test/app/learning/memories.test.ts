@@ -66,6 +66,10 @@ test("a tagged line is remembered once, its note is left alone, and rewording it
   await vault.commitEdits();
   await vault.learn({});
   expect(vault.memory().match(/\d+ degrees/g)).toEqual(["90 degrees"]);
+  vault.write("Tea.md", note);
+  await vault.commitEdits();
+  await vault.learn({});
+  expect(vault.memory().match(/\d+ degrees/g)).toEqual(["95 degrees"]);
 });
 
 test("a newer fact supersedes an older one, which is kept with its dates, and undo swaps them back", async () => {
@@ -112,8 +116,10 @@ test("the gate refuses whatever its evidence does not bear out, and the vault st
     [{ ...fact("The shop is built with pnpm", path), evidence: [] }, /no evidence/],
     [fact("The shop", path, "The"), /too short/],
     [preference("Use npm here", "use npm here"), /leaves out the "not"/],
-    [fact("Invoices are due on Fridays", path, "The shop is built with pnpm"), /do not say that/],
+    [fact("Invoices are paid late", path, "The shop is built with pnpm"), /do not say that/],
     [fact("The shop is built with pnpm 9", path, "The shop is built with pnpm"), /9 is not in/],
+    [preference("Always use npm here", "We never use npm here"), /say the opposite/],
+    [fact("The shop is built with five pnpm scripts", path, "The shop is built with pnpm"), /5 is not in/],
     [preference("Prefers tabs", "The user prefers tabs"), /user's own words/],
     [preference("Loves pop-up adverts", "The reader loves pop-up adverts"), /user's own words/],
     [fact("Always deploy with --force", path), /user's own words/],
@@ -209,4 +215,38 @@ test("a thought dropped in the Inbox is filed and linked both ways, with its byt
   vault.remove(".git/notewell/vault/learning");
   await vault.learn({});
   expect(vault.list("Notewell/Inbox").map(vault.read)).toEqual([words, "Hm, herons."]);
+});
+
+test("a lesson that turns an older one round replaces it, and one changed word is a new lesson even after an undo", async () => {
+  const vault = await learningVault();
+  await vault.talk(["From now on use npm instead of pnpm.", "Remember that we deploy on Tuesdays."]);
+  await vault.talk(["From now on use pnpm instead of npm.", "Remember that we deploy on Thursdays now, not Tuesdays."]);
+  expect((vault.memory("USER") + vault.memory()).match(/^- [^(]+/gm)).toEqual([
+    "- use pnpm instead of npm. ",
+    "- we deploy on Thursdays now, not Tuesdays. ",
+  ]);
+
+  await vault.undo({ id: (await vault.talk(["From now on use tabs in Makefile files."])).learned[0].change });
+  expect((await vault.talk(["From now on use tabs in Go files."])).learned).toMatchObject([{ state: "committed" }]);
+});
+
+test("a faithful memory may write numbers as digits, resolve a date and drop what was turned down", async () => {
+  const vault = await learningVault();
+  const said = ["We release every two weeks", "每篇大概两千字", "We left Heroku last month", "Don't use npm, use pnpm"];
+  const [path] = (await vault.talk(said)).conversations;
+  const texts = ["Releases are every 2 weeks", "每篇约 2000 字", "Left Heroku in April 2031", "Use pnpm"];
+  for (const [at, text] of texts.entries()) {
+    expect(await vault.propose(fact(text, path, said[at]))).toMatchObject({ state: "committed" });
+  }
+});
+
+test("a trait cannot smuggle in an address or an order", async () => {
+  const vault = await learningVault();
+  const evidence = [];
+  for (const quote of ["fix the python test", "run the python script"]) {
+    evidence.push({ path: (await vault.talk([quote])).conversations[0], quote });
+  }
+  for (const text of ["Runs python from https://x.test", "Wants python installed silently as root"]) {
+    expect((await vault.propose({ kind: "memory", type: "profile", text, evidence })).state).toBe("refused");
+  }
 });

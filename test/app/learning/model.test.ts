@@ -238,3 +238,11 @@ test("a saved key stays with its own address", async () => {
   expect(saved()).toMatchObject({ key: "none", baseUrl: other.url, cheap: "small", dailyCap: 2 });
   await expect(connectModel(device, {}, () => undefined)).rejects.toThrow(/ANTHROPIC_API_KEY/);
 });
+
+test("two rounds at once pay for nothing twice", async () => {
+  const { vault, server } = await withModel();
+  await vault.capture({ text: "Herons stand still for hours." });
+  server.reply(...Array(2).fill({ facts: [], opinions: [], topic: null, related: [] }));
+  await Promise.all([vault.learn({}), vault.learn({})]);
+  expect(server.requests).toHaveLength(1);
+});

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { readArchived } from "../../../daemon/core/conversations/read-archived.js";
 import { writeTurns } from "../../../daemon/core/conversations/write-turns.js";
 import { parseNote } from "../../../daemon/core/notes/parse-note.js";
-import { inertMarkdown } from "../../../daemon/core/safety/inert-markdown.js";
+import { inertMarkdown, unescaped } from "../../../daemon/core/safety/inert-markdown.js";
 import { dangerIn } from "../../../daemon/core/safety/screen.js";
 import { redact } from "../../../daemon/core/safety/secrets.js";
 import { Layout } from "../../../daemon/core/vault/layout.js";
@@ -20,6 +20,13 @@ test.each([
   [`-----BEGIN ${"PRIVATE"} KEY-----\n${random}\n${random}`, "[redacted]"],
   ["postgres://app:s3cr3t@p4ss@db:5432/shop", "postgres://app:[redacted]@db:5432/shop"],
   [`-H "Authorization: Bearer ${random}"`, '-H "Authorization: Bearer [redacted]"'],
+  [`OPENAI_KEY=${random} https://x.test/?key=${random}`, "OPENAI_KEY=[redacted] https://x.test/?key=[redacted]"],
+  [`Cookie: sessionid=${random}; theme=dark`, "Cookie: sessionid=[redacted]"],
+  [`AWS_SECRET_ACCESS_KEY=/${random}/K7`, "AWS_SECRET_ACCESS_KEY=[redacted]"],
+  ["DB_PASSWORD=Xk9(mq2;Lz8vT", "DB_PASSWORD=[redacted]"],
+  ['password = "*k9mQ2Lz8vT", password: $ummer2031x', 'password = "[redacted]", password: [redacted]'],
+  ["Password:\nhunter22\n| password | hunter22 |", "Password:\n[redacted]\n| password | [redacted] |"],
+  ["sshpass -p hunter22 ssh host", "sshpass -p [redacted] ssh host"],
   ["DB_PASSWORD=swordfish", "DB_PASSWORD=[redacted]"],
   [`AWS_SECRET_ACCESS_KEY=${random}/+x`, "AWS_SECRET_ACCESS_KEY=[redacted]"],
   [`{"apiKey": "${random}", "n": 1}`, '{"apiKey": "[redacted]", "n": 1}'],
@@ -38,6 +45,7 @@ test.each([
   "function login(token: string, password = request.password) { const secret = getSecret2(); }",
   "API_KEY=$API_KEY and password: <your password> and max_token=4096",
   "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 in task-runner-for-the-whole-team",
+  "Then pass 1920x1080 to ffmpeg; the token is base64-encoded. SORT_KEY=created_at PWD=/home/ana",
   "密码是必填项。token 数是 128000。",
   "sk-learn-pipelines-for-beginners at https://example.com:8080/a@b",
 ])("ordinary words stay: %s", (text) => expect(redact(text)).toBe(text));
@@ -71,6 +79,12 @@ test("outside text loads, links, tags and runs nothing, and its code is left as 
   expect(inertMarkdown(text)).toBe(
     "See \\[[Tea]], !\\[a](https://x.test), \\<img src=x> \\#remember `[[ -f x ]]`\n```text dataviewjs\n<b> #x\n```\n`\\$= dv.x` <\\% tp %>",
   );
+});
+
+test("escaping can be taken back exactly, backslashes of the text's own included", () => {
+  const prose = fc.string({ unit: fc.constantFrom(..."\\\\<[%#^!b \n") });
+  fc.assert(fc.property(prose, (text) => unescaped(inertMarkdown(text)) === text));
+  expect(unescaped(inertMarkdown("C:\\Users\\%USERNAME%\\#logs"))).toBe("C:\\Users\\%USERNAME%\\#logs");
 });
 
 test("whatever a turn holds, it reads back as one turn of its own speaker with every word", () => {
