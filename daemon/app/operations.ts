@@ -2,7 +2,6 @@ import type { ChangeReply, Input, Operations, Output } from "../core/api.js";
 import { fileThought } from "../core/capture/filing.js";
 import { LIMITS } from "../core/limits.js";
 import { memoryIdOf, topicName } from "../core/memory/remember.js";
-
 import { Refusal } from "../core/refusal.js";
 import { count } from "../core/text/script.js";
 import { toVaultPath } from "../core/vault/paths.js";

@@ -2,7 +2,6 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ChangeReply } from "../core/api.js";
-
 import { changeIdOf } from "../core/memory/remember.js";
 import { Refusal } from "../core/refusal.js";
 import { Layout } from "../core/vault/layout.js";

@@ -7,7 +7,6 @@ import { readJsonIfSound, writeAtomically } from "../disk/files.js";
 import { commitTree, land, privateIndex } from "./commit.js";
 import { differences } from "./differences.js";
 import type { Tip } from "./gate.js";
-
 import { hiddenAreaOf, reasonToKeepOut } from "./keep-out.js";
 import type { Repository } from "./repository.js";
 import { type ChangedFile, stage } from "./stage.js";

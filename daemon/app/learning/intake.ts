@@ -175,7 +175,10 @@ function inNoteSizes(turns: Turn[]): Turn[][] {
   const groups: Turn[][] = [];
   let size = Infinity;
   for (const turn of turns) {
-    if (size > NOTE_BYTES) [size] = [0, groups.push([])];
+    if (size > NOTE_BYTES) {
+      groups.push([]);
+      size = 0;
+    }
     groups.at(-1)!.push(turn);
     size += Buffer.byteLength(turn.text) + 200 * turn.tools.length + 50;
   }

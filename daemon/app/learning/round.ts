@@ -9,11 +9,20 @@ import { Shelf } from "../../core/skills/shelf.js";
 import { excerpt } from "../../core/text/script.js";
 import { Layout } from "../../core/vault/layout.js";
 import type { VaultPath } from "../../core/vault/paths.js";
+import type { Settings } from "../../core/vault/settings.js";
+import type { Device } from "../../disk/device.js";
+import type { VaultFolder } from "../../disk/vault-folder.js";
+import type { Repository } from "../../git/repository.js";
 import { type Checking, GateRefusal } from "../../learn/gate/context.js";
 import { gistOf, passGate } from "../../learn/gate/gate.js";
 import type { Known } from "../../learn/known.js";
 import type { Proposal } from "../../learn/proposal.js";
+import type { Session } from "../session.js";
+import type { Writer } from "../writer.js";
+import type { ArchiveIndex } from "./archive-index.js";
 import type { Learner } from "./learner.js";
+import type { Privacy } from "./privacy.js";
+import type { Records } from "./records.js";
 
 const KEPT_REFUSALS = 10;
 
@@ -29,17 +38,17 @@ export class Round {
     learned: [] as Verdict[],
     notices: new Set<string>(),
   };
-  readonly session;
-  readonly vault;
-  readonly device;
-  readonly repository;
-  readonly writer;
-  readonly records;
-  readonly privacy;
-  readonly index;
-  readonly now;
-  readonly settings;
-  readonly layout;
+  readonly settings: Settings;
+  readonly layout: Layout;
+  readonly session: Session;
+  readonly vault: VaultFolder;
+  readonly device: Device;
+  readonly now: () => Date;
+  readonly repository: Repository;
+  readonly writer: Writer;
+  readonly records: Records;
+  readonly privacy: Privacy;
+  readonly index: ArchiveIndex;
   /** When something that was passed over, as it had not settled yet, will have. */
   dueInMs = Infinity;
 
@@ -48,15 +57,15 @@ export class Round {
     /** The user is waiting for it, so nothing is put off for being recent or for having failed. */
     readonly isAsked: boolean,
   ) {
-    ({
-      session: this.session,
-      repository: this.repository,
-      writer: this.writer,
-      records: this.records,
-      privacy: this.privacy,
-      index: this.index,
-    } = learner);
-    ({ vault: this.vault, device: this.device, now: this.now } = learner.session);
+    this.session = learner.session;
+    this.vault = learner.session.vault;
+    this.device = learner.session.device;
+    this.now = learner.session.now;
+    this.repository = learner.repository;
+    this.writer = learner.writer;
+    this.records = learner.records;
+    this.privacy = learner.privacy;
+    this.index = learner.index;
     this.settings = this.vault.settings();
     this.layout = new Layout(this.settings.folder);
   }

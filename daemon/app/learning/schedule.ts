@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from "../../core/refusal.js";
+import { messageOf } from "../../core/refusal.js";
 import type { Session } from "../session.js";
 import { curate } from "./curator.js";
 import type { Learner } from "./learner.js";
@@ -7,7 +7,7 @@ import type { Learner } from "./learner.js";
 const LOOK_MS = 30_000;
 const AFTER_CHANGE_MS = 1000;
 const CURATE = { everyMs: 24 * 3_600_000, idleMs: 10 * 60_000 };
-const FAULT = "learning";
+const FAULTS = { takingIn: "learning", thinking: "learning with the model" };
 
 /** Decides when a daemon learns and curates. A slow model never holds up the taking in of new conversations. */
 export class LearningSchedule {
@@ -45,7 +45,7 @@ export class LearningSchedule {
     this.timer = setTimeout(() => {
       this.takingIn = this.takingIn.then(() => {
         this.dueAt = Infinity;
-        return this.guarded((learner) => this.takeIn(learner)).then(() =>
+        return this.guarded(FAULTS.takingIn, (learner) => this.takeIn(learner)).then(() =>
           this.runIn(Math.min(LOOK_MS, this.session.indexer.settings.quietAfterSeconds * 1000)),
         );
       });
@@ -56,13 +56,15 @@ export class LearningSchedule {
     const { faults } = this.session;
     const round = learner.round(false);
     await learner.takeIn(round, {});
-    faults.delete(FAULT);
+
     for (const path of this.skipped) faults.delete(path);
     for (const { path, reason } of round.report.skipped) faults.set(path, `${path} was not taken in: ${reason}`);
     this.skipped = round.report.skipped.map(({ path }) => path);
     if (round.report.turns > 0) this.busyAt = this.session.now().getTime();
     this.runIn(round.dueInMs + 50);
-    this.thinking ??= this.guarded(() => this.think(learner)).finally(() => (this.thinking = undefined));
+    this.thinking ??= this.guarded(FAULTS.thinking, () => this.think(learner)).finally(
+      () => (this.thinking = undefined),
+    );
   }
 
   private async think(learner: Learner): Promise<void> {
@@ -75,13 +77,17 @@ export class LearningSchedule {
     }
   }
 
-  private async guarded(work: (learner: Learner) => Promise<void>): Promise<void> {
+  private async guarded(fault: string, work: (learner: Learner) => Promise<void>): Promise<void> {
     try {
       if (!this.isClosed) await work((await this.session.history()).learner);
+      this.session.faults.delete(fault);
     } catch (error) {
       // A pause of git's is shown already, and learning goes on after it.
-      const isPause = error instanceof Refusal && error.code === "unavailable";
-      if (!isPause && !this.isClosed) this.session.faults.set(FAULT, `learning has stopped: ${messageOf(error)}`);
+      const isPause = await this.session
+        .history()
+        .then(({ status }) => status.paused(), messageOf)
+        .catch(() => undefined);
+      if (!isPause && !this.isClosed) this.session.faults.set(fault, `${fault} has stopped: ${messageOf(error)}`);
     }
   }
 }

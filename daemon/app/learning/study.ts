@@ -1,5 +1,4 @@
 import { type ArchivedConversation, readArchived } from "../../core/conversations/read-archived.js";
-
 import { Memories } from "../../core/memory/memories.js";
 import { noteNameOf } from "../../core/vault/paths.js";
 import { Pace } from "../../disk/pace.js";
@@ -24,13 +23,8 @@ async function locate(
   const path = round.index.homeOf(turn) ?? queuedAs;
   const conversation = readArchived(path, (await round.overlay().readable(path)) ?? "");
   if (conversation.isOffRecord || conversation.turns.length === 0) return undefined;
-  return [
-    conversation,
-    Math.max(
-      0,
-      conversation.turns.findIndex(({ id }) => id === turn),
-    ),
-  ];
+  const at = conversation.turns.findIndex(({ id }) => id === turn);
+  return [conversation, Math.max(0, at)];
 }
 
 /** Each lesson is based on the vault as the one before it left it. */

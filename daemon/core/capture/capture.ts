@@ -1,5 +1,4 @@
 import { stringify } from "yaml";
-
 import type { Plan, Planning } from "../changes/plan.js";
 import { linkBack } from "../links/link-back.js";
 import type { LinkResolver } from "../links/resolver.js";

@@ -9,7 +9,6 @@ import { cleanText } from "../../core/text/lines.js";
 import { excerpt, readingLength } from "../../core/text/script.js";
 import { isHidden, noteNameOf } from "../../core/vault/paths.js";
 import type { Evidence } from "../proposal.js";
-
 import { leadUpTo, standsIn } from "../wording.js";
 import { type Checking, refuse, screen } from "./context.js";
 

@@ -7,11 +7,9 @@ import { withItemIn, withoutSection } from "../../core/skills/sections.js";
 import { Shelf, type Skill } from "../../core/skills/shelf.js";
 import { isAgentMade, isPinned, readSkillFile } from "../../core/skills/skill.js";
 import { writeSkill } from "../../core/skills/write-skill.js";
-
 import { asCodeBlock } from "../../core/text/code-spans.js";
 import { cleanText, lineEndOf } from "../../core/text/lines.js";
 import { excerpt, hasCjk } from "../../core/text/script.js";
-
 import type { ProposalOf } from "../proposal.js";
 import { comparable, keyWords, likeness, overlap, saysTheSame, standsIn, withoutNumbers } from "../wording.js";
 import { type Checking, type Effect, refuse, refuseRepeat, screen } from "./context.js";
