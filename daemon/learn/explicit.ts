@@ -90,7 +90,10 @@ function lessonsIn(paragraph: string): { quote: string; lesson: string; isStandi
       .split(SENTENCE_END)
       .flatMap((written) => {
         const sentence = written.trim();
-        const plain = sentence.replaceAll("’", "'").replace(/^\*\*([^*]+)\*\*/, "$1");
+        const plain = sentence
+          .replaceAll("’", "'")
+          .replaceAll("\u00a0", " ")
+          .replace(/^\*\*([^*]+)\*\*/, "$1");
         const [remember, standing] = [REMEMBER.exec(plain), FROM_NOW_ON.exec(plain)];
         const found = remember ?? standing;
         if (!found && !ENDS_FROM_NOW_ON.test(plain)) return [];

@@ -54,6 +54,8 @@ export class Transcript {
   broken = 0;
   /** The file ends in the middle of a record, as one does while it is written. */
   isUnfinished = false;
+  /** Part of it could not be parsed, and no other part was a conversation. */
+  isBadJson = false;
   bytesRead = 0;
   /** Set once the file is read, if a later reading can go on from there. */
   cursor: Cursor | undefined;
@@ -116,6 +118,7 @@ export class Transcript {
       if (!isKnown && ++unknown > MOST_UNKNOWN) return;
       if (this.collector.size > BATCH_CHARACTERS) yield this.collector.take(false);
     }
+    this.isBadJson ||= !isKnown && (broken > 0 || this.isUnfinished);
     if (!isKnown) return;
     this.isRecognised = true;
     this.broken += broken;

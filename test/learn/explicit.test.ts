@@ -22,6 +22,7 @@ test.each([
   ["Actually, from now on use spaces.", ["preference: use spaces."]],
   ["Also remember I'm allergic to peanuts.", ["preference: I'm allergic to peanuts."]],
   ["Remember that our office is in St. Louis, Missouri.", ["fact: our office is in St. Louis, Missouri."]],
+  ["Remember\u00a0that\u00a0Mei owns billing.", ["fact: Mei owns billing."]],
   ["Can you remember that Mei owns billing?", ["fact: Mei owns billing."]],
   ["Keep in mind that this repo targets Node 20.", ["shop: this repo targets Node 20."]],
   [

@@ -369,6 +369,7 @@ describe("a Markdown chat", () => {
     ["User: Is it `hot`?\nAssistant: Yes.\n\n```\nUser: only code\n```\n"],
     ["# Tea\n\n**You:** Is it `hot`?\n\n---\n\n**Claude**: Yes.\n\n```\nUser: only code\n```"],
     ["## 用户\r\n\r\nIs it `hot`?\r\n\r\n## 助手\r\n\r\nYes.\r\n\r\n```\r\nUser: only code\r\n```\r\n"],
+    ["\x1b[1mUser:\x1b[0m Is it `hot`?\nAssistant: Yes.\n\n```\nUser: only code\n```"],
     ["You said:\nIs it `hot`?\nChatGPT said:\nYes.\n\n```\nUser: only code\n```"],
   ])("is read from %j", async (text) => {
     expect((await readContent(text)).said).toEqual([

@@ -21,8 +21,13 @@ const COMMIT = { bytes: 3 * MEGABYTE, notes: 500 };
 /** What a watched folder brings within this time is being said now, and is no backlog. */
 const LIVE_MS = 24 * 3_600_000;
 
+const NOT_A_TRANSCRIPT =
+  "it is not a conversation from Claude Code, Codex, OpenClaw, Hermes, ChatGPT or Claude.ai, nor a Markdown chat with lines like `User:` and `Assistant:`";
+
 export interface Reading {
   isRecognised: boolean;
+  /** What to say if it is not. */
+  unrecognised: string;
   isUnfinished: boolean;
   problem?: string;
   /** The note that holds the last of its turns, new or not. */
@@ -75,7 +80,14 @@ export class Intake {
     const { isRecognised, isUnfinished, cursor, broken } = transcript;
     report.brokenLines += broken + Number(isRecognised && isUnfinished && origin === "given");
     if (problem === undefined && (origin === "watched" || cursor)) this.finished.push([file, { stamp, cursor }]);
-    return { isRecognised, isUnfinished, lastNote: this.lastNote?.path, ...(problem !== undefined && { problem }) };
+    const unrecognised = transcript.isBadJson ? "it is not valid JSON, or was cut short" : NOT_A_TRANSCRIPT;
+    return {
+      isRecognised,
+      unrecognised,
+      isUnfinished,
+      lastNote: this.lastNote?.path,
+      ...(problem !== undefined && { problem }),
+    };
   }
 
   /** Writes what has gathered. The queue goes first and the cursors last, so that a crash repeats work and skips none. */

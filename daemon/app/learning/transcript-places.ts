@@ -15,8 +15,6 @@ import { Intake, type Reading } from "./intake.js";
 import type { Round } from "./round.js";
 import { watchedFolders } from "./watched-folders.js";
 
-export const NOT_A_TRANSCRIPT =
-  "it is not a conversation from Claude Code, Codex, OpenClaw, Hermes, ChatGPT or Claude.ai, nor a Markdown chat with lines like `User:` and `Assistant:`";
 /** Copies, traces and subagents' work, which agents keep beside their conversations, and skills that quote chats. */
 const BESIDE_TRANSCRIPTS =
   /(?:^|\/)(?:subagents|tool-results|node_modules|skills|plugins)\/|\.trajectory\.jsonl$|\.checkpoint\.|\.bak\./;
@@ -62,18 +60,17 @@ export async function takeGiven(round: Round, given: string[], again: boolean): 
       await requeue(round, path);
       continue;
     }
-    let isAnyRead = false;
+    let [isAnyRead, reason] = [false, "it holds no conversation"];
     for (const each of stats.isDirectory() ? await transcriptsBelow(file) : stats.isFile() ? [file] : []) {
       const inside = pathInVault(round, each);
       if (inside !== undefined && layout.owns(inside) && !isWithin(inside, layout.inbox)) continue;
       const [stamp, reading] = [stampOf(each), await intake.read(each, "given")];
       isAnyRead ||= reading.isRecognised || reading.problem !== undefined;
+      if (each === file) reason = reading.unrecognised;
       if (reading.problem) report.skipped.push({ path: each, reason: reading.problem });
       if (inside !== undefined && isWithin(inside, layout.inbox)) dropped.push({ file: each, stamp, reading });
     }
-    if (!isAnyRead) {
-      report.skipped.push({ path: file, reason: stats.isDirectory() ? "it holds no conversation" : NOT_A_TRANSCRIPT });
-    }
+    if (!isAnyRead) report.skipped.push({ path: file, reason });
   }
   await intake.finish();
   for (const each of dropped) putAway(round, each);
@@ -121,7 +118,7 @@ export async function takeDropped(round: Round): Promise<void> {
       : DROP_SETTLE_MS;
     if (!isAsked && (isStillUnreadable(round, file, stamp) || !round.hasSettled(file, stamp, settle))) continue;
     const reading = await intake.read(file, "given");
-    const problem = reading.problem ?? (reading.isRecognised ? undefined : NOT_A_TRANSCRIPT);
+    const problem = reading.problem ?? (reading.isRecognised ? undefined : reading.unrecognised);
     if (problem) noteUnreadable(round, file, stamp, { path, reason: problem });
     else if (isAsked || !reading.isUnfinished || round.isQuiet(modifiedMs)) dropped.push({ file, stamp, reading });
   }

@@ -21,7 +21,7 @@ import { shownLength, stretchFrom } from "../../learn/stretch.js";
 import { Intake } from "../learning/intake.js";
 import { ModelWork } from "../learning/model-work.js";
 import type { Round } from "../learning/round.js";
-import { existingFile, NOT_A_TRANSCRIPT, pathInVault } from "../learning/transcript-places.js";
+import { existingFile, pathInVault } from "../learning/transcript-places.js";
 import { noteFor, unlessModelFails } from "./run.js";
 
 const LONGEST_COMMENT = 1000;
@@ -78,17 +78,14 @@ async function archivedIfRaw(round: Round, given: string): Promise<string> {
   if (inside !== undefined && !(isWithin(inside, round.layout.inbox) && rawnessOf(inside, file) === "transcript")) {
     return inside;
   }
-  const { lastNote, problem } = await round.learner.exclusively(async () => {
+  const { lastNote, problem, unrecognised } = await round.learner.exclusively(async () => {
     const intake = new Intake(round);
     const reading = await intake.read(file, "given", "from the start");
     await intake.finish();
     return reading;
   });
   if (lastNote) return lastNote;
-  throw new Refusal(
-    "invalid",
-    `Cannot learn from ${given}: ${problem ?? NOT_A_TRANSCRIPT}. A note must be in the vault.`,
-  );
+  throw new Refusal("invalid", `Cannot learn from ${given}: ${problem ?? unrecognised}. A note must be in the vault.`);
 }
 
 /** The outcome is counted first, against the version that earned it. Then the comment improves the skill. */

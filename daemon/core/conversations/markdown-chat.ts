@@ -3,6 +3,7 @@ import { readProperties } from "../notes/properties.js";
 import { asCodeBlock, piecesOf } from "../text/code-spans.js";
 import { cleanText } from "../text/lines.js";
 import type { Role } from "./conversation.js";
+import { withoutTerminalCodes } from "./write-turns.js";
 
 export interface MarkdownChat {
   title: string | undefined;
@@ -31,7 +32,7 @@ const READ_PROPERTIES = ["title", "date", "created", "project"];
 
 /** Reads a chat that was pasted or saved as text. Gives nothing unless the user speaks and an assistant answers. */
 export function readMarkdownChat(source: string): MarkdownChat | undefined {
-  const all = cleanText(source).split("\n");
+  const all = withoutTerminalCodes(cleanText(source)).split("\n");
   const { lineCount, values } = readProperties(all);
   const lines = all.slice(lineCount);
   const inCode = codeLines(lines);

@@ -14,13 +14,11 @@ const INPUT_LENGTH = 200;
 const RESULT_LENGTH = 120;
 const TERMINAL_CODES = /\x1b\[[\d;?]{0,20}[a-zA-Z]|[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/g;
 
+export const withoutTerminalCodes = (text: string) => text.replace(TERMINAL_CODES, "");
+
 /** Text from a transcript as it may be stored: no secret, no terminal code and no half character. */
 export function storable(text: string): string {
-  return redact(
-    cleanText(text)
-      .replace(TERMINAL_CODES, "")
-      .replace(/\p{Cs}/gu, "\uFFFD"),
-  );
+  return redact(withoutTerminalCodes(cleanText(text)).replace(/\p{Cs}/gu, "\uFFFD"));
 }
 
 function traceOf({ name, input, result, failed }: ToolCall): string {

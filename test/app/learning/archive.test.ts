@@ -168,6 +168,7 @@ test("a file that cannot be learned from is refused by name, as is learning whil
   await expect(vault.learn({ files: [outside(vault, "a.zip", "PK\x03\x04 cut short")] })).rejects.toThrow(
     /a\.zip: .*zip/,
   );
+  await expect(vault.learn({ files: [outside(vault, "a.json", '[{"mapping": {')] })).rejects.toThrow(/not valid JSON/);
   await expect(folderWith().open().learn({})).rejects.toThrow(/notewell init/);
   vault.write("a.md", "Staged.");
   vault.git("add", "a.md");
