@@ -178,6 +178,10 @@ export class AnthropicModel implements Model {
     if (error instanceof ModelFailure) return error;
     const { baseUrl } = this.connection;
     if (error instanceof Anthropic.APIUserAbortError) return new ModelFailure("outage", "Notewell is stopping");
+    if (error instanceof Anthropic.APIConnectionTimeoutError) {
+      // One conversation can set a small model rambling, and must not hold up those behind it.
+      return new ModelFailure("reply", `${baseUrl} did not answer within ${TIMEOUT_MS / 1000} seconds`);
+    }
     const status = statusOf(error);
     const said = excerpt(this.withoutSecrets(messageOf(error)), 200).replace(/\.$/, "");
     if (status === undefined) return new ModelFailure("outage", `${baseUrl} cannot be reached (${said})`);
