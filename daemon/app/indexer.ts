@@ -31,6 +31,7 @@ export class Indexer {
   private work = Promise.resolve();
   private queued = 0;
   private unsaved = 0;
+  private isImporting = false;
   private isClosed = false;
 
   constructor(private readonly vault: VaultFolder) {
@@ -57,6 +58,17 @@ export class Indexer {
   /** A look for changes that no event told of. It does not count as indexing unless it finds some. */
   sweep(): Promise<void> {
     return this.enqueue(() => this.update([WHOLE_VAULT]));
+  }
+
+  /** Keeps new conversations out of the index until the work ends, since most of a huge export would not stay in it. */
+  async whileImporting<T>(work: () => Promise<T>): Promise<T> {
+    this.isImporting = true;
+    try {
+      return await work();
+    } finally {
+      this.isImporting = false;
+      if (this.index) void this.refresh(this.catalog.layout.conversations);
+    }
   }
 
   settled(): Promise<void> {
@@ -162,7 +174,8 @@ export class Indexer {
         if (isWithin(path, scope) && !listing.files.has(path)) stale.set(path, undefined);
       }
       for (const [path, found] of listing.files) {
-        const isSearched = isNotePath(path) && !exclusions.excludes(path) && !this.budget.excludes(path);
+        const isPutOff = this.isImporting && !catalog.notes.has(path) && isWithin(path, catalog.layout.conversations);
+        const isSearched = isNotePath(path) && !isPutOff && !exclusions.excludes(path) && !this.budget.excludes(path);
         const stamp = isSearched ? found.stamp : TARGET_ONLY;
         if (files.get(path)?.stamp !== stamp) stale.set(path, { ...found, stamp });
       }

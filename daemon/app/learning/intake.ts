@@ -10,7 +10,7 @@ import { causeOf } from "../../disk/files.js";
 import { Pace } from "../../disk/pace.js";
 import { shownLength } from "../../learn/stretch.js";
 import { stampOf } from "../../sources/sqlite.js";
-import { Transcript } from "../../sources/transcript.js";
+import { type Cursor, Transcript } from "../../sources/transcript.js";
 import type { Queued, Source } from "./records.js";
 import type { Round } from "./round.js";
 
@@ -51,14 +51,21 @@ export class Intake {
   ) {}
 
   /** A fault in the file is reported, and what came before it is kept. A fault in writing is thrown. */
-  async read(file: string, origin: "given" | "watched", start?: "from the start"): Promise<Reading> {
-    const { vault, records, report, learner } = this.round;
+  read(file: string, origin: "given" | "watched", start?: "from the start"): Promise<Reading> {
+    const { records, session } = this.round;
+    const cursor = this.again || start ? undefined : records.sources.read().files[file]?.cursor;
+    if (statSync(file).size - (cursor?.offset ?? 0) < LARGE_FILE) return this.readFrom(cursor, file, origin);
+    // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
+    setFlagsFromString("--heap-growing-percent=30");
+    return session.indexer.whileImporting(() => this.readFrom(cursor, file, origin));
+  }
+
+  private async readFrom(from: Cursor | undefined, file: string, origin: "given" | "watched"): Promise<Reading> {
+    const { vault, report, learner } = this.round;
     const transcript = new Transcript(file, (bytes) => vault.decode(bytes));
     const [stamp, { size, mtimeMs }] = [stampOf(file), statSync(file)];
-    const batches = transcript.read(this.again || start ? undefined : records.sources.read().files[file]?.cursor);
+    const batches = transcript.read(from);
     await (this.indexing ??= this.round.index.refresh(this.round.layout));
-    // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
-    if (size > LARGE_FILE) setFlagsFromString("--heap-growing-percent=30");
     const pace = new Pace();
     let problem: string | undefined;
     this.lastNote = undefined as Intake["lastNote"];

@@ -9,7 +9,8 @@ import { ageSkill, mergeSkills, rollBackSkill } from "./curation.js";
 import { type Witness, witnessesOf } from "./evidence.js";
 import { addMemory, settleContradiction } from "./memories.js";
 import { addOutput, fileThoughtNote, setUnderstanding } from "./notes.js";
-import { addSkill, patchSkill } from "./skills.js";
+import { patchSkill } from "./patches.js";
+import { addSkill } from "./skills.js";
 
 export interface Passed extends Plan {
   lesson: Lesson;

@@ -1,0 +1,21 @@
+import { inertMarkdown } from "../../core/safety/inert-markdown.js";
+import { excerpt, hasCjk } from "../../core/text/script.js";
+import { cite, type Witness } from "./evidence.js";
+
+export const NOT_THE_USERS = "It rests on what an assistant or a tool said, more than on your own words.";
+
+/** The lines for a skill's list of sources. */
+export function sourcesOf(
+  witnesses: Witness[],
+  told: string | undefined,
+  today: string,
+  description: string,
+): string[] {
+  const isChinese = hasCjk(description);
+  const links = witnesses.map((witness) => `${witness.date} ${cite(witness, isChinese ? "出处" : "source")}`);
+  const words = told && inertMarkdown(excerpt(told, 300));
+  return [
+    ...new Set(links),
+    ...(words ? [isChinese ? `${today}，你的原话：${words}` : `${today}, your words: ${words}`] : []),
+  ];
+}
