@@ -88,8 +88,12 @@ export class Indexer {
     });
   }
 
-  close(): Promise<void> {
+  halt(): void {
     this.isClosed = true;
+  }
+
+  close(): Promise<void> {
+    this.halt();
     return this.save();
   }
 

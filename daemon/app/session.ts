@@ -94,12 +94,14 @@ export class Session {
     );
   }
 
-  async stopLearning(): Promise<void> {
+  /** Ends the long work at once. Indexing goes first, since learning may be waiting for it. */
+  async windDown(): Promise<void> {
+    this.indexer.halt();
     await this.learner?.stop();
   }
 
   async close(): Promise<void> {
-    await this.stopLearning();
+    await this.windDown();
     await Promise.all([this.semantic.close(), this.indexer.close()]);
   }
 

@@ -30,6 +30,7 @@ async function settledText(round: Round, path: VaultPath, seconds?: number): Pro
 export async function learnTagged(round: Round): Promise<void> {
   const { session, layout, records, settings } = round;
   const { notes, graph } = await session.catalog();
+  round.learner.requireRunning();
   const tagged = [...notes.values()].filter(
     ({ note }) =>
       note.tags.includes("remember") &&

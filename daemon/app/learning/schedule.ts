@@ -33,7 +33,7 @@ export class LearningSchedule {
   async close(): Promise<void> {
     this.isClosed = true;
     clearTimeout(this.timer);
-    await this.session.stopLearning();
+    await this.session.windDown();
     await this.takingIn;
     await this.thinking;
   }

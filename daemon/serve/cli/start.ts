@@ -64,7 +64,7 @@ export async function start(context: Context, given: string | undefined): Promis
     // Git's journal makes a second Ctrl-C safe.
     process.once("SIGINT", () => setTimeout(() => process.exit(1), 2000).unref());
     // First, so that a request that waits on the model is answered.
-    await session.stopLearning();
+    await session.windDown();
     await server.close();
     await running.close();
     say("Stopped.");
