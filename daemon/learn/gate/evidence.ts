@@ -34,7 +34,7 @@ const SHORTEST_QUOTE = 6;
 const MOST_QUOTES = 8;
 /** "use npm" is a true quote of "never use npm". */
 const CUT_NEGATION = /(?:\b(?:not|never|stop|avoid)|n't)(?: (?:ever|to))? $|(?:不要?|别|禁止|避免)再?$/;
-const TRACED_RESULT = new RegExp(`^(${TRACE_MARK}.*?)  →(.*)$`, "gm");
+const TRACED_RESULT = new RegExp(`^(${TRACE_MARK}.*?) →(.*)$`, "gm");
 
 /** What someone wrote themselves, as far as markup can tell. */
 export function ownWords(text: string): string {
