@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Memory } from "../core/memory/memories.js";
+import { isCatchAll, type Memory } from "../core/memory/memories.js";
 import { shortHash } from "../core/text/hash.js";
 import { noteNameOf } from "../core/vault/paths.js";
 import { literalsIn } from "./literals.js";
@@ -16,7 +16,6 @@ export interface Pair {
   likeness: number;
 }
 
-const GENERAL = /^(?:MEMORY|USER|General|About you)$/i;
 const LIKENESS = { worthAsking: 0.3, sameClaim: 0.8 };
 const MOST_COMPARED = 2000;
 export const MOST_ASKED = 30;
@@ -29,7 +28,7 @@ export function alikePairs(memories: Memory[]): Pair[] {
     .slice(-MOST_COMPARED)
     .map((memory) => ({
       memory,
-      scope: `${GENERAL.test(noteNameOf(memory.path)) ? "" : memory.path}\n${memory.under}`,
+      scope: `${isCatchAll(memory.path) ? "" : memory.path}\n${memory.under}`,
       words: keyWords(memory.text.replace(POLARITY, " ")),
     }));
   return claims

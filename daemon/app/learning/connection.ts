@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
 import type { Device } from "../../disk/device.js";
+import { codeOf } from "../../disk/files.js";
 import { readSettingsFile, writeSettingsFile } from "../../disk/json-file.js";
 import type { Model } from "../../learn/model.js";
 import { Budget } from "../../llm/budget.js";
@@ -94,7 +95,7 @@ export function disconnectModel(device: Device): boolean {
     rmSync(fileOf(device));
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return false;
+    if (codeOf(error) === "ENOENT") return false;
     throw error;
   }
 }

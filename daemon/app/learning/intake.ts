@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { type Addition, noteNameFor, startNote, titleOf } from "../../core/conversations/archive.js";
 import type { Conversation, Turn } from "../../core/conversations/conversation.js";
-import { writeTurns } from "../../core/conversations/write-turns.js";
+import { MOST_TRACED, writeTurns } from "../../core/conversations/write-turns.js";
 import { MEGABYTE } from "../../core/limits.js";
 import { shortHash } from "../../core/text/hash.js";
 import type { VaultPath } from "../../core/vault/paths.js";
@@ -149,7 +149,7 @@ export class Intake {
       const [{ path }, ids, size] = [addition, turns.map(({ id }) => id), Buffer.byteLength(addition.turns)];
       const length = conversation.isOffRecord
         ? 0
-        : turns.reduce((sum, turn) => sum + shownLength(turn) + 100 * Math.min(15, turn.tools.length), 0);
+        : turns.reduce((sum, turn) => sum + shownLength(turn) + 100 * Math.min(MOST_TRACED, turn.tools.length), 0);
       index.expect(path, key, ids, size, isOffRecord);
       this.additions.push(addition);
       this.pending.push({

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { fileThought } from "../../core/capture/filing.js";
 import { Memories } from "../../core/memory/memories.js";
+import { bodyTextOf } from "../../core/notes/plain-text.js";
 import { referencesInProse } from "../../core/notes/references.js";
 import { bodyOf } from "../../core/recall/query.js";
 import { recall } from "../../core/recall/recall.js";
@@ -9,13 +10,13 @@ import { cleanText } from "../../core/text/lines.js";
 import { isWithin, noteNameOf, type VaultPath } from "../../core/vault/paths.js";
 import { rawnessOf } from "../../disk/dropped.js";
 import { taggedLessons } from "../../learn/explicit.js";
+import { WRITTEN_BY_USER } from "../../learn/gate/evidence.js";
 import { filingOf, sortThought, type Thought } from "../../learn/sort-thought.js";
 import { keyWords, likeness, standsIn } from "../../learn/wording.js";
 import { embedQuery } from "../run-recall.js";
 import type { ModelWork } from "./model-work.js";
 import type { Round } from "./round.js";
 
-const WRITTEN_BY_USER = ["note", "thought", "topic", "book"];
 const NEARBY_NOTES = 5;
 
 /** A note's text, unless someone may still be typing in it. */
@@ -41,14 +42,15 @@ export async function learnTagged(round: Round): Promise<void> {
   for (const { path } of tagged.map(({ note }) => note)) {
     const text = await settledText(round, path, settings.commitAfterSeconds);
     const keyOf = (lesson: { text: string }) => shortHash("tagged", path, lesson.text);
-    for (const lesson of records.unhandled(taggedLessons(path, text ?? ""), keyOf)) {
+    const lessons = taggedLessons(path, text ?? "");
+    for (const lesson of records.unhandled(lessons, keyOf)) {
       // A line that was reworded takes the place of the memory that its old wording made.
       const old = (await new Memories(round.overlay(), layout).all()).find(
         (memory) =>
           referencesInProse(memory.origin ?? "").links.some(
             (link) => graph.resolver.resolve(link, memory.path) === path,
           ) &&
-          !taggedLessons(path, text!).some((line) => line.text === memory.text) &&
+          !lessons.some((line) => line.text === memory.text) &&
           (standsIn(memory.text, lesson.text) || likeness(keyWords(memory.text), keyWords(lesson.text)) >= 0.5),
       );
       await round.propose({ ...lesson, replaces: old && { id: old.id, text: old.text } });
@@ -61,9 +63,10 @@ export async function learnTagged(round: Round): Promise<void> {
 
 async function unhandledThoughts(round: Round, stage: "filed" | "sorted"): Promise<(Thought & { key: string })[]> {
   const { session, layout, records } = round;
-  const candidates = [...(await session.catalog()).notes.values()].flatMap(({ note: { path, passages } }) => {
+  const candidates = [...(await session.catalog()).notes.values()].flatMap(({ note }) => {
+    const { path } = note;
     const isWanted = layout.kindOf(path) === "thought" && (stage === "sorted" || isWithin(path, layout.inbox));
-    const words = isWanted ? passages.flatMap(({ text, values }) => (values === undefined ? text : [])).join("\n") : "";
+    const words = isWanted ? bodyTextOf(note) : "";
     return words === "" ? [] : { path, key: shortHash(stage, words) };
   });
   const thoughts = [];

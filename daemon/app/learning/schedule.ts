@@ -9,7 +9,7 @@ const AFTER_CHANGE_MS = 1000;
 const CURATE = { everyMs: 24 * 3_600_000, idleMs: 10 * 60_000 };
 const FAULTS = { takingIn: "learning", thinking: "learning with the model" };
 
-/** Decides when a daemon learns and curates. A slow model never holds up the taking in of new conversations. */
+/** Decides when a daemon learns and curates. New conversations are taken in between the model's pieces of work. */
 export class LearningSchedule {
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;

@@ -1,13 +1,12 @@
-import { Memories } from "../../core/memory/memories.js";
+import { isCatchAll, Memories } from "../../core/memory/memories.js";
 import { understandingIn } from "../../core/memory/understanding.js";
+import { bodyTextOf } from "../../core/notes/plain-text.js";
 import { shortHash } from "../../core/text/hash.js";
 import { noteNameOf, type VaultPath } from "../../core/vault/paths.js";
 import { sumUp, type Topic } from "../../learn/sum-up.js";
 import type { ModelWork } from "./model-work.js";
 import type { Round } from "./round.js";
 
-/** These hold whatever has no topic. */
-const CATCH_ALL = /^(?:MEMORY|USER|General|About you)$/i;
 /** One entry is its own summary. */
 const FEWEST_ENTRIES = 2;
 
@@ -19,7 +18,7 @@ async function entriesByTopic(round: Round): Promise<Map<VaultPath, Topic["entri
   const overlay = round.overlay();
   for (const { path, id, date = "", text, under } of await new Memories(overlay, layout).all()) {
     // Under a heading such as "Never:", an entry alone would say the opposite.
-    if (id && under === "" && !CATCH_ALL.test(noteNameOf(path))) add(path, { path, block: id, date, text });
+    if (id && under === "" && !isCatchAll(path)) add(path, { path, block: id, date, text });
   }
   const filed = await overlay.notesIn(layout.topics);
   const indexes = new Map(
@@ -27,7 +26,7 @@ async function entriesByTopic(round: Round): Promise<Map<VaultPath, Topic["entri
   );
   for (const path of filed.filter((each) => layout.kindOf(each) === "thought" && indexes.has(layout.topicOf(each)))) {
     const note = (await session.catalog()).notes.get(path)?.note;
-    const text = note?.passages.flatMap((passage) => (passage.values === undefined ? passage.text : [])).join("\n");
+    const text = note && bodyTextOf(note);
     if (note && text) add(indexes.get(layout.topicOf(path))!, { path, date: note.date, text });
   }
   return topics;

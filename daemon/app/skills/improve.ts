@@ -5,7 +5,7 @@ import { readArchived } from "../../core/conversations/read-archived.js";
 import { Refusal } from "../../core/refusal.js";
 import { redact } from "../../core/safety/secrets.js";
 import { cleanText } from "../../core/text/lines.js";
-import { count, excerpt } from "../../core/text/script.js";
+import { count } from "../../core/text/script.js";
 import { isWithin, toVaultPath } from "../../core/vault/paths.js";
 import { rawnessOf } from "../../disk/dropped.js";
 import {
@@ -16,7 +16,7 @@ import {
   skillPromptToPaste,
   type SkillSource,
 } from "../../learn/author-skill.js";
-import { ModelFailure } from "../../learn/model.js";
+import { brief, ModelFailure } from "../../learn/model.js";
 import { shownLength, stretchFrom } from "../../learn/stretch.js";
 import { Intake } from "../learning/intake.js";
 import { ModelWork } from "../learning/model-work.js";
@@ -62,7 +62,7 @@ export async function learnSkill(round: Round, { path, text }: Input<"skill/lear
     draftSkill(work.model, source, await round.known(), round.dryRun),
   );
   if (typeof draft === "string") {
-    throw new Refusal("invalid", `No skill was written. The model says: ${excerpt(redact(draft), 300)}`);
+    throw new Refusal("invalid", `No skill was written. The model says: ${brief(draft, 300)}`);
   }
   const verdict = await round.propose(draft);
   if (verdict?.state === "refused") throw new Refusal("conflict", `The model's skill was refused: ${verdict.reason}.`);

@@ -5,7 +5,7 @@ import { findLinkedFrom } from "../links/linked-from.js";
 import { linkBack } from "../links/link-back.js";
 import { localDateTime } from "../notes/dates.js";
 import { inertMarkdown } from "../safety/inert-markdown.js";
-import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { cleanText, linesWithEnds, spliceLines } from "../text/lines.js";
 import { count, excerpt } from "../text/script.js";
 import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import type { Conversation } from "./conversation.js";
@@ -79,7 +79,5 @@ function withTurns(text: string, turns: string): string {
   const section = findLinkedFrom(cleanText(text).split("\n"), true);
   // Above the blank line that belongs to the "Linked from" section.
   const at = section ? section.start - Number(lines[section.start - 1]?.trim() === "") : lines.length;
-  const before = lines.slice(0, at).join("");
-  const added = ((/[^\r\n]$/.test(before) ? "\n" : "") + turns).replaceAll("\n", lineEndOf(text));
-  return before + added + lines.slice(at).join("");
+  return spliceLines(text, at, at, turns);
 }

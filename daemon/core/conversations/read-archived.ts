@@ -1,7 +1,7 @@
 import { readProperties } from "../notes/properties.js";
 import { unescaped } from "../safety/inert-markdown.js";
 import { cleanText } from "../text/lines.js";
-import { noteNameOf, type VaultPath } from "../vault/paths.js";
+import type { VaultPath } from "../vault/paths.js";
 import type { Role } from "./conversation.js";
 import { SPEAKERS } from "./write-turns.js";
 
@@ -18,7 +18,6 @@ export interface ArchivedConversation {
   path: VaultPath;
   /** Shared by the notes of one conversation. */
   id: string;
-  title: string;
   project: string | undefined;
   isOffRecord: boolean;
   turns: ArchivedTurn[];
@@ -50,7 +49,6 @@ export function readArchived(path: VaultPath, text: string): ArchivedConversatio
   return {
     path,
     id: property("conversation") ?? path,
-    title: property("title") ?? noteNameOf(path),
     project: property("project"),
     isOffRecord: property("learn") === "false",
     turns,

@@ -9,7 +9,7 @@ import type { ToolCall, Turn } from "./conversation.js";
 export const SPEAKERS = { user: "You", assistant: "Assistant" } as const;
 export const TRACE_MARK = "- ⚙ ";
 
-const MOST_TRACED = 15;
+export const MOST_TRACED = 15;
 const INPUT_LENGTH = 200;
 const RESULT_LENGTH = 120;
 const TERMINAL_CODES = /\x1b\[[\d;?]{0,20}[a-zA-Z]|[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/g;

@@ -1,4 +1,3 @@
-import { exactText } from "../changes/overlay.js";
 import type { Planning } from "../changes/plan.js";
 import { isCanvasPath, type VaultPath } from "../vault/paths.js";
 import { linkedFrom, withLinkedFrom } from "./linked-from.js";
@@ -19,8 +18,7 @@ async function changeLinks(
 ): Promise<void> {
   const isOwn = layout.owns(target);
   if (isCanvasPath(target) || !(isOwn || settings.linkedFromInYourNotes)) return;
-  const bytes = await overlay.bytes(target);
-  const text = bytes && exactText(bytes);
+  const text = await overlay.textIfAny(target);
   if (text === undefined) return;
   const links = new Set(change(linkedFrom(text, isOwn)));
   const linked = withLinkedFrom(text, [...links], isOwn);

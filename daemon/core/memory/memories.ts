@@ -17,6 +17,12 @@ export interface Memory extends PlacedEntry {
 
 export const isAlwaysLoaded = (name: string) => Object.hasOwn(ALWAYS_LOADED, name.toUpperCase());
 
+/** The always-loaded notes and their overflow, which hold whatever has no topic. */
+export function isCatchAll(path: VaultPath): boolean {
+  const names = Object.entries(ALWAYS_LOADED).flatMap(([name, { overflow }]) => [name, overflow]);
+  return names.some((name) => name.toLowerCase() === noteNameOf(path).toLowerCase());
+}
+
 const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum + [...text].length, 0);
 
 /** The notes under `Memory/`, as one change sees them. */

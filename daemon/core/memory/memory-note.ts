@@ -1,7 +1,7 @@
 import { findLinkedFrom } from "../links/linked-from.js";
 import { isBlank, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
-import { cleanText, lineEndOf, linesWithEnds, markOf } from "../text/lines.js";
+import { cleanText, linesWithEnds, markOf, spliceLines } from "../text/lines.js";
 import { type Entry, readEntry, startsEntry } from "./entry.js";
 
 export interface PlacedEntry extends Entry {
@@ -100,7 +100,5 @@ export function withItems(text: string, items: string, under = "", next?: Placed
   const heading = outline.sectionEnds.has(under) ? "" : `## ${under}\n\n`;
   const opening = beside === undefined && at > 0 ? `\n${heading}` : heading;
   const closing = beside === undefined && !isBlank(lines[at] ?? "") ? "\n\n" : "\n";
-  const before = lines.slice(0, at).join("");
-  const added = (/[^\r\n]$/.test(before) ? "\n" : "") + opening + items + closing;
-  return mark + before + added.replaceAll("\n", lineEndOf(text)) + lines.slice(at).join("");
+  return mark + spliceLines(text.slice(mark.length), at, at, opening + items + closing);
 }

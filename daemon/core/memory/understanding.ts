@@ -1,7 +1,7 @@
 import type { Planning } from "../changes/plan.js";
 import { readProperties } from "../notes/properties.js";
 import { shortHash } from "../text/hash.js";
-import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { cleanText, spliceLines } from "../text/lines.js";
 import { entriesOf } from "./memory-note.js";
 
 const CALLOUT = "> [!abstract] ";
@@ -32,22 +32,17 @@ export function understandingIn(text: string): Understanding | undefined {
 
 /** Sets the callout at the top of a topic's note. With no sentences, it goes. */
 export function withUnderstanding(text: string, sentences: string[]): string {
-  const [lines, plain] = [linesWithEnds(text), cleanText(text).split("\n")];
+  const plain = cleanText(text).split("\n");
   const heading = plain.indexOf(`## ${TITLE}`);
   const title = CALLOUT + (heading === -1 ? TITLE : SHORT_TITLE);
   const callout = [title, ...sentences.map((each) => `> ${each}`), `> ^u-${shortHash(...sentences)}`, ""].join("\n");
-  const splice = (start: number, end: number, added: string) => {
-    const before = lines.slice(0, start).join("");
-    const closed = /[^\r\n]$/.test(before) ? `\n${added}` : added;
-    return before + closed.replaceAll("\n", lineEndOf(text)) + lines.slice(end).join("");
-  };
   const old = understandingIn(text);
-  if (old && sentences.length > 0) return splice(old.start, old.end, callout);
-  if (old) return splice(old.start - Number(plain[old.start - 1] === ""), old.end, "");
+  if (old && sentences.length > 0) return spliceLines(text, old.start, old.end, callout);
+  if (old) return spliceLines(text, old.start - Number(plain[old.start - 1] === ""), old.end, "");
   if (sentences.length === 0) return text;
   const top = readProperties(plain).lineCount;
   const at = heading === -1 ? top + Number(plain[top]?.startsWith("# ")) : heading + 1;
-  return splice(at, at, `${at > 0 ? "\n" : ""}${callout}${plain[at]?.trim() ? "\n" : ""}`);
+  return spliceLines(text, at, at, `${at > 0 ? "\n" : ""}${callout}${plain[at]?.trim() ? "\n" : ""}`);
 }
 
 /** What was forgotten, undone or superseded must not live on in a summary. */

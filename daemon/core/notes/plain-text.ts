@@ -30,6 +30,11 @@ function linkWords(inside: string): string {
   return shown.toLowerCase().includes(name.toLowerCase()) ? shown : `${shown} (${name})`;
 }
 
+/** What a note says below its properties. */
+export function bodyTextOf({ passages }: Note): string {
+  return passages.flatMap(({ text, values }) => (values === undefined ? text : [])).join("\n");
+}
+
 export function wordsOf(passage: Cut): string {
   return plainText(passage.values ?? passage.text);
 }

@@ -1,3 +1,4 @@
+import { bodyTextOf } from "../notes/plain-text.js";
 import { readingLength } from "../text/script.js";
 import type { KeywordMatches } from "./by-keyword.js";
 import type { IndexedNote } from "./keywords.js";
@@ -30,7 +31,7 @@ export function copiesOfQuery(
     .filter(({ length }) => length < (isDeclaredDraft ? 20 : 4) * query.length);
   const asked = suspects.length > 0 ? wordingOf(query) : new Set<string>();
   return suspects.filter(({ note }) => {
-    const held = wordingOf(note.passages.flatMap(({ text, values }) => (values === undefined ? text : [])).join("\n"));
+    const held = wordingOf(bodyTextOf(note));
     return shareWithin(asked, held) >= SAME_TEXT && (isDeclaredDraft || shareWithin(held, asked) >= SAME_TEXT);
   });
 }

@@ -1,7 +1,7 @@
 import { LIST_ITEM, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
 import { Refusal } from "../refusal.js";
-import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { cleanText, linesWithEnds, spliceLines } from "../text/lines.js";
 import { hasCjk } from "../text/script.js";
 import { readSkillFile } from "./skill.js";
 
@@ -67,9 +67,7 @@ export function withItemIn(text: string, section: Section, item: string): string
   const gap = isInList || plain[at - 1] === "" ? "" : "\n";
   const heading = place ? "" : `${headingFor(section, readSkillFile(text).description)}\n\n`;
   const entry = `- ${item.replace(/\n(?=.)/g, "\n  ")}\n${plain[at]?.trim() ? "\n" : ""}`;
-  const before = lines.slice(0, at).join("");
-  const added = (/[^\r\n]$/.test(before) ? "\n" : "") + gap + heading + entry;
-  const edited = before + added.replaceAll("\n", lineEndOf(text)) + lines.slice(at).join("");
+  const edited = spliceLines(text, at, at, gap + heading + entry);
   if (sectionText(edited, section) === undefined) {
     throw new Refusal("conflict", "The skill ends inside a code block or comment. Close it and try again.");
   }

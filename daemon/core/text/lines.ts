@@ -17,3 +17,11 @@ export function markOf(text: string): string {
 export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
+
+/** Puts `added`, written with `\n`, in the place of some lines, counted from 0. It takes the text's own line ends. */
+export function spliceLines(text: string, start: number, end: number, added: string): string {
+  const lines = linesWithEnds(text);
+  const before = lines.slice(0, start).join("");
+  const closed = /[^\r\n]$/.test(before) ? `\n${added}` : added;
+  return before + closed.replaceAll("\n", lineEndOf(text)) + lines.slice(end).join("");
+}

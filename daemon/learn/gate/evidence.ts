@@ -3,11 +3,11 @@ import { TRACE_MARK } from "../../core/conversations/write-turns.js";
 import { linkTo } from "../../core/links/write-link.js";
 import { entriesOf } from "../../core/memory/memory-note.js";
 import { localDate } from "../../core/notes/dates.js";
-import { redact } from "../../core/safety/secrets.js";
 import { withoutCode } from "../../core/text/code-spans.js";
 import { cleanText } from "../../core/text/lines.js";
-import { excerpt, readingLength } from "../../core/text/script.js";
+import { readingLength } from "../../core/text/script.js";
 import { isHidden, noteNameOf } from "../../core/vault/paths.js";
+import { brief } from "../model.js";
 import type { Evidence } from "../proposal.js";
 import { leadUpTo, standsIn } from "../wording.js";
 import { type Checking, refuse, screen } from "./context.js";
@@ -30,6 +30,7 @@ export interface Witness {
   results: string;
 }
 
+export const WRITTEN_BY_USER = ["note", "thought", "topic", "book"];
 const SHORTEST_QUOTE = 6;
 const MOST_QUOTES = 8;
 /** "use npm" is a true quote of "never use npm". */
@@ -53,13 +54,13 @@ export async function witnessesOf(checking: Checking, evidence: Evidence[]): Pro
     const where = `${noteNameOf(each.path)}${each.block ? ` at ^${each.block}` : ""}`;
     const leadUp = witness && leadUpTo(each.quote, witness.context);
     if (!witness || leadUp === undefined) {
-      refuse(`the quote "${excerpt(redact(each.quote), 60)}" does not stand in ${where}`);
+      refuse(`the quote "${brief(each.quote, 60)}" does not stand in ${where}`);
     }
     if (readingLength(each.quote.trim()) < SHORTEST_QUOTE) {
       refuse(`the quote "${each.quote}" is too short to prove anything`);
     }
     if (CUT_NEGATION.test(leadUp)) {
-      refuse(`the quote "${excerpt(redact(each.quote), 60)}" leaves out the "not" before it`);
+      refuse(`the quote "${brief(each.quote, 60)}" leaves out the "not" before it`);
     }
     screen(each.quote);
     witnesses.push(witness);
@@ -80,7 +81,7 @@ async function witnessOf(checking: Checking, { path, block, quote }: Evidence): 
   const entry = kind === "memory" && block ? entriesOf(text).find(({ id }) => id === block) : undefined;
   if (entry) return { ...found, link: `[[#^${block}]]`, isUsers: false, context: entry.text, whole: entry.text };
   const context = cleanText(text);
-  const isUsers = ["note", "thought", "topic", "book"].includes(kind) && standsIn(quote, ownWords(context));
+  const isUsers = WRITTEN_BY_USER.includes(kind) && standsIn(quote, ownWords(context));
   return { ...found, link: linkTo(path, await past.resolver()), isUsers, context, whole: context };
 }
 

@@ -41,17 +41,16 @@ export async function patchSkill(
   const seen = seenBy(witnesses, told, skill.text);
   const replacements = edits.map(({ replace }) => replace);
   const news = withoutNumbers(added.replace(/\bWhy:|原因：/g, " "));
-  const isBorneOut = (some: Witness[], least: number) =>
-    keyWords(news).size === 0 || overlap(news, [told, ...some.map(({ context }) => context)].join("\n")) >= least;
+  const isBorneOut = (some: Witness[]) =>
+    keyWords(news).size === 0 ||
+    overlap(news, [told, ...some.map(({ context }) => context)].join("\n")) >= LEAST_SUPPORT;
   if (by === "model") {
     requireSeen([...replacements, ...fresh], seen);
-    if (!isBorneOut(witnesses, LEAST_SUPPORT)) refuse("the quoted words do not ask for that change");
+    if (!isBorneOut(witnesses)) refuse("the quoted words do not ask for that change");
   }
   const users = witnesses.filter(({ isUsers }) => isUsers);
   const isVouched =
-    (told !== undefined || users.length > 0) &&
-    isBorneOut(users, LEAST_SUPPORT) &&
-    !restsOnToolOutput(replacements, fresh, seen);
+    (told !== undefined || users.length > 0) && isBorneOut(users) && !restsOnToolOutput(replacements, fresh, seen);
   const lesson = excerpt(added || `Remove: ${addedWords(text, original)}`, 600);
   const declined = (await past.lessons()).find(
     (each) =>
