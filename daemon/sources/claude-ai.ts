@@ -1,4 +1,5 @@
-import { type Fields, isFields, listOf, stringOf, textsIn, timeOf } from "./fields.js";
+import { collectToolBlocks } from "./claude-blocks.js";
+import { type Fields, isFields, stringOf, textsIn, timeOf } from "./fields.js";
 import type { Format } from "./format.js";
 
 export const claudeAi: Format = {
@@ -16,12 +17,7 @@ export const claudeAi: Format = {
       const [key, at] = [stringOf(message.uuid ?? message.created_at) ?? "", timeOf(message.created_at)];
       const content = textsIn(message.content).length > 0 ? message.content : message.text;
       collector.say(message.sender === "human" ? "user" : "assistant", key, content, at);
-      for (const block of listOf(message.content).filter(isFields)) {
-        if (block.type === "tool_use") collector.call(stringOf(block.id), block.name, block.input, at);
-        if (block.type === "tool_result") {
-          collector.result(stringOf(block.tool_use_id), block.content, block.is_error === true);
-        }
-      }
+      collectToolBlocks(collector, message.content, at);
     }
     collector.close();
   },

@@ -1,4 +1,5 @@
-import { fieldsOf, isFields, listOf, stringOf, timeOf } from "./fields.js";
+import { collectToolBlocks } from "./claude-blocks.js";
+import { fieldsOf, stringOf, timeOf } from "./fields.js";
 import type { Format } from "./format.js";
 
 const TYPES = new Set(["user", "assistant", "attachment", "custom-title", "ai-title"]);
@@ -27,11 +28,6 @@ export const claudeCode: Format = {
     const { content } = fieldsOf(line.message);
     if (typeof content !== "string" && !Array.isArray(content)) return false;
     collector.say(line.type === "user" ? "user" : "assistant", key, content, at);
-    for (const block of listOf(content).filter(isFields)) {
-      if (block.type === "tool_use") collector.call(stringOf(block.id), block.name, block.input, at);
-      if (block.type === "tool_result") {
-        collector.result(stringOf(block.tool_use_id), block.content, block.is_error === true);
-      }
-    }
+    collectToolBlocks(collector, content, at);
   },
 };
