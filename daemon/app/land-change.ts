@@ -13,7 +13,7 @@ import { planChange, type PlanningSources } from "./plan-change.js";
 import type { UnsavedNotes } from "./unsaved-notes.js";
 import { editsOf, toWriting, type Waiting, type WaitingList } from "./waiting.js";
 
-export interface Landing extends PlanningSources {
+interface Landing extends PlanningSources {
   vault: VaultFolder;
   waiting: WaitingList;
   unsaved: UnsavedNotes;

@@ -2,7 +2,6 @@ import type { ChangeReply, Input, Operations, Output } from "../core/api.js";
 import { webAddress } from "../core/feeds/address.js";
 import { memoryIdOf, requireMemorable } from "../core/memory/remember.js";
 import { Refusal } from "../core/refusal.js";
-
 import { toVaultPath } from "../core/vault/paths.js";
 import { listChanges } from "../git/history.js";
 import { agentOperations } from "./agents/operations.js";

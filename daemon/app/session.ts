@@ -22,7 +22,7 @@ export interface SyncReport {
   sent: number;
 }
 
-export interface SessionOptions {
+interface SessionOptions {
   now?: () => Date;
   onCommit?: (summary: string) => void;
   onSync?: (report: SyncReport) => void;

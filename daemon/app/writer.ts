@@ -6,9 +6,10 @@ import { changeIdOf } from "../core/memory/remember.js";
 import { Refusal } from "../core/refusal.js";
 import { Layout } from "../core/vault/layout.js";
 import type { VaultPath } from "../core/vault/paths.js";
+import { DEFAULT_FOLDER } from "../core/vault/settings.js";
 import type { Device } from "../disk/device.js";
 import { causeOf } from "../disk/files.js";
-import { waitForLock } from "../disk/lock.js";
+import { LockedQueue } from "../disk/lock.js";
 import { settleSwaps } from "../disk/safe-write.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { checkGate, type Tip } from "../git/gate.js";
@@ -23,7 +24,7 @@ import { type Held, type Landed, landChange, recoverChanges } from "./land-chang
 import type { UnsavedNotes } from "./unsaved-notes.js";
 import { isWorthKeeping, type Request, summaryOf, type Waiting, WaitingList } from "./waiting.js";
 
-export interface WriterHost {
+interface WriterHost {
   unsaved: UnsavedNotes;
   now(): Date;
   past(): Past;
@@ -32,7 +33,10 @@ export interface WriterHost {
 
 const ATTEMPTS = 5;
 const RETRY_MS = 150;
-const LOCK_WAIT_MS = 120_000;
+const PATIENCE = {
+  ms: 120_000,
+  refusal: "Another Notewell command has been writing to this vault for two minutes. Try again when it ends.",
+};
 const KEPT_CHANGING = "the files or the repository kept changing";
 
 const DOINGS: Partial<Record<Request["action"], string>> = {
@@ -41,11 +45,14 @@ const DOINGS: Partial<Record<Request["action"], string>> = {
   feed: "change the feeds",
 };
 
+/** A no to the change itself, which waiting would not turn into a yes. */
+const isVerdict = (error: unknown) => error instanceof Refusal && error.code !== "unavailable";
+
 /** The one queue through which anything is written or committed. A lock extends it across processes. */
 export class Writer {
   readonly waiting: WaitingList;
-  private folder = "Notewell";
-  private queue: Promise<unknown> = Promise.resolve();
+  private folder = DEFAULT_FOLDER;
+  private readonly queue: LockedQueue;
 
   constructor(
     private readonly vault: VaultFolder,
@@ -54,6 +61,7 @@ export class Writer {
     private readonly host: WriterHost,
   ) {
     this.waiting = new WaitingList(repository);
+    this.queue = new LockedQueue(vault, "write", PATIENCE);
   }
 
   /** Lands a change. If it carries the user's words and cannot land now, it is kept and lands later. */
@@ -65,8 +73,7 @@ export class Writer {
       await this.landWaiting();
       const item = this.waiting.add(newChangeId(), this.host.now().getTime(), request);
       const outcome = await this.land(item, "wait for a save").catch((error: unknown) => {
-        const isVerdict = error instanceof Refusal && error.code !== "unavailable";
-        if (!isVerdict) return causeOf(error);
+        if (!isVerdict(error)) return causeOf(error);
         this.waiting.remove(item.id);
         throw error;
       });
@@ -110,26 +117,12 @@ export class Writer {
   }
 
   private exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const run = async () => {
-      const release = await waitForLock(this.vault, "write", LOCK_WAIT_MS);
-      if (!release) {
-        throw new Refusal(
-          "unavailable",
-          "Another Notewell command has been writing to this vault for two minutes. Try again when it ends.",
-        );
-      }
-      try {
-        await unlockIndex(this.repository);
-        settleSwaps(this.vault);
-        rmSync(join(this.repository.stateFolder, "scratch"), { recursive: true, force: true });
-        return await work();
-      } finally {
-        await release();
-      }
-    };
-    const result = this.queue.then(run);
-    this.queue = result.catch(() => undefined);
-    return result;
+    return this.queue.run(async () => {
+      await unlockIndex(this.repository);
+      settleSwaps(this.vault);
+      rmSync(join(this.repository.stateFolder, "scratch"), { recursive: true, force: true });
+      return work();
+    });
   }
 
   private cancel(id: string): ChangeReply | undefined {
@@ -150,7 +143,7 @@ export class Writer {
         if (typeof (await this.land(item)) === "string") return;
       } catch (error) {
         // The gate's no is final, and the words are still in their source.
-        if (item.request.action === "learn" && error instanceof Refusal && error.code !== "unavailable") {
+        if (item.request.action === "learn" && isVerdict(error)) {
           this.waiting.remove(item.id);
         }
         // Nobody is there to be told, so it stays, with the reason, for `status` to show.

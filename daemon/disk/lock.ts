@@ -1,14 +1,14 @@
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, constants, openSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { codeOf } from "./files.js";
+import { Refusal } from "../core/refusal.js";
+import { codeOf, sha256 } from "./files.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 export type Release = () => Promise<void>;
-export type LockName = "daemon" | "write" | "learn" | "sync" | "export" | "feeds" | "posts";
+type LockName = "daemon" | "write" | "learn" | "sync" | "export" | "feeds" | "posts";
 
 /** `O_EXLOCK` of macOS and the BSDs, which Node passes on but does not name. */
 const EXCLUSIVE_LOCK = 0x20;
@@ -16,7 +16,7 @@ const EXCLUSIVE_LOCK = 0x20;
 /** The system holds the lock and drops it when the process ends, however it ends, so none is ever stale. */
 export async function tryLock(vault: VaultFolder, name: LockName): Promise<Release | undefined> {
   try {
-    const key = `notewell-${name}-${createHash("sha256").update(vault.root).digest("hex").slice(0, 32)}`;
+    const key = `notewell-${name}-${sha256(vault.root).slice(0, 32)}`;
     if (process.platform === "win32") return await listenAt(`\\\\.\\pipe\\${key}`);
     if (process.platform === "linux" || process.platform === "android") return await linuxLock(key);
     const flags = constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | constants.O_NOFOLLOW | EXCLUSIVE_LOCK;
@@ -34,6 +34,37 @@ export async function waitForLock(vault: VaultFolder, name: LockName, mostMs: nu
     const release = await tryLock(vault, name);
     if (release || performance.now() > deadline) return release;
     await setTimeout(20 + Math.random() * 40);
+  }
+}
+
+/** Runs one piece of work at a time: in order within this process, and under a lock across processes. */
+export class LockedQueue {
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly vault: VaultFolder,
+    private readonly name: LockName,
+    /** How long to wait for another process, and what to say after that. */
+    private readonly patience: { ms: number; refusal: string },
+  ) {}
+
+  run<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.last.then(async () => {
+      const release = await waitForLock(this.vault, this.name, this.patience.ms);
+      if (!release) throw new Refusal("unavailable", this.patience.refusal);
+      try {
+        return await work();
+      } finally {
+        await release();
+      }
+    });
+    this.last = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Waits for all that is queued now, however it ends. */
+  async drained(): Promise<void> {
+    await this.last;
   }
 }
 

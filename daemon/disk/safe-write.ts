@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   chmodSync,
   constants,
@@ -17,7 +16,16 @@ import { dirname, extname, join } from "node:path";
 import * as z from "zod";
 import { type Edit, sameBytes } from "../core/changes/overlay.js";
 import { conflictCopyOf } from "../core/merge/conflict-copy.js";
-import { codeOf, isMissing, readIfThere, readJsonIfSound, uniqueName, writeAtomically, writeNewFile } from "./files.js";
+import {
+  codeOf,
+  isMissing,
+  readIfThere,
+  readJsonIfSound,
+  sha256,
+  uniqueName,
+  writeAtomically,
+  writeNewFile,
+} from "./files.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 /** How long an editor may go on writing to a file that it had open when we moved it aside. */
@@ -27,7 +35,6 @@ const CLOCK_GRAIN_MS = 2000;
 
 const record = z.object({ path: z.string(), hash: z.string(), at: z.number() });
 type Swap = z.infer<typeof record>;
-const hashOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex");
 
 function swapFolder(vault: VaultFolder): string {
   vault.untracked("run");
@@ -68,7 +75,7 @@ export function swapFile(vault: VaultFolder, { path, before, after, isExecutable
     if (after) writeNewFile(`${base}.new`, after, isExecutable ? 0o777 : undefined);
     if (before) {
       if (after) chmodSync(`${base}.new`, statSync(file).mode);
-      writeNewFile(`${base}.json`, JSON.stringify({ path, hash: hashOf(before), at: Date.now() }));
+      writeNewFile(`${base}.json`, JSON.stringify({ path, hash: sha256(before), at: Date.now() }));
       renameSync(file, `${base}.moving`);
       if (!sameBytes(readIfThere(`${base}.moving`), before)) return "changed";
     }
@@ -114,7 +121,7 @@ function settleUnfinished(vault: VaultFolder, base: string, { path, hash }: Swap
     const next = statSync(`${base}.new`, { throwIfNoEntry: false });
     const isPlaced = !next || next.nlink > 1 || found.equals(readFileSync(`${base}.new`));
     // A program that found the name free may have begun the note afresh.
-    if (hashOf(old) !== hash || (!isPlaced && !found.includes(old))) keepAsCopy(vault, path, old);
+    if (sha256(old) !== hash || (!isPlaced && !found.includes(old))) keepAsCopy(vault, path, old);
   }
   rmSync(aside);
 }
@@ -124,16 +131,16 @@ function settleFinished(vault: VaultFolder, base: string, swap: Swap, now: numbe
   const isOver = now - swap.at >= LATE_WRITE_MS;
   if (!isOver && statSync(aside).mtimeMs < swap.at - CLOCK_GRAIN_MS) return;
   const old = readFileSync(aside);
-  if (hashOf(old) !== swap.hash) {
+  if (sha256(old) !== swap.hash) {
     keepAsCopy(vault, swap.path, old);
-    writeAtomically(`${base}.json`, JSON.stringify({ ...swap, hash: hashOf(old) }));
+    writeAtomically(`${base}.json`, JSON.stringify({ ...swap, hash: sha256(old) }));
   }
   if (isOver) rmSync(aside);
 }
 
 /** Keeps a text that must give way, beside the file that it belonged to. */
 export function keepAsCopy(vault: VaultFolder, path: string, content: Uint8Array): void {
-  const copy = conflictCopyOf(path, hashOf(content));
+  const copy = conflictCopyOf(path, sha256(content));
   if (sameBytes(readIfThere(vault.fileOf(copy)), content)) return;
   // An earlier copy of the same text has been edited.
   if (swapFile(vault, { path: copy, before: undefined, after: content }) === "changed") {

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Files } from "../core/changes/overlay.js";
 import { Refusal } from "../core/refusal.js";
@@ -7,7 +7,7 @@ import { STATE_FOLDER } from "../core/vault/layout.js";
 import type { VaultPath } from "../core/vault/paths.js";
 import { parseSettings, type Settings, SETTINGS_PATH } from "../core/vault/settings.js";
 import { decode } from "./decode.js";
-import { causeOf, readIfThere } from "./files.js";
+import { causeOf, readIfThere, statOf } from "./files.js";
 import { scan } from "./scan.js";
 
 const USUAL_CONFIG_FOLDER = ".obsidian";
@@ -28,10 +28,9 @@ export class VaultFolder implements Files {
         throw new Refusal("forbidden", `"${path}" is not a path inside the vault.`);
       }
       const folder = join(this.root, ...parts);
-      const isPlain =
-        !/[^\0-\x7f]/.test(wanted) || existsSync(join(folder, wanted)) || !this.stat(folder)?.isDirectory();
+      const isPlain = !/[^\0-\x7f]/.test(wanted) || existsSync(join(folder, wanted)) || !statOf(folder)?.isDirectory();
       parts.push(isPlain ? wanted : (readdirSync(folder).find((name) => name.normalize("NFC") === wanted) ?? wanted));
-      if (this.stat(join(this.root, ...parts))?.isSymbolicLink()) {
+      if (statOf(join(this.root, ...parts))?.isSymbolicLink()) {
         throw new Refusal(
           "forbidden",
           `${parts.join("/")} is a symbolic link, which Notewell does not follow. Put the real thing in its place.`,
@@ -58,7 +57,7 @@ export class VaultFolder implements Files {
   }
 
   isExecutable(path: VaultPath): boolean {
-    return Boolean((this.stat(this.fileOf(path))?.mode ?? 0) & 0o100) && process.platform !== "win32";
+    return Boolean((statOf(this.fileOf(path))?.mode ?? 0) & 0o100) && process.platform !== "win32";
   }
 
   /** A folder of untracked state. It ignores itself, so no branch and no `.gitignore` of the user's can expose it. */
@@ -97,14 +96,6 @@ export class VaultFolder implements Files {
         excludes: () => false,
         problem: `it cannot be read (${causeOf(error)}), so its excluded files are not applied`,
       };
-    }
-  }
-
-  private stat(file: string) {
-    try {
-      return lstatSync(file);
-    } catch {
-      return undefined;
     }
   }
 }

@@ -23,9 +23,10 @@ export async function commitEdits(
   // Staged from a stand-in work tree, so that the repository's filters and line-end rules apply as usual.
   await repository.inScratch(async (folder) => {
     edits.forEach(({ after }, at) => {
+      if (!after) return;
       const file = join(folder, names[at]!);
-      if (after) mkdirSync(dirname(file), { recursive: true });
-      if (after) writeFileSync(file, after);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, after);
     });
     const standIn = index.with(folder, { GIT_WORK_TREE: folder });
     // Otherwise git would drop a file that sync withheld. Its edit joins it once it is no longer withheld.

@@ -10,7 +10,7 @@ export interface Tip {
   head: string | undefined;
 }
 
-export type Gate = ({ paused?: undefined } & Tip) | { paused: string };
+type Gate = ({ paused?: undefined } & Tip) | { paused: string };
 
 const UNDER_WAY = {
   "rebase-merge": "rebase",

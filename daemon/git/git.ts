@@ -1,13 +1,13 @@
 import { simpleGit } from "simple-git";
 import { messageOf, Refusal } from "../core/refusal.js";
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
   config?: string[];
 }
 
-export interface GitResult {
+interface GitResult {
   exitCode: number;
   stdout: Buffer;
   stderr: string;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import type { FileAndReason } from "../core/api.js";
+import { fileAndReason } from "../core/api/common.js";
 import { readJsonIfSound, writeAtomically } from "../disk/files.js";
 import type { Repository } from "./repository.js";
 
@@ -8,7 +9,7 @@ const fileOf = ({ stateFolder }: Repository) => join(stateFolder, "left-out.json
 
 /** What the last snapshot kept out of git. */
 export function leftOut(repository: Repository): FileAndReason[] {
-  return readJsonIfSound(fileOf(repository), z.array(z.object({ path: z.string(), reason: z.string() }))) ?? [];
+  return readJsonIfSound(fileOf(repository), z.array(fileAndReason)) ?? [];
 }
 
 export function saveLeftOut(repository: Repository, files: FileAndReason[]): void {

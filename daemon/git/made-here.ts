@@ -1,5 +1,6 @@
 import { remoteAddresses } from "./remotes.js";
 import type { Repository } from "./repository.js";
+import { TRAILERS } from "./trailers.js";
 
 /** How the branch's log marks a move to commits that came from elsewhere. */
 export const ARRIVED = "notewell sync";
@@ -10,7 +11,7 @@ export const COMMITTED = "notewell";
  * could be forged by whoever can push, but the reflog is this clone's alone.
  */
 export async function commitsMadeHere({ git }: Repository, path: string): Promise<string[]> {
-  const format = "--format=%H %gs%x09%(trailers:key=Notewell-Action,valueonly,separator=%x2C)";
+  const format = `--format=%H %gs%x09%(trailers:key=${TRAILERS.action},valueonly,separator=%x2C)`;
   const listed = await git.textIfAny(["log", "--walk-reflogs", "--no-show-signature", format, "HEAD", "--", path]);
   const isOwn = new RegExp(`^(\\w+) (?:${COMMITTED}|commit(?: \\(initial\\))?: .*)\\t(?!undo|resolve|accept)[^\\t]*$`);
   return (listed ?? "").split("\n").flatMap((line) => isOwn.exec(line)?.[1] ?? []);

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Refusal } from "../core/refusal.js";
+import { sha256 } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { Git } from "./git.js";
 
@@ -18,11 +18,7 @@ export class Repository {
     /** The vault's path in the repository, with its closing slash; empty at the top. */
     readonly prefix: string,
   ) {
-    this.stateFolder = join(
-      gitFolder,
-      "notewell",
-      prefix === "" ? "vault" : createHash("sha256").update(prefix).digest("hex").slice(0, 12),
-    );
+    this.stateFolder = join(gitFolder, "notewell", prefix === "" ? "vault" : sha256(prefix).slice(0, 12));
   }
 
   static async find(vault: VaultFolder, env: NodeJS.ProcessEnv): Promise<Repository | undefined> {

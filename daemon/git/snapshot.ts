@@ -10,10 +10,10 @@ import type { Repository } from "./repository.js";
 import { type ChangedFile, stage } from "./stage.js";
 import { subjectFor } from "./subject.js";
 import { onceIgnored } from "./sync/once-ignored.js";
-import { withheldFiles } from "./sync/withheld.js";
+import { withheldPaths } from "./sync/withheld.js";
 import { newChangeId } from "./trailers.js";
 
-export interface Snapshot {
+interface Snapshot {
   tip: Tip;
   /** Absent where there was nothing to commit. */
   summary?: string;
@@ -75,16 +75,16 @@ async function changedFiles(
         isDeleted: line[1] === "D",
       };
     });
+  const withheld = withheldPaths(repository);
   const trackedAreas = new Set<string>();
   if (changed.some(({ path, isTracked }) => !isTracked && isHidden(path))) {
     // A file that sync withheld was never this device's choice.
-    const withheld = new Set(withheldFiles(repository).map(({ path }) => path));
     const tracked = (await git.text(["ls-files", "-z", ...scope])).split("\0").map((path) => path.slice(prefix.length));
     for (const path of tracked.filter((each) => isHidden(each) && !withheld.has(each))) {
       trackedAreas.add(hiddenAreaOf(path));
     }
   }
-  const reasonOfSync = syncsReasons(repository);
+  const reasonOfSync = reasonsOfSync(withheld, onceIgnored(repository));
   const kept = new Map<string, FileAndReason>();
   const welcome = changed.filter((candidate) => {
     const reason = reasonOfSync(candidate) ?? reasonToKeepOut(candidate, trackedAreas, inbox);
@@ -95,9 +95,11 @@ async function changedFiles(
 }
 
 /** Why a changed file stays out of git on account of a sync, if it does. */
-function syncsReasons(repository: Repository): (candidate: Candidate) => ReturnType<typeof reasonToKeepOut> {
-  const withheld = new Set(withheldFiles(repository).map(({ path }) => path));
-  const [folders, ignored] = [new Set([...withheld].flatMap(foldersAbove)), onceIgnored(repository)];
+function reasonsOfSync(
+  withheld: Set<string>,
+  ignored: Set<string>,
+): (candidate: Candidate) => ReturnType<typeof reasonToKeepOut> {
+  const folders = new Set([...withheld].flatMap(foldersAbove));
   return ({ path, isTracked }) => {
     // Git shows one as changed only if its flag was lost, as it is with the index. `status` names it already.
     if (withheld.has(path)) return "quietly";

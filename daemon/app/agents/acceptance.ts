@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
 import { type Entry, isPlainFile } from "../../core/merge/tree.js";
@@ -7,6 +6,7 @@ import type { Skill } from "../../core/skills/shelf.js";
 import { excerpt } from "../../core/text/script.js";
 import { fileNameOf, folderOf, isWithin } from "../../core/vault/paths.js";
 import { isPrivate } from "../../core/vault/private-folders.js";
+import { sha256 } from "../../disk/files.js";
 import { JsonFile } from "../../disk/json-file.js";
 import { commitsMadeHere, hasNoOtherSource } from "../../git/made-here.js";
 import { BlobStore } from "../../git/sync/objects.js";
@@ -19,7 +19,7 @@ const record = z.object({
   lookedAt: z.string().optional(),
 });
 
-const hashOf = ({ content }: Power) => createHash("sha256").update(content).digest("hex").slice(0, 32);
+const hashOf = ({ content }: Power) => sha256(content).slice(0, 32);
 
 const keyOf = (skill: string, power: Power) => `${skill} ${hashOf(power)}`;
 
@@ -86,11 +86,8 @@ export class Acceptance {
       for (const [path, { after }] of changes) {
         const fresh = powersOf(path, after).filter((power) => !old.has(hashOf(power)));
         // Any folder above it may be its skill, since collections nest them in categories.
-        for (const name of folderOf(path)
-          .slice(shelves[0]!.length + 1)
-          .split("/")) {
-          this.add(name.normalize("NFC"), fresh);
-        }
+        const below = folderOf(path).slice(shelves[0]!.length + 1);
+        for (const name of below.split("/")) this.add(name.normalize("NFC"), fresh);
       }
     }
     this.record.update((saved) => (saved.lookedAt = head));

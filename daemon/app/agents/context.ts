@@ -50,12 +50,13 @@ export async function standingMemory({ vault }: Session, folder: string | undefi
   ];
   for (const name of projectsAt(folder)) {
     const known = await heldIn(name);
+    if (known.length === 0) continue;
     let length = 0;
     const newest = known.toReversed().filter(({ text }) => (length += text.length) <= MOST.ofProject);
     const more =
       newest.length < known.length ? [`(${known.length - newest.length} older entries can be recalled.)`] : [];
-    if (known.length > 0) parts.push([`Known of the project ${name}`, [...memoryLines(newest.reverse()), ...more]]);
-    if (known.length > 0) break;
+    parts.push([`Known of the project ${name}`, [...memoryLines(newest.reverse()), ...more]]);
+    break;
   }
   return parts.flatMap(([title, lines]) => (lines.length > 0 ? [`${title} (from Notewell):`, ...lines] : []));
 }
@@ -90,11 +91,8 @@ async function bearingOn(session: Session, given: string): Promise<string[]> {
   const found = recallUnasked(catalog, prompt, admits, embedded).filter(
     ({ passage }) => !overridesInstructions(passage.text) && !citesOutside(passage.text),
   );
-  const kindOf = ({ note }: Unasked) => layout.kindOf(note.path);
-  const [memories, skills] = ["memory", "skill"].map((kind) => found.filter((each) => kindOf(each) === kind)) as [
-    Unasked[],
-    Unasked[],
-  ];
+  const ofKind = (kind: Kind) => found.filter(({ note }) => layout.kindOf(note.path) === kind);
+  const [memories, skills] = [ofKind("memory"), ofKind("skill")];
   const others = found.filter((each) => !memories.includes(each) && !skills.includes(each));
   const lines = await Promise.all([
     ...memories.slice(0, MOST.memories).map((each) => memoryOf(session, each)),

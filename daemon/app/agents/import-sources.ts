@@ -8,7 +8,7 @@ import { Refusal } from "../../core/refusal.js";
 import { safeFileName } from "../../core/vault/paths.js";
 import { decode } from "../../disk/decode.js";
 
-export interface MemoryFile {
+interface MemoryFile {
   file: string;
   /** The memory note that it goes into. */
   note: string;

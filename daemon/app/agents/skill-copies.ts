@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import * as z from "zod";
-import { localDateTime } from "../../core/notes/dates.js";
+import { localDate } from "../../core/notes/dates.js";
 import type { Device } from "../../disk/device.js";
-import { uniqueName, writeAtomically } from "../../disk/files.js";
+import { sha256, uniqueName, writeAtomically } from "../../disk/files.js";
 import { JsonFile } from "../../disk/json-file.js";
 
 const copy = z.object({
@@ -17,7 +16,9 @@ const record = z.object({ copies: z.record(z.string(), copy).default({}) });
 
 /** What a script leaves behind as it runs. */
 const LITTER = /(?:^|\/)(?:__pycache__|node_modules|\.venv|\.DS_Store)(?:\/|$)/;
-const hashOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex").slice(0, 32);
+const hashOf = (bytes: Uint8Array) => sha256(bytes).slice(0, 32);
+const pathIn = (folder: string, file: string) => relative(folder, file).split(sep).join("/");
+const entriesBelow = (folder: string) => readdirSync(folder, { recursive: true, withFileTypes: true });
 
 /** The skills that we have put in one agent's folder. Whatever else is there is never touched. */
 export class SkillCopies {
@@ -60,12 +61,8 @@ export class SkillCopies {
       const folder = join(this.folder, name);
       const stats = lstatSync(folder, { throwIfNoEntry: false });
       const isUsers = (entry: Dirent) =>
-        entry.name === ".git" ||
-        (entry.isSymbolicLink() && !LITTER.test(relative(folder, entry.parentPath).split(sep).join("/")));
-      if (
-        stats &&
-        (!stats.isDirectory() || readdirSync(folder, { recursive: true, withFileTypes: true }).some(isUsers))
-      ) {
+        entry.name === ".git" || (entry.isSymbolicLink() && !LITTER.test(pathIn(folder, entry.parentPath)));
+      if (stats && (!stats.isDirectory() || entriesBelow(folder).some(isUsers))) {
         this.record.update(({ copies }) => delete copies[name]);
       }
     }
@@ -75,13 +72,12 @@ export class SkillCopies {
   edits(name: string): { files: Map<string, Buffer>; modifiedMs: number } {
     const [folder, known] = [join(this.folder, name), this.copyOf(name)?.files];
     const edits = { files: new Map<string, Buffer>(), modifiedMs: 0 };
-    for (const entry of known && existsSync(folder)
-      ? readdirSync(folder, { recursive: true, withFileTypes: true })
-      : []) {
+    if (!known || !existsSync(folder)) return edits;
+    for (const entry of entriesBelow(folder)) {
       const file = join(entry.parentPath, entry.name);
-      const path = relative(folder, file).split(sep).join("/");
+      const path = pathIn(folder, file);
       const bytes = entry.isFile() && !LITTER.test(path) ? readFileSync(file) : undefined;
-      if (!bytes || known![path]?.includes(hashOf(bytes))) continue;
+      if (!bytes || known[path]?.includes(hashOf(bytes))) continue;
       edits.files.set(path, bytes);
       edits.modifiedMs = Math.max(edits.modifiedMs, statSync(file).mtimeMs);
     }
@@ -90,11 +86,7 @@ export class SkillCopies {
 
   /** Moves an agent's own files out of harm's way, and gives the folder that they are in now. */
   setAside(name: string, files: Map<string, Buffer>, now: Date): string {
-    const kept = join(
-      this.device.home,
-      "edits",
-      `${localDateTime(now).slice(0, 10)} ${this.agent} ${name} ${uniqueName().slice(0, 4)}`,
-    );
+    const kept = join(this.device.home, "edits", `${localDate(now)} ${this.agent} ${name} ${uniqueName().slice(0, 4)}`);
     for (const [path, bytes] of files) {
       writeAtomically(join(kept, path), bytes);
       rmSync(join(this.folder, name, path));
@@ -111,7 +103,7 @@ export class SkillCopies {
     const [folder, old] = [join(this.folder, name), this.copyOf(name)];
     const hashes = Object.fromEntries([...(files ?? [])].map(([path, bytes]) => [path, [hashOf(bytes)]]));
     const stale = [...(files ?? [])].filter(
-      ([path]) => `${old?.files[path]?.join()}` !== hashes[path]![0] || !existsSync(join(folder, path)),
+      ([path]) => old?.files[path]?.join() !== hashes[path]![0] || !existsSync(join(folder, path)),
     );
     const gone = Object.keys(old?.files ?? {}).filter((path) => !files?.has(path));
     if (files && stale.length + gone.length === 0) return;

@@ -1,14 +1,13 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Device } from "../../disk/device.js";
-import { readJsonIfSound, writeAtomically } from "../../disk/files.js";
+import { readJsonIfSound, sha256, writeAtomically } from "../../disk/files.js";
 
 const entry = z.object({ file: z.string(), hasEnded: z.boolean(), at: z.number() });
 export type QueuedTranscript = z.infer<typeof entry>;
 
-const nameOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 16);
+const nameOf = (text: string) => sha256(text).slice(0, 16);
 
 /** Outside the vault, since an entry makes Notewell read a file. */
 const folderOf = (device: Device, vault: string) => join(device.home, "queued", nameOf(vault));

@@ -27,8 +27,13 @@ const ASKS_TO_FORGET =
 
 function requireLearnable({ round, folder }: Caller): void {
   if (isExcluded(round.device, folder)) {
-    throw new Refusal("forbidden", `The user has excluded this project from learning. Nothing was kept.`);
+    throw new Refusal("forbidden", "The user has excluded this project from learning. Nothing was kept.");
   }
+}
+
+function requireHarmless(text: string): void {
+  const danger = dangerIn(text);
+  if (danger) throw new Refusal("conflict", `Nothing was written: ${danger}.`);
 }
 
 /** On the user's words where the conversation bears it out, and otherwise on the agent's own. */
@@ -99,8 +104,7 @@ export async function forget({ round, agent }: Caller, { id, quote }: ToolInput<
 export async function capture(caller: Caller, { text, topic }: ToolInput<"capture">): Promise<string> {
   const { round, agent } = caller;
   requireLearnable(caller);
-  const danger = dangerIn(text);
-  if (danger) throw new Refusal("conflict", `Nothing was written: ${danger}.`);
+  requireHarmless(text);
   const filing = await filingFor(round.session, text, topic, round.settings);
   const { message, change } = await round.writer.submit({ action: "capture", text, filing, agent });
   return `${message.replace(" (--topic names one)", "")} The change is ${change}.`;
@@ -125,12 +129,19 @@ export async function giveFeedback(
 ): Promise<string> {
   const { round, agent } = caller;
   await visibleSkill(round, name);
-  if (comment) requireLearnable(caller);
-  const danger = comment && dangerIn(comment);
-  if (danger) throw new Refusal("conflict", `Nothing was written: ${danger}.`);
+  if (comment) {
+    requireLearnable(caller);
+    requireHarmless(comment);
+  }
   const asked = await checkedFeedback(round, { name, outcome, comment });
   const { message } = await round.writer.submit({ action: "skill", asked, agent });
   if (!comment || outcome === "worked") return message;
-  const patch = patchSkill(caller, { name, reason: comment, pitfalls: [comment], quote });
-  return `${message} ${await patch.catch((error: unknown) => (error instanceof Refusal ? error.message : Promise.reject(error as Error)))}`;
+  const patched = await patchSkill(caller, { name, reason: comment, pitfalls: [comment], quote }).catch(
+    (error: unknown) => {
+      // The feedback has landed, whatever becomes of the pitfall.
+      if (error instanceof Refusal) return error.message;
+      throw error;
+    },
+  );
+  return `${message} ${patched}`;
 }

@@ -38,13 +38,14 @@ function hooksWith(current: unknown, own: object | undefined, file: string): unk
   const groups = (current ?? []) as ({ hooks?: { command?: unknown }[] } | null)[];
   if (groups.some((group) => JSON.stringify(group) === JSON.stringify(own))) return current;
   const others = groups.flatMap((group) => {
-    const hooks = Array.isArray(group?.hooks)
-      ? group.hooks.filter((hook) => !OUR_HOOK.test(String(hook?.command)))
-      : undefined;
-    return !hooks || hooks.length === group!.hooks!.length ? [group] : hooks.length > 0 ? [{ ...group, hooks }] : [];
+    if (!Array.isArray(group?.hooks)) return [group];
+    const hooks = group.hooks.filter((hook) => !OUR_HOOK.test(String(hook?.command)));
+    if (hooks.length === group.hooks.length) return [group];
+    return hooks.length > 0 ? [{ ...group, hooks }] : [];
   });
-  const all = [...others, ...(own ? [own] : [])];
-  return all.length === 0 && groups.length > 0 ? undefined : all.length > 0 ? all : current;
+  if (own) return [...others, own];
+  if (groups.length === 0) return current;
+  return others.length > 0 ? others : undefined;
 }
 
 /** The user may have limited its tools or given it variables, and those stay. */
@@ -129,10 +130,8 @@ export function planConnect(agent: Agent, vault: VaultFolder, device: Device): C
         undo: {},
         madeFolders: wanted.flatMap(missingFolders),
       };
-      for (const [edit] of edits) {
-        // An edit on top of our own cannot give the first bytes back, and `disconnect` then takes out just our entries.
-        if (!old) saved.undo[edit.file] = undoOf(edit, edit.before !== undefined);
-      }
+      // An edit on top of our own cannot give the first bytes back, and `disconnect` then takes out just our entries.
+      if (!old) for (const [edit] of edits) saved.undo[edit.file] = undoOf(edit);
       if (!isWatched) saved.watched = [transcripts];
       // First, so that `disconnect` can take back whatever part is done.
       saveConnection(device, agent, saved);

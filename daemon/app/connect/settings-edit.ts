@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { chmodSync, existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { exactText } from "../../core/changes/overlay.js";
 import { Refusal } from "../../core/refusal.js";
 import { markOf } from "../../core/text/lines.js";
-import { readIfThere, writeAtomically } from "../../disk/files.js";
+import { readIfThere, sha256, writeAtomically } from "../../disk/files.js";
 import type { Undo } from "../agents/connections.js";
 import type { SettingsFile } from "./agents.js";
 import { areEqual, commentsIn, JSON_FORMAT, valueAt, withValue } from "./formats.js";
@@ -20,8 +19,6 @@ export interface SettingsEdit {
   before: string | undefined;
   after: string | undefined;
 }
-
-const hashOf = (text: string) => createHash("sha256").update(text).digest("hex");
 
 /** Works the edit out, and checks by parsing that it changes nothing else. */
 export function planSettings({ file, format }: SettingsFile, settings: Setting[]): SettingsEdit {
@@ -51,35 +48,35 @@ export function planSettings({ file, format }: SettingsFile, settings: Setting[]
     const comments = value === undefined || format === JSON_FORMAT ? [] : commentsIn(text);
     text = format.set(text, names, value);
     const restOf = (each: unknown) => withValue(each, names, undefined);
-    const isExact =
-      areEqual(valueAt(read(text), names), value) && read(text) && areEqual(restOf(read(text)), restOf(data));
-    if (isExact && comments.some((comment) => !text.includes(comment))) {
-      throw refuse(`has a comment in ${names.join(".")}, which updating that would lose; move it above and try again`);
-    }
-    if (!isExact) {
+    const edited = read(text);
+    if (!edited || !areEqual(valueAt(edited, names), value) || !areEqual(restOf(edited), restOf(data))) {
       throw refuse(`writes ${names[0]} in a form that cannot be edited safely; give it one entry a line and try again`);
+    }
+    if (comments.some((comment) => !text.includes(comment))) {
+      throw refuse(`has a comment in ${names.join(".")}, which updating that would lose; move it above and try again`);
     }
   }
   return { file, before, after: before === undefined && text === "" ? undefined : mark + text };
 }
 
-export function undoOf({ before = "", after = "" }: SettingsEdit, existed: boolean): Undo {
+export function undoOf(edit: SettingsEdit): Undo {
+  const { before = "", after = "" } = edit;
   let [start, tail] = [0, 0];
   const most = Math.min(before.length, after.length);
   while (start < most && before[start] === after[start]) start++;
   while (start + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   return {
-    written: hashOf(after),
+    written: sha256(after),
     start,
     end: after.length - tail,
     text: before.slice(start, before.length - tail),
-    existed,
+    existed: edit.before !== undefined,
   };
 }
 
 /** The file as it was before `connect`, if nothing has touched it since. */
 export function undone(file: string, text: string | undefined, undo: Undo | undefined): SettingsEdit | undefined {
-  if (text === undefined || undo?.written !== hashOf(text)) return undefined;
+  if (text === undefined || undo?.written !== sha256(text)) return undefined;
   return {
     file,
     before: text,

@@ -1,19 +1,18 @@
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import { excerpt } from "../../core/text/script.js";
 import type { Device } from "../../disk/device.js";
-import { codeOf, writeAtomically } from "../../disk/files.js";
+import { codeOf, sha256, writeAtomically } from "../../disk/files.js";
 import { tryLock } from "../../disk/lock.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 import { ownCommand } from "../installation.js";
 import type { Launch } from "./definitions.js";
 import { type Manager, managerFor, type Step } from "./managers.js";
 
-export interface ServiceResult {
+interface ServiceResult {
   installed: boolean;
   name: string;
   file: string;
@@ -25,16 +24,12 @@ const CARRIED = /^(?:PATH|NOTEWELL_(?:SEMANTIC|MODEL)|HF_ENDPOINT|GIT_SSH(?:_COM
 /** One terminal's agent, which is gone at the next login. */
 const PASSING_AGENT = /^(?:\/private)?\/(?:tmp|var\/folders)\/|\/\.ssh\/agent\//;
 
-export function launchOf(vault: VaultFolder, { env, home, modelCache }: Device): Launch {
+function launchOf(vault: VaultFolder, { env, home, modelCache }: Device): Launch {
   const label =
     basename(vault.root)
       .toLowerCase()
       .match(/[a-z0-9]+/g) ?? [];
-  const name = [
-    "notewell",
-    ...label.slice(0, 3),
-    createHash("sha256").update(vault.root).digest("hex").slice(0, 6),
-  ].join("-");
+  const name = ["notewell", ...label.slice(0, 3), sha256(vault.root).slice(0, 6)].join("-");
   const carried = Object.entries(env).flatMap(([variable, value]) =>
     value && CARRIED.test(variable) ? [[variable, value]] : [],
   );

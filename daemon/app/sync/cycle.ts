@@ -1,8 +1,8 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Input } from "../../core/api.js";
 import { Layout } from "../../core/vault/layout.js";
+import { statOf } from "../../disk/files.js";
 import type { Tip } from "../../git/gate.js";
 import type { Repository } from "../../git/repository.js";
 import { checkOut } from "../../git/sync/check-out.js";
@@ -19,7 +19,7 @@ import { firstSync, Pause } from "./pauses.js";
 import { isRewritten, planSync } from "./plan-sync.js";
 import { type SyncRecord, targetOf } from "./record.js";
 
-export interface CycleParts {
+interface CycleParts {
   session: Session;
   repository: Repository;
   writer: Writer;
@@ -79,7 +79,7 @@ export class Cycle {
   private async exchange(start: Tip & { head: string }): Promise<void> {
     const { repository, transport, upstream, record, asked } = this.parts;
     const remote = await transport.fetch(upstream, start.head);
-    const mayClear = withheldFiles(repository).some(({ isPassing }) => asked ?? isPassing);
+    const mayClear = withheldFiles(repository).some(({ isPassing }) => asked !== undefined || isPassing);
     let head = remote === start.head && !mayClear ? remote : await this.integrate(start.branch, remote, mayClear);
     if (remote !== record.read().seen) await this.markSeen(remote);
     if (await this.parts.beforePush(head !== remote)) head = (await repository.head())!;
@@ -141,17 +141,10 @@ export class Cycle {
       if (unsaved.has(name) && !(asked && (await session.unsaved.untilSaved(name)))) {
         throw new Pause(`${name} has unsaved text in Obsidian; sync goes on once it is saved`, { retry: "soon" });
       }
-      if (!asked && Math.abs(Date.now() - modifiedMs(join(session.vault.root, path))) < TYPING_MS) {
+      const savedAt = statOf(join(session.vault.root, path))?.mtimeMs ?? 0;
+      if (!asked && Math.abs(Date.now() - savedAt) < TYPING_MS) {
         throw new Pause(`${name} is being edited; sync goes on at the next pause in typing`, { retry: "soon" });
       }
     }
-  }
-}
-
-function modifiedMs(file: string): number {
-  try {
-    return statSync(file).mtimeMs;
-  } catch {
-    return 0;
   }
 }

@@ -19,7 +19,8 @@ export class Pause extends Error {
 }
 
 const MOST_NAMED = 3;
-const DISK_FULL = "the disk is full; free some space, and sync goes on from where it was";
+
+export const DISK_FULL = "the disk is full; free some space, and sync goes on from where it was";
 
 export const NO_REMOTE = "the vault has no remote; to set one: `notewell sync remote ADDRESS`";
 

@@ -1,6 +1,5 @@
 import type { Input, Output, Status } from "../../core/api.js";
-import { Refusal } from "../../core/refusal.js";
-import { waitForLock } from "../../disk/lock.js";
+import { LockedQueue } from "../../disk/lock.js";
 import type { Repository } from "../../git/repository.js";
 import { survey } from "../../git/sync/survey.js";
 import { Transport } from "../../git/sync/transport.js";
@@ -13,7 +12,7 @@ import type { Writer } from "../writer.js";
 import { conflictsAmong } from "./conflicts.js";
 import { mustAsk } from "./consent.js";
 import { Cycle } from "./cycle.js";
-import { firstSync, insideLarger, NO_REMOTE, Pause, troubleOf } from "./pauses.js";
+import { DISK_FULL, firstSync, insideLarger, NO_REMOTE, Pause, troubleOf } from "./pauses.js";
 import { SyncRecord, targetOf, type Trouble } from "./record.js";
 import { RemoteStatus } from "./remote-status.js";
 import { Runner } from "./runner.js";
@@ -24,7 +23,7 @@ export interface Outcome {
   cycle: Cycle | undefined;
 }
 
-const LOCK_WAIT_MS = 15 * 60_000;
+const PATIENCE = { ms: 15 * 60_000, refusal: "Another Notewell command is still syncing. Try again when it ends." };
 const DAY_MS = 24 * 3_600_000;
 
 /** For a vault whose repository cannot be read. */
@@ -40,7 +39,7 @@ export class Syncer {
   private readonly record: SyncRecord;
   private readonly remote: RemoteStatus;
   private stopper = new AbortController();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue: LockedQueue;
   /** On a full disk it cannot be saved. */
   private unsavedTrouble: Trouble | undefined;
 
@@ -50,6 +49,7 @@ export class Syncer {
     private readonly writer: Writer,
     private readonly learner: () => Learner,
   ) {
+    this.queue = new LockedQueue(session.vault, "sync", PATIENCE);
     this.record = new SyncRecord(repository);
     this.remote = new RemoteStatus(repository);
     this.runner = new Runner(session, repository, this.remote);
@@ -63,30 +63,20 @@ export class Syncer {
   async interrupt(): Promise<void> {
     this.stopper.abort();
     this.stopper = new AbortController();
-    await this.queue;
+    await this.queue.drained();
   }
 
   /** Runs one cycle. With `asked`, the user wants it, so their edits are committed first. */
   sync(asked?: Input<"sync">, signal = this.stopper.signal): Promise<Outcome> {
-    const result = this.queue.then(async () => {
-      const release = await waitForLock(this.session.vault, "sync", LOCK_WAIT_MS);
-      if (!release) {
-        throw new Refusal("unavailable", "Another Notewell command is still syncing. Try again when it ends.");
-      }
-      try {
-        const outcome = await this.attempt(asked, signal);
-        this.remote.forget();
-        // A cycle that was cut short says nothing about the remote.
-        if (signal.aborted && outcome.trouble) return outcome;
-        await this.remember(outcome);
-        this.onCycle(outcome);
-        return outcome;
-      } finally {
-        await release();
-      }
+    return this.queue.run(async () => {
+      const outcome = await this.attempt(asked, signal);
+      this.remote.forget();
+      // A cycle that was cut short says nothing about the remote.
+      if (signal.aborted && outcome.trouble) return outcome;
+      await this.remember(outcome);
+      this.onCycle(outcome);
+      return outcome;
     });
-    this.queue = result.catch(() => undefined);
-    return result;
   }
 
   /** `gitPause` is why git is not free, if it is not. */
@@ -179,7 +169,7 @@ export class Syncer {
 
   private async remember({ trouble, cycle }: Outcome): Promise<void> {
     // Without a cycle the trouble was git's own state, which `status` sees for itself, or a full disk.
-    this.unsavedTrouble = cycle || trouble?.reason.includes("disk is full") ? trouble : undefined;
+    this.unsavedTrouble = cycle || trouble?.reason === DISK_FULL ? trouble : undefined;
     try {
       await this.resurvey();
       if (!cycle) return;

@@ -6,7 +6,7 @@ import { mergeFile } from "../../core/merge/merge-file.js";
 import { type Entry, isPlainFile } from "../../core/merge/tree.js";
 import type { Layout } from "../../core/vault/layout.js";
 import { foldersAbove } from "../../core/vault/paths.js";
-import { readIfThere } from "../../disk/files.js";
+import { readIfThere, statOf } from "../../disk/files.js";
 import { keepAsCopy, swapFile } from "../../disk/safe-write.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 import { reasonToKeepOut } from "../keep-out.js";
@@ -31,21 +31,14 @@ export interface Place {
 const MOST_RACES = 5;
 const SAVING_MS = 200;
 const EXECUTABLE = "100755";
-
-function statOf(file: string) {
-  try {
-    return lstatSync(file);
-  } catch {
-    return undefined;
-  }
-}
+const FOLDER_IN_THE_WAY = "a folder has its name here";
 
 /** Why the path cannot be reached as a plain file, if it cannot. No link is followed to find out. */
 export function obstacleAt({ vault }: Place, path: string): string | undefined {
   const blocked = foldersAbove(path).find((folder) => statOf(join(vault.root, folder))?.isDirectory() === false);
   if (blocked) return `${blocked} is a file or a symbolic link here, where it needs a folder`;
   const stats = statOf(join(vault.root, path));
-  if (stats && !stats.isFile()) return `a ${stats.isDirectory() ? "folder" : "symbolic link"} has its name here`;
+  if (stats && !stats.isFile()) return stats.isDirectory() ? FOLDER_IN_THE_WAY : "a symbolic link has its name here";
   return vault.nameOnDisk(path) === path ? undefined : "a name here differs from it only in Unicode form";
 }
 
@@ -85,7 +78,7 @@ export async function remove(place: Place, { path, base }: Arrival): Promise<voi
  */
 export async function write(place: Place, { path, base, after }: Arrival, source: string): Promise<string | undefined> {
   const { vault, layout } = place;
-  removeIfEmptyFolder(join(vault.root, path), obstacleAt(place, path));
+  if (obstacleAt(place, path) === FOLDER_IN_THE_WAY) removeIfEmpty(join(vault.root, path));
   const obstacle = obstacleAt(place, path);
   if (obstacle) return obstacle;
   const [file, theirs] = [vault.fileOf(path), readFileSync(source)];
@@ -124,9 +117,9 @@ async function isKeptOut({ repository, vault, layout }: Place, path: string): Pr
   return (await repository.ignored([path], "tracked too")).length > 0;
 }
 
-function removeIfEmptyFolder(file: string, obstacle: string | undefined): void {
+function removeIfEmpty(folder: string): void {
   try {
-    if (obstacle?.startsWith("a folder has")) rmdirSync(file);
+    rmdirSync(folder);
   } catch {
     // It holds something, and so stays in the way.
   }

@@ -19,7 +19,7 @@ import { saveWithheld, type Withheld, withheldFiles } from "./withheld.js";
 /** The commit holds something that no working tree may. */
 export class UnsafeCommit extends Error {}
 
-export interface CheckOut {
+interface CheckOut {
   to: string;
   allowHidden: boolean;
   deviceHome: string;
@@ -68,36 +68,25 @@ export async function checkOut(place: Place, tip: Tip, asked: CheckOut): Promise
   const touched = wanted.filter(({ path }) => !welcome.forbids(path));
   const changesRules = touched.some(({ path }) => fileNameOf(path) === ".gitignore");
   const inIndex = new Set(arrivals.flatMap(({ path, after }) => (after ? path : [])));
-  const skip = (files: { path: string }[], how = "--skip-worktree") =>
-    flag(
-      index,
-      how,
-      files.filter(({ path }) => inIndex.has(path)),
-    );
+  const skip = async (files: { path: string }[], flag = "--skip-worktree") => {
+    const listed = files.filter(({ path }) => inIndex.has(path));
+    if (listed.length === 0) return;
+    await index.bytes(["update-index", flag, "-z", "--stdin"], { input: namesOf(listed), config: ANY_NAME });
+  };
 
   let withheld: Withheld[] = [];
   const hasLanded = await repository.inScratch(async (folder) => {
     // All content is fetched first, so that a full disk or a failing filter shows before any note is touched.
-    const sources = await fetchContents(
-      index,
-      folder,
-      touched.filter((each) => each.after && !welcome.refuses(each)),
-    );
+    const taken = touched.filter((each) => each.after && !welcome.refuses(each));
+    const sources = await fetchContents(index, folder, taken);
     await skip([...held.values(), ...arrivals.filter(isUsersSkip)]);
     return land(
       repository,
       tip,
       to,
       async () => {
-        if (
-          isCautious &&
-          (await isAnySaved(
-            place,
-            touched.filter(({ path }) => !held.has(path)),
-          ))
-        ) {
-          return false;
-        }
+        const onDisk = touched.filter(({ path }) => !held.has(path));
+        if (isCautious && (await isAnySaved(place, onDisk))) return false;
         if (changesRules) await noteIgnored(repository);
         journal.open({ branch: tip.branch, from: tip.head!, to, allowHidden });
         withheld = await placeFiles({ place, welcome, journal, sources }, wanted);
@@ -133,14 +122,6 @@ async function indexFor(repository: Repository, arrivals: Arrival[], to: string)
   const differing = await index.text(["diff-index", "--cached", "--name-only", "--ignore-submodules=none", to, "--"]);
   if (differing !== "") throw new UnsafeCommit(`an entry that git cannot check out (${differing.split("\n")[0]})`);
   return index;
-}
-
-async function flag(index: Git, flagName: string, files: { path: string }[]): Promise<void> {
-  if (files.length === 0) return;
-  await index.bytes(["update-index", flagName, "-z", "--stdin"], {
-    input: namesOf(files),
-    config: ANY_NAME,
-  });
 }
 
 /** Where each file's content waits, as a checkout would write it. Numbered names cannot clash, or be too long. */

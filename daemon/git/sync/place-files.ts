@@ -8,7 +8,7 @@ import { isFitForWindows } from "./names.js";
 import type { Welcome } from "./welcome.js";
 import type { Withheld } from "./withheld.js";
 
-export interface Placing {
+interface Placing {
   place: Place;
   welcome: Welcome;
   journal: Journal;

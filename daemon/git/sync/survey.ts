@@ -6,7 +6,7 @@ import type { Repository } from "../repository.js";
 import { fieldsOf, isUtf8Name } from "./names.js";
 
 /** What in a commit needs the user's eye. */
-export interface Survey {
+interface Survey {
   commit: string;
   /** Conflict copies, and notes that may hold another client's markers. */
   suspects: string[];

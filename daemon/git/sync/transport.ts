@@ -20,28 +20,24 @@ const FAILURES = [
   ["refused", /\[remote rejected\]|^remote: (?:error|fatal)|certificate|transport '.*' not allowed|--mirror/im],
 ] as const;
 
+const CHATTER = /\d%|^(?:remote: )?(?:Enumerating|Counting|Total|Delta)|^(?:hint:|To |Done$)/;
+
+/** The first two lines that say anything, fit to stand inside a sentence. */
+function gistOf(output: string): string {
+  const lines = output.split(/[\r\n]/).map((line) => line.replace(/\s+/g, " ").trim());
+  const telling = lines.filter((line) => line !== "" && !CHATTER.test(line)).slice(0, 2);
+  const said = telling.join(" ").replace(/\b(?:fatal|error): /g, "");
+  return excerpt(withoutLogin(said), 240).replace(/\.$/, "");
+}
+
 /** `moved`: another device pushed first. */
 export class TransportFailure extends Error {
   readonly kind: (typeof FAILURES)[number][0] | "unreachable";
 
   constructor({ stdout, stderr }: Omit<NetworkResult, "exitCode">) {
-    const lines = `${stderr}\n${stdout}`.split(/[\r\n]/).map((line) => line.replace(/\s+/g, " ").trim());
-    const telling = lines.filter(
-      (line) =>
-        line !== "" && !/\d%|^(?:remote: )?(?:Enumerating|Counting|Total|Delta)|^(?:hint:|To |Done$)/.test(line),
-    );
-    super(
-      excerpt(
-        withoutLogin(
-          telling
-            .slice(0, 2)
-            .join(" ")
-            .replace(/\b(?:fatal|error): /g, ""),
-        ),
-        240,
-      ).replace(/\.$/, ""),
-    );
-    this.kind = FAILURES.find(([, pattern]) => pattern.test(`${stderr}\n${stdout}`))?.[0] ?? "unreachable";
+    const output = `${stderr}\n${stdout}`;
+    super(gistOf(output));
+    this.kind = FAILURES.find(([, pattern]) => pattern.test(output))?.[0] ?? "unreachable";
   }
 }
 

@@ -6,7 +6,7 @@ import { readIfThere } from "../../disk/files.js";
 import { hiddenAreaOf, isDeviceState, needsOptIn } from "../keep-out.js";
 import { type Arrival, obstacleAt, type Place } from "./arrival.js";
 import { isFitForWindows, isUtf8Name, mayBeAnAlias } from "./names.js";
-import { withheldFiles } from "./withheld.js";
+import { withheldPaths } from "./withheld.js";
 
 /** Decides which arriving files this device takes. Whoever can push to the remote must not be able to run code here. */
 export class Welcome {
@@ -19,7 +19,7 @@ export class Welcome {
     arrivals: Arrival[],
     private readonly options: { allowHidden: boolean; deviceHome: string },
   ) {
-    const withheld = new Set(withheldFiles(place.repository).map(({ path }) => path));
+    const withheld = withheldPaths(place.repository);
     for (const [path, { isSkipped }] of indexed) {
       if (!isSkipped && !withheld.has(path) && needsOptIn(path)) this.trackedAreas.add(hiddenAreaOf(path));
     }

@@ -24,6 +24,8 @@ export function withheldFiles(repository: Repository): Withheld[] {
   return readJsonIfSound(fileOf(repository), z.array(withheld)) ?? [];
 }
 
+export const withheldPaths = (repository: Repository) => new Set(withheldFiles(repository).map(({ path }) => path));
+
 export function saveWithheld(repository: Repository, files: Withheld[]): void {
   const json = JSON.stringify(files);
   if (json !== JSON.stringify(withheldFiles(repository))) writeAtomically(fileOf(repository), json);
