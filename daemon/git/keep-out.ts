@@ -10,7 +10,7 @@ const SHARED_STATE = /^\.notewell\/(?:config\.yaml$|devices\/)/;
 const ALWAYS_WELCOME = /^\.notewell\/|^(?:[^./][^/]*\/)*\.git(?:ignore|attributes|keep)$/;
 const WORKSPACE = /(?:^|\/)\.[^/]+\/workspace(?:s|-mobile)?(?:\.json)?$/;
 const PLUGIN_DATA = /(?:^|\/)\.[^/]+\/plugins\/[^/]+\/data\.json$/;
-const TRASH = /^(?:.*\/)?\.trash\//;
+const TRASH = /^(?:.*\/)?\.trash\//s;
 const LITTER =
   /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|~\$.*|.*\.sw[px]|.*\.crswap|.*\.(?:md|canvas)(?:~|\.tmp[\w.-]*))$/i;
 
@@ -25,7 +25,7 @@ export const needsOptIn = (path: string) => isHidden(path) && !ALWAYS_WELCOME.te
 
 /** The part of a hidden path that the user opts into by tracking something in it: `.obsidian/`, `.obsidian/plugins/`. */
 export function hiddenAreaOf(path: string): string {
-  return /^(?:.*?\/)??\.[^/]*(?:\/(?:[^/]+\/)?)?/.exec(path)?.[0] ?? path;
+  return /^(?:.*?\/)??\.[^/]*(?:\/(?:[^/]+\/)?)?/s.exec(path)?.[0] ?? path;
 }
 
 export interface Candidate {

@@ -2,6 +2,7 @@ import type { FileAndReason } from "../../core/api.js";
 import { isConflictCopy } from "../../core/merge/conflict-copy.js";
 import { OPENING_MARKER } from "../../core/merge/markers.js";
 import { foldedPath } from "../../core/vault/paths.js";
+import type { Git } from "../git.js";
 import type { Repository } from "../repository.js";
 import { fieldsOf, isUtf8Name } from "./names.js";
 
@@ -16,20 +17,22 @@ interface Survey {
 const GLOBS = { env: { GIT_LITERAL_PATHSPECS: "0" } };
 
 /** Content is searched only where it has changed since the last survey. */
+async function notesWithMarkers(git: Git, commit: string, since: string | undefined): Promise<string[]> {
+  if (since) {
+    const args = ["diff-tree", "-r", "-z", "--name-only", `-S${OPENING_MARKER}`, since, commit, "--", "*.md"];
+    const { exitCode, stdout } = await git.attempt(args, GLOBS);
+    if (exitCode === 0) return fieldsOf(stdout);
+  }
+  return fieldsOf((await git.attempt(["grep", "-l", "-z", "-F", OPENING_MARKER, "--", "*.md"], GLOBS)).stdout);
+}
+
 export async function survey({ git }: Repository, commit: string, last: Survey | undefined): Promise<Survey> {
-  const listing = git.bytes(["ls-tree", "-r", "-z", "--name-only", commit]);
-  const changed =
-    last &&
-    (await git.attempt(
-      ["diff-tree", "-r", "-z", "--name-only", `-S${OPENING_MARKER}`, last.commit, commit, "--", "*.md"],
-      GLOBS,
-    ));
-  const found =
-    changed?.exitCode === 0
-      ? changed
-      : await git.attempt(["grep", "-l", "-z", "-F", OPENING_MARKER, "--", "*.md"], GLOBS);
-  const marked = new Set([...(last?.suspects ?? []), ...fieldsOf(found.stdout)]);
-  const paths = fieldsOf(await listing).filter(isUtf8Name);
+  const [listing, found] = await Promise.all([
+    git.bytes(["ls-tree", "-r", "-z", "--name-only", commit]),
+    notesWithMarkers(git, commit, last?.commit),
+  ]);
+  const marked = new Set([...(last?.suspects ?? []), ...found]);
+  const paths = fieldsOf(listing).filter(isUtf8Name);
 
   const spellings = new Map<string, string>();
   const twins = paths.flatMap((path) => {
