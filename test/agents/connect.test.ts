@@ -125,6 +125,17 @@ test("a user's limits on the server, and commented-out entries, outlast connecti
   }
 });
 
+test.each([
+  ["codex", "CODEX_HOME"],
+  ["openclaw", "OPENCLAW_CONFIG_PATH"],
+])("%s is not connected a second time with another %s, which disconnecting would miss", async (agent, variable) => {
+  const vault = await learningVault();
+  connect(vault, agent).apply();
+  vault.session.device.env[variable] = inHome(vault, "elsewhere");
+
+  expect(() => connect(vault, agent)).toThrow(`notewell disconnect ${agent}`);
+});
+
 test.skipIf(process.platform === "win32")("a copy that the user replaced with a link is theirs", async () => {
   const vault = await learningVault({ [BREW]: HAND_WRITTEN });
   connect(vault, "codex").apply();

@@ -79,10 +79,11 @@ function editsFor(
 export function planConnect(agent: Agent, vault: VaultFolder, device: Device): Connecting {
   const places = placesOf(agent, device.env);
   const old = connections(device)[agent];
-  if (old && (old.vault !== vault.root || old.skills !== places.skills)) {
+  const was = old && placesOf(agent, old.env);
+  if (was && (old.vault !== vault.root || was.mcp.file !== places.mcp.file || old.skills !== places.skills)) {
     throw new Refusal(
       "conflict",
-      `${places.title} is connected to ${old.vault}, with its skills in ${old.skills}. First run: notewell disconnect ${agent}`,
+      `${places.title} is connected to ${old.vault}, through ${was.mcp.file} and with its skills in ${old.skills}. First run: notewell disconnect ${agent}`,
     );
   }
   const [command, ...args] = ownCommand(device.env);

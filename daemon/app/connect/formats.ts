@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { JsonObjectNode, JsonParser } from "@croct/json5-parser";
 import * as toml from "smol-toml";
-import { isMap, isScalar, parse, parseDocument, stringify } from "yaml";
+import { isMap, isScalar, Lexer, parse, parseDocument, stringify } from "yaml";
 import { lineEndOf } from "../../core/text/lines.js";
 
 export type Data = Record<string, unknown>;
@@ -9,6 +9,7 @@ export type Data = Record<string, unknown>;
 /** A kind of settings file that can be edited in one place, with every other line, and each comment, left as it is. */
 export interface Format {
   read(text: string): unknown;
+  comments(text: string): string[];
   /** Sets the value under these names, or with none removes it, and any parent that is left empty. */
   set(text: string, names: string[], value: unknown): string;
 }
@@ -30,11 +31,15 @@ export const valueAt = (data: unknown, names: string[]) =>
 export const areEqual = (a: unknown, b: unknown) =>
   isDeepStrictEqual(JSON.parse(JSON.stringify(a ?? null)), JSON.parse(JSON.stringify(b ?? null)));
 
-/** Roughly, in any of the three formats: enough to tell that one has gone. */
-export const commentsIn = (text: string) => text.match(/(?<=^|[\s,{[])(?:#|\/\/|\/\*)[^\r\n]*/gm) ?? [];
+const STRING_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'|\/\*[^]*?\*\/|(?:#|\/\/).*/g;
+
+/** For the formats that quote every string. */
+const commentsBetweenStrings = (text: string) =>
+  (text.match(STRING_OR_COMMENT) ?? []).filter((each) => !/^["']/.test(each));
 
 /** JSON, and the JSON5 that OpenClaw allows. */
 export const JSON_FORMAT: Format = {
+  comments: commentsBetweenStrings,
   read(text) {
     try {
       return JSON.parse(text.trim() || "{}") as unknown;
@@ -57,7 +62,7 @@ export const JSON_FORMAT: Format = {
     const isKept = (name: string) =>
       node.has(name) &&
       node.get(name) instanceof JsonObjectNode &&
-      (valueAt(wanted, names.slice(0, depth + 1)) !== undefined || commentsIn(node.get(name).toString()).length > 0);
+      (valueAt(wanted, names.slice(0, depth + 1)) !== undefined || this.comments(node.get(name).toString()).length > 0);
     for (; depth < names.length - 1 && isKept(names[depth]!); depth++) node = node.get(names[depth]!, JsonObjectNode);
     const part = valueAt(wanted, names.slice(0, depth + 1));
     if (part === undefined) node.delete(names[depth]!);
@@ -70,6 +75,7 @@ const closed = (text: string) => text.replace(/[^\n]$/, `$&${lineEndOf(text)}`);
 
 export const TOML_FORMAT: Format = {
   read: (text) => toml.parse(text),
+  comments: commentsBetweenStrings,
   set(text, names, value) {
     const header = names.map((name) => `["']?${name}["']?`).join(" *\\. *");
     // Comments just above the next table belong to that one.
@@ -87,6 +93,7 @@ export const TOML_FORMAT: Format = {
 /** For a value two names deep. Printing the whole document back would refold its long lines. */
 export const YAML_FORMAT: Format = {
   read: (text) => (parse(text, { logLevel: "error" }) as unknown) ?? {},
+  comments: (text) => [...new Lexer().lex(text)].filter((token) => token.startsWith("#")),
   set(text, [outer = "", inner = ""], value) {
     const pairIn = (map: unknown, name: string) =>
       isMap(map) ? map.items.find(({ key }) => isScalar(key) && key.value === name) : undefined;
@@ -114,7 +121,7 @@ export const YAML_FORMAT: Format = {
     const own = pairIn(parent?.value, inner);
     const isBlock = parent && !/^[^:]*: *[^\s#]/.test(text.slice(...spanOf(parent)));
     // Commented-out entries keep their parent.
-    if (parent && isBlock && others.length === 0 && commentsIn(text.slice(...spanOf(parent))).length > 0) {
+    if (parent && isBlock && others.length === 0 && this.comments(text.slice(...spanOf(parent))).length > 0) {
       const end = spanOf(parent)[1];
       return replaced(own ? spanOf(own) : [end, end], value === undefined ? "" : written({ [inner]: value }, "  "));
     }

@@ -5,7 +5,7 @@ import { markOf } from "../../core/text/lines.js";
 import { readIfThere, sha256, writeAtomically } from "../../disk/files.js";
 import type { Undo } from "../agents/connections.js";
 import type { SettingsFile } from "./agents.js";
-import { areEqual, commentsIn, JSON_FORMAT, valueAt, withValue } from "./formats.js";
+import { areEqual, valueAt, withValue } from "./formats.js";
 
 /** One value in a settings file, as a function of what is there now. */
 export interface Setting {
@@ -45,7 +45,7 @@ export function planSettings({ file, format }: SettingsFile, settings: Setting[]
     }
     const value = setting.wanted(valueAt(data, names));
     if (areEqual(value, valueAt(data, names))) continue;
-    const comments = value === undefined || format === JSON_FORMAT ? [] : commentsIn(text);
+    const comments = value === undefined ? [] : format.comments(text);
     text = format.set(text, names, value);
     const restOf = (each: unknown) => withValue(each, names, undefined);
     const edited = read(text);
