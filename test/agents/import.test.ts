@@ -1,3 +1,4 @@
+import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { markdownStatements } from "../../daemon/core/import/statements.js";
 import { HAND_WRITTEN, learningVault, outside } from "../support/learning.js";
@@ -52,6 +53,33 @@ test("an OpenClaw workspace keeps its days, and a project's CLAUDE.md goes to th
   expect(vault.memory("OpenClaw journal")).toContain("Moved the DNS. (2031-04-02, imported from OpenClaw)");
   expect(vault.memory("shop")).toContain("## Never:\n\n- Force-push (");
   await expect(vault.import({ path: vault.file("../home") })).rejects.toThrow("is not a Hermes home");
+});
+
+test("a skill that is left out is named on a second import too, which changes nothing", async () => {
+  const vault = await learningVault({ "Notewell/Skills/brew/SKILL.md": "Ours.\n" });
+  outside(vault, "memories/MEMORY.md", "Builds use pnpm.");
+  outside(vault, "skills/brew/SKILL.md", HAND_WRITTEN);
+  const path = vault.file("../agent");
+  await vault.import({ path });
+
+  expect(await vault.import({ path })).toMatchObject({
+    state: "unchanged",
+    skipped: [{ reason: "the vault has another skill of that name" }],
+  });
+  await expect(vault.import({ path: outside(vault, "shop/CLAUDE.md", Buffer.alloc(9)) })).rejects.toThrow(
+    "Cannot import",
+  );
+});
+
+test.skipIf(process.platform === "win32")("the home folder's CLAUDE.md is about the user, even as a link", async () => {
+  const vault = await learningVault();
+  const path = vault.file("../home/.claude/CLAUDE.md");
+  mkdirSync(vault.file("../home/.claude"));
+  symlinkSync(outside(vault, "dotfiles/CLAUDE.md", "- Likes short answers\n"), path);
+
+  await vault.import({ path });
+
+  expect(vault.memory("USER")).toContain("- Likes short answers (");
 });
 
 test("instructions are cut at items and paragraphs, and keep their headings and code", () => {

@@ -184,3 +184,12 @@ test("a skill that a transcript shows was loaded counts once, and a correction a
   expect((await vault["skill/list"]({})).skills).toMatchObject([{ uses: 2, failed: 1 }]);
   expect((await vault.review({})).proposals).toMatchObject([{ diff: expect.stringContaining("七十度") }]);
 });
+
+test("a note is shown as an agent's, however long its properties are", async () => {
+  const tags = Array.from({ length: 70 }, (_, at) => `  - tag${at}\n`).join("");
+  const vault = await learningVault({
+    "Kiln.md": `---\nagent: hermes\ntags:\n${tags}---\nThe kiln cools overnight.\n`,
+  });
+
+  expect(await toolsOf(vault)("recall", { query: "kiln cools" })).toContain("written by hermes");
+});

@@ -7,6 +7,7 @@ import { dateIn } from "../../core/notes/dates.js";
 import { Refusal } from "../../core/refusal.js";
 import { safeFileName } from "../../core/vault/paths.js";
 import { decode } from "../../disk/decode.js";
+import { real } from "../learning/watched-folders.js";
 
 interface MemoryFile {
   file: string;
@@ -24,10 +25,10 @@ export interface ImportSource {
 }
 
 /** Tells by its files what kind of thing this is. */
-export function sourceAt(place: string): ImportSource {
+export function sourceAt(place: string, env: NodeJS.ProcessEnv): ImportSource {
   const has = (...path: string[]) => existsSync(join(place, ...path));
   const present = (files: MemoryFile[]) => files.filter(({ file }) => existsSync(file));
-  if (statSync(place).isFile()) return instructionsAt(place);
+  if (statSync(place).isFile()) return instructionsAt(place, env);
   if (has("memories") || (has("skills") && (has("config.yaml") || has("skills", ".usage.json")))) {
     const memoryFiles = ["MEMORY", "USER"].map((note) => ({
       file: join(place, "memories", `${note}.md`),
@@ -49,21 +50,22 @@ export function sourceAt(place: string): ImportSource {
       memoryFiles: present(memoryFiles.map((each) => ({ ...each, read: markdownStatements }))),
     };
   }
-  if (has("openclaw.json") && has("workspace")) return sourceAt(join(place, "workspace"));
-  if (has("CLAUDE.md")) return instructionsAt(join(place, "CLAUDE.md"));
+  if (has("openclaw.json") && has("workspace")) return sourceAt(join(place, "workspace"), env);
+  if (has("CLAUDE.md")) return instructionsAt(join(place, "CLAUDE.md"), env);
   throw new Refusal("invalid", `${place} is not a Hermes home or an OpenClaw workspace, and holds no CLAUDE.md.`);
 }
 
 /** The one in the home folder is about the user, and any other about its project. */
-function instructionsAt(file: string): ImportSource {
+function instructionsAt(file: string, env: NodeJS.ProcessEnv): ImportSource {
   if (!/\.(?:md|txt)$/i.test(file)) {
     throw new Refusal(
       "invalid",
       `${file} is not a Markdown file such as CLAUDE.md. For a transcript, use \`notewell learn\`.`,
     );
   }
-  const folder = /^\.(?:claude|codex)$/.test(basename(dirname(file))) ? dirname(dirname(file)) : dirname(file);
-  const isHome = folder === process.env.HOME || folder === process.env.USERPROFILE;
+  const parent = dirname(file);
+  const folder = real(/^\.(?:claude|codex)$/.test(basename(parent)) ? dirname(parent) : parent);
+  const isHome = [env.HOME, env.USERPROFILE].some((home) => home && real(home) === folder);
   const project = isHome ? "" : safeFileName(projectName(folder) ?? "");
   const read = (text: string) => (/^§\s*$/m.test(text) ? hermesStatements(text) : markdownStatements(text));
   return {

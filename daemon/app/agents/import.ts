@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod";
 import type { FileAndReason, Output } from "../../core/api.js";
 import type { Imported } from "../../core/import/plan-import.js";
@@ -34,21 +34,15 @@ async function importedBefore({ repository }: Round, changes: Record<string, str
 
 /** Brings another agent's memory in as one commit. The source is only read, and a second run adds only what is new. */
 export async function importFrom(round: Round, given: string): Promise<Output<"import">> {
-  const source = sourceAt(existingFile(round, given));
+  existingFile(round, given);
+  // As it was named, since a link into a repository of dotfiles is still the home folder's file.
+  const source = sourceAt(resolve(round.vault.root, given), round.device.env);
   const skipped: FileAndReason[] = [];
   const ledger = new JsonFile(join(round.repository.stateFolder, "imported.json"), record);
   const memories = await newMemories(round, source, await importedBefore(round, ledger.read().changes), skipped);
   const { files, uses } = source.skillsFolder
     ? await hermesSkills(round, source.skillsFolder, skipped)
     : { files: [], uses: [] };
-  if (
-    skipped[0] &&
-    source.memoryFiles.length === 1 &&
-    memories.length + files.length === 0 &&
-    !/^"/.test(skipped[0].reason)
-  ) {
-    throw new Refusal("invalid", `Cannot import ${skipped[0].path}: ${skipped[0].reason}.`);
-  }
   const reply = await round.writer.submit({
     action: "import",
     imported: { source: source.name, memories, files, uses },
@@ -64,7 +58,7 @@ export async function importFrom(round: Round, given: string): Promise<Output<"i
 
 async function newMemories(
   round: Round,
-  { memoryFiles }: ImportSource,
+  { memoryFiles, skillsFolder }: ImportSource,
   before: Set<string>,
   skipped: FileAndReason[],
 ): Promise<Imported["memories"]> {
@@ -89,6 +83,8 @@ async function newMemories(
         known.add(keyOf({ ...statement, date }));
       }
     } catch (error) {
+      const isAllThereIs = memoryFiles.length === 1 && !skillsFolder;
+      if (isAllThereIs) throw new Refusal("invalid", `Cannot import ${file}: ${causeOf(error)}.`);
       skipped.push({ path: file, reason: causeOf(error) });
     }
   }

@@ -23,7 +23,7 @@ export async function shownPassage(vault: VaultFolder, { path, startLine, endLin
         .join("\n")
         .trim()
     : redact(text);
-  const properties = readProperties(note.split("\n", 60));
+  const properties = readProperties(note.split("\n"));
   return {
     text: safe,
     agent: properties.values.get("agent")?.[0],
