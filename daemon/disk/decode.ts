@@ -1,53 +1,39 @@
 import { analyse } from "chardet";
+import { decodeAs, isMostlyUtf8, SAMPLE_BYTES, utf16ByMark } from "../core/text/encodings.js";
 
 export type Decoded =
   /** `guess` names an encoding that nothing in the file declared; `damage` says what could not be read. */
   { text: string; guess?: string; damage?: string } | { text?: undefined; damage: string };
 
-const SAMPLE_BYTES = 64 * 1024;
 const SURE_CONFIDENCE = 50;
 const MULTI_BYTE = ["GB18030", "Big5", "Shift_JIS", "EUC-JP", "EUC-KR"];
 
-function strictly(bytes: Uint8Array, encoding: string): string | undefined {
-  try {
-    const decoder = new TextDecoder(encoding, { fatal: true });
-    // In one piece, some Node versions read Windows-1252 as Latin-1 and lose its quotes and dashes.
-    return encoding === "utf-8" ? decoder.decode(bytes) : decoder.decode(bytes, { stream: true }) + decoder.decode();
-  } catch {
-    return undefined;
-  }
-}
-
 /** Reads a note in whatever encoding an editor saved it. */
 export function decode(bytes: Uint8Array): Decoded {
-  const wide = utf16Of(bytes);
+  const wide = utf16ByMark(bytes) ?? unmarkedUtf16(bytes);
   if (wide) {
     const text = new TextDecoder(wide).decode(bytes);
     return text.includes("\0") ? { damage: "it is not UTF-8 or UTF-16 text" } : { text };
   }
   const zeros = bytes.includes(0) ? bytes.subarray(0, SAMPLE_BYTES).filter((byte) => byte === 0).length : 0;
   if (zeros > 1 + Math.min(bytes.length, SAMPLE_BYTES) / 1000) return { damage: "it holds binary data, not text" };
-  const text = strictly(bytes, "utf-8");
+  const text = decodeAs(bytes, "utf-8");
   if (text !== undefined) return { text };
 
   const lossy = new TextDecoder().decode(bytes);
-  const bad = lossy.match(/\uFFFD/g)?.length ?? 0;
-  const good = lossy.match(/[^\0-\x7f\uFFFD]/g)?.length ?? 0;
-  const guessed = good > 3 * bad ? undefined : legacy(bytes);
+  const guessed = isMostlyUtf8(lossy) ? undefined : legacy(bytes);
   return guessed ?? { text: lossy, damage: "some bytes are not valid UTF-8; the rest is indexed" };
 }
 
-/** By its mark or, without one, by the zero that fills every other byte of Latin letters and line ends. */
-function utf16Of(bytes: Uint8Array): string | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+/** Told by the zero that fills every other byte of Latin letters and line ends. */
+function unmarkedUtf16(bytes: Uint8Array): string | undefined {
   if (bytes.length % 2 === 1 || !bytes.includes(0)) return undefined;
   const sample = bytes.subarray(0, SAMPLE_BYTES);
   const [even = 0, odd = 0] = [0, 1].map((side) => sample.filter((byte, at) => byte === 0 && at % 2 === side).length);
   // A stray zero in UTF-8 text is not enough.
-  if (Math.max(even, odd) < sample.length / 8 && strictly(bytes, "utf-8") !== undefined) return undefined;
+  if (Math.max(even, odd) < sample.length / 8 && decodeAs(bytes, "utf-8") !== undefined) return undefined;
   const encoding = odd > even ? "utf-16le" : "utf-16be";
-  const text = strictly(bytes, encoding);
+  const text = decodeAs(bytes, encoding);
   return text === undefined || /[\0-\x08\x0e-\x1f\p{Co}]/u.test(text) ? undefined : encoding;
 }
 
@@ -61,7 +47,7 @@ function legacy(bytes: Uint8Array): Decoded | undefined {
     ...matches.map(({ name }) => name),
   ];
   for (const name of candidates) {
-    const text = strictly(bytes, name);
+    const text = decodeAs(bytes, name);
     if (text !== undefined) return { text, guess: name === "GB18030" ? "GBK" : name };
   }
   return undefined;

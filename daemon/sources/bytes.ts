@@ -34,12 +34,6 @@ export async function* unpackZstd(chunks: Chunks): Chunks {
   yield* unpacked;
 }
 
-/** PowerShell's `>` saves an export as UTF-16. JSON starts with ASCII, so its zeros tell even without a mark. */
-export function utf16Of([first, second]: Buffer): "utf-16le" | "utf-16be" | undefined {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || (first === 0 && second) ? "utf-16be" : undefined;
-}
-
 export async function* toUtf8(chunks: Chunks, encoding: string): Chunks {
   const decoder = new TextDecoder(encoding);
   for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));

@@ -17,7 +17,8 @@ import { openPromise as openZip } from "yauzl";
 import type { Conversation } from "../core/conversations/conversation.js";
 import { LIMITS, MEGABYTE } from "../core/limits.js";
 import { Refusal } from "../core/refusal.js";
-import { type Chunks, peek, toUtf8, unpackZstd, utf16Of } from "./bytes.js";
+import { utf16ByStart } from "../core/text/encodings.js";
+import { type Chunks, peek, toUtf8, unpackZstd } from "./bytes.js";
 import { chatGpt } from "./chatgpt.js";
 import { claudeAi } from "./claude-ai.js";
 import { claudeCode } from "./claude-code.js";
@@ -88,7 +89,8 @@ export class Transcript {
   private async *readStream(stream: Chunks, canResume: boolean): Batches {
     const [head, chunks] = await peek(stream, HEAD_BYTES);
     if (head.toString("latin1", 0, 4) === MAGIC.zstd) return yield* this.readStream(unpackZstd(chunks), false);
-    const wide = utf16Of(head);
+    // PowerShell's `>` saves an export as UTF-16.
+    const wide = utf16ByStart(head);
     if (wide) return yield* this.readStream(toUtf8(chunks, wide), false);
     const opening = head.toString("utf8", 0, HEAD_BYTES).trimStart();
     if (/^\[\s*[{\]]|^\{[^\n]*(?<![}\r])\r?\n\s+["}]|^\{\r?\n"/.test(opening)) {
