@@ -12,8 +12,9 @@ import { withSectionLeftEmpty } from "../../daemon/core/skills/left-empty.js";
 import { atOnce } from "../../daemon/core/slices.js";
 import { Layout } from "../../daemon/core/vault/layout.js";
 import { markdownOf } from "../../daemon/sources/feeds/article.js";
-import { isPrivateAddress, retryTime } from "../../daemon/sources/feeds/fetch.js";
+import { retryTime } from "../../daemon/sources/feeds/fetch.js";
 import { JOBS } from "../../daemon/sources/feeds/jobs.js";
+import { isPrivateAddress } from "../../daemon/sources/feeds/route.js";
 import { TODAY } from "../support/vault.js";
 import { escaped, rss } from "../support/web.js";
 
