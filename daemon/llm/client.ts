@@ -3,7 +3,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import * as z from "zod";
 import { messageOf } from "../core/refusal.js";
-import { redact } from "../core/safety/secrets.js";
+import { redact, REDACTED } from "../core/safety/secrets.js";
 import { excerpt } from "../core/text/script.js";
 import { costOf } from "../learn/estimate.js";
 import { type Message, type Model, ModelFailure, type ModelRequest, type Reply, tokensIn } from "../learn/model.js";
@@ -148,14 +148,14 @@ export class AnthropicModel implements Model {
       model,
       max_tokens: maxTokens,
       system,
-      messages: messages.map((message) => this.messageOf(message)),
+      messages: messages.map((message) => this.paramOf(message)),
       ...(described && { tools: described }),
       // Other servers drop or reject these, so the prompts describe the JSON too.
       ...(model.startsWith("claude-") && Object.keys(config).length > 0 && { output_config: config }),
     };
   }
 
-  private messageOf(message: Message): Anthropic.MessageParam {
+  private paramOf(message: Message): Anthropic.MessageParam {
     if (typeof message === "string") return { role: "user", content: this.withoutSecrets(message) };
     if (!Array.isArray(message)) {
       return { role: "assistant", content: message.content as Anthropic.ContentBlockParam[] };
@@ -171,7 +171,7 @@ export class AnthropicModel implements Model {
 
   private withoutSecrets(text: string): string {
     const { key } = this.connection;
-    return redact(key.length >= 12 ? text.replaceAll(key, "[redacted]") : text).replace(/\p{Cs}/gu, "\uFFFD");
+    return redact(key.length >= 12 ? text.replaceAll(key, REDACTED) : text).replace(/\p{Cs}/gu, "\uFFFD");
   }
 
   private failureOf(error: unknown): ModelFailure {

@@ -9,7 +9,7 @@ import { shortHash } from "../core/text/hash.js";
 import { type Fields, isFields, parsedOr, stringOf, textsIn } from "./fields.js";
 import { withoutInjected } from "./injected.js";
 
-export type Header = Omit<Conversation, "turns" | "id"> & { id: string | undefined };
+type Header = Omit<Conversation, "turns" | "id"> & { id: string | undefined };
 
 /** What a reader must know to go on in the middle of a file. It is saved as JSON with the file's cursor. */
 export interface Memo {

@@ -1,10 +1,10 @@
-import { stringify } from "yaml";
 import type { Plan, Planning } from "../changes/plan.js";
 import { linkBack } from "../links/link-back.js";
 import type { LinkResolver } from "../links/resolver.js";
 import { canBeLinked, linkTo } from "../links/write-link.js";
 import { localDate, localDateTime } from "../notes/dates.js";
 import { plainText } from "../notes/plain-text.js";
+import { writeProperties } from "../notes/properties.js";
 import { excerpt } from "../text/script.js";
 import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import type { Filing } from "./filing.js";
@@ -32,17 +32,14 @@ export async function planCapture(
     `${localDate(date)} ${safeFileName(excerpt(plainText(text), 40))}`.trim(),
   );
 
-  const properties = stringify(
-    {
-      date: localDateTime(date),
-      agent,
-      ...(topic === undefined && thoughtMark(text)),
-      ...(topic && { topic: linkTo(topic, resolver) }),
-      ...(mentions.length > 0 && { mentions: mentions.map((each) => linkTo(each, resolver)) }),
-    },
-    { lineWidth: 0 },
-  );
-  await overlay.write(path, `---\n${properties}---\n${text}${text.endsWith("\n") ? "" : "\n"}`);
+  const properties = writeProperties({
+    date: localDateTime(date),
+    agent,
+    ...(topic === undefined && thoughtMark(text)),
+    ...(topic && { topic: linkTo(topic, resolver) }),
+    ...(mentions.length > 0 && { mentions: mentions.map((each) => linkTo(each, resolver)) }),
+  });
+  await overlay.write(path, `${properties}${text}${text.endsWith("\n") ? "" : "\n"}`);
   for (const target of topic ? [topic, ...mentions] : mentions) {
     await linkBack(planning, target, linkTo(path, resolver));
   }
@@ -76,7 +73,7 @@ export async function bookNotes({ overlay, layout }: Planning, titles: string[])
   for (const title of titles) {
     const wanted = `${layout.books}/${safeFileName(title)}.md`;
     const existing = (await overlay.notesIn(layout.books)).find((path) => path.toLowerCase() === wanted.toLowerCase());
-    if (!existing) await overlay.write(wanted, `---\n${stringify({ title })}---\n`);
+    if (!existing) await overlay.write(wanted, writeProperties({ title }));
     paths.add(existing ?? wanted);
   }
   return [...paths];

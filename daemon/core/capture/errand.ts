@@ -1,11 +1,10 @@
-import { stringify } from "yaml";
 import * as z from "zod/mini";
 import type { Overlay } from "../changes/overlay.js";
 import type { Planning } from "../changes/plan.js";
-import { readProperties } from "../notes/properties.js";
+import { readProperties, writeProperties } from "../notes/properties.js";
 import { Refusal } from "../refusal.js";
 import { shortHash } from "../text/hash.js";
-import { cleanText } from "../text/lines.js";
+import { linesOf } from "../text/lines.js";
 import { isWithin } from "../vault/paths.js";
 
 /** What a device with no daemon asks for, as a note in the Inbox. Its `notewell` property is the kind. */
@@ -33,13 +32,13 @@ export const errandFile = z.object({ path: z.string(), base: z.string() });
 export type ErrandFile = z.infer<typeof errandFile>;
 
 export function writeErrand({ kind, text, ...fields }: Errand, date: Date): string {
-  const properties = stringify({ notewell: kind, date: date.toISOString(), ...fields }, { lineWidth: 0 });
-  return `---\n${properties}---\n${text}${text && "\n"}`;
+  const properties = writeProperties({ notewell: kind, date: date.toISOString(), ...fields });
+  return `${properties}${text}${text && "\n"}`;
 }
 
 export function readErrand(note: string): Errand & { date: Date | undefined } {
   if (note.includes("\0")) throw new Refusal("invalid", "it is not plain text: it holds a NUL.");
-  const lines = cleanText(note).split("\n");
+  const lines = linesOf(note);
   const { values, lineCount } = readProperties(lines);
   const fields = Object.fromEntries([...values].map(([name, [first]]) => [name, first]));
   const parsed = errand.safeParse({ ...fields, kind: fields.notewell, text: lines.slice(lineCount).join("\n").trim() });

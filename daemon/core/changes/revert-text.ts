@@ -1,5 +1,5 @@
 import { applied, type Hunk, hunksOf } from "../text/hunks.js";
-import { closedLines, markOf, withEndsOf } from "../text/lines.js";
+import { closedLines, endsOpen, markOf, withEndsOf, withoutLastEnd } from "../text/lines.js";
 import { wordsOf } from "../text/script.js";
 
 /**
@@ -15,9 +15,9 @@ export function revertText(before: string, after: string, current: string): stri
     return words && wordsOf(words.join("")).length === words.length ? words : undefined;
   })?.join("");
   if (merged === undefined) return undefined;
-  const isLeftOpen = /[^\r\n]$/.test(current) && (/[^\r\n]$/.test(before) || !/[^\r\n]$/.test(after));
+  const isLeftOpen = endsOpen(current) && (endsOpen(before) || !endsOpen(after));
   const text = markOf(current) + withEndsOf(merged, current);
-  return isLeftOpen ? text.replace(/(?:\r\n?|\n)$/, "") : text;
+  return isLeftOpen ? withoutLastEnd(text) : text;
 }
 
 type Finer = (base: string[], undone: string[], later: string[]) => string[] | undefined;

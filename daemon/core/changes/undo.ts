@@ -1,18 +1,16 @@
 import { linkedFrom, withLinkedFrom } from "../links/linked-from.js";
-import { Memories } from "../memory/memories.js";
-import { entriesOf } from "../memory/memory-note.js";
+import { holdsMemories, Memories } from "../memory/memories.js";
+import { entriesInFile } from "../memory/memory-note.js";
 import { describeMoves } from "../memory/remember.js";
 import { revertEntries } from "../memory/revert-entries.js";
-import { isConflictCopy } from "../merge/conflict-copy.js";
 import { Refusal } from "../refusal.js";
 import { excerpt } from "../text/script.js";
-import type { Layout } from "../vault/layout.js";
 import { type Edit, exactText, sameBytes } from "./overlay.js";
 import type { Plan, Planning } from "./plan.js";
 import { revertText } from "./revert-text.js";
 
 /** What a past change did to one file, under the name that the file has today. */
-export interface PastEdit extends Edit {
+interface PastEdit extends Edit {
   /** Its name before the change, if the change renamed it. */
   renamedFrom?: string;
 }
@@ -60,11 +58,8 @@ export async function planUndo(planning: Planning, change: PastChange): Promise<
   };
 }
 
-const holdsMemories = (layout: Layout, path: string) =>
-  (layout.kindOf(path) === "memory" && !isConflictCopy(path)) || path === layout.superseded;
-
 function movesEntries({ before, after }: Edit): boolean {
-  const items = (bytes?: Uint8Array) => entriesOf((bytes && exactText(bytes)) ?? "").map(({ item }) => item);
+  const items = (bytes?: Uint8Array) => entriesInFile(bytes).map(({ item }) => item);
   return items(before).join("\n") !== items(after).join("\n");
 }
 

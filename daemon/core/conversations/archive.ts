@@ -1,11 +1,11 @@
-import { stringify } from "yaml";
 import * as z from "zod";
 import type { Plan, Planning } from "../changes/plan.js";
 import { findLinkedFrom } from "../links/linked-from.js";
 import { linkBack } from "../links/link-back.js";
-import { localDateTime } from "../notes/dates.js";
+import { localDateTime, timeForName } from "../notes/dates.js";
+import { writeProperties } from "../notes/properties.js";
 import { inertMarkdown } from "../safety/inert-markdown.js";
-import { cleanText, linesWithEnds, spliceLines } from "../text/lines.js";
+import { linesOf, linesWithEnds, spliceLines } from "../text/lines.js";
 import { count, excerpt } from "../text/script.js";
 import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import type { Conversation } from "./conversation.js";
@@ -34,7 +34,7 @@ export function titleOf({ title, turns }: Conversation): string {
 
 /** With the time in it, a name is the conversation's alone, so links need no folder. */
 export function noteNameFor(title: string, started: Date): string {
-  return `${localDateTime(started).replace("T", " ").replace(":", "")} ${safeFileName(excerpt(title, 50))}`.trim();
+  return `${timeForName(started)} ${safeFileName(excerpt(title, 50))}`.trim();
 }
 
 export function startNote(
@@ -55,7 +55,7 @@ export function startNote(
   const above = preface ? `\n${quoted(inertMarkdown(storable(preface)))}\n` : "";
   return {
     path,
-    head: `---\n${stringify(properties, { lineWidth: 0 })}---\n${above}`,
+    head: writeProperties(properties) + above,
     turns: writeTurns(turns),
   };
 }
@@ -76,7 +76,7 @@ export async function planArchive(planning: Planning, additions: Addition[]): Pr
 
 function withTurns(text: string, turns: string): string {
   const lines = linesWithEnds(text);
-  const section = findLinkedFrom(cleanText(text).split("\n"), true);
+  const section = findLinkedFrom(linesOf(text), true);
   // Above the blank line that belongs to the "Linked from" section.
   const at = section ? section.start - Number(lines[section.start - 1]?.trim() === "") : lines.length;
   return spliceLines(text, at, at, turns);

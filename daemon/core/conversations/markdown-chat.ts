@@ -5,7 +5,7 @@ import { cleanText } from "../text/lines.js";
 import type { Role } from "./conversation.js";
 import { withoutTerminalCodes } from "./write-turns.js";
 
-export interface MarkdownChat {
+interface MarkdownChat {
   title: string | undefined;
   /** YYYY-MM-DD */
   date: string | undefined;

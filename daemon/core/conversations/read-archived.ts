@@ -1,6 +1,6 @@
 import { readProperties } from "../notes/properties.js";
 import { unescaped } from "../safety/inert-markdown.js";
-import { cleanText } from "../text/lines.js";
+import { linesOf } from "../text/lines.js";
 import type { VaultPath } from "../vault/paths.js";
 import type { Role } from "./conversation.js";
 import { SPEAKERS } from "./write-turns.js";
@@ -30,7 +30,7 @@ const HEADING = new RegExp(
 
 /** Reads a note in `Conversations/`. What the user has added to it outside the quotes belongs to no turn. */
 export function readArchived(path: VaultPath, text: string): ArchivedConversation {
-  const lines = cleanText(text).split("\n");
+  const lines = linesOf(text);
   const { values, lineCount } = readProperties(lines);
   const property = (name: string) => values.get(name)?.[0];
   const turns: ArchivedTurn[] = [];

@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import * as z from "zod";
 import { freePath, topicIndex } from "../capture/capture.js";
 import type { Plan, Planning } from "../changes/plan.js";
@@ -6,6 +5,7 @@ import { linkBack } from "../links/link-back.js";
 import type { LinkResolver } from "../links/resolver.js";
 import { canBeLinked, linkTo } from "../links/write-link.js";
 import { localDate } from "../notes/dates.js";
+import { writeProperties } from "../notes/properties.js";
 import { LANGUAGES } from "../recall/phrases.js";
 import { asDestination, asPropertyText } from "../safety/literal.js";
 import { count, excerpt } from "../text/script.js";
@@ -46,7 +46,7 @@ export const feedCommand = z.discriminatedUnion("command", [
     related: z.array(z.string()),
   }),
 ]);
-export type FeedCommand = z.infer<typeof feedCommand>;
+type FeedCommand = z.infer<typeof feedCommand>;
 type Asked<Name> = Extract<FeedCommand, { command: Name }>;
 
 export async function planFeedCommand(
@@ -133,7 +133,7 @@ async function keep(planning: Planning, asked: Asked<"keep">, resolver: LinkReso
     related: related.length > 0 ? related.map((each) => linkTo(each, resolver)) : undefined,
     notewell: "untrusted",
   };
-  await overlay.write(path, `---\n${stringify(properties, { lineWidth: 0 })}---\n${asked.markdown}\n`);
+  await overlay.write(path, `${writeProperties(properties)}${asked.markdown}\n`);
   for (const target of topic ? [topic, ...related] : related) await linkBack(planning, target, linkTo(path, resolver));
   const linked = related.length > 0 ? ` Linked with ${related.map(noteNameOf).join(", ")}.` : "";
   return { summary: `Keep: ${excerpt(asked.title, 60)}`, message: `Kept in ${path}.${linked}` };

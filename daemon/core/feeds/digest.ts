@@ -7,7 +7,7 @@ import { asDestination, asLiteral, fromLiteral, webLink } from "../safety/litera
 import { cleanText, spliceLines } from "../text/lines.js";
 import { FEED_WORDS, type FeedWords } from "./words.js";
 
-export const digestEntry = z.object({
+const digestEntry = z.object({
   verdict: z.enum(["worth", "unsure", "rest"]),
   title: z.string(),
   address: z.string(),
@@ -18,7 +18,7 @@ export const digestEntry = z.object({
   /** Why it was turned down, where more than a lack of interest did that. */
   reason: z.string().optional(),
 });
-export const deadFeed = z.object({ name: z.string(), address: z.string(), problem: z.string() });
+const deadFeed = z.object({ name: z.string(), address: z.string(), problem: z.string() });
 export const digest = z.object({
   entries: z.array(digestEntry),
   dead: z.array(deadFeed),

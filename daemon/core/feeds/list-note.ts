@@ -2,7 +2,7 @@ import { readProperties } from "../notes/properties.js";
 import { withoutCode } from "../text/code-spans.js";
 import { cleanText } from "../text/lines.js";
 
-export interface ListLine {
+interface ListLine {
   /** Counted from 0. */
   at: number;
   text: string;

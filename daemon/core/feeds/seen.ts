@@ -6,7 +6,7 @@ import type { FeedItem } from "./item.js";
 
 /** By feed, then by item: the day on which it was first seen. */
 const seenFile = z.record(z.string(), z.record(z.string(), z.string()));
-export type Seen = z.infer<typeof seenFile>;
+type Seen = z.infer<typeof seenFile>;
 
 /** By feed: the items that it holds now, and those of them that are new. */
 export const sightings = z.record(z.string(), z.object({ held: z.array(z.string()), fresh: z.array(z.string()) }));
@@ -16,7 +16,7 @@ const DAYS = { first: 7, backdated: 30, remembered: 90 };
 const MOST_UNDATED = 100;
 const FIRST_READ = { fewest: 3, most: 25 };
 
-export const seenPath = (device: string) => `${DEVICES}/${device}/seen.json`;
+const seenPath = (device: string) => `${DEVICES}/${device}/seen.json`;
 export const isSeenPath = (path: string) => path.startsWith(`${DEVICES}/`) && path.endsWith("/seen.json");
 
 /** A damaged file reads as empty, which costs no more than a few repeats. */

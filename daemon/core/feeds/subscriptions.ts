@@ -1,5 +1,5 @@
 import { asDestination, asLiteral, fromLiteral, webLink } from "../safety/literal.js";
-import { cleanText, spliceLines } from "../text/lines.js";
+import { cleanText, linesOf, spliceLines } from "../text/lines.js";
 import { addressKey, feedAddress, siteOf } from "./address.js";
 import { linesOfList } from "./list-note.js";
 
@@ -68,7 +68,7 @@ export function withSubscription(note: string, { name, address, isPage, group }:
 export function withSubscriptionMended(note: string, feed: Subscription): string {
   const old = readSubscriptions(note).listed.find((each) => isSameFeed(each, feed));
   if (!old) return note;
-  const line = cleanText(note).split("\n")[old.at]!;
+  const line = linesOf(note)[old.at]!;
   const at = line.lastIndexOf(old.written);
   const moved = line.slice(0, at) + asDestination(feed.address) + line.slice(at + old.written.length);
   const marked =

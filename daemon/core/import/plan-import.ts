@@ -27,17 +27,13 @@ export async function planImport(
   const memories = new Memories(overlay, layout);
   const room = await memories.roomLeft();
   const groups = new Map<string, { note: string; under: string; items: string[] }>();
-  given.forEach(({ text, under, note: wanted, date = localDate(now) }, at) => {
+  given.forEach(({ text: raw, under, note: wanted, date = localDate(now) }, at) => {
+    const text = inertMarkdown(raw);
     // What is in the short memory already keeps its place.
-    const note = room.take(wanted, inertMarkdown(text));
+    const note = room.take(wanted, text);
     const key = `${note}\n${under}`;
     if (!groups.has(key)) groups.set(key, { note, under: inertMarkdown(under), items: [] });
-    const entry = {
-      text: inertMarkdown(text),
-      date,
-      origin: `imported from ${source}`,
-      id: memoryIdOf(`${id}-${at + 1}`),
-    };
+    const entry = { text, date, origin: `imported from ${source}`, id: memoryIdOf(`${id}-${at + 1}`) };
     groups.get(key)!.items.push(writeEntry(entry));
   });
   for (const { note, under, items } of groups.values()) {

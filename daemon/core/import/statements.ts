@@ -1,7 +1,7 @@
 import { startsEntry } from "../memory/entry.js";
 import { isBlank, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
-import { cleanText } from "../text/lines.js";
+import { cleanText, linesOf } from "../text/lines.js";
 
 /** One thing that another agent's memory file says, and the headings and lead-in that it stands under. */
 export interface Statement {
@@ -19,7 +19,7 @@ export function hermesStatements(source: string): Statement[] {
 
 /** Each bullet, numbered list and paragraph. A code block stays with what introduces it. */
 export function markdownStatements(source: string): Statement[] {
-  const lines = cleanText(source).split("\n");
+  const lines = linesOf(source);
   const statements: Draft[] = [];
   let trail: { depth: number; title: string }[] = [];
   let leadIn = "";

@@ -1,12 +1,12 @@
 import { scanBlocks } from "../notes/blocks.js";
-import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { lineEndOf, linesOf, linesWithEnds, withoutLastEnd } from "../text/lines.js";
 
 const HEADING = "## Linked from";
 /** Tells our section from one that the user wrote under the same heading. Obsidian hides it when reading. */
 const MARK = "%% Notewell keeps this list. %%";
 const ITEM = /^- (\[\[[^\n]+\]\]|\[[^\n]*\]\(\S+\))[ \t]*$/;
 
-export interface LinkedFromSection {
+interface LinkedFromSection {
   /** Line numbers from 0; `end` is one past the last line. */
   start: number;
   end: number;
@@ -33,7 +33,7 @@ export function findLinkedFrom(lines: string[], isOwnNote: boolean): LinkedFromS
 }
 
 export function linkedFrom(text: string, isOwnNote: boolean): string[] {
-  return findLinkedFrom(cleanText(text).split("\n"), isOwnNote)?.links ?? [];
+  return findLinkedFrom(linesOf(text), isOwnNote)?.links ?? [];
 }
 
 /** Sets the section's links, sorted so that two devices write the same bytes. With none, the section goes. */
@@ -41,10 +41,10 @@ export function withLinkedFrom(text: string, links: string[], isOwnNote: boolean
   const end = lineEndOf(text);
   const items = [...new Set(links)].sort().map((link) => `- ${link}`);
   const written = items.length === 0 ? "" : [HEADING, MARK, "", ...items, ""].join(end);
-  const section = findLinkedFrom(cleanText(text).split("\n"), isOwnNote);
+  const section = findLinkedFrom(linesOf(text), isOwnNote);
   if (!section) return written === "" ? text : `${text}${end}${written}`;
   const lines = linesWithEnds(text);
   const [before, after] = [lines.slice(0, section.start).join(""), lines.slice(section.end).join("")];
   if (written !== "" || after !== "") return before + written + after;
-  return before.replace(/(?:\r\n?|\n)$/, "");
+  return withoutLastEnd(before);
 }

@@ -1,16 +1,10 @@
 import type { Overlay } from "../changes/overlay.js";
 import { isConflictCopy } from "../merge/conflict-copy.js";
 import { Refusal } from "../refusal.js";
-import type { Layout } from "../vault/layout.js";
+import { ALWAYS_LOADED, type Layout } from "../vault/layout.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
 import { writeEntry } from "./entry.js";
 import { entriesOf, type PlacedEntry, withItems, withoutEntries } from "./memory-note.js";
-
-/** The two notes that agents always load: how many characters of entry text each holds, and where the rest goes. */
-const ALWAYS_LOADED = {
-  MEMORY: { limit: 2200, overflow: "General" },
-  USER: { limit: 1375, overflow: "About you" },
-};
 
 export interface Memory extends PlacedEntry {
   path: VaultPath;
@@ -22,6 +16,13 @@ export const isAlwaysLoaded = (name: string) => Object.hasOwn(ALWAYS_LOADED, nam
 export function isCatchAll(path: VaultPath): boolean {
   const names = Object.entries(ALWAYS_LOADED).flatMap(([name, { overflow }]) => [name, overflow]);
   return names.some((name) => name.toLowerCase() === noteNameOf(path).toLowerCase());
+}
+
+/** Whether the note's entries are among those that `Memories` finds. */
+export function holdsMemories(layout: Layout, path: VaultPath): boolean {
+  return (
+    (layout.kindOf(path) === "memory" || path === layout.superseded) && /\.md$/i.test(path) && !isConflictCopy(path)
+  );
 }
 
 const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum + [...text].length, 0);

@@ -1,7 +1,8 @@
+import { exactText } from "../changes/overlay.js";
 import { findLinkedFrom } from "../links/linked-from.js";
 import { isBlank, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
-import { cleanText, linesWithEnds, markOf, spliceLines } from "../text/lines.js";
+import { linesOf, linesWithEnds, markOf, spliceLines } from "../text/lines.js";
 import { type Entry, readEntry, startsEntry } from "./entry.js";
 
 export interface PlacedEntry extends Entry {
@@ -27,7 +28,7 @@ const ENDS_IN_ID = /\s\^[a-zA-Z0-9-]+\s*$/;
 const togglesComment = (line: string) => line.split("%%").length % 2 === 0;
 
 function outlineOf(text: string): Outline {
-  const lines = cleanText(text).split("\n");
+  const lines = linesOf(text);
   const links = findLinkedFrom(lines, true);
   const top = readProperties(lines).lineCount;
   const outline: Outline = { entries: [], sectionEnds: new Map([["", top]]), end: top };
@@ -78,6 +79,11 @@ function endOfItem(lines: string[], start: number, limit: number): number {
 /** The top-level list items of a memory note. Everything else in it is the user's, and edits leave it byte for byte. */
 export function entriesOf(text: string): PlacedEntry[] {
   return outlineOf(text).entries;
+}
+
+/** None where the file is missing or is not UTF-8. */
+export function entriesInFile(bytes: Uint8Array | undefined): PlacedEntry[] {
+  return entriesOf((bytes && exactText(bytes)) ?? "");
 }
 
 function split(text: string): [mark: string, lines: string[]] {

@@ -1,13 +1,11 @@
-import { exactText } from "../changes/overlay.js";
 import type { Planning } from "../changes/plan.js";
 import { isConflictCopy, originalOf } from "../merge/conflict-copy.js";
-import { entriesOf, withoutEntries } from "./memory-note.js";
+import { entriesInFile, entriesOf, withoutEntries } from "./memory-note.js";
 
 /** A memory that leaves a note leaves its conflict copies too, or settling the conflict would bring it back. */
 export async function pruneCopies({ overlay, layout }: Planning): Promise<void> {
   const edits = overlay.edits().filter(({ path }) => layout.kindOf(path) === "memory");
-  const itemsIn = (bytes: Uint8Array | undefined) =>
-    entriesOf((bytes && exactText(bytes)) ?? "").map(({ item }) => item);
+  const itemsIn = (bytes: Uint8Array | undefined) => entriesInFile(bytes).map(({ item }) => item);
   for (const copy of edits.length > 0 ? (await overlay.notesIn(layout.memory)).filter(isConflictCopy) : []) {
     const edit = edits.find(({ path }) => path === originalOf(copy));
     const text = edit && (await overlay.textIfAny(copy));

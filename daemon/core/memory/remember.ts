@@ -10,7 +10,7 @@ import { isNotePath, safeFileName, toVaultPath } from "../vault/paths.js";
 import { writeEntry } from "./entry.js";
 import { Memories, type Memory } from "./memories.js";
 
-export interface Told {
+interface Told {
   text: string;
   /** It is about the user, so it belongs in USER.md. */
   user?: boolean | undefined;

@@ -1,17 +1,15 @@
-import { exactText, type Edit } from "../changes/overlay.js";
+import type { Edit } from "../changes/overlay.js";
 import { Refusal } from "../refusal.js";
 import { excerpt } from "../text/script.js";
 import type { Memories, Memory } from "./memories.js";
-import { entriesOf } from "./memory-note.js";
+import { entriesInFile } from "./memory-note.js";
 
 const keyOf = ({ id, under, item }: Memory) => id ?? under + item;
 
 /** Undoes a change to memories entry by entry, since later changes may have moved those entries to other notes. */
 export async function revertEntries(memories: Memories, edits: Edit[]): Promise<void> {
   const side = (which: "before" | "after") =>
-    edits.flatMap((edit) =>
-      entriesOf(exactText(edit[which] ?? new Uint8Array()) ?? "").map((entry) => ({ ...entry, path: edit.path })),
-    );
+    edits.flatMap((edit) => entriesInFile(edit[which]).map((entry) => ({ ...entry, path: edit.path })));
   const [before, after] = [side("before"), side("after")];
   const among = (entries: Memory[], wanted: Memory) => entries.find((entry) => keyOf(entry) === keyOf(wanted));
 

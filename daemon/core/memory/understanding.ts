@@ -1,7 +1,7 @@
 import type { Planning } from "../changes/plan.js";
 import { readProperties } from "../notes/properties.js";
 import { shortHash } from "../text/hash.js";
-import { cleanText, spliceLines } from "../text/lines.js";
+import { linesOf, spliceLines } from "../text/lines.js";
 import { entriesOf } from "./memory-note.js";
 
 const CALLOUT = "> [!abstract] ";
@@ -14,7 +14,7 @@ const SEAL = /^> \^u-([a-z0-9]+)\s*$/;
 export const OUTSIDE_SOURCE = "↗ outside";
 export const citesOutside = (text: string) => text.includes(`|${OUTSIDE_SOURCE}]]`);
 
-export interface Understanding {
+interface Understanding {
   /** Line numbers from 0; `end` is one past the last line. */
   start: number;
   end: number;
@@ -24,7 +24,7 @@ export interface Understanding {
 }
 
 export function understandingIn(text: string): Understanding | undefined {
-  const lines = cleanText(text).split("\n");
+  const lines = linesOf(text);
   const start = lines.findIndex((line) => [TITLE, SHORT_TITLE].some((title) => line.trimEnd() === CALLOUT + title));
   if (start === -1) return undefined;
   let end = start + 1;
@@ -36,7 +36,7 @@ export function understandingIn(text: string): Understanding | undefined {
 
 /** Sets the callout at the top of a topic's note. With no sentences, it goes. */
 export function withUnderstanding(text: string, sentences: string[]): string {
-  const plain = cleanText(text).split("\n");
+  const plain = linesOf(text);
   const heading = plain.indexOf(`## ${TITLE}`);
   const title = CALLOUT + (heading === -1 ? TITLE : SHORT_TITLE);
   const callout = [title, ...sentences.map((each) => `> ${each}`), `> ^u-${shortHash(...sentences)}`, ""].join("\n");

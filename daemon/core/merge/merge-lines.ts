@@ -42,7 +42,7 @@ export function mergeLines(texts: Sides<string>): Readings {
   return losesAWord(lines, readings.join("")) ? [texts.theirs, texts.ours] : readings;
 }
 
-/** No rule above is meant to. This is the net below them all. */
+/** The net below every rule of the merge: whether a word that a side wrote is missing from the result. */
 function losesAWord({ base, theirs, ours }: Sides<string[]>, merged: string): boolean {
   const standing = new Set([...base, ...linesWithEnds(merged)]);
   const reworked = [...theirs, ...ours].filter((line) => !standing.has(line));

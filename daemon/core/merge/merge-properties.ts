@@ -69,7 +69,7 @@ function mergeLists(name: string, texts: Sides<string>): string | undefined {
   const isList = ALWAYS_A_LIST.test(name) || [texts.theirs, texts.ours].some((text) => isSeq(pairIn(text)?.value));
   const { base, theirs, ours } = eachSide(texts, listIn);
   if (!isList || !base || !theirs || !ours) return undefined;
-  // Nor is one of numbers, such as a place's coordinates.
+  // A list of numbers, such as a place's coordinates, is no set.
   if (
     !ALWAYS_A_LIST.test(name) &&
     [...theirs.items.keys(), ...ours.items.keys()].every((value) => /^[-+\d.e]+$/.test(value))

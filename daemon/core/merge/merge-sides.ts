@@ -1,7 +1,8 @@
 import { exactText } from "../changes/overlay.js";
+import { holdsMemories } from "../memory/memories.js";
 import type { Layout } from "../vault/layout.js";
 import { fileNameOf, foldedPath, foldersAbove } from "../vault/paths.js";
-import { conflictCopyOf, isConflictCopy, isWorthACopy, originalOf } from "./conflict-copy.js";
+import { conflictCopyOf, isWorthACopy, originalOf } from "./conflict-copy.js";
 import { canMerge, type MergedFile, mergeFile } from "./merge-file.js";
 import { mergeMemories } from "./merge-memories.js";
 import { changedOne, eachSide, type Sides } from "./sides.js";
@@ -112,10 +113,8 @@ async function mergedMemories(
   ours: FileChange[],
   { blobs, layout }: Merging,
 ): Promise<Map<string, MergedFile>> {
-  const holdsMemories = (path = "") =>
-    (layout.kindOf(path) === "memory" || path === layout.superseded) && /\.md$/i.test(path) && !isConflictCopy(path);
   const [first, second] = [theirs, ours].map((changes) =>
-    changes.filter(({ from, to }) => holdsMemories(from) || holdsMemories(to)),
+    changes.filter(({ from = "", to = "" }) => holdsMemories(layout, from) || holdsMemories(layout, to)),
   ) as [FileChange[], FileChange[]];
   const all = first.length > 0 && second.length > 0 ? [...first, ...second] : [];
   const unfit = new Set(

@@ -12,9 +12,9 @@ import { bothKept } from "./keep-both.js";
 import { markedReadings } from "./markers.js";
 import { mergeFile } from "./merge-file.js";
 
-export type Conflict = Output<"sync/conflicts">["conflicts"][number];
+type Conflict = Output<"sync/conflicts">["conflicts"][number];
 
-export interface Resolution {
+interface Resolution {
   path: string;
   keep: "first" | "second" | "both";
   version?: string | undefined;

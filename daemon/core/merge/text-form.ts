@@ -1,5 +1,5 @@
 import { exactText } from "../changes/overlay.js";
-import { closedLines, lineEndOf, markOf, withEndsOf } from "../text/lines.js";
+import { closedLines, endsOpen, lineEndOf, markOf, withEndsOf, withoutLastEnd } from "../text/lines.js";
 import { ENDS_A_SENTENCE } from "./insertions.js";
 import { changedOne, eachSide, type Readings, type Sides } from "./sides.js";
 
@@ -47,18 +47,16 @@ export function textsOf(files: Sides<Uint8Array>): [Sides<string>, (text: string
   return undefined;
 }
 
-const isOpen = (text: string) => /[^\r\n]$/.test(text);
-
 /** Merges plain, closed lines, so that an editor which changed the line ends has not rewritten every line. */
 export function inPlainLines(given: Sides<string>, merge: (texts: Sides<string>) => Readings): Readings {
   const texts = withAppendsApart(given);
   const plain = eachSide(texts, (text) => closedLines(text).join(""));
   const model = lineEndOf(texts.theirs) === lineEndOf(texts.base) && texts.base !== "" ? texts.ours : texts.theirs;
-  const [mark, staysOpen] = [changedOne(eachSide(texts, markOf)), changedOne(eachSide(texts, isOpen))];
+  const [mark, staysOpen] = [changedOne(eachSide(texts, markOf)), changedOne(eachSide(texts, endsOpen))];
   const [first, second] = merge(plain);
   const restored = (text: string) => {
     const ended = mark + withEndsOf(text, model);
-    return staysOpen ? ended.replace(/(?:\r\n?|\n)$/, "") : ended;
+    return staysOpen ? withoutLastEnd(ended) : ended;
   };
   if (first === second) return [restored(first), restored(first)];
   return [

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { atOnce } from "../slices.js";
-import { cleanText } from "../text/lines.js";
+import { linesOf } from "../text/lines.js";
 import { scanBlocks } from "./blocks.js";
 import type { Cut } from "./note.js";
 import { cutPassages } from "./passages.js";
@@ -9,7 +9,7 @@ const card = z.object({ text: z.optional(z.string()), label: z.optional(z.string
 const cardList = z._default(z.array(z.catch(card, {})), []);
 const canvas = z.object({ nodes: cardList, edges: cardList });
 
-export interface CanvasContent {
+interface CanvasContent {
   links: string[];
   cuts: Cut[];
   problem?: string;
@@ -28,7 +28,7 @@ export function readCanvas(text: string): CanvasContent {
   const cuts = cards.flatMap((each) => {
     const words = each.text ?? each.label ?? "";
     const line = lineOf.get(words) ?? 1;
-    const lines = cleanText(words).split("\n");
+    const lines = linesOf(words);
     return atOnce(cutPassages(lines, scanBlocks(lines))).map((cut) => ({ ...cut, startLine: line, endLine: line }));
   });
   return { links: cards.flatMap(({ file }) => file?.normalize("NFC") ?? []), cuts };

@@ -33,4 +33,7 @@ export function localDateTime(date: Date): string {
   return `${localDate(date)}T${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
+/** Such as `2031-05-04 0930`, since a file's name can hold no colon. */
+export const timeForName = (date: Date) => localDateTime(date).replace("T", " ").replace(":", "");
+
 export const daysBefore = (date: Date, days: number) => localDate(new Date(date.getTime() - days * 86_400_000));

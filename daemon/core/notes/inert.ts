@@ -20,7 +20,7 @@ const SIMPLE_INERT = /^[ \t>]*(```|~~~)[^]{0,5000}?\1|(`{1,2})[^`\n]{1,1000}\2|<
 /** What starting a parse costs, in characters' worth. */
 const PARSE_OVERHEAD = 100;
 
-export interface ParseBudget {
+interface ParseBudget {
   characters: number;
 }
 
@@ -44,7 +44,7 @@ export function parsedWithoutInert(text: string): string {
   return result + text.slice(result.length);
 }
 
-export interface InertPart {
+interface InertPart {
   type: "code" | "inlineCode" | "html";
   /** Without its fences or backticks. */
   value: string;

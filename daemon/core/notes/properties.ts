@@ -1,6 +1,7 @@
-import { parseDocument } from "yaml";
+import { parseDocument, stringify } from "yaml";
 import { LIMITS } from "../limits.js";
 import { messageOf } from "../refusal.js";
+import { count } from "../text/script.js";
 
 export interface Properties {
   /** How many lines the block takes, with its two rules; 0 if there is none. */
@@ -18,7 +19,9 @@ export function readProperties(lines: string[]): Properties {
   if (closing === -1) return none;
   const source = lines.slice(1, closing).join("\n");
   const broken = (cause: string) => ({ ...none, problem: `its properties ${cause}; its text is indexed` });
-  if (source.length > LIMITS.propertiesCharacters) return broken("are longer than 100,000 characters");
+  if (source.length > LIMITS.propertiesCharacters) {
+    return broken(`are longer than ${count(LIMITS.propertiesCharacters, "character")}`);
+  }
 
   try {
     // The failsafe schema keeps 12:30 and 0123 as written, and builds nothing but text, lists and maps.
@@ -35,6 +38,11 @@ export function readProperties(lines: string[]): Properties {
   } catch (error) {
     return broken(`are not valid YAML (${messageOf(error)})`);
   }
+}
+
+/** The block that opens a new note. A property whose value is `undefined` is left out. */
+export function writeProperties(properties: Record<string, unknown>): string {
+  return `---\n${stringify(properties, { lineWidth: 0 })}---\n`;
 }
 
 function textsOf(value: unknown): string[] {

@@ -1,11 +1,11 @@
 import { stringify } from "yaml";
 import { Refusal } from "../refusal.js";
-import { cleanText, lineEndOf, linesWithEnds, markOf } from "../text/lines.js";
+import { lineEndOf, linesOf, linesWithEnds, markOf } from "../text/lines.js";
 import { readProperties } from "./properties.js";
 
 /** Adds properties that a note does not have yet, and are not empty. Every byte that was there stays. */
 export function withProperties(text: string, wanted: Record<string, string | string[] | undefined>): string {
-  const propertiesOf = (note: string) => readProperties(cleanText(note).split("\n"));
+  const propertiesOf = (note: string) => readProperties(linesOf(note));
   const { values, lineCount } = propertiesOf(text);
   const added = Object.entries(wanted).filter(([name, value]) => value?.length && !values.has(name));
   if (added.length === 0) return text;

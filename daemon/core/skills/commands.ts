@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Plan, Planning } from "../changes/plan.js";
 import { readProperties } from "../notes/properties.js";
 import { Refusal } from "../refusal.js";
-import { cleanText, linesWithEnds } from "../text/lines.js";
+import { linesOf, linesWithEnds } from "../text/lines.js";
 import { withField } from "./metadata.js";
 import { planSavedRun, savedRun } from "./saved-run.js";
 import { Shelf, type Skill } from "./shelf.js";
@@ -21,7 +21,7 @@ export const skillCommand = z.discriminatedUnion("command", [
     event: z.object(skillEvent.shape).omit({ skill: true }).partial({ at: true }),
   }),
 ]);
-export type SkillCommand = z.infer<typeof skillCommand>;
+type SkillCommand = z.infer<typeof skillCommand>;
 
 export const skillSubject = (name: string) => `skill ${name}`;
 
@@ -88,7 +88,7 @@ export async function planSkillCommand(planning: Planning, asked: SkillCommand, 
 /** An earlier version's instructions, with the pin, state and schedule that the skill has now. */
 export function revertedText(skill: Skill, earlier: string): string {
   if (readSkillFile(earlier).description === skill.description) {
-    const headLength = (text: string) => readProperties(cleanText(text).split("\n")).lineCount;
+    const headLength = (text: string) => readProperties(linesOf(text)).lineCount;
     const head = linesWithEnds(skill.text).slice(0, headLength(skill.text));
     return [...head, ...linesWithEnds(earlier).slice(headLength(earlier))].join("");
   }

@@ -1,13 +1,13 @@
 import { readProperties } from "../notes/properties.js";
 import { Refusal } from "../refusal.js";
-import { cleanText, lineEndOf, linesWithEnds } from "../text/lines.js";
+import { lineEndOf, linesOf, linesWithEnds } from "../text/lines.js";
 import { readSkillFile } from "./skill.js";
 
 /** Sets or removes one field under `metadata`, by line, so that every other byte of someone's skill stays. */
 export function withField(text: string, name: string, value: string | undefined): string {
   const before = readSkillFile(text);
   if (before.metadata.get(name) === value) return text;
-  const [lines, plain] = [linesWithEnds(text), cleanText(text).split("\n")];
+  const [lines, plain] = [linesWithEnds(text), linesOf(text)];
   const closing = readProperties(plain).lineCount - 1;
   const start = plain.findIndex((line, at) => at < closing && /^metadata:/.test(line));
   let end = start + 1;

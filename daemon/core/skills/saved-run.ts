@@ -1,7 +1,7 @@
-import { stringify } from "yaml";
 import * as z from "zod";
 import type { Plan, Planning } from "../changes/plan.js";
-import { localDateTime } from "../notes/dates.js";
+import { localDateTime, timeForName } from "../notes/dates.js";
+import { writeProperties } from "../notes/properties.js";
 import { Refusal } from "../refusal.js";
 import { inertMarkdown } from "../safety/inert-markdown.js";
 import { asLiteral } from "../safety/literal.js";
@@ -25,7 +25,8 @@ export type SavedRun = z.infer<typeof savedRun>;
 
 /** The same for one occasion on every device, so that a run which has been made can be seen to be. */
 export function pathOfRun({ output }: Layout, skill: string, at: Date, mark = ""): VaultPath {
-  return `${output}/${`${localDateTime(at).replace("T", " ").replace(":", "")} ${safeFileName(skill)} ${mark}`.trim()}.md`;
+  const name = `${timeForName(at)} ${safeFileName(skill)} ${mark}`.trim();
+  return `${output}/${name}.md`;
 }
 
 export function requireUnattended({ name, state, path }: Skill, settings: Settings): void {
@@ -52,11 +53,8 @@ export async function planSavedRun(
   for (let attempt = 2; await overlay.bytes(path); attempt++) path = wanted.replace(/\.md$/, ` ${attempt}.md`);
   // A prompt only repeats other notes, so it is kept from recall as our help is.
   const notewell = state === "done" ? "untrusted" : "help";
-  const properties = stringify(
-    { date: localDateTime(date), skill: linkToSkill(name), trigger, notewell },
-    { lineWidth: 0 },
-  );
-  await overlay.write(path, `---\n${properties}---\n${BODIES[state](text).trimEnd()}\n`);
+  const properties = writeProperties({ date: localDateTime(date), skill: linkToSkill(name), trigger, notewell });
+  await overlay.write(path, `${properties}${BODIES[state](text).trimEnd()}\n`);
   const occasion = { schedule: " on its schedule", webhook: " for a webhook", command: "" }[trigger];
   return {
     summary: `Run ${name}${occasion}${state === "failed" ? ", which failed" : ""}`,

@@ -1,7 +1,7 @@
 import { LIST_ITEM, scanBlocks } from "../notes/blocks.js";
 import { readProperties } from "../notes/properties.js";
 import { Refusal } from "../refusal.js";
-import { cleanText, linesWithEnds, spliceLines } from "../text/lines.js";
+import { linesOf, linesWithEnds, spliceLines } from "../text/lines.js";
 import { hasCjk } from "../text/script.js";
 import { readSkillFile } from "./skill.js";
 
@@ -38,7 +38,7 @@ function placeOf(lines: string[], section: Section): { start: number; end: numbe
 }
 
 export function sectionText(text: string, section: Section): string | undefined {
-  const lines = cleanText(text).split("\n");
+  const lines = linesOf(text);
   const place = placeOf(lines, section);
   return place && lines.slice(place.start, place.end).join("\n").trim();
 }
@@ -52,14 +52,14 @@ export function itemsIn(text: string, section: Section): string[] {
 }
 
 export function withoutSection(text: string, section: Section): string {
-  const lines = cleanText(text).split("\n");
+  const lines = linesOf(text);
   const place = placeOf(lines, section);
   return place ? lines.toSpliced(place.start - 1, place.end - place.start + 1).join("\n") : text;
 }
 
 /** Adds a list item at the end of a section, making the section if need be. Nothing else changes. */
 export function withItemIn(text: string, section: Section, item: string): string {
-  const [lines, plain] = [linesWithEnds(text), cleanText(text).split("\n")];
+  const [lines, plain] = [linesWithEnds(text), linesOf(text)];
   const place = placeOf(plain, section);
   const sources = placeOf(plain, "sources");
   const at = place?.end ?? (sources ? sources.start - 1 : lines.length);

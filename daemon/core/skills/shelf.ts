@@ -6,7 +6,7 @@ import { folderOf, isWithin, type VaultPath } from "../vault/paths.js";
 import { withField } from "./metadata.js";
 import { FIELDS, readSkillFile, type SkillFile } from "./skill.js";
 
-export type SkillState = "active" | "stale" | "archived";
+type SkillState = "active" | "stale" | "archived";
 
 export interface Skill extends SkillFile {
   /** Its folder's name, which is what agents know it by. */

@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { LIMITS } from "../limits.js";
 import { readProperties } from "../notes/properties.js";
 import { shortHash } from "../text/hash.js";
-import { cleanText } from "../text/lines.js";
+import { linesOf } from "../text/lines.js";
 
 /** Our fields under `metadata`. The Agent Skills format allows no others at the top. */
 export const FIELDS = {
@@ -47,7 +47,7 @@ export const isPinned = ({ metadata }: SkillFile) => /^(?:true|yes)$/i.test(meta
 
 /** Never throws: people's skills often have a bare colon in the description, or no properties at all. */
 export function readSkillFile(source: string): SkillFile {
-  const lines = cleanText(source).split("\n");
+  const lines = linesOf(source);
   const { lineCount } = readProperties(lines);
   const head = lines.slice(1, Math.max(1, lineCount - 1));
   const body = lines.slice(lineCount).join("\n").trim();

@@ -18,7 +18,7 @@ export const skillDraft = z.object({
   platforms: z.array(z.enum(PLATFORMS)),
   scripts: z.array(z.object({ name: z.string(), text: z.string() })),
 });
-export type SkillDraft = z.infer<typeof skillDraft>;
+type SkillDraft = z.infer<typeof skillDraft>;
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 const indented = (text: string, width: number) => text.trim().replace(/\n(?=.)/g, `\n${" ".repeat(width)}`);

@@ -1,7 +1,7 @@
 const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 const CODE_SPAN = /(^|[^`\\])(`{1,10})(?!`).{0,1999}?(?!`).\2(?!`)/g;
 
-export interface Piece {
+interface Piece {
   /** A `fence` is the line that opens or closes a block of `code`; a `span` is code within a line. */
   type: "prose" | "span" | "code" | "fence";
   text: string;

@@ -3,6 +3,15 @@ export function cleanText(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }
 
+/** The lines as Obsidian reads them. A text that ends in a line end has an empty last one. */
+export function linesOf(text: string): string[] {
+  return cleanText(text).split("\n");
+}
+
+/** Whether the last line lacks a line end, as Obsidian leaves it. */
+export const endsOpen = (text: string) => /[^\r\n]$/.test(text);
+export const withoutLastEnd = (text: string) => text.replace(/(?:\r\n?|\n)$/, "");
+
 /** Lines with their own ends, so that joining them gives the text back exactly. */
 export function linesWithEnds(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
@@ -22,7 +31,7 @@ export function lineEndOf(text: string): string {
 export function spliceLines(text: string, start: number, end: number, added: string): string {
   const lines = linesWithEnds(text);
   const before = lines.slice(0, start).join("");
-  const closed = /[^\r\n]$/.test(before) ? `\n${added}` : added;
+  const closed = endsOpen(before) ? `\n${added}` : added;
   return before + closed.replaceAll("\n", lineEndOf(text)) + lines.slice(end).join("");
 }
 

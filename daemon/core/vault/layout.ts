@@ -21,6 +21,12 @@ export const DEVICE_ID = /^[a-z0-9-]+$/;
 /** Tracked state, in one folder a device, so that no two write one file. */
 export const DEVICES = ".notewell/devices";
 
+/** The two notes that agents always load: how many characters of entry text each holds, and where the rest goes. */
+export const ALWAYS_LOADED = {
+  MEMORY: { limit: 2200, overflow: "General" },
+  USER: { limit: 1375, overflow: "About you" },
+};
+
 /** Where Notewell's own notes live, under the folder that the settings name. */
 export class Layout {
   readonly inbox: string;

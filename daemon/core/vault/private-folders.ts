@@ -1,4 +1,4 @@
-import { Layout } from "./layout.js";
+import { ALWAYS_LOADED, Layout } from "./layout.js";
 import { foldedPath, isWithin, type VaultPath } from "./paths.js";
 import type { Settings } from "./settings.js";
 
@@ -14,8 +14,7 @@ export function privatePlaces({ privateFolders, folder }: Settings): string[] {
   const hidesAnyMemory = hides("MEMORY") || privateFolders.some((place) => covers(memory, place));
   return [
     ...privateFolders,
-    ...(hides("MEMORY") ? [`${memory}/General.md`] : []),
-    ...(hides("USER") ? [`${memory}/About you.md`] : []),
+    ...Object.entries(ALWAYS_LOADED).flatMap(([name, { overflow }]) => (hides(name) ? `${memory}/${overflow}.md` : [])),
     ...(hidesAnyMemory ? [superseded] : []),
   ];
 }

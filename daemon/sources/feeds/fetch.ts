@@ -20,7 +20,7 @@ export interface Fetched extends Validators {
   bytes: Uint8Array;
 }
 
-export interface Fetching {
+interface Fetching {
   env: NodeJS.ProcessEnv;
   /** It holds for the address itself, and never for one that it redirects to. */
   mayBePrivate: boolean;

@@ -118,7 +118,7 @@ export function contentOf(
   wanted: Pick<FeedItem, "address" | "title">,
 ): string | undefined {
   return itemsOf(entriesOf(parsed(text)).entries, address).find(
-    (item) => addressKey(item.address) === addressKey(wanted.address) && (!item.id || item.title === wanted.title),
+    (item) => addressKey(item.address) === addressKey(wanted.address) && item.title === wanted.title,
   )?.html;
 }
 
