@@ -5,7 +5,12 @@ import { readMarkdownChat } from "../../daemon/core/conversations/markdown-chat.
 import { readArchived } from "../../daemon/core/conversations/read-archived.js";
 import { writeTurns } from "../../daemon/core/conversations/write-turns.js";
 import { addressKey } from "../../daemon/core/feeds/address.js";
-import { readSubscriptions, withoutSubscription, withSubscription } from "../../daemon/core/feeds/subscriptions.js";
+import {
+  readSubscriptions,
+  withoutSubscription,
+  withSubscription,
+  withSubscriptionMended,
+} from "../../daemon/core/feeds/subscriptions.js";
 import { readTastes, ruleFinder } from "../../daemon/core/feeds/tastes.js";
 import { linkedFrom, withLinkedFrom } from "../../daemon/core/links/linked-from.js";
 import { understandingIn, withUnderstanding } from "../../daemon/core/memory/understanding.js";
@@ -19,34 +24,19 @@ import { asCodeBlock, piecesOf, withoutCode } from "../../daemon/core/text/code-
 import { readExclusions } from "../../daemon/core/vault/exclusions.js";
 import { decode } from "../../daemon/disk/decode.js";
 import { messageFor, readTrailers } from "../../daemon/git/trailers.js";
-
-const joined = (parts, separator, maxLength = 5) =>
-  fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength }).map((chosen) => chosen.join(separator));
-const WORDS = ["kiln", "Glaze", "café", "陶窑", "釉", "C++", "3.5", "it's"];
-const MARKS = ["[", "]", "(", ")", "*", "`", "\\", "|", "#", "%%", "~~", "<b>", "[[x]]", ": ", '"', "🏺"];
-const LINES = [
-  "",
-  "Tea.",
-  "茶。",
-  "# Title",
-  "## Part",
-  "- item",
-  "1. step",
-  "> quote",
-  "***",
-  "```\ncode\n```",
-  "    deep",
-];
-
-const words = joined(WORDS, " ");
-const awkward = joined([...WORDS, ...MARKS, " "], "", 8).map((text) => `A${text}z`);
-const lineEnd = fc.constantFrom("\n", "\r\n");
-const note = fc
-  .tuple(fc.constantFrom("", "---\ntags: [a]\n---\n"), joined(LINES, "\n", 8), lineEnd)
-  .map(([properties, body, end]) => `${properties}${body}\n`.replaceAll("\n", end));
-const day = fc.integer({ min: 0, max: 40_000 }).map((days) => new Date(1990, 0, 1 + days, 12));
-const wordLines = (text) => text.split(/\r?\n/).filter((line) => line.trim() !== "");
-const holds = (...parts) => fc.assert(fc.property(...parts), { numRuns: 150 });
+import {
+  awkward,
+  day,
+  holds,
+  joined,
+  lineEnd,
+  LINES,
+  MARKS,
+  note,
+  wordLines,
+  words,
+  WORDS,
+} from "../support/generators.js";
 
 describe("dates", () => {
   test("any day is read in each usual form, amid other words", () => {
@@ -60,6 +50,15 @@ describe("dates", () => {
         ...["en-US", "en-GB"].map((locale) => date.toLocaleDateString(locale, { dateStyle: "long" })),
       ];
       for (const form of forms) expect(dateIn(`${around} - ${form} ${around}`), form).toBe(localDate(date));
+    });
+  });
+
+  test("a number or a word that only looks like a date is passed over", () => {
+    holds(day, fc.constantFrom("Invoice 12345678", "Decision 3, 2024", "2 Marathons 2024"), (date, other) => {
+      expect(dateIn(other)).toBeUndefined();
+      for (const form of [localDate(date), date.toLocaleDateString("en-GB", { dateStyle: "medium" })]) {
+        expect(dateIn(`${other} - ${form}`)).toBe(localDate(date));
+      }
     });
   });
 
@@ -154,6 +153,14 @@ describe("notes", () => {
     });
   });
 
+  test("what is put at the top of a note goes below its byte-order mark and its properties", () => {
+    for (const top of ["\uFEFF", "---\ntags: [a]\n---"]) {
+      expect(withUnderstanding(top, ["Tea."]).slice(0, top.length)).toBe(top);
+    }
+    expect(withUnderstanding("\uFEFF- Green\n", ["Tea."])).toMatch(/^\uFEFF> .*\n- Green\n$/s);
+    expect(withLinkedFrom("\uFEFF## Linked from\n", ["[[a]]"], true)).toMatch(/^\uFEFF## Linked from/);
+  });
+
   test("a pitfall added to any skill is its last, and every other line stays", () => {
     holds(note, fc.constantFrom("", "## Pitfalls\n- Old\n", "## Sources\n- One\n"), awkward, (start, end, item) => {
       const edited = withItemIn(start + end, "pitfalls", item);
@@ -201,6 +208,16 @@ describe("conversations", () => {
     });
   });
 
+  test("a chat's heading is kept when a property gives another title", () => {
+    const chat = "# Glazes\n\nUser: Why?\n\nClaude: Heat.";
+    expect(readMarkdownChat(chat)).toMatchObject({ title: "Glazes", preface: "" });
+    expect(readMarkdownChat(`---\ntitle: Kiln\n---\n${chat}`)).toMatchObject({ title: "Kiln", preface: "# Glazes" });
+  });
+
+  test.each(["false", "False", "FALSE"])("learn: %s keeps a conversation from being learned from", (value) => {
+    expect(readArchived("a.md", `---\nlearn: ${value}\n---\n`).isOffRecord).toBe(true);
+  });
+
   test("archived turns read back, whatever they say", () => {
     const text = joined([...WORDS, "[[x]]", "#tag", "<b>", "## You", "^t-1", "> ", "\\", "\n", " "], "", 8);
     holds(fc.array(text), (texts) => {
@@ -222,6 +239,11 @@ describe("feeds", () => {
       expect(addressKey(listed[0].address)).toBe(addressKey(url));
       expect(wordLines(withoutSubscription(added, url))).toEqual(wordLines(text));
     });
+  });
+
+  test("mending leaves a line alone if its address is written in pieces", () => {
+    const text = "- https://example.com/~~old~~feed\n";
+    expect(withSubscriptionMended(text, { address: "https://www.example.com/feed", isPage: false })).toBe(text);
   });
 
   test("an address has one key, however it was passed on, and another page has another", () => {

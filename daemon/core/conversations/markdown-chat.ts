@@ -60,11 +60,13 @@ export function readMarkdownChat(source: string): MarkdownChat | undefined {
   const hasMore = [...values.keys()].some((name) => !READ_PROPERTIES.includes(name));
   const properties = hasMore ? asCodeBlock(all.slice(1, lineCount - 1).join("\n"), "yaml") : "";
   const heading = /^# +(.+)/.exec(above);
+  const title = values.get("title")?.[0] ?? heading?.[1];
+  const belowTitle = heading && heading[1] === title ? above.slice(heading[0].length) : above;
   return {
-    title: values.get("title")?.[0] ?? heading?.[1],
+    title,
     date: dateIn((values.get("date") ?? values.get("created"))?.[0] ?? above),
     project: values.get("project")?.[0],
-    preface: `${properties}\n\n${withoutRule(above.slice(heading?.[0].length))}`.trim(),
+    preface: `${properties}\n\n${withoutRule(belowTitle)}`.trim(),
     messages: messages.map(({ role, lines: said }) => ({ role, text: withoutRule(said.join("\n")) })),
   };
 }

@@ -50,7 +50,7 @@ export function readArchived(path: VaultPath, text: string): ArchivedConversatio
     path,
     id: property("conversation") ?? path,
     project: property("project"),
-    isOffRecord: property("learn") === "false",
+    isOffRecord: property("learn")?.toLowerCase() === "false",
     turns,
   };
 }

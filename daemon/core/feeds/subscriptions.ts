@@ -70,6 +70,8 @@ export function withSubscriptionMended(note: string, feed: Subscription): string
   if (!old) return note;
   const line = linesOf(note)[old.at]!;
   const at = line.lastIndexOf(old.written);
+  // A comment or a struck word stands inside the address, so it has no one place in the line.
+  if (at === -1) return note;
   const moved = line.slice(0, at) + asDestination(feed.address) + line.slice(at + old.written.length);
   const marked =
     feed.isPage === old.isPage ? moved : feed.isPage ? `${moved} ${PAGE_MARK}` : moved.replace(PAGE_MARK, "").trimEnd();

@@ -28,15 +28,15 @@ export function markdownStatements(source: string): Statement[] {
     const under = [...trail.map(({ title }) => title), leadIn].filter(Boolean).join(" › ");
     statements.push((last = { text, under }));
   };
-  const blocks = scanBlocks(lines, readProperties(lines).lineCount);
+  const blocks = scanBlocks(lines, readProperties(lines).lineCount).filter(({ type }) => type !== "rule");
   blocks.forEach((block, place) => {
     const own = lines.slice(block.start, block.end);
     if (block.type === "heading") {
       // A lone title names the file, and says nothing of what is in it.
       const isTitle = place === 0 && block.depth === 1 && /\.md\b|memory|^user\b|^\d{4}-\d\d-\d\d/i.test(block.title);
       // A heading with nothing below it is itself what is said.
-      const isAlone =
-        !isTitle && (blocks[place + 1] === undefined || (blocks[place + 1] as typeof block).depth <= block.depth);
+      const next = blocks[place + 1];
+      const isAlone = !isTitle && (!next || (next.type === "heading" && next.depth <= block.depth));
       trail = isTitle ? [] : trail.filter(({ depth }) => depth < block.depth);
       leadIn = "";
       if (isAlone) open(block.title);

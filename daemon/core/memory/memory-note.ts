@@ -86,13 +86,9 @@ export function entriesInFile(bytes: Uint8Array | undefined): PlacedEntry[] {
   return entriesOf((bytes && exactText(bytes)) ?? "");
 }
 
-function split(text: string): [mark: string, lines: string[]] {
-  const mark = markOf(text);
-  return [mark, linesWithEnds(text.slice(mark.length))];
-}
-
 export function withoutEntries(text: string, entries: PlacedEntry[]): string {
-  const [mark, lines] = split(text);
+  const mark = markOf(text);
+  const lines = linesWithEnds(text.slice(mark.length));
   for (const { start, end } of entries) lines.fill("", start, end);
   return mark + lines.join("");
 }
@@ -100,11 +96,11 @@ export function withoutEntries(text: string, entries: PlacedEntry[]): string {
 /** Adds list items to their section, making it if need be: before `next`, else after its last entry. */
 export function withItems(text: string, items: string, under = "", next?: PlacedEntry): string {
   const outline = outlineOf(text);
-  const [mark, lines] = split(text);
+  const lines = linesOf(text);
   const beside = next?.start ?? outline.entries.findLast((entry) => entry.under === under)?.end;
   const at = beside ?? outline.sectionEnds.get(under) ?? outline.end;
   const heading = outline.sectionEnds.has(under) ? "" : `## ${under}\n\n`;
   const opening = beside === undefined && at > 0 ? `\n${heading}` : heading;
   const closing = beside === undefined && !isBlank(lines[at] ?? "") ? "\n\n" : "\n";
-  return mark + spliceLines(text.slice(mark.length), at, at, opening + items + closing);
+  return spliceLines(text, at, at, opening + items + closing);
 }

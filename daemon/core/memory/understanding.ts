@@ -45,7 +45,7 @@ export function withUnderstanding(text: string, sentences: string[]): string {
   if (old) return spliceLines(text, old.start - Number(plain[old.start - 1] === ""), old.end, "");
   if (sentences.length === 0) return text;
   const top = readProperties(plain).lineCount;
-  const at = heading === -1 ? top + Number(plain[top]?.startsWith("# ")) : heading + 1;
+  const at = heading === -1 ? top + (plain[top]?.startsWith("# ") ? 1 : 0) : heading + 1;
   return spliceLines(text, at, at, `${at > 0 ? "\n" : ""}${callout}${plain[at]?.trim() ? "\n" : ""}`);
 }
 

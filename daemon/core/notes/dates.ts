@@ -1,19 +1,27 @@
-const YEAR_FIRST = /(?:^|\D)(\d{4})(?:[-/.年_] ?(\d{1,2})[-/.月_] ?(\d{1,2})(?!\d)|(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d))/;
-const MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const MONTH = `(${MONTH_NAMES.join("|")})[a-z]*\\.?`;
+const YEAR_FIRST =
+  /(?:^|\D)(\d{4})(?:[-/.年_] ?(\d{1,2})[-/.月_] ?(\d{1,2})(?!\d)|(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d))/g;
+const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
+const MONTH = `(${MONTH_NAMES.map((name) => `${name.slice(0, 3)}[a-z]*`).join("|")})\\.?`;
 const DAY = "(\\d{1,2})(?:st|nd|rd|th)?";
-const MONTH_NAMED = new RegExp(`\\b(?:${MONTH} ${DAY}|${DAY} ${MONTH}),? (\\d{4})\\b`, "i");
+const MONTH_NAMED = new RegExp(`\\b(?:${MONTH} ${DAY}|${DAY} ${MONTH}),? (\\d{4})\\b`, "gi");
 
 /** The first date in the text, as YYYY-MM-DD. Forms such as 01/02/2024 mean different days by country, so they give none. */
 export function dateIn(text: string): string | undefined {
-  const numbered = YEAR_FIRST.exec(text);
-  if (numbered) {
-    return calendarDate(Number(numbered[1]), Number(numbered[2] ?? numbered[4]), Number(numbered[3] ?? numbered[5]));
+  for (const numbered of text.matchAll(YEAR_FIRST)) {
+    const date = calendarDate(
+      Number(numbered[1]),
+      Number(numbered[2] ?? numbered[4]),
+      Number(numbered[3] ?? numbered[5]),
+    );
+    if (date) return date;
   }
-  const named = MONTH_NAMED.exec(text);
-  if (!named) return undefined;
-  const month = MONTH_NAMES.indexOf((named[1] ?? named[4])!.toLowerCase()) + 1;
-  return calendarDate(Number(named[5]), month, Number(named[2] ?? named[3]));
+  for (const named of text.matchAll(MONTH_NAMED)) {
+    const word = (named[1] ?? named[4])!.toLowerCase();
+    const month = MONTH_NAMES.findIndex((name) => name.startsWith(word)) + 1;
+    const date = calendarDate(Number(named[5]), month, Number(named[2] ?? named[3]));
+    if (date) return date;
+  }
+  return undefined;
 }
 
 function calendarDate(year: number, month: number, day: number): string | undefined {

@@ -27,12 +27,13 @@ export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-/** Puts `added`, written with `\n`, in the place of some lines, counted from 0. It takes the text's own line ends. */
+/** Puts `added`, written with `\n`, in the place of some lines, counted from 0. It takes the text's own line ends, and a mark stays first. */
 export function spliceLines(text: string, start: number, end: number, added: string): string {
-  const lines = linesWithEnds(text);
+  const mark = markOf(text);
+  const lines = linesWithEnds(text.slice(mark.length));
   const before = lines.slice(0, start).join("");
   const closed = endsOpen(before) ? `\n${added}` : added;
-  return before + closed.replaceAll("\n", lineEndOf(text)) + lines.slice(end).join("");
+  return mark + before + closed.replaceAll("\n", lineEndOf(text)) + lines.slice(end).join("");
 }
 
 /** The lines for comparing: no mark, and each closed with `\n`, the last one too. */

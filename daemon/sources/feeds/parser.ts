@@ -38,6 +38,7 @@ export class Parser {
       signal: AbortSignal.any([this.stopping, timeout]),
     }).catch(async () => {
       await this.close();
+      this.stopping.throwIfAborted();
       return [{ problem: `it takes too much ${timeout.aborted ? "time" : "memory"} to read` }];
     })) as [{ result?: unknown; problem?: string }];
     if (problem !== undefined) throw new Error(problem);
