@@ -27,3 +27,5 @@ export const note = fc
 export const day = fc.integer({ min: 0, max: 40_000 }).map((days) => new Date(1990, 0, 1 + days, 12));
 export const wordLines = (text) => text.split(/\r?\n/).filter((line) => line.trim() !== "");
 export const holds = (...parts) => fc.assert(fc.property(...parts), { numRuns: 150 });
+/** For a property that is slow to check. */
+export const holdsBriefly = (...parts) => fc.assert(fc.property(...parts), { numRuns: 40 });
