@@ -30,7 +30,7 @@ export function addAgentCommands(program: Command, context: () => Context): void
     .description("bring in a Hermes home, an OpenClaw workspace's memory, or a CLAUDE.md")
     .action(async (path: string) => {
       const cli = context();
-      cli.print(await cli.ask("import", { path: cli.fileArgument(path) }), (reply) =>
+      await cli.show("import", { path: cli.fileArgument(path) }, (reply) =>
         [formatChange(reply), ...section("Left out", withReasons(reply.skipped))].join("\n"),
       );
     });
@@ -39,12 +39,12 @@ export function addAgentCommands(program: Command, context: () => Context): void
   group("skill")
     .command("export")
     .description("bring connected agents' copies up to date now; a daemon does this by itself")
-    .action(async () => context().print(await context().ask("skill/export", {}), formatExport));
+    .action(() => context().show("skill/export", {}, formatExport));
   group("skill")
     .command("accept <name>")
     .description("let agents on this device have a skill's scripts, tool grants and inline commands")
-    .action(async (name: string) =>
-      context().print(await context().ask("skill/accept", { name }), ({ accepted, name: found }) =>
+    .action((name: string) =>
+      context().show("skill/accept", { name }, ({ accepted, name: found }) =>
         accepted.length === 0
           ? inert(`Nothing in ${found} needs accepting.`)
           : section(`Accepted in ${inert(found)}`, accepted)

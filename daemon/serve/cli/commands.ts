@@ -1,16 +1,16 @@
 import { Command } from "commander";
-import { chosenFolder, readDaemonCard, waitForDaemonExit } from "../../app/daemon-access.js";
 import { installation } from "../../app/installation.js";
 import { ROUTES } from "../../core/recall/routes.js";
 import { KINDS } from "../../core/vault/layout.js";
 import { isHidden } from "../../core/vault/paths.js";
-import { askDaemon } from "../http/client.js";
 import { addAgentCommands } from "./agent-commands.js";
 import { type CommonOptions, Context, textArgument, UsageError } from "./context.js";
+import { addDaemonCommands } from "./daemon-commands.js";
 import { addFeedCommands } from "./feed-commands.js";
-import { formatChange, formatChecks, formatInit, formatLinks, formatLog, formatStatus } from "./format.js";
+import { formatChange, formatLinks, formatLog } from "./format.js";
 import { formatRecall } from "./format-recall.js";
 import { addLearningCommands } from "./learning-commands.js";
+import { commaSeparated, repeated } from "./option-values.js";
 import { addSkillCommands } from "./skill-commands.js";
 import { addSyncCommands } from "./sync-commands.js";
 import { addWebhookCommands } from "./webhook-commands.js";
@@ -26,12 +26,6 @@ interface RecallOptions {
   since?: string;
   until?: string;
 }
-
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
-const commaSeparated = (value: string, earlier: string[] = []) => [
-  ...earlier,
-  ...value.split(",").map((part) => part.trim()),
-];
 
 export function createProgram(): Command {
   const program = new Command("notewell")
@@ -55,53 +49,6 @@ export function createProgram(): Command {
   return program;
 }
 
-function addDaemonCommands(program: Command, context: () => Context): void {
-  program
-    .command("init [dir]")
-    .description("set Notewell up in a vault, new or existing")
-    .option("--this-branch", "commit to the current git branch from now on")
-    .option("--no-starter-skills", "leave the starter skills out")
-    .action(async (dir: string | undefined, options: { thisBranch?: boolean; starterSkills: boolean }) => {
-      const cli = context();
-      const { folderForVault, initVault } = await import("../../app/init.js");
-      const vault = folderForVault(chosenFolder(dir ?? cli.options.vault, cli.device) ?? process.cwd());
-      cli.print(await initVault(vault, cli.device, options), formatInit);
-    });
-  program
-    .command("start [dir]")
-    .description("watch, index and commit a vault until stopped; sets it up if needed")
-    .action(async (dir?: string) => (await import("./start.js")).start(context(), dir));
-  program
-    .command("stop")
-    .description("stop the vault's daemon, committing any edits first")
-    .action(async () => {
-      const cli = context();
-      const card = readDaemonCard(cli.vault);
-      const stopped = Boolean(card && (await askDaemon(card, "stop", {})));
-      if (stopped) await waitForDaemonExit(cli.vault);
-      cli.print({ stopped }, () => (stopped ? "Stopped." : "No daemon is running on this vault."));
-    });
-  program
-    .command("status")
-    .description("show what is indexed, skipped, paused or waiting")
-    .action(async () => context().print(await context().ask("status", {}), formatStatus));
-  program
-    .command("doctor")
-    .description("check Node.js, git, the models and the vault")
-    .action(async () => {
-      const cli = context();
-      const { examine } = await import("../../app/doctor.js");
-      const checks = await examine(
-        cli.device,
-        () => cli.vault,
-        () => cli.ask("status", {}),
-      );
-      const ok = checks.every(({ state }) => state !== "failed");
-      cli.print({ ok, checks }, () => formatChecks(checks));
-      if (!ok) process.exitCode = 1;
-    });
-}
-
 function addReadingCommands(program: Command, context: () => Context): void {
   program
     .command("recall [text...]")
@@ -119,18 +66,13 @@ function addReadingCommands(program: Command, context: () => Context): void {
   program
     .command("links <path>")
     .description("show a note's links, backlinks and tags")
-    .action(async (path: string) =>
-      context().print(await context().ask("links", { path: context().pathArgument(path) }), formatLinks),
-    );
+    .action((path: string) => context().show("links", { path: context().pathArgument(path) }, formatLinks));
   program
     .command("log [path]")
     .description("list changes, newest first")
     .option("--limit <n>", "how many (default: 50)", Number)
     .action(async (path: string | undefined, options: { limit?: number }) => {
-      context().print(
-        await context().ask("log", { ...options, path: path && context().pathArgument(path) }),
-        formatLog,
-      );
+      await context().show("log", { ...options, path: path && context().pathArgument(path) }, formatLog);
     });
 }
 
@@ -157,12 +99,12 @@ async function recall(
     folders: folder?.map((each) => cli.pathArgument(each)),
     tags: tag,
   };
-  cli.print(await cli.ask("recall", request), (reply) => formatRecall(reply, query, cli.vault.root));
+  await cli.show("recall", request, (reply) => formatRecall(reply, query, cli.vault.root));
 }
 
 function addWritingCommands(program: Command, context: () => Context): void {
-  const change = async (name: "capture" | "remember" | "forget" | "undo", input: object) =>
-    context().print(await context().ask(name, input), formatChange);
+  const change = (name: "capture" | "remember" | "forget" | "undo", input: object) =>
+    context().show(name, input, formatChange);
   program
     .command("capture <text...>")
     .description(

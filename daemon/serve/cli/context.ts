@@ -4,6 +4,7 @@ import { causeOf, decode, Device, findVault, readDaemonCard, type VaultFolder } 
 import type { OperationName, Output } from "../../core/api.js";
 import { LIMITS } from "../../core/limits.js";
 import { Refusal } from "../../core/refusal.js";
+import { bytesWithin } from "../bytes-within.js";
 import { call, checkInput, tooLarge } from "../call.js";
 import { askDaemon } from "../http/client.js";
 import { ProgressLine } from "./terminal.js";
@@ -52,12 +53,21 @@ export class Context {
     );
   }
 
+  /** Asks for an operation, and prints its reply. */
+  async show<Name extends OperationName>(
+    name: Name,
+    given: unknown,
+    format: (reply: Output<Name>) => string,
+  ): Promise<void> {
+    this.print(await this.ask(name, given), format);
+  }
+
   print<T>(result: T, format: (result: T) => string): void {
     process.stdout.write(`${this.options.json ? JSON.stringify(result) : format(result)}\n`);
   }
 
   /** The vault's name for a file given as the shell sees it, if it is a file in the vault. */
-  inVault(given: string): string | undefined {
+  private inVault(given: string): string | undefined {
     try {
       const path = relative(this.vault.root, realpathSync.native(given));
       return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : path.split(sep).join("/");
@@ -118,11 +128,7 @@ function textOf(bytes: Buffer, name: string): string {
 /** The words of a command line; a lone `-` stands for standard input. */
 export async function textArgument(words: string[]): Promise<string> {
   if (words.join() !== "-") return words.join(" ");
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > LIMITS.requestBytes) throw tooLarge("The input");
-    chunks.push(chunk);
-  }
-  return textOf(Buffer.concat(chunks), "standard input");
+  const bytes = await bytesWithin(process.stdin, LIMITS.requestBytes);
+  if (!bytes) throw tooLarge("The input");
+  return textOf(bytes, "standard input");
 }

@@ -2,9 +2,8 @@ import type { Command } from "commander";
 import type { ChangeReply, Output } from "../../core/api.js";
 import { count } from "../../core/text/script.js";
 import type { Context } from "./context.js";
-import { formatNotices } from "./format-learning.js";
 import { formatChange } from "./format.js";
-import { section } from "./layout.js";
+import { formatNotices, section } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 export function addFeedCommands(program: Command, context: () => Context): void {
@@ -13,30 +12,26 @@ export function addFeedCommands(program: Command, context: () => Context): void 
     .command("add <address>")
     .description("subscribe to a feed, a page, or a category such as arxiv:cs.CL")
     .option("--name <name>", "call it this (default: its own title)")
-    .action(async (url: string, options: object) =>
-      context().print(await context().ask("feed/add", { ...options, url }), withNotices),
-    );
+    .action((url: string, options: object) => context().show("feed/add", { ...options, url }, withNotices));
   feed
     .command("import <file>")
     .description("subscribe to the feeds of an OPML file")
     .action(async (file: string) => {
       const cli = context();
-      cli.print(await cli.ask("feed/import", { path: cli.fileArgument(file) }), withNotices);
+      await cli.show("feed/import", { path: cli.fileArgument(file) }, withNotices);
     });
   feed
     .command("remove <name...>")
     .description("unsubscribe from one feed, by its name or address")
-    .action(async (words: string[]) =>
-      context().print(await context().ask("feed/remove", { feed: words.join(" ") }), formatChange),
-    );
+    .action((words: string[]) => context().show("feed/remove", { feed: words.join(" ") }, formatChange));
   feed
     .command("list")
     .description("list the feeds, and how each last answered")
-    .action(async () => context().print(await context().ask("feed/list", {}), formatFeeds));
+    .action(() => context().show("feed/list", {}, formatFeeds));
   feed
     .command("run")
     .description("keep what is ticked, read the feeds now, and add what is new to today's digest")
-    .action(async () => context().print(await context().ask("feed/run", {}), formatRun));
+    .action(() => context().show("feed/run", {}, formatRun));
 }
 
 const withNotices = (reply: ChangeReply & { notices: string[] }) =>

@@ -1,14 +1,9 @@
 import type { Connected } from "../../app/learning/connection.js";
 import type { Output, Verdict } from "../../core/api.js";
-import { localDateTime } from "../../core/notes/dates.js";
 import { count, dollars, excerpt } from "../../core/text/script.js";
 import { noteNameOf } from "../../core/vault/paths.js";
-import { section, withReasons } from "./layout.js";
+import { formatDiff, formatNotices, section, timeOf, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
-
-export const timeOf = (date: string) => localDateTime(new Date(date)).replace("T", " ");
-
-export const formatNotices = (notices: string[]) => notices.map((notice) => colours.yellow(inert(notice)));
 
 export function formatVerdicts(learned: Verdict[]): string[] {
   const of = (...states: Verdict["state"][]) => learned.filter(({ state }) => states.includes(state));
@@ -22,14 +17,6 @@ export function formatVerdicts(learned: Verdict[]): string[] {
       of("refused").map(({ summary, reason }) => `${summary}: ${reason}`),
     ),
   ];
-}
-
-export function formatDiff(diff: string): string {
-  const paint = { "+": colours.green, "-": colours.red, "@": colours.dim } as Record<string, (text: string) => string>;
-  return inert(diff)
-    .split("\n")
-    .map((line) => paint[line.charAt(0)]?.(line) ?? line)
-    .join("\n");
 }
 
 export function formatLearn(reply: Output<"learn">): string {

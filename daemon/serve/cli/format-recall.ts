@@ -3,6 +3,7 @@ import type { Output, RecallResult } from "../../core/api.js";
 import { queryTermsOf, termsOf, wholeTermsOf } from "../../core/recall/terms.js";
 import { CJK, count } from "../../core/text/script.js";
 import { withoutExtension } from "../../core/vault/paths.js";
+import { formatNotices } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 const MOST_SHOWN = 700;
@@ -16,7 +17,7 @@ export function formatRecall({ results, notices }: Output<"recall">, query: stri
     results.length === 0
       ? [notices.length > 0 ? "Nothing that was searched bears on that." : "Nothing in the vault bears on that."]
       : results.map((result, at) => formatResult(result, at + 1, query, vault));
-  return [...notices.map((notice) => colours.yellow(inert(notice))), ...found].join("\n\n");
+  return [...formatNotices(notices), ...found].join("\n\n");
 }
 
 function formatResult(result: RecallResult, rank: number, query: string, vault: string): string {
@@ -46,10 +47,13 @@ function formatResult(result: RecallResult, rank: number, query: string, vault: 
 /** Highlights the matching words, and shortens a long passage around the first of them. */
 function marked(text: string, words: string): string {
   const wanted = new Set(wholeTermsOf(words));
-  const isMatch = (word: string, at: number) =>
-    [word, text.slice(Math.max(0, at - 1), at + 1), text.slice(at, at + 2)]
-      .slice(0, word.length === 1 ? 3 : 1)
-      .some((part, i) => termsOf(part).some((term) => wanted.has(term) && (i === 0 || term.length === 2)));
+  const wantedIn = (part: string) => termsOf(part).filter((term) => wanted.has(term));
+  // Chinese is searched by pairs of characters, so one character matches by either neighbour.
+  const isInPair = (at: number) =>
+    [text.slice(Math.max(0, at - 1), at + 1), text.slice(at, at + 2)]
+      .flatMap(wantedIn)
+      .some((term) => term.length === 2);
+  const isMatch = (word: string, at: number) => wantedIn(word).length > 0 || (word.length === 1 && isInPair(at));
   const first = [...text.matchAll(WORD)].find((match) => isMatch(match[0], match.index))?.index ?? 0;
   const from = Math.max(0, Math.min(first - LEAD_IN, text.length - MOST_SHOWN));
   const left = text.length - from - MOST_SHOWN;

@@ -1,7 +1,9 @@
 import type { Output } from "../../core/api.js";
+import { cleanText } from "../../core/text/lines.js";
 import { count, excerpt } from "../../core/text/script.js";
-import { formatNotices, formatVerdicts, timeOf } from "./format-learning.js";
+import { formatVerdicts } from "./format-learning.js";
 import { formatChange } from "./format.js";
+import { formatNotices, timeOf } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 type Listed = Output<"skill/list">["skills"][number];
@@ -45,7 +47,7 @@ export function formatSkill(skill: Output<"skill/show">): string {
     colours.dim(inert(`${path} · ${standing(skill)}${takes}`)),
     ...formatFindings(findings),
     "",
-    inert(text.replace(/\r\n?/g, "\n").trimEnd()),
+    inert(cleanText(text).trimEnd()),
   ].join("\n");
 }
 

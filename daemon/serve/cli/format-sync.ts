@@ -1,8 +1,6 @@
 import type { Output, Status } from "../../core/api.js";
-import { localDateTime } from "../../core/notes/dates.js";
 import { count } from "../../core/text/script.js";
-import { formatDiff } from "./format-learning.js";
-import { row, section, withReasons } from "./layout.js";
+import { formatDiff, row, section, timeOf, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 type Standing = Pick<Status["sync"], "conflicts" | "warnings">;
@@ -16,7 +14,7 @@ export function syncSections({ conflicts, warnings }: Standing): string[] {
 
 export function syncRows({ sync, daemon }: Status): string[] {
   const { state, reason = "", remote = "", syncedAt, runner } = sync;
-  const when = syncedAt ? localDateTime(new Date(syncedAt)).replace("T", " ") : undefined;
+  const when = syncedAt && timeOf(syncedAt);
   const texts = {
     off: `off: ${reason}`,
     synced: `in step with ${remote} as of ${when}`,

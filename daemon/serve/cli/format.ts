@@ -2,10 +2,9 @@ import type { Check } from "../../app/doctor.js";
 import type { InitResult } from "../../app/init.js";
 import type { PluginInstall } from "../../app/install-plugin.js";
 import type { ChangeReply, Output, Status } from "../../core/api.js";
-import { localDateTime } from "../../core/notes/dates.js";
 import { count, dollars } from "../../core/text/script.js";
 import { syncRows, syncSections } from "./format-sync.js";
-import { row, section, withReasons } from "./layout.js";
+import { row, section, timeOf, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 export function formatMeaning({ semantic, semanticReason, model, progress, daemon }: Status): string {
@@ -18,17 +17,8 @@ export function formatMeaning({ semantic, semanticReason, model, progress, daemo
   return `${progress.done.toLocaleString("en")} of ${count(progress.total, "passage")} embedded${daemon ? "" : "; `notewell start` does the rest"}`;
 }
 
-function learningRows({
-  model,
-  spentToday,
-  dailyCap,
-  queued,
-  estimate,
-  paused,
-  reviews,
-  watched,
-  excluded,
-}: Status["learning"]): string[] {
+function learningRows(learning: Status["learning"]): string[] {
+  const { model, spentToday, dailyCap, queued, estimate, paused, reviews, watched, excluded } = learning;
   const names = model && [...new Set([model.cheap, model.strong])].join(" and ");
   const cost = model ? `, about ${dollars(estimate)}` : "";
   return [
@@ -121,7 +111,7 @@ export function formatLinks({ path, links, backlinks, unresolved, tags }: Output
 
 export function formatLog({ changes }: Output<"log">): string {
   const lines = changes.map(({ id, actor, date, summary }) => {
-    const when = localDateTime(new Date(date)).replace("T", " ");
+    const when = timeOf(date);
     return `${colours.yellow(inert(id))}  ${colours.dim(when)}  ${colours.cyan(inert(actor).padEnd(8))}  ${inert(summary)}`;
   });
   return lines.join("\n") || "No changes found.";

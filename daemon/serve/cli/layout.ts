@@ -1,4 +1,5 @@
 import type { FileAndReason } from "../../core/api.js";
+import { localDateTime } from "../../core/notes/dates.js";
 import { colours, inert } from "./terminal.js";
 
 const MOST_LISTED = 30;
@@ -12,3 +13,15 @@ export function section(title: string, lines: string[]): string[] {
 }
 
 export const withReasons = (files: FileAndReason[]) => files.map(({ path, reason }) => `${path}: ${reason}`);
+
+export const timeOf = (date: string) => localDateTime(new Date(date)).replace("T", " ");
+
+export const formatNotices = (notices: string[]) => notices.map((notice) => colours.yellow(inert(notice)));
+
+export function formatDiff(diff: string): string {
+  const paint = { "+": colours.green, "-": colours.red, "@": colours.dim } as Record<string, (text: string) => string>;
+  return inert(diff)
+    .split("\n")
+    .map((line) => paint[line.charAt(0)]?.(line) ?? line)
+    .join("\n");
+}

@@ -3,6 +3,7 @@ import type { ConnectOptions } from "../../app/learning/connection.js";
 import { type Context, UsageError } from "./context.js";
 import { formatChange } from "./format.js";
 import { formatConnected, formatCurate, formatJourney, formatLearn, formatReview } from "./format-learning.js";
+import { dollarsOf } from "./option-values.js";
 import { inert } from "./terminal.js";
 
 interface LearnOptions {
@@ -32,11 +33,11 @@ export function addLearningCommands(program: Command, context: () => Context): v
   program
     .command("curate")
     .description("age unused skills; propose merges, ways back and the settling of contradictions")
-    .action(async () => context().print(await context().ask("curate", {}), formatCurate));
+    .action(() => context().show("curate", {}, formatCurate));
   const review = program
     .command("review")
     .description("show the changes that wait for your yes or no")
-    .action(async () => context().print(await context().ask("review", {}), formatReview));
+    .action(() => context().show("review", {}, formatReview));
   for (const [verb, description] of [
     ["accept", "make a proposed change"],
     ["reject", "drop a proposed change for good"],
@@ -44,12 +45,12 @@ export function addLearningCommands(program: Command, context: () => Context): v
     review
       .command(`${verb} <id>`)
       .description(description)
-      .action(async (id: string) => context().print(await context().ask(`review/${verb}`, { id }), formatChange));
+      .action((id: string) => context().show(`review/${verb}`, { id }, formatChange));
   }
   program
     .command("journey")
     .description("show the timeline and graph of skills and memories")
-    .action(async () => context().print(await context().ask("journey", {}), formatJourney));
+    .action(() => context().show("journey", {}, formatJourney));
   addConnectCommands(program, context);
 }
 
@@ -110,11 +111,6 @@ function addConnectCommands(program: Command, context: () => Context): void {
         disconnected ? "Disconnected, and the key is deleted." : "No model is connected.",
       );
     });
-}
-
-function dollarsOf(given: string): number {
-  if (/^\$?(?:\d+\.?\d*|\.\d+)$/.test(given)) return Number(given.replace("$", ""));
-  throw new UsageError("--daily-cap takes an amount in US dollars, such as 0.50.");
 }
 
 async function askForKey(server: string): Promise<string | undefined> {

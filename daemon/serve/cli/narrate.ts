@@ -10,7 +10,11 @@ const REPORT_MS = 250;
 export function narrate(session: Session, line: ProgressLine, say: (text: string) => void): () => void {
   const { indexer, semantic } = session;
   const states = new Map<string, string>();
-  const becomes = (topic: string, state: string) => states.get(topic) !== state && Boolean(states.set(topic, state));
+  const becomes = (topic: string, state: string) => {
+    const isNew = states.get(topic) !== state;
+    states.set(topic, state);
+    return isNew;
+  };
   const warn = (topic: string, text: string) => {
     if (becomes(topic, text) && text !== "") say(colours.yellow(inert(text)));
   };

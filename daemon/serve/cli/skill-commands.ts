@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import type { Output } from "../../core/api.js";
 import { type Context, textArgument, UsageError } from "./context.js";
 import { formatChange } from "./format.js";
-import { formatDiff } from "./format-learning.js";
 import {
   formatAside,
   formatFeedback,
@@ -12,6 +11,8 @@ import {
   formatSkill,
   formatSkills,
 } from "./format-skills.js";
+import { formatDiff } from "./layout.js";
+import { parameter } from "./option-values.js";
 import { inert } from "./terminal.js";
 
 interface RunOptions {
@@ -37,11 +38,11 @@ function addReadingCommands(skill: Command, context: () => Context): void {
   skill
     .command("list")
     .description("list the skills, with their state and record")
-    .action(async () => context().print(await context().ask("skill/list", {}), formatSkills));
+    .action(() => context().show("skill/list", {}, formatSkills));
   skill
     .command("show <name>")
     .description("print a skill")
-    .action(async (name: string) => context().print(await context().ask("skill/show", { name }), formatSkill));
+    .action((name: string) => context().show("skill/show", { name }, formatSkill));
   skill
     .command("lint [name]")
     .description("check skills against the Agent Skills format and the authoring standard")
@@ -53,7 +54,7 @@ function addReadingCommands(skill: Command, context: () => Context): void {
   skill
     .command("history <name>")
     .description("show every version, why it came about and how it fared")
-    .action(async (name: string) => context().print(await context().ask("skill/history", { name }), formatHistory));
+    .action((name: string) => context().show("skill/history", { name }, formatHistory));
   skill
     .command("diff <name> [from] [to]")
     .description("compare two versions (default: the last two)")
@@ -113,20 +114,17 @@ function addUsingCommands(skill: Command, context: () => Context): void {
     .option("--worked", "it worked")
     .option("--failed", "it failed")
     .action(async (name: string, words: string[], { worked, failed }: { worked?: boolean; failed?: boolean }) => {
-      if (worked ? failed : !failed && words.length === 0) {
+      const outcome = worked ? "worked" : failed ? "failed" : undefined;
+      if ((worked && failed) || (!outcome && words.length === 0)) {
         throw new UsageError("Give either --worked or --failed, or a comment.");
       }
-      const outcome = worked ? "worked" : failed ? "failed" : undefined;
-      context().print(
-        await context().ask("skill/feedback", { name, outcome, comment: await textIfAny(words) }),
-        formatFeedback,
-      );
+      await context().show("skill/feedback", { name, outcome, comment: await textIfAny(words) }, formatFeedback);
     });
 }
 
 function addChangingCommands(skill: Command, context: () => Context): void {
-  const change = async (verb: "revert" | "pin" | "archive" | "restore", input: object) =>
-    context().print(await context().ask(`skill/${verb}`, input), formatChange);
+  const change = (verb: "revert" | "pin" | "archive" | "restore", input: object) =>
+    context().show(`skill/${verb}`, input, formatChange);
   skill
     .command("revert <name> [version]")
     .description("go back to a version (default: the one before)")
@@ -140,11 +138,8 @@ function addChangingCommands(skill: Command, context: () => Context): void {
     .command("schedule <name> [cron...]")
     .description('run a skill at set times, such as "0 18 * * 0" (default: the times that it suggests)')
     .option("--off", "end its schedule")
-    .action(async (name: string, fields: string[], options: object) =>
-      context().print(
-        await context().ask("skill/schedule", { name, cron: fields.join(" ") || undefined, ...options }),
-        formatSchedule,
-      ),
+    .action((name: string, fields: string[], options: object) =>
+      context().show("skill/schedule", { name, cron: fields.join(" ") || undefined, ...options }, formatSchedule),
     );
   skill
     .command("archive <name>")
@@ -154,10 +149,4 @@ function addChangingCommands(skill: Command, context: () => Context): void {
     .command("restore <name>")
     .description("bring a skill back from the archive")
     .action((name: string) => change("restore", { name }));
-}
-
-function parameter(given: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const at = given.indexOf("=");
-  if (at < 1) throw new UsageError("--param takes name=value, such as --param version=1.4.");
-  return { ...earlier, [given.slice(0, at)]: given.slice(at + 1) };
 }

@@ -5,7 +5,6 @@ import type { Output } from "../../core/api.js";
 import type { Context } from "./context.js";
 import { formatChange } from "./format.js";
 import { formatConflicts, formatSync } from "./format-sync.js";
-import { inert } from "./terminal.js";
 
 export function addSyncCommands(program: Command, context: () => Context): void {
   const report = (result: Output<"sync">) => {
@@ -29,35 +28,17 @@ export function addSyncCommands(program: Command, context: () => Context): void 
   sync
     .command("conflicts")
     .description("compare the two texts of each conflict")
-    .action(async () => context().print(await context().ask("sync/conflicts", {}), formatConflicts));
+    .action(() => context().show("sync/conflicts", {}, formatConflicts));
   sync
     .command("resolve <path>")
     .description("settle a conflict")
     .requiredOption("--keep <first|second|both>", "the note's own text, its copy's, or both in the note")
     .action(async (path: string, options: object) => {
       const cli = context();
-      cli.print(await cli.ask("sync/resolve", { ...options, path: cli.pathArgument(path) }), formatChange);
+      await cli.show("sync/resolve", { ...options, path: cli.pathArgument(path) }, formatChange);
     });
   sync
     .command("runner [device]")
     .description("have this device, or the one named, run the curator and file the Inbox")
-    .action(async (device?: string) => context().print(await context().ask("sync/runner", { device }), formatChange));
-  addServiceCommands(program, context);
-}
-
-function addServiceCommands(program: Command, context: () => Context): void {
-  const service = program.command("service").description("keep the daemon running from login on");
-  for (const [verb, description] of [
-    ["install", "start this vault's daemon now, and at every login"],
-    ["uninstall", "stop it, and start it no more"],
-  ] as const) {
-    service
-      .command(verb)
-      .description(description)
-      .action(async () => {
-        const cli = context();
-        const { changeService } = await import("../../app/service/service.js");
-        cli.print(await changeService(verb, cli.vault, cli.device), ({ notices }) => notices.map(inert).join("\n"));
-      });
-  }
+    .action((device?: string) => context().show("sync/runner", { device }, formatChange));
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Target, Webhooks } from "../../app/triggers/webhooks.js";
 import { type Context, textArgument } from "./context.js";
+import { repeated } from "./option-values.js";
 import { colours, inert } from "./terminal.js";
 
 type Listed = ReturnType<Webhooks["list"]>;
@@ -31,10 +32,7 @@ export function addWebhookCommands(program: Command, context: () => Context): vo
   webhook
     .command("post <address>")
     .description("post each digest, or the saved runs of some skills, to this address")
-    .option("--skill <name>", "post this skill's runs; can be repeated", (name, earlier: string[] = []) => [
-      ...earlier,
-      name,
-    ])
+    .option("--skill <name>", "post this skill's runs; can be repeated", repeated)
     .option("--digest", "post the digest as well as those skills")
     .addOption(
       new Option("--format <format>", "the body's form (default: by the address)").choices([

@@ -4,6 +4,7 @@ import { queueTranscript } from "../../app/agents/transcript-queue.js";
 import { Device, findVaultRoot, readDaemonCard } from "../../app/find-daemon.js";
 import type { Input, Output } from "../../core/api.js";
 import { messageOf } from "../../core/refusal.js";
+import { bytesWithin } from "../bytes-within.js";
 import { askDaemon } from "../http/client.js";
 
 /** Well within the ten seconds that `connect` gives it. */
@@ -26,14 +27,10 @@ export async function hook(args: string[]): Promise<void> {
 }
 
 async function readEvent(): Promise<Record<string, unknown>> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MOST_INPUT_BYTES) throw new Error("the event is over 20 MB");
-    chunks.push(chunk);
-  }
+  const bytes = await bytesWithin(process.stdin, MOST_INPUT_BYTES);
+  if (!bytes) throw new Error("the event is over 20 MB");
   try {
-    return { ...(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))) as object) };
+    return { ...(JSON.parse(new TextDecoder().decode(bytes)) as object) };
   } catch {
     throw new Error("standard input is not a hook event in JSON");
   }
@@ -46,13 +43,9 @@ async function answer(event: Record<string, unknown>, given: string | undefined)
   const root = findVaultRoot(given, device);
   const isPrompt = name === "UserPromptSubmit" && prompt !== undefined && field("source") !== "system";
   if (name === "SessionStart" || isPrompt) {
-    const ends =
-      isPrompt && prompt.length > KEPT_OF_PROMPT
-        ? `${prompt.slice(0, KEPT_OF_PROMPT)}\n${prompt.slice(-KEPT_OF_PROMPT)}`
-        : prompt;
     const { text } = await contextFrom(root, device, {
       folder: field("cwd") ?? process.cwd(),
-      ...(isPrompt && { prompt: ends }),
+      ...(isPrompt && { prompt: endsOf(prompt) }),
     });
     if (text) {
       process.stdout.write(
@@ -64,6 +57,12 @@ async function answer(event: Record<string, unknown>, given: string | undefined)
   if (file && isAbsolute(file) && ["SessionStart", "Stop", "SessionEnd"].includes(name ?? "")) {
     queueTranscript(device, root, { file, hasEnded: name === "SessionEnd", at: Date.now() });
   }
+}
+
+/** What lies between the ends of a long prompt was pasted, and could take the request over its limit. */
+function endsOf(prompt: string): string {
+  if (prompt.length <= 2 * KEPT_OF_PROMPT) return prompt;
+  return `${prompt.slice(0, KEPT_OF_PROMPT)}\n${prompt.slice(-KEPT_OF_PROMPT)}`;
 }
 
 async function contextFrom(

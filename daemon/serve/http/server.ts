@@ -1,14 +1,14 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type OperationName, OPERATIONS, type Operations } from "../../core/api.js";
 import { LIMITS } from "../../core/limits.js";
 import { messageOf, Refusal, type RefusalCode } from "../../core/refusal.js";
 import { call, checkInput, tooLarge } from "../call.js";
-import { bodyWithin } from "./body.js";
+import { type Answer, bodyWithin, failure, send } from "./exchange.js";
 
-export interface Server {
+interface Server {
   url: string;
   token: string;
   /** Takes no new requests, and resolves when those under way are answered. */
@@ -24,10 +24,6 @@ const STATUS: Record<RefusalCode, number> = {
   unavailable: 503,
 };
 const CLOSE_WAIT_MS = 30_000;
-
-type Answer = [status: number, body: unknown];
-
-const failure = (status: number, code: string, message: string): Answer => [status, { error: { code, message } }];
 
 export async function serve(operations: Operations, onStop: () => void): Promise<Server> {
   const token = randomBytes(32).toString("base64url");
@@ -68,11 +64,7 @@ async function answer(
   if (!hosts.includes(request.headers.host?.toLowerCase() ?? "")) {
     return failure(403, "forbidden", `The Host header must be ${hosts[0]}.`);
   }
-  const [given, wanted] = [
-    request.headers.authorization?.replace(/^bearer +/i, "Bearer ") ?? "",
-    `Bearer ${token}`,
-  ].map((text) => Buffer.from(text)) as [Buffer, Buffer];
-  if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) {
+  if (!carriesToken(request, token)) {
     return failure(
       401,
       "unauthorized",
@@ -98,6 +90,12 @@ async function answer(
   return [200, await call(operations, name as OperationName, checkInput(name as OperationName, input))];
 }
 
+function carriesToken({ headers }: IncomingMessage, token: string): boolean {
+  const given = Buffer.from(headers.authorization?.replace(/^bearer +/i, "Bearer ") ?? "");
+  const wanted = Buffer.from(`Bearer ${token}`);
+  return given.length === wanted.length && timingSafeEqual(given, wanted);
+}
+
 async function bodyOf(request: IncomingMessage): Promise<unknown> {
   const body = await bodyWithin(request, LIMITS.requestBytes);
   if (!body) throw tooLarge();
@@ -106,12 +104,4 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   } catch {
     throw new Refusal("invalid", "The body is not valid JSON in UTF-8.");
   }
-}
-
-function send(response: ServerResponse, [status, body]: Answer): Promise<void> {
-  // What is left of a refused body is read and dropped, or a client that is still sending would never see the answer.
-  response.req.resume();
-  if (response.destroyed) return Promise.resolve();
-  response.writeHead(status, { "Content-Type": "application/json; charset=utf-8", "Cache-Control": "no-store" });
-  return new Promise((resolve) => response.once("close", resolve).end(JSON.stringify(body)));
 }

@@ -3,15 +3,12 @@ import type { Session } from "../../app/session.js";
 import { type Receipt, receive } from "../../app/triggers/deliveries.js";
 import { Webhooks } from "../../app/triggers/webhooks.js";
 import { messageOf } from "../../core/refusal.js";
-import { bodyWithin } from "./body.js";
+import { type Answer, bodyWithin, failure, send } from "./exchange.js";
 
 const MOST_BYTES = 256 * 1024;
 const TIMEOUT_MS = 15_000;
 const FAULT = "webhooks";
 
-type Answer = [status: number, body: object];
-
-const failure = (status: number, code: string, message: string): Answer => [status, { error: { code, message } }];
 const ANSWERS: Record<Receipt, Answer> = {
   queued: [202, { state: "queued" }],
   repeated: [200, { state: "repeated" }],
@@ -55,10 +52,7 @@ export class WebhookListener {
     const server = createServer(limits, (request, response) => {
       void this.answer(request)
         .catch(() => failure(503, "unavailable", "The delivery could not be kept. Send it again later."))
-        .then(([status, body]) => {
-          request.resume();
-          response.writeHead(status, { "Content-Type": "application/json; charset=utf-8" }).end(JSON.stringify(body));
-        });
+        .then((answer) => send(response, answer));
     });
     server.maxConnections = 100;
     return server.on("error", (error) => {

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import { chosenFolder, readDaemonCard, waitForDaemonExit } from "../../app/daemon-access.js";
+import { askDaemon } from "../http/client.js";
+import type { Context } from "./context.js";
+import { formatChecks, formatInit, formatStatus } from "./format.js";
+import { inert } from "./terminal.js";
+
+export function addDaemonCommands(program: Command, context: () => Context): void {
+  program
+    .command("init [dir]")
+    .description("set Notewell up in a vault, new or existing")
+    .option("--this-branch", "commit to the current git branch from now on")
+    .option("--no-starter-skills", "leave the starter skills out")
+    .action(async (dir: string | undefined, options: { thisBranch?: boolean; starterSkills: boolean }) => {
+      const cli = context();
+      const { folderForVault, initVault } = await import("../../app/init.js");
+      const vault = folderForVault(chosenFolder(dir ?? cli.options.vault, cli.device) ?? process.cwd());
+      cli.print(await initVault(vault, cli.device, options), formatInit);
+    });
+  program
+    .command("start [dir]")
+    .description("watch, index and commit a vault until stopped; sets it up if needed")
+    .action(async (dir?: string) => (await import("./start.js")).start(context(), dir));
+  program
+    .command("stop")
+    .description("stop the vault's daemon, committing any edits first")
+    .action(async () => {
+      const cli = context();
+      const card = readDaemonCard(cli.vault);
+      const stopped = Boolean(card && (await askDaemon(card, "stop", {})));
+      if (stopped) await waitForDaemonExit(cli.vault);
+      cli.print({ stopped }, () => (stopped ? "Stopped." : "No daemon is running on this vault."));
+    });
+  program
+    .command("status")
+    .description("show what is indexed, skipped, paused or waiting")
+    .action(() => context().show("status", {}, formatStatus));
+  program
+    .command("doctor")
+    .description("check Node.js, git, the models and the vault")
+    .action(async () => {
+      const cli = context();
+      const { examine } = await import("../../app/doctor.js");
+      const checks = await examine(
+        cli.device,
+        () => cli.vault,
+        () => cli.ask("status", {}),
+      );
+      const ok = checks.every(({ state }) => state !== "failed");
+      cli.print({ ok, checks }, () => formatChecks(checks));
+      if (!ok) process.exitCode = 1;
+    });
+  addServiceCommands(program, context);
+}
+
+function addServiceCommands(program: Command, context: () => Context): void {
+  const service = program.command("service").description("keep the daemon running from login on");
+  for (const [verb, description] of [
+    ["install", "start this vault's daemon now, and at every login"],
+    ["uninstall", "stop it, and start it no more"],
+  ] as const) {
+    service
+      .command(verb)
+      .description(description)
+      .action(async () => {
+        const cli = context();
+        const { changeService } = await import("../../app/service/service.js");
+        cli.print(await changeService(verb, cli.vault, cli.device), ({ notices }) => notices.map(inert).join("\n"));
+      });
+  }
+}
