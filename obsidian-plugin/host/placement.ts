@@ -1,6 +1,7 @@
 import { type Block, isBlank, scanBlocks } from "../../daemon/core/notes/blocks.js";
 import { readProperties } from "../../daemon/core/notes/properties.js";
 import { withoutCode } from "../../daemon/core/text/code-spans.js";
+import { forCell, TABLE_RULE } from "./tables.js";
 
 export interface Insertion {
   text: string;
@@ -8,7 +9,7 @@ export interface Insertion {
   isBlock: boolean;
 }
 
-export interface Placed {
+interface Placed {
   at: number;
   text: string;
 }
@@ -17,7 +18,6 @@ const ITEM = /^([ \t]*)((?:[-*+]|\d{1,9}[.)]) {1,4})(\[.\] )?/;
 const LINE_OPENING = /^[ \t>]*(?:\[![^\]]*\][+-]? ?|\[\^[^\]]+\]: ?|#{1,6} |(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?|\| ?)?/;
 /** A block id, a table's last bar, or a hard break. */
 const LINE_CLOSING = /(?: \^[a-zA-Z0-9-]+| ?\|| {2})[ \t]{0,9}$/;
-const TABLE_RULE = /^[ \t>]*(?=.*-)[-|: ]*\|[-|: ]*$/;
 /** Lines that hold no prose: an underline, a block id by itself, or a link's definition. */
 const BARE_LINE = /^ {0,3}(?:[=-]{2,}\s*$|\^[\w-]+\s*$|\[[^^\]][^\]]*\]:)/;
 /** What falls apart if anything is put inside it. */
@@ -57,9 +57,8 @@ export function placed(note: string, wanted: number, { text, isBlock }: Insertio
   const isAtBlockStart = wanted === start && row === block?.start;
   if (sealedUntil !== undefined && !isAtBlockStart) return apart(endOf(sealedUntil));
   if (!isBlock && sealedUntil === undefined) {
-    // In a table, a bare bar would end the cell.
     const isInTable = lines.slice(block?.start ?? row, block?.end ?? row).some((line) => TABLE_RULE.test(line));
-    return withinLine(lines[row]!, start, wanted - start, isInTable ? text.replace("|", "\\|") : text);
+    return withinLine(lines[row]!, start, wanted - start, isInTable ? forCell(text) : text);
   }
   if (!block || isAtBlockStart) return apart(wanted);
 
@@ -95,20 +94,20 @@ function sealedEnd(lines: string[], row: number, block: Block | undefined): numb
 
 /** A formula may hold blank lines, and so span several blocks. */
 function closingOfFormula(lines: string[], row: number): number | undefined {
-  const isOpen =
-    withoutCode(lines.slice(0, row).join("\n"))
-      .split("\n")
-      .filter((line) => line.trim() === "$$").length %
-      2 ===
-    1;
-  const closing = isOpen ? lines.findIndex((line, at) => at >= row && line.trim() === "$$") : -1;
+  const isMark = (line: string) => line.trim() === "$$";
+  const marksAbove = withoutCode(lines.slice(0, row).join("\n")).split("\n").filter(isMark).length;
+  const closing = marksAbove % 2 === 1 ? lines.findIndex((line, at) => at >= row && isMark(line)) : -1;
   return closing === -1 ? undefined : closing;
 }
 
 function standingApart(note: string, at: number, text: string): Placed {
   const above = at === 0 ? 0 : 2 - /\n*$/.exec(note.slice(Math.max(0, at - 2), at))![0].length;
-  const below = 2 - /^\n*/.exec(note.slice(at, at + 2))![0].length;
-  return { at, text: "\n".repeat(above) + text + "\n".repeat(below) };
+  return { at, text: "\n".repeat(above) + text + gapBelow(note, at) };
+}
+
+/** The line ends that are missing for a blank line to follow an offset. */
+function gapBelow(note: string, at: number): string {
+  return "\n".repeat(2 - /^\n*/.exec(note.slice(at, at + 2))![0].length);
 }
 
 function underItem(note: string, at: number, text: string, item: string, isLast: boolean): Placed {
@@ -116,7 +115,7 @@ function underItem(note: string, at: number, text: string, item: string, isLast:
   const margin = indent! + " ".repeat(marker!.length);
   const indented = text.replace(/\n(?=.)/g, `\n${margin}`);
   const isEmptyItem = item === opening && note.slice(0, at).endsWith(item) && !item.includes("[");
-  const below = isLast ? standingApart(note, at, "x").text.split("x")[1]! : "";
+  const below = isLast ? gapBelow(note, at) : "";
   return { at, text: (isEmptyItem ? "" : `\n${margin}`) + indented + below };
 }
 

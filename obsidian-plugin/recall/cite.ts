@@ -6,12 +6,14 @@ import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { insertInto } from "../host/insert.js";
 import type { Insertion } from "../host/placement.js";
 import type { Services } from "../host/services.js";
+import { forCell } from "../host/tables.js";
 import { t } from "../words/index.js";
 import { type Passage, titleOf } from "./passage.js";
 
 export type Form = "link" | "quote";
 
-const MARKDOWN_LINK = /\[([^[\]\n]*)\]\((?:<([^<>\n]+)>|([^\s()]+))\)/g;
+const MARKDOWN_LINK = /\[([^[\]\n]*)\]\((?:<([^<>\n]+)>|([^\s()]+))\)/;
+const LINK = new RegExp(`${WIKILINK.source}|${MARKDOWN_LINK.source}`, "g");
 
 /** A link to the passage, or the passage quoted above that link, written for the note at `into`. */
 export function citation(app: App, passage: Passage, form: Form, into: VaultPath): Insertion {
@@ -50,16 +52,14 @@ function relinked(app: App, prose: string, source: TFile, into: VaultPath, isInT
     const { path, subpath } = parseLinktext(address);
     const target = path === "" ? source : app.metadataCache.getFirstLinkpathDest(path, source.path);
     const isSame = path !== "" && target === app.metadataCache.getFirstLinkpathDest(path, into);
-    return !target || isSame ? written : linkTo(app, target, into, subpath, shown);
+    if (!target || isSame) return written;
+    const link = linkTo(app, target, into, subpath, shown);
+    return isInTable ? forCell(link) : link;
   };
-  return prose
-    .replace(MARKDOWN_LINK, (written, shown: string, angled?: string, bare?: string) =>
-      moved(written, percentDecoded(angled ?? bare!), shown),
-    )
-    .replace(WIKILINK, (written, inside: string) => {
-      const [address = "", shown = address.replace(/^#/, "")] = inside.split(/\\?\|/);
-      const link = moved(written, address, shown);
-      // In a table, a bare bar would end the cell.
-      return link !== written && isInTable ? link.replace("|", "\\|") : link;
-    });
+  // In one pass, or a link that was just written for the draft would be read as the source's.
+  return prose.replace(LINK, (written, inside?: string, label?: string, angled?: string, bare?: string) => {
+    if (inside === undefined) return moved(written, percentDecoded(angled ?? bare!), label!);
+    const [address = "", ...shown] = inside.split(/\\?\|/);
+    return moved(written, address, shown.length > 0 ? shown.join("|") : address.replace(/^#/, ""));
+  });
 }

@@ -3,6 +3,7 @@ import { type Block, isBlank, scanBlocks } from "../../daemon/core/notes/blocks.
 import { readProperties } from "../../daemon/core/notes/properties.js";
 import { piecesOf, withoutCode } from "../../daemon/core/text/code-spans.js";
 import { cleanText } from "../../daemon/core/text/lines.js";
+import { TABLE_RULE } from "../host/tables.js";
 
 /** A result placed in its note as the note is now. */
 export interface Situated {
@@ -14,7 +15,6 @@ export interface Situated {
   anchor?: { block: string } | { heading: string };
 }
 
-const TABLE_RULE = /^[\s>]*\|?[ :]*-[-:| ]*\|[-:| ]*$/;
 const LAST_BLOCK_ID = /\s\^([a-zA-Z0-9-]+)\s*$/;
 
 export function situate(
@@ -43,9 +43,10 @@ export function situate(
 function leadIn(lines: string[], block: Block | undefined, line: number): string[] {
   const earlier = block ? lines.slice(block.start, line) : [];
   if (block?.type === "code") return earlier.slice(0, 1).filter((first) => /^ {0,3}[`~]/.test(first));
-  const rule = earlier.findLastIndex((each) => TABLE_RULE.test(each));
-  const isInTable = rule > 0 && [...earlier.slice(rule), lines[line]!].every((each) => each.includes("|"));
-  return isInTable ? earlier.slice(rule - 1, rule + 1) : [];
+  if (!lines[line]!.includes("|")) return [];
+  const rows = earlier.slice(earlier.findLastIndex((each) => !each.includes("|")) + 1);
+  const rule = rows.findIndex((each) => TABLE_RULE.test(each));
+  return rule > 0 ? rows.slice(rule - 1, rule + 1) : [];
 }
 
 /** The middle of a nested list would otherwise read as code. */
