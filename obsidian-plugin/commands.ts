@@ -1,4 +1,4 @@
-import { type Editor, type MarkdownFileInfo, type Menu, type Plugin } from "obsidian";
+import type { Editor, MarkdownFileInfo, Menu, Plugin } from "obsidian";
 import { askForThought, remember } from "./capture/capture.js";
 import type { Draft } from "./host/desk.js";
 import type { Services } from "./host/services.js";

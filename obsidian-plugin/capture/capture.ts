@@ -41,7 +41,7 @@ export async function captureFromLink(services: Services, { text }: ObsidianProt
 
 export async function remember(services: Services, text: string, source: VaultPath | undefined): Promise<void> {
   // The daemon links a memory to its note only if it finds the words there.
-  if (source !== undefined) await services.unsaved.save(source);
+  if (source !== undefined) await services.unsaved.save([source]);
   const kept = await services.keeper.remember(text, source);
   if (kept.state === "inbox") notify(t.capture.memoryInInbox, ...openOffer(services, kept.path));
   else announce(services, kept, t.capture.remembered(excerpt(text, 40)));

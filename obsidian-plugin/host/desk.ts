@@ -116,7 +116,7 @@ export class Desk extends Component {
     if (place.line !== undefined && isDraft(leaf.view)) leaf.view.editor.setCursor({ line: place.line, ch: 0 });
   }
 
-  async fileAt(path: VaultPath): Promise<TFile | null> {
+  private async fileAt(path: VaultPath): Promise<TFile | null> {
     for (let tries = 0; tries < NOTICE_TRIES && !this.app.vault.getFileByPath(path); tries++) await pause(NOTICE_MS);
     return this.app.vault.getFileByPath(path);
   }

@@ -1,5 +1,4 @@
 import type { Editor } from "obsidian";
-
 import { t } from "../words/index.js";
 import type { Desk, Draft } from "./desk.js";
 import { type Insertion, placed } from "./placement.js";

@@ -27,10 +27,11 @@ export class Unsaved extends Component {
     this.registerInterval(window.setInterval(() => void this.recheck(), RENEW_MS));
   }
 
-  /** Before the daemon is asked to read or change a note that may be open. */
-  async save(path: VaultPath): Promise<void> {
-    for (const { view } of this.editors.has(path) ? this.app.workspace.getLeavesOfType("markdown") : []) {
-      if (view instanceof MarkdownView && view.file?.path === path) await view.save();
+  /** Before the daemon is asked to read or change notes that may be open. */
+  async save(paths: VaultPath[]): Promise<void> {
+    const edited = paths.filter((path) => this.editors.has(path));
+    for (const { view } of this.app.workspace.getLeavesOfType("markdown")) {
+      if (view instanceof MarkdownView && view.file && edited.includes(view.file.path)) await view.save();
     }
     await this.recheck();
   }

@@ -67,7 +67,7 @@ function drawChange(
   if (isUndone) return void badge(row, t.changes.undone);
   if (FOUNDING.includes(action)) return;
   button(row, t.common.undo, async () => {
-    for (const path of paths.slice(0, MOST_CHANGES)) await unsaved.save(path);
+    await unsaved.save(paths);
     announce(services, await backend.daemon.change("undo", { id }), t.common.undone);
     await refresh();
   });

@@ -10,7 +10,7 @@ import { type Budget, type Candidate, leftOutOf } from "./coverage.js";
 import { EngineClient } from "./engine-client.js";
 import type { FileChange } from "./protocol.js";
 
-export interface LocalStatus {
+interface LocalStatus {
   /** Absent once the index holds every note. While the cache is read, the total is 0. */
   progress?: { done: number; total: number } | undefined;
   /** Notes that are too large, too many or unreadable. */

@@ -7,7 +7,7 @@ import { renderInert } from "../ui/markdown.js";
 import { t } from "../words/index.js";
 import { type Form, insertCitation } from "./cite.js";
 import { startDrag } from "./drag.js";
-import { type Passage, titleOf } from "./passage.js";
+import { type Passage, placeOf, titleOf } from "./passage.js";
 
 export interface CardPlace {
   /** Absent where results cannot be dismissed. */
@@ -84,8 +84,7 @@ export class Card extends Component {
   }
 
   private open(gesture: Gesture): Promise<void> {
-    const { path, line, kind } = this.passage;
-    return this.services.desk.visit(path, kind === "canvas" ? {} : { line }, gesture);
+    return this.services.desk.visit(this.passage.path, placeOf(this.passage), gesture);
   }
 
   private insert(form: Form): void {

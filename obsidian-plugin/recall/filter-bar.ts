@@ -1,19 +1,19 @@
 import type { App } from "obsidian";
 import type { RecallRequest } from "../../daemon/core/api.js";
-import { localDate } from "../../daemon/core/notes/dates.js";
+import { daysBefore } from "../../daemon/core/notes/dates.js";
 import { KINDS } from "../../daemon/core/vault/layout.js";
 import { linkButton } from "../ui/controls.js";
 import { t } from "../words/index.js";
 
-export type Filters = Pick<RecallRequest, "kinds" | "folders" | "since" | "until">;
+type Filters = Pick<RecallRequest, "kinds" | "folders" | "since" | "until">;
 
 /** A vault with more than this is offered its upper folders alone. */
 const MOST_FOLDERS = 300;
 
-const daysAgo = (days: number) => localDate(new Date(Date.now() - days * 24 * 3_600_000));
+const daysAgo = (days: number) => daysBefore(new Date(), days);
 
 export class FilterBar {
-  readonly el: HTMLElement;
+  private readonly el: HTMLElement;
   private readonly kind: HTMLSelectElement;
   private readonly folder: HTMLSelectElement;
   private readonly period: HTMLSelectElement;

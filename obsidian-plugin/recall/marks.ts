@@ -71,10 +71,8 @@ class Finder {
     const marked: Finder["marked"] = [];
     if (file && preferences.values.marks && view.inView) {
       const { doc } = view.state;
-      const [first, last] = [view.viewport.from, view.viewport.to].map((at) => doc.lineAt(at).number - 1) as [
-        number,
-        number,
-      ];
+      const first = doc.lineAt(view.viewport.from).number - 1;
+      const last = doc.lineAt(view.viewport.to).number - 1;
       const exclude = [file.path, ...Object.keys(app.metadataCache.resolvedLinks[file.path] ?? {})].sort();
       for (const { start, end, text } of paragraphsOf(doc.toJSON(), last)) {
         if (end <= first || start > last || readingLength(text) < SHORTEST) continue;

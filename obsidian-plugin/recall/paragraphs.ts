@@ -3,7 +3,7 @@ import { readProperties } from "../../daemon/core/notes/properties.js";
 import { readingLength } from "../../daemon/core/text/script.js";
 
 /** Lines count from 0, and `end` is one past the last. */
-export interface Paragraph {
+interface Paragraph {
   start: number;
   end: number;
   text: string;
@@ -18,12 +18,10 @@ const LOOK_AHEAD = 100;
 /** The writer's own prose and headings, as far as a line and a little beyond. Code and quotations are left out. */
 export function paragraphsOf(lines: string[], lastLine: number): Paragraph[] {
   const paragraphs: Paragraph[] = [];
-  for (const { type, start, end } of scanBlocks(
-    lines.slice(0, lastLine + LOOK_AHEAD),
-    readProperties(lines).lineCount,
-  )) {
+  const blocks = scanBlocks(lines.slice(0, lastLine + LOOK_AHEAD), readProperties(lines).lineCount);
+  for (const { start, end } of blocks.filter(({ type }) => type === "text" || type === "heading")) {
     let open: Paragraph | undefined;
-    for (let at = start; at < end && (type === "text" || type === "heading"); at++) {
+    for (let at = start; at < end; at++) {
       const line = lines[at]!;
       if (isBlank(line) || line.trimStart().startsWith(">")) open = undefined;
       else if (open && readingLength(open.text + line) <= LONGEST) {

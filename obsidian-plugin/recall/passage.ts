@@ -19,6 +19,9 @@ export function titleOf(path: string): string {
   return /([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? noteNameOf(path);
 }
 
+/** Where to open its note. A canvas has no lines to go to. */
+export const placeOf = ({ kind, line }: Passage) => (kind === "canvas" ? {} : { line });
+
 /** Nothing if its note has gone. */
 export async function passageOf({ vault }: App, result: RecallResult): Promise<Passage | undefined> {
   const file = vault.getFileByPath(result.path);

@@ -3,7 +3,8 @@ import type { Gesture } from "../host/desk.js";
 import type { Services } from "../host/services.js";
 import { attempt, isComposingKey } from "../ui/controls.js";
 import { t } from "../words/index.js";
-import { insertCitation } from "./cite.js";
+import { type Form, insertCitation } from "./cite.js";
+import { placeOf } from "./passage.js";
 import { drawSuggestion, type Suggestion, Suggestions } from "./suggestions.js";
 
 const MOST = 20;
@@ -53,18 +54,18 @@ export class SearchDialog extends SuggestModal<Suggestion> {
 
   onChooseSuggestion(suggestion: Suggestion, gesture: Gesture): void {
     if (typeof suggestion === "string") return;
-    const form = Keymap.isModEvent(gesture)
-      ? undefined
-      : gesture.shiftKey
-        ? "quote"
-        : gesture.altKey
-          ? "link"
-          : undefined;
-    const { path, line, kind } = suggestion;
+    const form = formAskedBy(gesture);
     void attempt(() =>
       form
         ? insertCitation(this.services, suggestion, form)
-        : this.services.desk.visit(path, kind === "canvas" ? {} : { line }, gesture),
+        : this.services.desk.visit(suggestion.path, placeOf(suggestion), gesture),
     );
   }
+}
+
+/** Nothing where the note is to be opened. */
+function formAskedBy(gesture: Gesture): Form | undefined {
+  if (Keymap.isModEvent(gesture)) return undefined;
+  if (gesture.shiftKey) return "quote";
+  return gesture.altKey ? "link" : undefined;
 }

@@ -9,7 +9,7 @@ import { type ShownSkill, skillAt } from "./shelf.js";
 
 export function askForFeedback(services: Services, { name, path }: ShownSkill, outcome: Feedback["outcome"]): void {
   const send = async (comment: string) => {
-    await services.unsaved.save(path);
+    await services.unsaved.save([path]);
     const { version } = await skillAt(services, path);
     const kept = await services.keeper.feedback({ name, version, outcome, comment: comment.trim() });
     services.skillsChanged.emit();
@@ -34,7 +34,7 @@ export function askForFeedback(services: Services, { name, path }: ShownSkill, o
 }
 
 export async function togglePin(services: Services, { name, path, pinned }: ShownSkill): Promise<void> {
-  await services.unsaved.save(path);
+  await services.unsaved.save([path]);
   const reply = await services.backend.daemon.change("skill/pin", { name, off: pinned });
   services.skillsChanged.emit();
   announce(services, reply, pinned ? t.skill.unpinned(name) : t.skill.nowPinned(name));
@@ -42,7 +42,7 @@ export async function togglePin(services: Services, { name, path, pinned }: Show
 
 export async function toggleArchive(services: Services, { name, path, state }: ShownSkill): Promise<void> {
   const { backend, desk, unsaved } = services;
-  await unsaved.save(path);
+  await unsaved.save([path]);
   const reply = await backend.daemon.change(state === "archived" ? "skill/restore" : "skill/archive", { name });
   announce(services, reply, state === "archived" ? t.skill.restored(name) : t.skill.nowArchived(name));
   // Obsidian sees a move from outside as a deletion, and closes the note.

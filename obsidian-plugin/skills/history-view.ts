@@ -126,7 +126,7 @@ export class HistoryView extends ItemView {
 
   private async revert(version: number): Promise<void> {
     const { services, name } = this;
-    await services.unsaved.save(await this.path());
+    await services.unsaved.save([await this.path()]);
     const reply = await services.backend.daemon.change("skill/revert", { name, version });
     announce(services, reply, t.history.reverted(name, version));
     services.skillsChanged.emit();

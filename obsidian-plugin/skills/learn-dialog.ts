@@ -17,7 +17,7 @@ export class LearnDialog extends ModelDialog {
   protected begin(): void {
     const { unsaved, backend } = this.services;
     void this.waitFor(async () => {
-      await unsaved.save(this.note.path);
+      await unsaved.save([this.note.path]);
       return backend.daemon.change("skill/learn", { path: this.note.path });
     });
   }

@@ -62,7 +62,7 @@ export class RunDialog extends ModelDialog {
     // In other people's skills, double braces may be a template's and no parameter.
     if (missing.length > 0 && skill.author !== "human") throw new Error(t.run.fillIn(missing));
     await this.waitFor(async () => {
-      for (const path of [skill.path, ...(note ? [note.path] : [])]) await services.unsaved.save(path);
+      await services.unsaved.save(note ? [skill.path, note.path] : [skill.path]);
       const text = this.request.trim() || undefined;
       return services.backend.daemon.change("skill/run", { name: skill.name, path: note?.path, parameters, text });
     });

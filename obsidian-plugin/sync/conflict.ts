@@ -35,7 +35,7 @@ export function drawConflict(
   const keep = (choice: Input<"sync/resolve">["keep"]) => async () => {
     try {
       // Then the daemon sees that the text is no longer the one that was compared.
-      for (const file of [note, path]) await unsaved.save(file);
+      await unsaved.save([note, path]);
       announce(services, await backend.daemon.change("sync/resolve", { path, keep: choice, version }), t.sync.resolved);
     } finally {
       await refresh();

@@ -34,7 +34,7 @@ export function syncPage(services: Services): Page<{ sync: Sync } & Output<"sync
 
 /** Saves what is being typed first, so that it goes out too. */
 export async function syncNow({ backend, desk, unsaved }: Services, answers: Input<"sync"> = {}): Promise<void> {
-  for (const { file } of desk.openNotes()) await unsaved.save(file.path);
+  await unsaved.save(desk.openNotes().map(({ file }) => file.path));
   const { state, reason = "", conflicts } = await backend.daemon.change("sync", answers);
   if (state !== "synced") notify(`${t.sync.states[state]}: ${t.fromDaemon(reason)}`);
   else {

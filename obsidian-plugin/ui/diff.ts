@@ -1,3 +1,4 @@
+import { wordsOf } from "../../daemon/core/text/script.js";
 import { t } from "../words/index.js";
 import { linkButton } from "./controls.js";
 
@@ -43,7 +44,6 @@ function counterpartOf(lines: string[], at: number): string | undefined {
 /** A line of prose is a whole paragraph, so the part that differs is marked within it. */
 function drawLine(el: HTMLElement, line: string, counterpart: string | undefined): void {
   if (counterpart === undefined) return el.setText(line);
-  const wordsOf = (text: string): string[] => text.match(/\w+|[^]/gu) ?? [];
   const [own, other] = [wordsOf(line), wordsOf(counterpart)];
   const most = Math.min(own.length, other.length);
   let [head, tail] = [0, 0];

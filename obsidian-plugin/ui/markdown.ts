@@ -15,7 +15,7 @@ export async function renderInert(
   parent: HTMLElement,
   { text, path }: { text: string; path: VaultPath },
   owner: Component,
-): Promise<HTMLElement> {
+): Promise<void> {
   const { app } = services;
   const el = parent.createDiv("notewell-markdown markdown-rendered");
   const safe = disarm(text, (target) => {
@@ -33,7 +33,6 @@ export async function renderInert(
   }
   for (const box of el.findAll("input")) box.setAttribute("disabled", "");
   el.addEventListener("click", (event) => void attempt(() => followLink(services, event, path)));
-  return el;
 }
 
 function putBack(el: HTMLElement, withheld: Withheld[]): void {

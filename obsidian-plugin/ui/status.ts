@@ -9,7 +9,9 @@ function keepDrawn({ backend }: Services, owner: Component, draw: (running: Runn
   let drawn = "";
   const update = () => {
     const running = runningOf(backend);
-    if (drawn !== (drawn = JSON.stringify(running))) draw(running);
+    const json = JSON.stringify(running);
+    if (json !== drawn) draw(running);
+    drawn = json;
   };
   owner.register(backend.statusChanged.on(update));
   update();

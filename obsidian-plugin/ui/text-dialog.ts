@@ -4,7 +4,7 @@ import type { Services } from "../host/services.js";
 import { t } from "../words/index.js";
 import { button, isComposingKey } from "./controls.js";
 
-export interface Asking {
+interface Asking {
   /** Names the place where unsent text is kept. */
   key: string;
   title: string;
