@@ -4,6 +4,7 @@ import { marked } from "marked";
 import { App } from "obsidian-test-mocks/obsidian";
 import { setup } from "obsidian-test-mocks/setup";
 import { describe, expect, test } from "vitest";
+import { diffOf } from "../../daemon/core/text/diff.js";
 import { placed } from "../../obsidian-plugin/host/placement.js";
 import { seatsOf } from "../../obsidian-plugin/learning/graph-layout.js";
 import { leftOutOf } from "../../obsidian-plugin/local/coverage.js";
@@ -112,6 +113,22 @@ describe("rendering", () => {
   });
 });
 
+test("a drawn diff shows exactly the lines that its hunks remove and add", () => {
+  const text = madeOf("tea", "茶", " ", "\n", "\n", "-- ", "++ ", "@@", "<b>");
+  fc.assert(
+    fc.property(text, text, (before, after) => {
+      const [el, diff] = [createDiv(), diffOf("a.md", before, after)];
+      renderDiff(el, diff, "unnamed");
+      const hunks = diff.split("\n").slice(2);
+      for (const [tag, mark] of Object.entries({ del: "-", ins: "+" })) {
+        const drawn = el.findAll(tag).map(({ textContent }) => mark + textContent);
+        expect(drawn).toEqual(hunks.filter((line) => line.startsWith(mark)));
+      }
+    }),
+    { numRuns: 100 },
+  );
+});
+
 describe("quoting", () => {
   function quoted(source, text, files = {}, path = "a/Source.md") {
     const app = App.createConfigured__({ files: { [path]: source, ...files } });
@@ -128,6 +145,19 @@ describe("quoting", () => {
     ["with a block id", "Words. ^id1", "Words. ^id1", "> Words.\n>\n> — [[a/Source#^id1|Source]]"],
     ["from inside code", "```sh\na\n  b ^c\nd\n```", "  b ^c", "> ```sh\n>   b ^c\n> ```\n>\n> — [[a/Source]]"],
     ["from inside a table", "| h |\n|---|\n| 1 |\n| 2 |", "| 2 |", "> | h |\n> |---|\n> | 2 |\n>\n> — [[a/Source]]"],
+    [
+      "from below a row of dashes",
+      "| h |\n|---|\n| 1 |\n| - |\n| 2 |",
+      "| 2 |",
+      "> | h |\n> |---|\n> | 2 |\n>\n> — [[a/Source]]",
+    ],
+    ["with a Markdown link in a cell", "| [b](#B) |", "| [b](#B) |", "> | [[a/Source#B\\|b]] |\n>\n> — [[a/Source]]"],
+    [
+      "with a bar in a link's words",
+      "[[#B|this|that]]",
+      "[[#B|this|that]]",
+      "> [[a/Source#B|this|that]]\n>\n> — [[a/Source]]",
+    ],
     ["from a nested list", "- a\n\t- b\n\t\t- c", "\t- b\n\t\t- c", "> - b\n> \t- c\n>\n> — [[a/Source]]"],
     [
       "that opens a comment",
@@ -144,6 +174,21 @@ describe("quoting", () => {
     ["that links within its note", "See [[#B]].", "See [[#B]].", "> See [[a/Source#B|B]].\n>\n> — [[a/Source]]"],
   ])("a passage %s reads the same in the draft", (_, source, text, expected) => {
     expect(quoted(source, text)).toBe(expected);
+  });
+
+  test("a quoted row keeps its cells and its words, whatever links it holds", () => {
+    const links = ["[[#B|one]]", "[[#B|one|two]]", "[one](#B)", "[one](<#B C>)", "[[Gone|one]]", "[one](http://x)"];
+    const cell = fc.constantFrom(...links, "one", "`[[#B]]`").map((text) => text.replaceAll("|", "\\|"));
+    const cellsOf = (line) => line.split(/(?<!\\)\|/).map((text) => text.match(/one|two|`.*`/g));
+    fc.assert(
+      fc.property(fc.array(cell, { minLength: 1, maxLength: 4 }), (cells) => {
+        const row = `| ${cells.join(" | ")} |`;
+        const [line] = quoted(row, row).split("\n");
+        expect(cellsOf(line)).toEqual(cellsOf(row));
+        expect(line).not.toMatch(/(?<!`\[)[[(<]#B/);
+      }),
+      { numRuns: 60 },
+    );
   });
 
   test("a skill is cited by its name", () => {
@@ -246,6 +291,24 @@ test("a code block takes options in any usual form, and names a bad one", () => 
     limit: 3,
   });
   expect(() => readBlockQuery("limit: 0")).toThrow("“limit: 0” cannot be read. Write a value such as: 1–200.");
+});
+
+test("a code block's options are read wherever they stand, and every other line is its query", () => {
+  const options = {
+    "kind: Note，memory": { kinds: ["note", "memory"] },
+    "FOLDER： /My work": { folders: ["My work"] },
+    "  tag:a, b,": { tags: ["a", "b"] },
+    'until: "2024/5/6"': { until: "2024-05-06" },
+    "limit: 7": { limit: 7 },
+  };
+  const lines = fc.shuffledSubarray([...Object.keys(options), "small teams", "Why: 团队", "limits: none", "a tag: b"]);
+  fc.assert(
+    fc.property(lines, fc.constantFrom("\n", "\r\n"), (chosen, end) => {
+      const query = chosen.filter((line) => !options[line]).join("\n");
+      const expected = Object.assign({ query, limit: 5 }, ...chosen.map((line) => options[line]));
+      expect(readBlockQuery(chosen.join(end))).toEqual(expected);
+    }),
+  );
 });
 
 test("where not all fits in memory, conversations go first and then the oldest notes", () => {
