@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { OWN_CONTEXT_TAG } from "../core/conversations/conversation.js";
 import type { Skill } from "../core/skills/shelf.js";
 import { skillDraft } from "../core/skills/write-skill.js";
 import { noteNameOf, type VaultPath } from "../core/vault/paths.js";
-import { type DryRun, patchParts, REPLY_TOKENS } from "./distil.js";
-import { type Known, showSkill, showSkills, underHeadings } from "./known.js";
-import { askForJson, clipped, type Model, tagged } from "./model.js";
+import { REPLY_TOKENS } from "./distil.js";
+import { type Known, showSkill, showSkills } from "./known.js";
+import { clipped, tagged, toPaste, underHeadings } from "./material.js";
+import { askForJson, type Model } from "./model.js";
 import { LEARN_SKILL, LEARN_SKILL_BY_HAND, PATCH_SKILL } from "./prompts/skills.js";
-import type { Proposal, ProposalOf } from "./proposal.js";
+import { type DryRun, patchParts, pitfallFor, type Proposal, type ProposalOf } from "./proposal.js";
 import { citedTurns, evidenceIn, showStretch, type Stretch } from "./stretch.js";
 
 export interface SkillSource {
@@ -28,9 +28,6 @@ function showSource({ told, stretch, note }: SkillSource): string {
     "The user's request": told ? [tagged("request", told)] : [],
   });
 }
-
-/** Marked, so that the chat it is pasted into does not teach it back to us. */
-export const toPaste = (text: string) => `<${OWN_CONTEXT_TAG}>\n${text}\n</${OWN_CONTEXT_TAG}>`;
 
 export const skillPromptToPaste = (source: SkillSource) => toPaste(`${LEARN_SKILL_BY_HAND}\n\n${showSource(source)}`);
 
@@ -64,19 +61,8 @@ export async function draftSkill(
   return read(answer)[0] ?? answer.problem ?? "the source holds no procedure";
 }
 
-/** The feedback word for word, as a pitfall. It takes no model. */
-export function feedbackAsPitfall({ name, version }: Skill, comment: string): ProposalOf<"patch"> {
-  return {
-    kind: "patch",
-    by: "rule",
-    name,
-    base: version,
-    edits: [],
-    pitfalls: [comment],
-    reason: comment,
-    told: comment,
-    evidence: [],
-  };
+export function feedbackAsPitfall(skill: Skill, comment: string): ProposalOf<"patch"> {
+  return { ...pitfallFor(skill, comment, []), told: comment };
 }
 
 export async function feedbackAsPatch(

@@ -3,12 +3,13 @@ import { isCatchAll, type Memory } from "../core/memory/memories.js";
 import { shortHash } from "../core/text/hash.js";
 import { noteNameOf } from "../core/vault/paths.js";
 import { literalsIn } from "./literals.js";
-import { askForJson, brief, type Model, tagged } from "./model.js";
+import { brief, tagged } from "./material.js";
+import { askForJson, type Model } from "./model.js";
 import { FIND_CONTRADICTIONS } from "./prompts/notes.js";
 import type { Proposal } from "./proposal.js";
 import { comparable, isNegated, keyWords, likeness, overturns, standsIn } from "./wording.js";
 
-export interface Pair {
+interface Pair {
   key: string;
   older: Memory;
   newer: Memory;

@@ -6,20 +6,16 @@ import { skillDraft } from "../core/skills/write-skill.js";
 import { shortHash } from "../core/text/hash.js";
 import { noteNameOf } from "../core/vault/paths.js";
 import { turnWitness } from "./gate/evidence.js";
-import { type Known, relatedMemories, showDeclined, showMemories, showSkills, underHeadings } from "./known.js";
-import { askForJson, type Model, tagged } from "./model.js";
+import { type Known, relatedMemories, showDeclined, showMemories, showSkills } from "./known.js";
+import { tagged, underHeadings } from "./material.js";
+import { askForJson, type Model } from "./model.js";
 import { DISTIL, TRIAGE } from "./prompts/conversation.js";
-import { evidence, type Proposal } from "./proposal.js";
+import { type DryRun, evidence, patchParts, type Proposal } from "./proposal.js";
 import { citedTurns, evidenceIn, showStretch, type Stretch, turnsOf } from "./stretch.js";
 
 /** A sign of who the user is, seen in one conversation. It is kept outside the vault until a second bears it out. */
 export const observation = z.object({ text: z.string(), conversation: z.string(), evidence: z.array(evidence) });
-export type Observation = z.infer<typeof observation>;
-
-export const patchParts = z.object({
-  edits: z.array(z.object({ find: z.string(), replace: z.string() })),
-  pitfalls: z.array(z.string()),
-});
+type Observation = z.infer<typeof observation>;
 
 const triaged = z.object({ found: z.string(), worthReading: z.boolean() });
 export const distilled = z.object({
@@ -41,9 +37,6 @@ export const distilled = z.object({
 /** A reply with more than this has not chosen. */
 const MOST = { memories: 10, observations: 3, patches: 3, skills: 1 };
 export const REPLY_TOKENS = { triage: 1000, distil: 6000 };
-
-/** What the gate would refuse of these proposals for a fault that their author could mend. */
-export type DryRun = (proposals: Proposal[]) => Promise<string[]>;
 
 export interface Distilled {
   proposals: Proposal[];

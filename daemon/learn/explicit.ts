@@ -1,14 +1,9 @@
 import { projectName } from "../core/conversations/project-name.js";
 import type { ArchivedConversation, ArchivedTurn } from "../core/conversations/read-archived.js";
-import { scanBlocks } from "../core/notes/blocks.js";
-import { readProperties } from "../core/notes/properties.js";
 import type { Skill } from "../core/skills/shelf.js";
-import { piecesOf } from "../core/text/code-spans.js";
-import { cleanText } from "../core/text/lines.js";
 import { hasCjk } from "../core/text/script.js";
-import type { VaultPath } from "../core/vault/paths.js";
 import { ownWords } from "./gate/evidence.js";
-import type { Proposal, ProposalOf } from "./proposal.js";
+import { pitfallFor, type Proposal } from "./proposal.js";
 import { keyWords } from "./wording.js";
 
 const OPENING =
@@ -40,7 +35,7 @@ const CORRECTION =
 const LONGEST_TYPED = 2000;
 const SENTENCE_END =
   /(?<!\b(?:e\.g|i\.e|etc|vs|approx|Dr|Mrs?|Ms|Prof|St|Mt|Ft|No|Inc|Ltd|Jr|[A-Z]|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:also|and)\b)|(?<=[.!?])\s+(?=[Rr]emember|[Ff]rom now|Going forward|Also|Please)|(?<=[。！？])(?![”」）)])|(?<=[，；])(?=请?记住|以后|今后|从现在)/;
-const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
+export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
 
 /** Lessons that the user spelled out, in their own words. It takes no model. */
 export function explicitLessons(
@@ -57,20 +52,18 @@ export function explicitLessons(
       const typed =
         text.length > LONGEST_TYPED && paragraphs.length > 2 ? [paragraphs[0]!, paragraphs.at(-1)!] : paragraphs;
       return typed.flatMap((paragraph, at) => {
-        const grounds = (quote: string) => ({
-          by: "rule" as const,
-          evidence: [{ path: conversation.path, block: id, quote }],
-        });
-        const feedback = feedbackIn(paragraph, skills);
-        if (feedback) return { ...grounds(feedback.pitfalls[0]!), ...feedback };
+        const cite = (quote: string) => [{ path: conversation.path, block: id, quote }];
+        const corrected = skillCorrectedIn(paragraph, skills);
+        if (corrected) return pitfallFor(corrected, paragraph, cite(paragraph));
         const isLeadIn = /[:：]$/.test(paragraph) && LIST_MARKER.test(typed[at + 1] ?? "");
         return lessonsIn(isLeadIn ? `${paragraph}\n${typed[at + 1]}` : paragraph).map(
           ({ quote, lesson, isStanding }): Proposal => {
             const type = isStanding || ABOUT_USER.test(lesson) ? "preference" : "fact";
             const topic = ABOUT_PROJECT.test(quote) ? projectName(conversation.project) : undefined;
             return {
-              ...grounds(quote),
               kind: "memory",
+              by: "rule",
+              evidence: cite(quote),
               type,
               text: lesson,
               topic,
@@ -126,7 +119,8 @@ function listBelow(lines: string[], at: number): string[] {
 
 const LONGEST_FEEDBACK = 500;
 
-function feedbackIn(paragraph: string, skills: Skill[]): Omit<ProposalOf<"patch">, "by" | "evidence"> | undefined {
+/** The one skill that the paragraph names and finds fault with. */
+function skillCorrectedIn(paragraph: string, skills: Skill[]): Skill | undefined {
   const plain = paragraph.toLowerCase().replace(/[`"“”「」]/g, "");
   const isNamed = ({ name }: Skill) =>
     [`${name} skill`, `skill ${name}`, `${name}技能`, `${name} 技能`, `技能 ${name}`, `${name} 这个技能`].some(
@@ -141,48 +135,7 @@ function feedbackIn(paragraph: string, skills: Skill[]): Omit<ProposalOf<"patch"
     );
   const [skill, other] = skills.filter((each) => each.state !== "archived" && isNamed(each));
   const isRequest = /^(?:please )?(?:use|run|load|apply)\b|^请?(?:用|使用|运行)(?!了)/.test(plain);
-  if (
-    !skill ||
-    other ||
-    isRequest ||
-    paragraph.length > LONGEST_FEEDBACK ||
-    QUESTION.test(plain) ||
-    !CORRECTION.test(plain)
-  ) {
-    return undefined;
-  }
-  return { kind: "patch", name: skill.name, base: skill.version, edits: [], pitfalls: [paragraph], reason: paragraph };
-}
-
-const TAG = /(?:^|\s)#remember(?![\p{L}\p{N}_/-])/iu;
-
-/** The lines of a note that are tagged `#remember`, outside code and comments. */
-export function taggedLessons(path: VaultPath, note: string): ProposalOf<"memory">[] {
-  const lines = cleanText(note)
-    .replace(/%%[^]*?%%/g, (comment) => comment.replace(/.+/g, ""))
-    .split("\n");
-  return scanBlocks(lines, readProperties(lines).lineCount)
-    .flatMap(({ type, start, end }) =>
-      type === "text" ? piecesOf(`${lines.slice(start, end).join("\n")}\n`).pieces : [],
-    )
-    .map(({ type, text }) =>
-      type === "prose" ? text.replace(new RegExp(TAG, "giu"), "\0") : type === "span" ? text : "\n",
-    )
-    .join("")
-    .split("\n")
-    .filter((line) => line.includes("\0"))
-    .flatMap((line) => {
-      const parts = line
-        .replace(/^[ >]+/, "")
-        .replace(LIST_MARKER, "")
-        .replace(/\s\^[\w-]+\s*$/, "")
-        .split("\0");
-      const text = parts
-        .join("")
-        .replace(/^[\s:：]+/, "")
-        .trim();
-      const quote = parts.reduce((longest, part) => (part.length > longest.length ? part : longest)).trim();
-      const grounds = { by: "rule" as const, reason: "You tagged it #remember.", evidence: [{ path, quote }] };
-      return text === "" ? [] : { ...grounds, kind: "memory" as const, type: "fact" as const, text };
-    });
+  const isFeedback =
+    !isRequest && paragraph.length <= LONGEST_FEEDBACK && !QUESTION.test(plain) && CORRECTION.test(plain);
+  return isFeedback && !other ? skill : undefined;
 }

@@ -7,8 +7,8 @@ import { plainText } from "../core/notes/plain-text.js";
 import type { Language } from "../core/recall/phrases.js";
 import { dangerIn } from "../core/safety/screen.js";
 import { redact } from "../core/safety/secrets.js";
-import { underHeadings } from "./known.js";
-import { askForJson, brief, type Model, tagged } from "./model.js";
+import { brief, tagged, underHeadings } from "./material.js";
+import { askForJson, type Model } from "./model.js";
 import { JUDGE_ITEMS, SCREEN_ITEMS } from "./prompts/feeds.js";
 
 export interface Candidate extends FeedItem {

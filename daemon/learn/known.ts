@@ -8,7 +8,7 @@ import type { Skill } from "../core/skills/shelf.js";
 import { noteNameOf } from "../core/vault/paths.js";
 import type { PastLesson } from "./gate/context.js";
 import { instructionWords, NEW_SKILL } from "./gate/skills.js";
-import { brief, tagged } from "./model.js";
+import { brief, tagged } from "./material.js";
 import { keyWords } from "./wording.js";
 
 /** What the vault has learned so far. A model sees the related part first, so that it merges and does not repeat. */
@@ -84,11 +84,4 @@ export function showDeclined({ lessons, memories, superseded, skills }: Known, t
   return best(gone, MOST.declined, (lesson) => shareWithin(keyWords(lesson.text), words) - 0.3).map((lesson) =>
     tagged("declined", brief(lesson.text, 200), { about: lesson.subject }),
   );
-}
-
-/** A prompt's parts under their headings. An empty part is left out. */
-export function underHeadings(parts: Record<string, string[]>): string {
-  return Object.entries(parts)
-    .flatMap(([heading, lines]) => (lines.length > 0 ? `# ${heading}\n${lines.join("\n")}` : []))
-    .join("\n\n");
 }

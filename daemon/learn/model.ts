@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { Refusal } from "../core/refusal.js";
-import { withoutInvisible } from "../core/safety/screen.js";
-import { redact } from "../core/safety/secrets.js";
-import { excerpt, readingLength } from "../core/text/script.js";
+import { readingLength } from "../core/text/script.js";
 import { fieldsOfJson } from "./reply-json.js";
 
 export type Tier = "cheap" | "strong";
@@ -59,7 +57,7 @@ export class ModelFailure extends Refusal {
 /** On the high side, as it decides whether a call fits a limit. */
 export const tokensIn = (text: string) => Math.ceil(readingLength(text) / 2.5);
 
-export interface Question<T> {
+interface Question<T> {
   tier: Tier;
   system: string;
   prompt: string;
@@ -106,31 +104,4 @@ export async function askForJson<T>(model: Model, question: Question<T>): Promis
       }
     }
   }
-}
-
-/** Wraps material in a tag that nothing inside it can close or imitate. */
-export function tagged(
-  tag: string,
-  text: string,
-  attributes: Record<string, string | number | undefined> = {},
-): string {
-  const listed = Object.entries(attributes).flatMap(([name, value]) =>
-    value === undefined || value === "" ? [] : ` ${name}="${String(value).replace(/["<>\s]+/g, " ")}"`,
-  );
-  const inert = withoutInvisible(text).replace(
-    /<(?=\/?(?:turn|conversation|memory|skill|note|thought|entry|feedback|observation|declined|passage|pair|request|item|topic|payload)\b)/gi,
-    "‹",
-  );
-  return `<${tag}${listed.join("")}>${inert.includes("\n") ? `\n${inert}\n` : inert}</${tag}>`;
-}
-
-export const brief = (text: string, most: number) => excerpt(redact(text), most);
-
-/** The start and end of a long text, which is where people say what they want. */
-export function clipped(text: string, most: number): string {
-  if (text.length <= most) return text;
-  // Before it is cut, or half a key would pass for harmless.
-  const safe = redact(text);
-  const whole = (part: string) => part.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
-  return `${whole(safe.slice(0, most * 0.6))}\n[… left out …]\n${whole(safe.slice(-most * 0.4))}`;
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Skill } from "../core/skills/shelf.js";
 import { skillDraft } from "../core/skills/write-skill.js";
 
 export const evidence = z.object({
@@ -24,6 +25,11 @@ const memoryRef = z.object({ id: z.string().optional(), text: z.string() });
 /** `base` is the version that the proposal was worked out from. */
 const aboutSkill = grounds.extend({ name: z.string(), base: z.string() });
 
+export const patchParts = z.object({
+  edits: z.array(z.object({ find: z.string(), replace: z.string() })),
+  pitfalls: z.array(z.string()),
+});
+
 /** A change that someone other than the user wants. Nothing in one is trusted until the gate has checked it. */
 export const proposal = z.discriminatedUnion("kind", [
   grounds.extend({
@@ -44,11 +50,7 @@ export const proposal = z.discriminatedUnion("kind", [
     sentences: z.array(z.object({ text: z.string(), evidence: z.array(evidence) })),
   }),
   grounds.extend({ kind: z.literal("skill"), draft: skillDraft }),
-  aboutSkill.extend({
-    kind: z.literal("patch"),
-    edits: z.array(z.object({ find: z.string(), replace: z.string() })),
-    pitfalls: z.array(z.string()),
-  }),
+  aboutSkill.extend({ kind: z.literal("patch"), ...patchParts.shape }),
   aboutSkill.extend({ kind: z.literal("age"), state: z.enum(["stale", "archived"]), since: z.string() }),
   aboutSkill.extend({ kind: z.literal("rollback"), to: z.int(), content: z.string() }),
   aboutSkill.extend({ kind: z.literal("merge"), other: z.string(), otherBase: z.string() }),
@@ -69,3 +71,20 @@ export type Evidence = z.infer<typeof evidence>;
 export type MemoryRef = z.infer<typeof memoryRef>;
 export type Proposal = z.infer<typeof proposal>;
 export type ProposalOf<Kind extends Proposal["kind"]> = Extract<Proposal, { kind: Kind }>;
+
+/** What the gate would refuse of these proposals for a fault that their author could mend. */
+export type DryRun = (proposals: Proposal[]) => Promise<string[]>;
+
+/** The user's words, as they are, for a skill's pitfalls. It takes no model. */
+export function pitfallFor({ name, version }: Skill, words: string, cited: Evidence[]): ProposalOf<"patch"> {
+  return {
+    kind: "patch",
+    by: "rule",
+    name,
+    base: version,
+    edits: [],
+    pitfalls: [words],
+    reason: words,
+    evidence: cited,
+  };
+}

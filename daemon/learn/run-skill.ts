@@ -2,9 +2,8 @@ import { messageOf, Refusal } from "../core/refusal.js";
 import { withoutSection } from "../core/skills/sections.js";
 import { filledIn, parametersOf } from "../core/skills/skill.js";
 import { count } from "../core/text/script.js";
-import { toPaste } from "./author-skill.js";
-import { underHeadings } from "./known.js";
-import { clipped, type Message, type Model, ModelFailure, tagged, tokensIn, type ToolResult } from "./model.js";
+import { clipped, tagged, toPaste, underHeadings } from "./material.js";
+import { type Message, type Model, ModelFailure, tokensIn, type ToolResult } from "./model.js";
 import { RUN_SKILL } from "./prompts/skills.js";
 import { OVERVIEWS, type Reach, type Run, showNote, showPassage, toolsFor, type Wanted } from "./run-tools.js";
 

@@ -6,10 +6,10 @@ import { withSectionLeftEmpty } from "../core/skills/left-empty.js";
 import type { Skill } from "../core/skills/shelf.js";
 import { toolsOf } from "../core/skills/skill.js";
 import { noteNameOf, type VaultPath } from "../core/vault/paths.js";
-import type { DryRun } from "./distil.js";
 import { BRIEF } from "./gate/notes.js";
-import { brief, clipped, tagged, type Tool } from "./model.js";
-import type { Proposal } from "./proposal.js";
+import { brief, clipped, tagged } from "./material.js";
+import type { Tool } from "./model.js";
+import type { DryRun, Proposal } from "./proposal.js";
 
 export interface Run {
   skill: Skill;

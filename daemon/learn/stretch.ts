@@ -2,7 +2,7 @@ import * as z from "zod";
 import { projectName } from "../core/conversations/project-name.js";
 import type { ArchivedConversation, ArchivedTurn } from "../core/conversations/read-archived.js";
 import { readingLength } from "../core/text/script.js";
-import { clipped, tagged } from "./model.js";
+import { clipped, tagged } from "./material.js";
 import type { Evidence } from "./proposal.js";
 import { standsIn } from "./wording.js";
 

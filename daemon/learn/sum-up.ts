@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { noteNameOf, type VaultPath } from "../core/vault/paths.js";
-import type { DryRun } from "./distil.js";
-import { askForJson, clipped, type Model, tagged } from "./model.js";
+import { clipped, tagged } from "./material.js";
+import { askForJson, type Model } from "./model.js";
 import { SUM_UP } from "./prompts/notes.js";
-import type { Proposal } from "./proposal.js";
+import type { DryRun, Proposal } from "./proposal.js";
 
 export interface Topic {
   /** A long-term memory note, or the own note of a topic of thoughts. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { explicitLessons, taggedLessons } from "../../daemon/learn/explicit.js";
+import { explicitLessons } from "../../daemon/learn/explicit.js";
+import { taggedLessons } from "../../daemon/learn/tagged-lines.js";
 
 const SKILLS = [{ name: "ship-release", state: "active", version: "v" }];
 

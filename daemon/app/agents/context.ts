@@ -14,7 +14,7 @@ import { excerpt, readingLength } from "../../core/text/script.js";
 import { type Kind, Layout } from "../../core/vault/layout.js";
 import { safeFileName } from "../../core/vault/paths.js";
 import { isPrivate } from "../../core/vault/private-folders.js";
-import { clipped } from "../../learn/model.js";
+import { clipped } from "../../learn/material.js";
 import type { Session } from "../session.js";
 import { within } from "../within.js";
 import { shownPassage } from "./shown-passage.js";

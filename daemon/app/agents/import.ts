@@ -12,7 +12,7 @@ import { count } from "../../core/text/script.js";
 import { causeOf } from "../../disk/files.js";
 import { JsonFile } from "../../disk/json-file.js";
 import { standingUndo } from "../../git/history.js";
-import { brief } from "../../learn/model.js";
+import { brief } from "../../learn/material.js";
 import type { Round } from "../learning/round.js";
 import { existingFile } from "../learning/transcript-places.js";
 import { hermesSkills } from "./import-skills.js";

@@ -8,7 +8,7 @@ import type { Proposal } from "../../learn/proposal.js";
 import { filingFor } from "../filing.js";
 import type { Round } from "../learning/round.js";
 import { isExcluded } from "../learning/watched-folders.js";
-import { checkedFeedback } from "../skills/improve.js";
+import { checkedFeedback } from "../skills/feedback.js";
 import { visibleSkill } from "./reading.js";
 import { saysAll, witnessFor } from "./witness.js";
 

@@ -18,7 +18,7 @@ export interface Arrival extends FeedItem {
   feed: Subscription;
 }
 
-export interface Gathered {
+interface Gathered {
   arrivals: Arrival[];
   dead: DeadFeed[];
   /** Some feed could not be reached, and no public one was read. */

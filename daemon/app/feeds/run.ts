@@ -92,7 +92,8 @@ async function askModel(round: Round, sifted: Sifted[], tastes: Tastes, language
   const ofVerdict = (items: Sifted[], wanted: Sifted["verdict"]) => items.filter(({ verdict }) => verdict === wanted);
   const inOrder = (items: Sifted[]) =>
     (["worth", "unsure", "rest"] as const).flatMap((verdict) => ofVerdict(items, verdict));
-  let [items, modelProblem]: [Sifted[], Digest["modelProblem"]] = [sifted, undefined];
+  let items = sifted;
+  let modelProblem: Digest["modelProblem"];
   try {
     const screened = inOrder(await screenItems(work.model, likely, tastes));
     const others = unseen.map((item): Sifted => ({ ...item, verdict: "rest" }));

@@ -8,7 +8,7 @@ import { messageOf } from "../../core/refusal.js";
 import { asLiteral } from "../../core/safety/literal.js";
 import { shortHash } from "../../core/text/hash.js";
 import { readingLength } from "../../core/text/script.js";
-import { type VaultPath } from "../../core/vault/paths.js";
+import type { VaultPath } from "../../core/vault/paths.js";
 import { FetchFailure } from "../../sources/feeds/fetch.js";
 import { settledText } from "../learning/own-notes.js";
 import type { Round } from "../learning/round.js";

@@ -10,7 +10,7 @@ import { Pace } from "../../disk/pace.js";
 import { scan } from "../../disk/scan.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 
-export interface IndexedConversation {
+interface IndexedConversation {
   path: VaultPath;
   key: string;
   size: number;

@@ -2,7 +2,7 @@ import type { ArchivedConversation, ArchivedTurn } from "../../core/conversation
 import type { Skill } from "../../core/skills/shelf.js";
 import type { SkillEvent } from "../../core/skills/uses.js";
 import { shortHash } from "../../core/text/hash.js";
-import type { Proposal } from "../../learn/proposal.js";
+import { pitfallFor, type Proposal } from "../../learn/proposal.js";
 import { skillLoads } from "../../learn/skill-loads.js";
 import { keyWords } from "../../learn/wording.js";
 
@@ -26,16 +26,7 @@ export function loadsIn(conversation: ArchivedConversation, start: number, skill
     found.events.push({ ...eventAt("feedback", correction.turn), outcome: "failed", comment: words });
     if (keyWords(words).size < FEWEST_WORDS) continue;
     const evidence = [{ path: conversation.path, block: correction.turn.id, quote: words }];
-    found.pitfalls.push({
-      kind: "patch",
-      by: "rule",
-      name,
-      base: version,
-      edits: [],
-      pitfalls: [words],
-      reason: words,
-      evidence,
-    });
+    found.pitfalls.push(pitfallFor(skill, words, evidence));
   }
   return found;
 }

@@ -3,7 +3,7 @@ import { requireMemorable } from "../../core/memory/remember.js";
 import { Refusal } from "../../core/refusal.js";
 import { shortHash } from "../../core/text/hash.js";
 import { isWithin } from "../../core/vault/paths.js";
-import { checkedFeedback, improveBy } from "../skills/improve.js";
+import { checkedFeedback, improveBy } from "../skills/feedback.js";
 import { settledText } from "./own-notes.js";
 import type { Round } from "./round.js";
 

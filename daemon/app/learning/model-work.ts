@@ -21,7 +21,7 @@ export function outageOf(records: Records, connection: Connection, now: Date): s
 
 /** The connected model in one round, with the rules for when to try again. */
 export class ModelWork {
-  isStopped = false;
+  isStopped: boolean;
   private failuresInARow = 0;
 
   private constructor(
@@ -34,20 +34,16 @@ export class ModelWork {
 
   static async open(round: Round): Promise<ModelWork | undefined> {
     const connection = savedConnection(round.device);
-    return (
-      connection &&
-      new ModelWork(
-        round,
-        connection,
-        await modelFor(connection, budgetOf(round.device, round.now), round.learner.stopping),
-      )
-    );
+    if (!connection) return undefined;
+    const model = await modelFor(connection, budgetOf(round.device, round.now), round.learner.stopping);
+    return new ModelWork(round, connection, model);
   }
 
   isDue(key: string): boolean {
     const { records, isAsked, now } = this.round;
     const failure = records.progress.read().failures[key];
-    if (this.isStopped || !failure || isAsked) return !this.isStopped;
+    if (this.isStopped) return false;
+    if (!failure || isAsked) return true;
     return failure.attempts < MOST_ATTEMPTS && now().getTime() >= failure.at + RETRY_MS.reply * failure.attempts;
   }
 

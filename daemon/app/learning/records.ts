@@ -18,7 +18,7 @@ const queued = z.object({
 });
 export type Queued = z.infer<typeof queued>;
 
-const byName = <T extends z.ZodType>(value: T) => z.record(z.string(), value).default({});
+export const byName = <T extends z.ZodType>(value: T) => z.record(z.string(), value).default({});
 
 const source = z.object({
   stamp: z.string(),

@@ -1,4 +1,4 @@
-import type { FileAndReason, Verdict } from "../../core/api.js";
+import type { ChangeReply, FileAndReason, Verdict } from "../../core/api.js";
 import { Overlay } from "../../core/changes/overlay.js";
 import { Memories } from "../../core/memory/memories.js";
 import { localDateTime } from "../../core/notes/dates.js";
@@ -90,12 +90,12 @@ export class Round {
   async known(): Promise<Known> {
     const overlay = this.overlay();
     const memories = new Memories(overlay, this.layout);
-    const shown = <T extends { path: VaultPath }>(all: T[]) =>
+    const visible = <T extends { path: VaultPath }>(all: T[]) =>
       all.filter(({ path }) => !isPrivate(this.settings, path));
     return {
-      memories: shown(await memories.all()),
-      superseded: shown(await memories.superseded()),
-      skills: shown(await new Shelf(overlay, this.layout).all()),
+      memories: visible(await memories.all()),
+      superseded: visible(await memories.superseded()),
+      skills: visible(await new Shelf(overlay, this.layout).all()),
       lessons: await this.learner.past.lessons(),
     };
   }
@@ -112,6 +112,11 @@ export class Round {
     const { lastSeen } = this.learner;
     if (lastSeen.get(file)?.stamp !== stamp) lastSeen.set(file, { stamp, at: this.now().getTime() });
     return this.isQuiet(lastSeen.get(file)!.at, ms / 1000);
+  }
+
+  /** Reports a change that needed no gate. */
+  reportChange({ state, change, message }: ChangeReply): void {
+    this.report.learned.push({ state: state === "waiting" ? state : "committed", change, summary: message });
   }
 
   /** Sends a proposal through the gate and the write queue. Gives nothing if it was no news. */

@@ -106,7 +106,9 @@ function noteUnreadable({ learner, report }: Round, file: string, stamp: string,
 /** It is named again, but not read again until it changes. */
 function isStillUnreadable({ learner, report }: Round, file: string, stamp: string): boolean {
   const known = learner.unreadable.get(file);
-  return known?.stamp === stamp && report.skipped.push(known.skipped) > 0;
+  if (known?.stamp !== stamp) return false;
+  report.skipped.push(known.skipped);
+  return true;
 }
 
 /** Files dropped in the Inbox. */

@@ -12,7 +12,8 @@ import { count } from "../../core/text/script.js";
 import type { Round } from "../learning/round.js";
 import type { Session } from "../session.js";
 import { scheduleFindings, setSchedule } from "../triggers/timetable.js";
-import { giveFeedback, learnSkill } from "./improve.js";
+import { giveFeedback } from "./feedback.js";
+import { learnSkill } from "./learn-skill.js";
 import { run } from "./run.js";
 import { describeVersion, skillHistory } from "./skill-history.js";
 

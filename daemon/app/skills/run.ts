@@ -28,7 +28,8 @@ export function unlessModelFails<T>(consequence: string, work: Promise<T>): Prom
 
 function limitOf({ name, metadata }: Skill, field: string): number | undefined {
   const written = metadata.get(field)?.replace(/[,_]/g, "");
-  if (written === undefined || /^[1-9]\d*$/.test(written)) return written === undefined ? undefined : Number(written);
+  if (written === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(written)) return Number(written);
   throw new Refusal("invalid", `In ${name}, metadata.${field} must be a whole number above 0.`);
 }
 
@@ -111,15 +112,10 @@ function doWithout({ report, learner }: Round, error: unknown): undefined {
   report.notices.add(`It was filed without the model: ${error.message}.`);
 }
 
-async function capture(
-  { session, writer, report }: Round,
-  text: string,
-  chosen: Wanted["capture"],
-  agent?: string,
-): Promise<string> {
-  const found = await filingFor(session, text, chosen?.topic);
+async function capture(round: Round, text: string, chosen: Wanted["capture"], agent?: string): Promise<string> {
+  const found = await filingFor(round.session, text, chosen?.topic);
   const filing = { ...found, mentions: [...new Set([...found.mentions, ...(chosen?.mentions ?? [])])] };
-  const { state, change, message } = await writer.submit({ action: "capture", text, filing, agent });
-  report.learned.push({ state: state === "waiting" ? state : "committed", change, summary: message });
-  return message;
+  const reply = await round.writer.submit({ action: "capture", text, filing, agent });
+  round.reportChange(reply);
+  return reply.message;
 }

@@ -9,8 +9,7 @@ import { changesTo, type Commit } from "../../git/history.js";
 import type { Repository } from "../../git/repository.js";
 import type { Version } from "../../learn/curate-skills.js";
 
-export interface PastVersion
-  extends Version, Pick<Commit, "date" | "actor" | "summary" | "reason" | "evidence" | "quote"> {
+interface PastVersion extends Version, Pick<Commit, "date" | "actor" | "summary" | "reason" | "evidence" | "quote"> {
   hash: string;
   change?: string;
 }

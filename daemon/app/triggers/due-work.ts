@@ -20,8 +20,9 @@ export async function doWhatIsDue(session: Session): Promise<void> {
   const guarded = async (what: string, work: (round: Round, retries: Retries) => Promise<unknown>) => {
     try {
       const round = learner.round(false);
-      if (!new Retries(round).isDue(what)) return;
-      const wait = await work(round, new Retries(round));
+      const retries = new Retries(round);
+      if (!retries.isDue(what)) return;
+      const wait = await work(round, retries);
       if (typeof wait === "string") session.faults.set(what, `${what} will be tried again: ${wait}`);
       else session.faults.delete(what);
     } catch (error) {
@@ -55,14 +56,17 @@ export async function doWhatIsDue(session: Session): Promise<void> {
     await guarded(key, async (round) => {
       requireUnattended(skill, round.settings);
       const [due, started] = [dueTime(round, key, cron), round.now()];
-      const wait =
-        due &&
-        (await runUnattended(round, { name, path: pathOfRun(round.layout, name, due), trigger: "schedule" }, key));
-      if (due && !wait) markServed(round, key, cron, started);
+      if (!due) return undefined;
+      const wait = await runUnattended(
+        round,
+        { name, path: pathOfRun(round.layout, name, due), trigger: "schedule" },
+        key,
+      );
+      if (!wait) markServed(round, key, cron, started);
       return wait;
     });
   }
-  await guarded("posting", (round) => sendPosts(round));
+  await guarded("posting", sendPosts);
 }
 
 /** A schedule that was off, or another device's to run, has missed nothing when it is back. */

@@ -2,9 +2,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { JsonFile } from "../../disk/json-file.js";
 import type { Repository } from "../../git/repository.js";
+import { byName } from "../learning/records.js";
 import type { Round } from "../learning/round.js";
-
-const byName = <T extends z.ZodType>(value: T) => z.record(z.string(), value).default({});
 
 const delivery = z.object({ key: z.string(), skill: z.string(), at: z.number(), payload: z.string() });
 const post = z.object({ id: z.string(), target: z.string(), source: z.string(), title: z.string(), text: z.string() });

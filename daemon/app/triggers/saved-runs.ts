@@ -11,11 +11,7 @@ import { Retries } from "./records.js";
 const TRIES_FOR_MODEL = 96;
 
 async function save(round: Round, saved: SavedRun): Promise<void> {
-  const { state, change, message } = await round.writer.submit({
-    action: "skill",
-    asked: { command: "output", ...saved },
-  });
-  round.report.learned.push({ state: state === "waiting" ? state : "committed", change, summary: message });
+  round.reportChange(await round.writer.submit({ action: "skill", asked: { command: "output", ...saved } }));
   if (saved.state === "done") await postOutput(round, saved);
 }
 

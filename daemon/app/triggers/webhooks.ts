@@ -36,6 +36,11 @@ export type Target = z.infer<typeof target>;
 /** A chat's webhook address is itself a secret, so only its start and end are ever shown. */
 export const labelOf = ({ url }: Target) => `${new URL(url).host}/…${url.slice(-4)}`;
 
+function usualFormatOf({ hostname }: URL): Target["format"] {
+  if (/(?:^|\.)slack\.com$/.test(hostname)) return "slack";
+  return /(?:^|\.)(?:feishu\.cn|larksuite\.com)$/.test(hostname) ? "feishu" : "plain";
+}
+
 /** One vault's webhooks on this device. Nothing in the vault can add to them. */
 export class Webhooks {
   private readonly file: string;
@@ -69,11 +74,8 @@ export class Webhooks {
   ) {
     const address = webAddress(url);
     if (!address) throw new Refusal("invalid", "That is not an http or https address, or it holds a password.");
-    const usual = /(?:^|\.)slack\.com$/.test(address.hostname)
-      ? "slack"
-      : /(?:^|\.)(?:feishu\.cn|larksuite\.com)$/.test(address.hostname) && "feishu";
     const skills = await this.skillsNamed(options.skills);
-    const { format = usual || "plain", secret, digest = skills.length === 0 } = options;
+    const { format = usualFormatOf(address), secret, digest = skills.length === 0 } = options;
     if (secret && format === "slack") {
       throw new Refusal("invalid", "Slack's webhooks take no secret. Leave --secret out.");
     }

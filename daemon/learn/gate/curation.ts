@@ -5,7 +5,7 @@ import { itemsIn, withItemIn } from "../../core/skills/sections.js";
 import { Shelf, type Skill } from "../../core/skills/shelf.js";
 import { FIELDS, isAgentMade, isPinned, linkToSkill } from "../../core/skills/skill.js";
 import type { ProposalOf } from "../proposal.js";
-import { saysTheSame } from "../wording.js";
+import { comparable, saysTheSame } from "../wording.js";
 import { type Checking, type Effect, refuse, screen } from "./context.js";
 
 export const isCurated = (skill: Skill) => isAgentMade(skill) && !isPinned(skill) && skill.state !== "archived";
@@ -51,9 +51,12 @@ export async function mergeSkills({ overlay, layout }: Checking, proposed: Propo
   const other = await curated(shelf, proposed.other, proposed.otherBase);
   let text = (await overlay.text(keeper.path))!;
   for (const section of ["when", "pitfalls", "sources"] as const) {
+    // Sources that differ by one word or date are different sources.
+    const isRepeat = (a: string, b: string) =>
+      section === "sources" ? comparable(a) === comparable(b) : saysTheSame(a, b, 0.8);
     const held = itemsIn(text, section);
     for (const item of itemsIn(other.text, section)) {
-      if (!held.some((each) => saysTheSame(each, item, section === "sources" ? 2 : 0.8))) {
+      if (!held.some((each) => isRepeat(each, item))) {
         text = withItemIn(text, section, item);
       }
     }

@@ -10,7 +10,7 @@ import { withoutCode } from "../../core/text/code-spans.js";
 import { cleanText } from "../../core/text/lines.js";
 import { readingLength } from "../../core/text/script.js";
 import { isHidden, noteNameOf } from "../../core/vault/paths.js";
-import { brief } from "../model.js";
+import { brief } from "../material.js";
 import type { Evidence } from "../proposal.js";
 import { leadUpTo, standsIn } from "../wording.js";
 import { type Checking, refuse, screen } from "./context.js";
@@ -18,7 +18,6 @@ import { type Checking, refuse, screen } from "./context.js";
 /** A quote that was found where it was said to be. */
 export interface Witness {
   quote: string;
-
   link: string;
   /** The conversation or note, so that two of them can be told from one cited twice. */
   source: string;

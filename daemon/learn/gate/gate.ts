@@ -31,7 +31,8 @@ export async function passGate(checking: Checking, proposal: Proposal): Promise<
   const { overlay, layout, settings, past } = checking;
   screen(proposal.reason);
   const witnesses = await witnessesOf(checking, proposal.evidence);
-  const outside = ["memory", "skill", "patch"].includes(proposal.kind) && witnesses.find((each) => each.isUntrusted);
+  const isLearned = ["memory", "skill", "patch"].includes(proposal.kind);
+  const outside = isLearned && witnesses.find((each) => each.isUntrusted);
   if (outside) refuse(`${outside.source} holds someone else's words, and nothing is learned from those`);
   const { summary, subject, text, review } = await effectOf(checking, proposal, witnesses);
 
@@ -40,11 +41,10 @@ export async function passGate(checking: Checking, proposal: Proposal): Promise<
   const mayLinkBack = proposal.kind === "filing" && settings.linkedFromInYourNotes;
   const foreign = edits.find(({ path }) => isHidden(path) || !(layout.owns(path) || mayLinkBack));
   if (foreign) refuse(`${foreign.path} is not Notewell's to write`);
-  // Memories, skills and patches have been held to a looser likeness already.
-  const isUnchecked = !["memory", "skill", "patch"].includes(proposal.kind);
   const lesson = { subject: excerpt(subject, 200), text: excerpt(text, 2000) };
+  // Memories, skills and patches have been held to a looser likeness already.
   const declined =
-    isUnchecked &&
+    !isLearned &&
     (await past.lessons()).find(
       (each) => each.state !== "made" && each.subject === lesson.subject && each.text === lesson.text,
     );

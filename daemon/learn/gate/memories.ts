@@ -119,7 +119,7 @@ function memoryNamed(memories: Memory[], { id, text }: MemoryRef): Memory {
   return found ?? refuse(`the memory "${excerpt(text, 40)}" has changed or gone meanwhile`, "outdated");
 }
 
-interface Known {
+interface Candidate {
   isSpelledOut: boolean;
   text: string;
   date: string;
@@ -130,8 +130,8 @@ interface Known {
   superseded: Memory[];
 }
 
-async function refuseKnown({ past }: Checking, known: Known): Promise<void> {
-  const { isSpelledOut, text, date, witnesses, replaced, hearsay, standing, superseded } = known;
+async function refuseKnown({ past }: Checking, candidate: Candidate): Promise<void> {
+  const { isSpelledOut, text, date, witnesses, replaced, hearsay, standing, superseded } = candidate;
   const citesSame = ({ origin = "" }: Memory) => witnesses.some((witness) => origin.includes(cite(witness, "source")));
   const repeats = (memory: Memory) =>
     addsNothingTo(text, unescaped(memory.text)) ||

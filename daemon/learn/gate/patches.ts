@@ -12,7 +12,7 @@ import { excerpt } from "../../core/text/script.js";
 import type { ProposalOf } from "../proposal.js";
 import { comparable, keyWords, overlap, saysTheSame, standsIn, withoutNumbers } from "../wording.js";
 import { type Checking, type Effect, refuse, refuseRepeat, screen } from "./context.js";
-import { type Witness } from "./evidence.js";
+import type { Witness } from "./evidence.js";
 import { NOT_THE_USERS, sourcesOf } from "./skill-sources.js";
 import { requireSeen, restsOnToolOutput, seenBy } from "./support.js";
 

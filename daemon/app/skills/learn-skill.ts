@@ -2,22 +2,14 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Input, Output } from "../../core/api.js";
 import { readArchived } from "../../core/conversations/read-archived.js";
-import { LIMITS } from "../../core/limits.js";
 import { Refusal } from "../../core/refusal.js";
 import { redact } from "../../core/safety/secrets.js";
 import { cleanText } from "../../core/text/lines.js";
 import { count } from "../../core/text/script.js";
 import { isWithin, toVaultPath } from "../../core/vault/paths.js";
 import { rawnessOf } from "../../disk/dropped.js";
-import {
-  draftSkill,
-  feedbackAsPatch,
-  feedbackAsPitfall,
-  LONGEST_SOURCE,
-  skillPromptToPaste,
-  type SkillSource,
-} from "../../learn/author-skill.js";
-import { brief, ModelFailure } from "../../learn/model.js";
+import { draftSkill, LONGEST_SOURCE, skillPromptToPaste, type SkillSource } from "../../learn/author-skill.js";
+import { brief } from "../../learn/material.js";
 import { shownLength, stretchFrom } from "../../learn/stretch.js";
 import { Intake } from "../learning/intake.js";
 import { ModelWork } from "../learning/model-work.js";
@@ -92,38 +84,4 @@ async function archivedIfRaw(round: Round, given: string): Promise<string> {
   });
   if (lastNote) return lastNote;
   throw new Refusal("invalid", `Cannot learn from ${given}: ${problem ?? unrecognised}. A note must be in the vault.`);
-}
-
-/** The feedback as it is counted, against the skill's present wording. */
-export async function checkedFeedback(round: Round, input: Input<"skill/feedback">) {
-  const { outcome } = input;
-  const comment = input.comment && redact(cleanText(input.comment).trim());
-  if (!outcome && !comment) throw new Refusal("invalid", "Say that it worked or failed, or give a comment.");
-  if ((comment?.length ?? 0) > LIMITS.commentCharacters) {
-    throw new Refusal("too-large", `A comment holds at most ${count(LIMITS.commentCharacters, "character")}.`);
-  }
-  const { name, version } = await round.shelf().named(input.name);
-  return { command: "count", name, event: { type: "feedback", version, outcome, comment } } as const;
-}
-
-type Feedback = Awaited<ReturnType<typeof checkedFeedback>>;
-
-export async function improveBy(round: Round, { name, event: { outcome, comment } }: Feedback): Promise<void> {
-  if (!comment || outcome === "worked") return;
-  const skill = await round.shelf().named(name);
-  const work = await ModelWork.open(round);
-  const patch = await (work && feedbackAsPatch(work.model, skill, comment, round.dryRun))?.catch((error: unknown) => {
-    if (!(error instanceof ModelFailure)) throw error;
-    round.report.notices.add(`Your comment is kept as a pitfall, since ${error.message}.`);
-  });
-  const isSound = patch && (await round.dryRun([patch], "any refusal")).length === 0;
-  await round.propose(isSound ? patch : feedbackAsPitfall(skill, comment));
-}
-
-/** The outcome is counted first, against the version that earned it. Then the comment improves the skill. */
-export async function giveFeedback(round: Round, input: Input<"skill/feedback">): Promise<Output<"skill/feedback">> {
-  const asked = await checkedFeedback(round, input);
-  const counted = await round.writer.submit({ action: "skill", asked });
-  await improveBy(round, asked);
-  return { ...counted, learned: round.report.learned, notices: [...round.report.notices] };
 }
