@@ -8,8 +8,8 @@ import { addressKey } from "../../daemon/core/feeds/address.js";
 import {
   readSubscriptions,
   withoutSubscription,
-  withSubscription,
   withSubscriptionMended,
+  withSubscriptions,
 } from "../../daemon/core/feeds/subscriptions.js";
 import { readTastes, ruleFinder } from "../../daemon/core/feeds/tastes.js";
 import { linkedFrom, withLinkedFrom } from "../../daemon/core/links/linked-from.js";
@@ -233,7 +233,7 @@ describe("feeds", () => {
 
   test("a subscription added to any note reads back, and takes none of its lines when removed", () => {
     holds(note, awkward, address, fc.boolean(), (text, name, url, isPage) => {
-      const added = withSubscription(text, { name, address: url, isPage });
+      const added = withSubscriptions(text, [{ name, address: url, isPage }]);
       const { listed } = readSubscriptions(added);
       expect(listed).toMatchObject([{ name: name.replace(/ +/g, " "), isPage }]);
       expect(addressKey(listed[0].address)).toBe(addressKey(url));
@@ -244,6 +244,20 @@ describe("feeds", () => {
   test("mending leaves a line alone if its address is written in pieces", () => {
     const text = "- https://example.com/~~old~~feed\n";
     expect(withSubscriptionMended(text, { address: "https://www.example.com/feed", isPage: false })).toBe(text);
+  });
+
+  test("feeds added together stand where they would if added one by one", () => {
+    const groups = fc.array(fc.constantFrom(undefined, "Papers", "陶窑", "Part"), { maxLength: 6 });
+    holds(note, groups, groups, (text, old, fresh) => {
+      const feeds = [...old, ...fresh].map((group, at) => ({
+        name: `F${at}`,
+        address: `https://example.com/${at}`,
+        group,
+      }));
+      const oneByOne = (start, some) => some.reduce((whole, feed) => withSubscriptions(whole, [feed]), start);
+      const [before, added] = [oneByOne(text, feeds.slice(0, old.length)), feeds.slice(old.length)];
+      expect(withSubscriptions(before, added)).toBe(oneByOne(before, added));
+    });
   });
 
   test("an address has one key, however it was passed on, and another page has another", () => {

@@ -4,7 +4,7 @@ import { unified } from "unified";
 import { describe, expect, test } from "vitest";
 import { addressKey, feedAddress } from "../../daemon/core/feeds/address.js";
 import { itemsOfDigest, withDigest } from "../../daemon/core/feeds/digest.js";
-import { readSubscriptions, withoutSubscription, withSubscription } from "../../daemon/core/feeds/subscriptions.js";
+import { readSubscriptions, withoutSubscription, withSubscriptions } from "../../daemon/core/feeds/subscriptions.js";
 import { readTastes, ruleFinder, subjectFinder } from "../../daemon/core/feeds/tastes.js";
 import { FEED_WORDS } from "../../daemon/core/feeds/words.js";
 import { parseNote } from "../../daemon/core/notes/parse-note.js";
@@ -128,7 +128,7 @@ test("notes kept by hand are read leniently, and edited by the line", () => {
     { name: "语言", address: "https://rss.arxiv.org/rss/cs.CL", group: "论文" },
   ]);
   expect(unread).toEqual(["a thought"]);
-  const added = withSubscription(note, { name: "[[B]]", address: BASE, isPage: true });
+  const added = withSubscriptions(note, [{ name: "[[B]]", address: BASE, isPage: true }]);
   expect(readSubscriptions(added).listed[1]).toMatchObject({ name: "[[B]]", isPage: true });
   expect(withoutSubscription(added, BASE)).toBe(note);
 

@@ -68,10 +68,12 @@ async function read(round: Round, web: Web, { address, isPage }: Subscription, l
 export async function gather(round: Round, web: Web, feeds: Subscription[]): Promise<Gathered> {
   const before = visitsOf(round).read().visits;
   const answers = new Map<Subscription, { visit: Visit; items: FeedItem[]; isOffline?: boolean | undefined }>();
-  const sites = [...new Set(feeds.map(({ address }) => siteOf(address)))];
+  const bySite = new Map<string, Subscription[]>();
+  for (const feed of feeds) bySite.set(siteOf(feed.address), [...(bySite.get(siteOf(feed.address)) ?? []), feed]);
+  const waiting = [...bySite.values()];
   const work = async () => {
-    for (let site = sites.pop(); site !== undefined; site = sites.pop()) {
-      for (const feed of feeds.filter(({ address }) => siteOf(address) === site)) {
+    for (let ofSite = waiting.pop(); ofSite; ofSite = waiting.pop()) {
+      for (const feed of ofSite) {
         answers.set(feed, await read(round, web, feed, before[feed.address] ?? {}));
       }
     }

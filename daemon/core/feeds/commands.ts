@@ -16,8 +16,8 @@ import {
   distinctFeeds,
   readSubscriptions,
   withoutSubscription,
-  withSubscription,
   withSubscriptionMended,
+  withSubscriptions,
 } from "./subscriptions.js";
 import { FEED_WORDS, STARTING_RULES } from "./words.js";
 
@@ -89,7 +89,7 @@ async function subscribe({ overlay, layout }: Planning, { feeds, language }: Ask
   const old = await overlay.text(layout.subscriptions);
   const fresh = distinctFeeds(feeds, readSubscriptions(old ?? "").listed);
   if (fresh.length > 0) {
-    await overlay.write(layout.subscriptions, fresh.reduce(withSubscription, old ?? say.subscriptions));
+    await overlay.write(layout.subscriptions, withSubscriptions(old ?? say.subscriptions, fresh));
   }
   const companions = { [layout.interests]: say.interests, [layout.rules]: say.rules + STARTING_RULES };
   // Only beside a new list, so that one which the user deleted stays away.

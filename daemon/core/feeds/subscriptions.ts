@@ -52,16 +52,28 @@ export function distinctFeeds<Feed extends Subscription>(feeds: Feed[], known: S
   });
 }
 
-/** Adds one line, and its group's heading if that is new. Every other byte stays. */
-export function withSubscription(note: string, { name, address, isPage, group }: Subscription): string {
-  const line = `- ${webLink(name, address)}${isPage ? ` ${PAGE_MARK}` : ""}\n`;
+/** Adds a line for each feed, and a heading for each group that is new. Every other byte stays. */
+export function withSubscriptions(note: string, feeds: Subscription[]): string {
+  const groups = new Map<string | undefined, string>();
+  for (const { name, address, isPage, group } of feeds) {
+    groups.set(group, `${groups.get(group) ?? ""}- ${webLink(name, address)}${isPage ? ` ${PAGE_MARK}` : ""}\n`);
+  }
   const lines = cleanText(note).replace(/\n$/, "").split("\n");
-  const last = readSubscriptions(note).listed.findLast((each) => each.group === group);
-  if (last) return spliceLines(note, last.at + 1, last.at + 1, line);
-  const firstGroup = group === undefined ? lines.findIndex((each) => each.startsWith("## ")) : -1;
-  if (firstGroup >= 0) return spliceLines(note, firstGroup, firstGroup, `${line}\n`);
-  const heading = group === undefined ? "" : `## ${asLiteral(group)}\n\n`;
-  return spliceLines(note, lines.length, lines.length, `${lines.at(-1)!.trim() ? "\n" : ""}${heading}${line}`);
+  const ends = new Map(readSubscriptions(note).listed.map(({ group, at }) => [group, at + 1]));
+  const firstHeading = lines.findIndex((line) => line.startsWith("## "));
+  const inserted: { at: number; text: string }[] = [];
+  const appended: string[] = [];
+  for (const [group, text] of groups) {
+    if (ends.has(group)) inserted.push({ at: ends.get(group)!, text });
+    else if (group !== undefined) appended.push(`## ${asLiteral(group)}\n\n${text}`);
+    else if (firstHeading >= 0) inserted.unshift({ at: firstHeading, text: `${text}\n` });
+    else appended.unshift(text);
+  }
+  if (appended.length > 0) {
+    inserted.unshift({ at: lines.length, text: `${lines.at(-1)!.trim() ? "\n" : ""}${appended.join("\n")}` });
+  }
+  // From the end up, so that the places above stay true.
+  return inserted.sort((a, b) => b.at - a.at).reduce((whole, { at, text }) => spliceLines(whole, at, at, text), note);
 }
 
 /** For a feed that is listed, but under another form of its address, or as a feed when it is a page. */
