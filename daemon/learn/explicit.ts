@@ -84,19 +84,18 @@ function lessonsIn(paragraph: string): { quote: string; lesson: string; isStandi
       .split(SENTENCE_END)
       .flatMap((written) => {
         const sentence = written.trim();
-        const plain = sentence
-          .replaceAll("’", "'")
-          .replaceAll("\u00a0", " ")
-          .replace(/^\*\*([^*]+)\*\*/, "$1");
+        const unbolded = sentence.replace(/^\*\*([^*]+)\*\*/, "$1");
+        // Of the same length, so that a place in one is a place in the other.
+        const plain = unbolded.replaceAll("’", "'").replaceAll("\u00a0", " ");
         const [remember, standing] = [REMEMBER.exec(plain), FROM_NOW_ON.exec(plain)];
         const found = remember ?? standing;
         if (!found && !ENDS_FROM_NOW_ON.test(plain)) return [];
         const isAsking = QUESTION.test(plain) && !POLITE_REQUEST.test(plain);
         if (isAsking || ONLY_FOR_NOW.test(plain) || ROLE_PLAY.test(plain)) return [];
-        const rest = sentence.slice(sentence.length - plain.length + (found?.[0].length ?? 0)).trim();
+        const rest = unbolded.slice(found?.[0].length).trim();
         // "以后都用中文" reads badly without its first word.
         const keepsCue = !remember && standing && hasCjk(standing[0]) && rest !== "";
-        const kept = keepsCue ? sentence.slice(sentence.search(/以[后後]|往后|今后|从/)) : rest;
+        const kept = keepsCue ? unbolded.slice(unbolded.search(/以[后後]|往后|今后|从/)) : rest;
         const said = kept.replace(/\?$/, ".").replace(/[，；]$/, "");
         const isStanding = !remember || FROM_NOW_ON.test(rest);
         const lessons =

@@ -26,6 +26,7 @@ export function clipped(text: string, most: number): string {
   if (text.length <= most) return text;
   // Before it is cut, or half a key would pass for harmless.
   const safe = redact(text);
+  if (safe.length <= most) return safe;
   const whole = (part: string) => part.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
   return `${whole(safe.slice(0, most * 0.6))}\n[… left out …]\n${whole(safe.slice(-most * 0.4))}`;
 }

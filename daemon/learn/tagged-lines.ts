@@ -6,7 +6,7 @@ import type { VaultPath } from "../core/vault/paths.js";
 import { LIST_MARKER } from "./explicit.js";
 import type { ProposalOf } from "./proposal.js";
 
-const TAG = /(?:^|\s)#remember(?![\p{L}\p{N}_/-])/iu;
+const TAG = /(?<!\S)#remember(?![\p{L}\p{N}_/-])/giu;
 
 /** The lines of a note that are tagged `#remember`, outside code and comments. */
 export function taggedLessons(path: VaultPath, note: string): ProposalOf<"memory">[] {
@@ -17,9 +17,7 @@ export function taggedLessons(path: VaultPath, note: string): ProposalOf<"memory
     .flatMap(({ type, start, end }) =>
       type === "text" ? piecesOf(`${lines.slice(start, end).join("\n")}\n`).pieces : [],
     )
-    .map(({ type, text }) =>
-      type === "prose" ? text.replace(new RegExp(TAG, "giu"), "\0") : type === "span" ? text : "\n",
-    )
+    .map(({ type, text }) => (type === "prose" ? text.replace(TAG, "\0") : type === "span" ? text : "\n"))
     .join("")
     .split("\n")
     .filter((line) => line.includes("\0"))
@@ -28,7 +26,7 @@ export function taggedLessons(path: VaultPath, note: string): ProposalOf<"memory
         .replace(/^[ >]+/, "")
         .replace(LIST_MARKER, "")
         .replace(/\s\^[\w-]+\s*$/, "")
-        .split("\0");
+        .split(/\s?\0/);
       const text = parts
         .join("")
         .replace(/^[\s:：]+/, "")

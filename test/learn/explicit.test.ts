@@ -24,6 +24,8 @@ test.each([
   ["Also remember I'm allergic to peanuts.", ["preference: I'm allergic to peanuts."]],
   ["Remember that our office is in St. Louis, Missouri.", ["fact: our office is in St. Louis, Missouri."]],
   ["Remember\u00a0that\u00a0Mei owns billing.", ["fact: Mei owns billing."]],
+  ["**Remember that staging listens on 8443.**", ["fact: staging listens on 8443."]],
+  ["**Never use tabs** from now on.", ["preference: Never use tabs from now on."]],
   ["Can you remember that Mei owns billing?", ["fact: Mei owns billing."]],
   ["Keep in mind that this repo targets Node 20.", ["shop: this repo targets Node 20."]],
   [

@@ -28,7 +28,7 @@ export function keptArticles({ notes }: Catalog): Map<string, Note> {
   const kept = new Map<string, Note>();
   for (const { note } of notes.values()) {
     const properties = note.isUntrusted ? note.passages.find(({ values }) => values !== undefined)?.text : undefined;
-    const source = /^source: *["']?(http[^\s"]+?)["']?\s*$/m.exec(properties ?? "")?.[1];
+    const source = /^source: *(["']?)(http[^\s"]+)\1\s*$/m.exec(properties ?? "")?.[2];
     if (source) kept.set(addressKey(source), note);
   }
   return kept;

@@ -8,10 +8,9 @@ import { withSectionLeftEmpty } from "../../core/skills/left-empty.js";
 import type { Skill } from "../../core/skills/shelf.js";
 import { FIELDS, isAgentMade, isStarter, toolsOf } from "../../core/skills/skill.js";
 import { ModelFailure } from "../../learn/model.js";
-import { fieldsOfJson } from "../../learn/reply-json.js";
 import { requireParameters, RUN_LIMITS, runSkill, runToPaste, unfilled } from "../../learn/run-skill.js";
 import type { Run, Wanted } from "../../learn/run-tools.js";
-import { fieldsOf } from "../../sources/fields.js";
+import { fieldsOf, parsedOr } from "../../sources/fields.js";
 import { filingFor } from "../filing.js";
 import { ModelWork } from "../learning/model-work.js";
 import type { Round } from "../learning/round.js";
@@ -69,18 +68,12 @@ export async function run(round: Round, input: Input<"skill/run">, payload?: str
     tokens: input.maxTokens ?? limitOf(skill, FIELDS.maxTokens) ?? RUN_LIMITS.tokens,
     seconds: Math.min(LONGEST_RUN_SECONDS, input.maxSeconds ?? limitOf(skill, FIELDS.maxSeconds) ?? RUN_LIMITS.seconds),
   };
-  const ending = work && runSkill(work.model, asked, reach, limits);
+  const ending = work && runSkill(work.model, asked, reach, limits).then(screened);
   const ended =
     ending &&
     (await (thought
       ? ending.catch((error: unknown) => doWithout(round, error))
       : unlessModelFails("Nothing was written", ending)));
-  if (ended && overridesInstructions(ended.text)) {
-    throw new Refusal(
-      "conflict",
-      "The run's output was refused, and nothing was written: it tries to override an agent's instructions.",
-    );
-  }
   await countUse(round, skill);
   for (const proposal of ended?.proposals ?? []) await round.propose(proposal);
   // The user's words are kept whether or not a model saw to it.
@@ -99,9 +92,14 @@ export async function run(round: Round, input: Input<"skill/run">, payload?: str
   return { state, text, learned: report.learned, notices: [...report.notices] };
 }
 
+function screened<Ended extends { text: string }>(ended: Ended): Ended {
+  if (!overridesInstructions(ended.text)) return ended;
+  throw new ModelFailure("reply", "the run's output was refused, as it tries to override an agent's instructions");
+}
+
 /** A webhook's body is the thought, or JSON with it as `text`. Only what would run in Obsidian is escaped. */
 function thoughtIn(payload = ""): string | undefined {
-  const { text } = fieldsOf(payload.trimStart().startsWith("{") && fieldsOfJson(payload));
+  const { text } = fieldsOf(parsedOr(payload.trim(), undefined));
   const words = (typeof text === "string" ? text : payload).replace(/[\0\p{Cs}]/gu, "\uFFFD");
   return words.trim() === "" ? undefined : dangerIn(words) ? inertMarkdown(words) : words;
 }

@@ -10,7 +10,7 @@ import { waitForLock } from "../../disk/lock.js";
 import { failureOf, failureOfStatus, FETCH_LIMITS, FetchFailure } from "../../sources/feeds/fetch.js";
 import { routeTo } from "../../sources/feeds/route.js";
 import type { Round } from "../learning/round.js";
-import { refusalIn, requestFor } from "./post-formats.js";
+import { feishuRefusalIn, requestFor } from "./post-formats.js";
 import { outboxOf, type Post, Retries } from "./records.js";
 import { labelOf, type Target, Webhooks } from "./webhooks.js";
 
@@ -96,7 +96,7 @@ async function send({ device, learner, now }: Round, target: Target, waiting: Po
   try {
     const reply = await route.send({ method: "POST", ...requestFor(target, waiting, now()), signal });
     if (!reply.ok) throw failureOfStatus(reply.status);
-    const refusal = refusalIn(target, target.format === "feishu" ? await reply.text() : "");
+    const refusal = target.format === "feishu" && feishuRefusalIn(await reply.text());
     if (refusal) throw new FetchFailure("lasting", refusal);
   } finally {
     await route.close();

@@ -1,5 +1,7 @@
 import { createHmac } from "node:crypto";
 import { Webhook } from "standardwebhooks";
+import { excerpt } from "../../core/text/script.js";
+import { fieldsOf, parsedOr } from "../../sources/fields.js";
 import type { Post } from "./records.js";
 import type { Target } from "./webhooks.js";
 
@@ -47,9 +49,8 @@ export function requestFor({ format, secret }: Target, { id, source, title, text
 }
 
 /** Feishu answers 200 to what it refuses. */
-export function refusalIn({ format }: Target, answer: string): string | undefined {
-  const code = format === "feishu" ? /"code"\s*:\s*(\d+)/.exec(answer)?.[1] : undefined;
-  return code && code !== "0"
-    ? `Feishu refused it with code ${code}, ${/"msg"\s*:\s*("[^"]{0,200}")/.exec(answer)?.[1]}`
-    : undefined;
+export function feishuRefusalIn(answer: string): string | undefined {
+  const { code, msg } = fieldsOf(parsedOr(answer, undefined));
+  if (typeof code !== "number" || code === 0) return undefined;
+  return `Feishu refused it with code ${code}${typeof msg === "string" ? `, "${excerpt(msg, 200)}"` : ""}`;
 }

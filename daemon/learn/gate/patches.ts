@@ -66,11 +66,12 @@ export async function patchSkill(
 
   const sources = sourcesOf(witnesses, proposed, today, skill.description);
   // A pitfall in the user's own words carries its source. A model's wording is traced in the list of sources.
+  const origin = witnesses.length > 0 ? sources[0] : sources[0]?.split(/: |：/)[0];
   for (const pitfall of fresh) {
     text = withItemIn(
       text,
       "pitfalls",
-      by === "rule" ? `${inertMarkdown(cleanText(pitfall).trim())} (${sources[0]!.split(/: |：/)[0]})` : pitfall.trim(),
+      by === "rule" ? `${inertMarkdown(cleanText(pitfall).trim())} (${origin})` : pitfall.trim(),
     );
   }
   if (by !== "rule") text = withItemIn(text, "sources", sources.join("; "));

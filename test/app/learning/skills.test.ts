@@ -154,6 +154,15 @@ describe("feedback", () => {
     expect(vault.read(BREW)).toBe(`${original}\r\n## Pitfalls\r\n\r\n- 先温壶 (2031-05-04, your words)\r\n`);
   });
 
+  test("a pitfall's link is whole, whatever its note is called", async () => {
+    const words = "Sign the tag first";
+    const vault = await vaultWithSkill({ "发布：步骤.md": `${words}\n` });
+    const { version: base } = await vault.learner.round(true).shelf().named(name);
+    const evidence = [{ path: "发布：步骤.md", quote: words }];
+    await vault.propose({ kind: "patch", by: "rule", name, base, edits: [], pitfalls: [words], evidence });
+    expect(vault.read(SKILL)).toContain(`- ${words} (2031-05-04 [[发布：步骤|source]])`);
+  });
+
   test("with a model it becomes a small edit, or a pitfall if the model fails", async () => {
     const vault = await vaultWithSkill();
     const server = await connected(vault);
