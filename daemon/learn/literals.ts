@@ -4,8 +4,8 @@ const ENGLISH = "zero one two three four five six seven eight nine ten eleven tw
 const ENGLISH_NUMBER = new RegExp(`\\b(?:${ENGLISH.join("|")})\\b`, "g");
 const DIGITS = "零一二三四五六七八九";
 const UNITS: Record<string, number> = { 十: 10, 百: 100, 千: 1000 };
-/** In these the numerals count nothing. */
-const IDIOM = /十分|千万|万一|统一|唯一|一[律般些起定直样下旦切致]/g;
+/** In these the numerals count nothing, unless they go on from a number, as in 二十分 and 两万一千. */
+const IDIOM = /(?<![零一二两三四五六七八九十百千])(?:十分(?!钟)|千万|万一)|统一|唯一|一[律般些起定直样下旦切致]/g;
 
 /** 二十五 is 25, and 两千 is 2000. */
 function chineseNumber(numeral: string): number {

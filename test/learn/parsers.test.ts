@@ -62,6 +62,11 @@ test("a number is the same in digits, with separators, and in Chinese", () => {
   });
 });
 
+test("a numeral in an idiom counts nothing, and the same characters in a number do", () => {
+  const texts = ["千万别忘，万一它十分重要", "等二十分钟", "等十分钟", "三千万", "两万一千"];
+  expect(texts.map((text) => literalsIn(text))).toEqual([[], ["20"], ["10"], ["30000000"], ["21000"]]);
+});
+
 test("a quote is found despite case, spacing and emphasis, and not with a word changed", () => {
   holds(statement, (words) => {
     const turn = `Well, ${words}.`;
