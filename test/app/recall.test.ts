@@ -130,3 +130,28 @@ test("a missing folder and a waiting change are both told of", async () => {
     expect.stringContaining("1 change still waiting"),
   ]);
 });
+
+test.each(["where did we hike in March 2024?", "hike 2024年3月", "the hike on 28 March 2024"])(
+  "%s favours notes dated then, or just after",
+  async (query) => {
+    const vault = notesIn({
+      "2023-03-30.md": "A hike. A long hike, by the lake.\n",
+      "2024-04-01.md": "The hike went up to the ridge, and then we had soup at the hut.\n",
+      "2024-04-20.md": "A hike. A short hike, in the woods.\n",
+    });
+    const { results } = await vault.recall({ query });
+
+    expect(results[0].path).toBe("2024-04-01.md");
+    expect(results.map(({ why }) => why.some(({ detail }) => detail.startsWith("dated")))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  },
+);
+
+test("the day that a file was saved is not its note's date to a question", async () => {
+  const { results } = await notesIn(NOTES).recall({ query: `rye flour today`, routes: ["keyword"] });
+
+  expect(results.map(({ why }) => why)).toEqual([[{ route: "keyword", detail: 'matches "rye", "flour"' }]]);
+});

@@ -1,9 +1,10 @@
 const YEAR_FIRST =
   /(?:^|\D)(\d{4})(?:[-/.年_] ?(\d{1,2})[-/.月_] ?(\d{1,2})(?!\d)|(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d))/g;
 const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
-const MONTH = `(${MONTH_NAMES.map((name) => `${name.slice(0, 3)}[a-z]*`).join("|")})\\.?`;
+export const MONTH_NAME = `(${MONTH_NAMES.map((name) => `${name.slice(0, 3)}[a-z]*`).join("|")})\\.?`;
 const DAY = "(\\d{1,2})(?:st|nd|rd|th)?";
-const MONTH_NAMED = new RegExp(`\\b(?:${MONTH} ${DAY}|${DAY} ${MONTH}),? (\\d{4})\\b`, "gi");
+export const NAMED_DATE = `\\b(?:${MONTH_NAME} ${DAY}|${DAY} ${MONTH_NAME}),? (\\d{4})\\b`;
+const MONTH_NAMED = new RegExp(NAMED_DATE, "gi");
 
 /** The first date in the text, as YYYY-MM-DD. Forms such as 01/02/2024 mean different days by country, so they give none. */
 export function dateIn(text: string): string | undefined {

@@ -11,6 +11,8 @@ export interface Note {
   links: string[];
   /** YYYY-MM-DD */
   date: string;
+  /** The date is from its properties or its name, and not its file's. */
+  hasOwnDate?: true;
   passages: Passage[];
   /** Notewell's own help: it can be linked, but is never recalled. */
   isHelp: boolean;

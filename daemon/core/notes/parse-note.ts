@@ -43,10 +43,12 @@ export function* parseNote(path: VaultPath, source: string, modifiedMs: number, 
   if (cuts.length === 0 && layout.kindOf(path) !== "memory") {
     cuts.push({ headings: [], startLine: 1, endLine: 1, text: "" });
   }
+  const ownDate = date ?? dateIn(noteNameOf(path));
   return {
     path,
     ...content,
-    date: date ?? dateIn(noteNameOf(path)) ?? localDate(new Date(modifiedMs)),
+    date: ownDate ?? localDate(new Date(modifiedMs)),
+    ...(ownDate && { hasOwnDate: true }),
     passages: yield* mapInSteps(cuts, (cut) => ({
       ...cut,
       hash: fingerprint([content.title, ...cut.headings, cut.text].join("\n")),

@@ -1,9 +1,15 @@
+import { hasCjk } from "../text/script.js";
 import type { Matches } from "./rank.js";
 
 export type Bearing = "none" | "loose" | "clear";
 
-/** Thresholds on a note's closeness, its lead over the usual, and half its keyword coverage, added up. A paragraph is near to something in almost any vault, so its bar is higher. */
+/**
+ * Thresholds on a note's closeness, its lead over the usual, and half its keyword coverage, added up. A paragraph is
+ * near to something in almost any vault, so its bar is higher.
+ */
 const MEANING = { loose: 0.55, clear: { question: 0.7, draft: 0.9 } };
+/** A note in the other language can share no words with the query, so it is held to share this much. */
+const ASSUMED_COVERAGE = 0.1;
 /** This much of the query in one passage convinces by itself, whatever the model makes of an unusual word. */
 const CLEAR_COVERAGE = 0.45;
 const CLEAR_MENTION = 0.9;
@@ -16,10 +22,16 @@ const LEAST_COVERAGE = { short: 0.2, long: 0.04 };
  * How much the vault bears on the query. Ranking cannot tell, since it scales every score to the best, so this
  * looks at evidence that means the same in any vault. In doubt it says "loose": a missed note costs more.
  */
-export function bearingOf({ type, keyword, meaning, mentions }: Matches, isMeaningPartial: boolean): Bearing {
+export function bearingOf(
+  { type, keyword, meaning, mentions }: Matches,
+  query: string,
+  isMeaningPartial: boolean,
+): Bearing {
   let closest = 0;
-  for (const [note, { closeness, lead }] of meaning?.hits ?? []) {
-    closest = Math.max(closest, closeness + lead + (keyword?.passageCoverage(note) ?? 0) / 2);
+  const isCjk = hasCjk(query);
+  for (const [indexed, { closeness, lead }] of meaning?.hits ?? []) {
+    const least = hasCjk(indexed.note.passages[0]!.text) === isCjk ? 0 : ASSUMED_COVERAGE;
+    closest = Math.max(closest, closeness + lead + Math.max(least, keyword?.passageCoverage(indexed) ?? 0) / 2);
   }
   const worded = [...(keyword?.hits ?? [])];
   const named = [...(mentions?.values() ?? [])];

@@ -15,8 +15,10 @@ export const rarity = (holders: number, all: number) =>
 export const weightOfTerm = ({ postings, passageCount }: KeywordIndex, term: string) =>
   rarity(Math.max(1, postings.holdersOf(term)), passageCount + 100);
 
-const saturate = (count: number, relativeLength: number, b: number) =>
-  (count * (WEIGHTS.k1 + 1)) / (count + WEIGHTS.k1 * (1 - b + b * relativeLength));
+type Shape = typeof WEIGHTS.passage;
+
+const saturate = (count: number, relativeLength: number, { saturation: k1, lengthPenalty: b }: Shape) =>
+  (count * (k1 + 1)) / (count + k1 * (1 - b + b * relativeLength));
 
 /** BM25 of passages and of whole notes, in one pass over the postings. A note's figures stand at its first entry. */
 export class Bm25 {
@@ -28,7 +30,10 @@ export class Bm25 {
   /** The first entries of the notes that hold any term. */
   readonly matched: number[] = [];
 
-  constructor(private readonly index: KeywordIndex) {
+  constructor(
+    private readonly index: KeywordIndex,
+    private readonly noteShape: Shape,
+  ) {
     this.entryScores = new Float32Array(index.nextEntry);
     this.noteScores = new Float32Array(index.nextEntry);
     this.bestPassages = new Float32Array(index.nextEntry);
@@ -44,8 +49,7 @@ export class Bm25 {
     notes.forEach((note, at) => {
       if (this.covered[note] === 0) this.matched.push(note);
       this.covered[note]! += weight;
-      this.noteScores[note]! +=
-        weight * saturate(counts[at]!, columns.lengths[note]! / usualLength, WEIGHTS.noteLength);
+      this.noteScores[note]! += weight * saturate(counts[at]!, columns.lengths[note]! / usualLength, this.noteShape);
     });
     return notes.length;
   }
@@ -63,7 +67,7 @@ export class Bm25 {
       if (note === NO_NOTE) continue;
       const isLabel = entry === note;
       const relativeLength = isLabel ? 1 : columns.lengths[entry]! / usualLength;
-      entryScores[entry]! += passageWeight * saturate(countOf(posting), relativeLength, WEIGHTS.passageLength);
+      entryScores[entry]! += passageWeight * saturate(countOf(posting), relativeLength, WEIGHTS.passage);
       if (!isLabel) bestPassages[note] = Math.max(bestPassages[note]!, entryScores[entry]!);
       // A note's entries are neighbours, so its count is the sum of one run.
       if (notes.at(-1) !== note) counts[notes.push(note) - 1] = 0;

@@ -3,7 +3,7 @@ import { Bm25, rarity, type WeighedTerm } from "./bm25.js";
 import type { IndexedNote, KeywordIndex } from "./keywords.js";
 import { holds } from "./postings.js";
 import type { QueryTerm } from "./terms.js";
-import { WEIGHTS } from "./weights.js";
+import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 
 export interface KeywordHit {
   /** BM25 of the whole note, plus a share of its best passage's. */
@@ -44,9 +44,10 @@ export function matchKeywords(
   index: KeywordIndex,
   terms: QueryTerm[],
   isWanted: (note: IndexedNote) => boolean,
+  type: QueryType = "question",
 ): KeywordMatches {
   const lookups = withinBudget(terms.flatMap((term) => lookupsFor(index, term, terms.length)));
-  const bm25 = new Bm25(index);
+  const bm25 = new Bm25(index, BY_QUERY[type].note);
   const { entryScores, noteScores, bestPassages, covered, matched } = bm25;
   const shares = new Map<Lookup, number>();
   let possible = 0;

@@ -13,7 +13,13 @@ export interface LinkHit {
 
 const SECOND_HOP_SEEDS = 5;
 
-/** The best matches pass part of their score to the notes they link, and a little to those that link them. */
+/** The few best matches decide, and the many after them only add their weight. */
+const voteOf = (score: number) => score ** 3;
+
+/**
+ * The best matches pass part of their score to the notes they link, and a little to those that link them. A note
+ * scores the root of all that it is passed, so that a hub does not bury the rest.
+ */
 export function spreadAlongLinks(
   graph: LinkGraph,
   seeds: Map<VaultPath, number>,
@@ -31,8 +37,8 @@ export function spreadAlongLinks(
     }
   };
   for (const [neighbour, score] of seeds) {
-    const amount = score ** 2;
-    pass(WEIGHTS.outgoing * amount, graph.links(neighbour), { neighbour, direction: "from" });
+    const amount = voteOf(score);
+    pass(amount, graph.links(neighbour), { neighbour, direction: "from" });
     pass(WEIGHTS.incoming * amount, graph.backlinks(neighbour), { neighbour, direction: "to" });
   }
   const reached = [...hits].filter(([path]) => !seeds.has(path)).sort(([, a], [, b]) => b.score - a.score);
@@ -43,5 +49,6 @@ export function spreadAlongLinks(
       origin: hit.neighbour,
     });
   }
+  for (const hit of hits.values()) hit.score = Math.sqrt(hit.score);
   return hits;
 }

@@ -21,7 +21,15 @@ export interface MeaningHit {
 
 export interface MeaningMatches {
   hits: Map<IndexedNote, MeaningHit>;
+  /** As `hits`, but a note's other passages count too: some passage of a long note is close to almost any draft. */
+  wholeNoteHits(): Map<IndexedNote, MeaningHit>;
+  /** To the section of the query that is nearest to it. */
   passageCloseness(note: IndexedNote, passage: number): number;
+}
+
+interface Near {
+  note: IndexedNote;
+  closeness: number;
 }
 
 /** The note at this rank sets what "usual" is: in a large vault, something is always somewhat close. */
@@ -31,6 +39,8 @@ const CHANCE = 0.15;
 
 /** How many notes, the nearest by a rough measure, are compared in full. */
 const SHORTLIST = 1000;
+/** How many of those are compared passage by passage with each section. */
+const READ_WHOLE = 150;
 
 export function matchMeaning(
   catalog: Catalog,
@@ -45,8 +55,24 @@ export function matchMeaning(
     for (const note of notes) closest.set(note, Math.max(closeness, closest.get(note) ?? 0));
     if (closest.size >= SHORTLIST) break;
   }
-  const near = [...closest].map(([note, closeness]) => ({ note, closeness })).sort((a, b) => b.closeness - a.closeness);
+  const near = nearestFirst([...closest].map(([note, closeness]) => ({ note, closeness })));
+  const passageCloseness: MeaningMatches["passageCloseness"] = ({ note }, passage) =>
+    Math.max(...sections.map((section) => vectors.similarity(note.passages[passage]!.hash, section)));
+  const asWhole = (note: IndexedNote) => {
+    const each = note.note.passages.map((_, at) => passageCloseness(note, at));
+    const [best, sum] = [each.reduce((a, b) => Math.max(a, b)), each.reduce((a, b) => a + b)];
+    return { note, closeness: (best + sum / each.length) / 2 };
+  };
+  return {
+    hits: hitsAmong(near),
+    wholeNoteHits: () => hitsAmong(nearestFirst(near.slice(0, READ_WHOLE).map(({ note }) => asWhole(note)))),
+    passageCloseness,
+  };
+}
 
+const nearestFirst = (notes: Near[]) => notes.sort((a, b) => b.closeness - a.closeness);
+
+function hitsAmong(near: Near[]): Map<IndexedNote, MeaningHit> {
   const top = near[0]?.closeness ?? 0;
   // Fifty copies of one note tie with the best, and say nothing of what is usual.
   const usual = near.slice(USUAL_RANK).find(({ closeness }) => closeness < top)?.closeness ?? 0;
@@ -56,9 +82,5 @@ export function matchMeaning(
     if (closeness <= floor) break;
     hits.set(note, { score: (closeness - floor) / (top - floor), closeness, lead: closeness - usual });
   }
-  return {
-    hits,
-    passageCloseness: ({ note }, passage) =>
-      Math.max(...sections.map((section) => vectors.similarity(note.passages[passage]!.hash, section))),
-  };
+  return hits;
 }

@@ -22,9 +22,9 @@ export function recallWithDates(
   today: Date,
   embedded?: EmbeddedQuery,
 ): Output<"recall"> {
-  const undated = recall(catalog, request, embedded);
   const isQuestion = !request.draft && readingLength(request.query) <= LONGEST_QUESTION;
   const period = isQuestion && !request.since && !request.until ? periodIn(request.query, today) : undefined;
+  const undated = recall(catalog, request, embedded, period);
   const kinds = SPOKEN.filter((kind) => !request.kinds?.length || request.kinds.includes(kind));
   if (!period || kinds.length === 0) return undated;
 

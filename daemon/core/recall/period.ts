@@ -1,4 +1,5 @@
-import { dateIn, localDate } from "../notes/dates.js";
+import { dateIn, daysBefore, localDate, MONTH_NAME, NAMED_DATE } from "../notes/dates.js";
+import type { Note } from "../notes/note.js";
 
 export interface Period {
   /** Both days included. More than one range where the words can be read two ways. */
@@ -23,6 +24,16 @@ function numberOf(word: string): number {
 type Range = [Date, Date];
 type Reading = [pattern: RegExp, read: (groups: string[]) => Range[]];
 
+const noonOf = (date: string) => new Date(`${date}T12:00`);
+
+function writtenDay(written: string): Range[] {
+  const date = dateIn(written);
+  return date ? [[noonOf(date), noonOf(date)]] : [];
+}
+
+const monthFrom = (firstDay: string) =>
+  writtenDay(firstDay).map(([first]): Range => [first, new Date(first.getFullYear(), first.getMonth() + 1, 0, 12)]);
+
 /** Weeks start on Monday. */
 function readingsOn(today: Date): Reading[] {
   const [year, month, weekday] = [today.getFullYear(), today.getMonth(), (today.getDay() + 6) % 7];
@@ -38,9 +49,12 @@ function readingsOn(today: Date): Reading[] {
   const weekend = (back: number): Range => [dayOfWeek(5, back)[0], dayOfWeek(6, back)[0]];
   const names = WEEKDAYS.join("|");
   return [
+    [/(?:\bon )?(\d{4}[-/年]\d{1,2}[-/月]\d{1,2})[日号]?/, ([written]) => writtenDay(written!)],
+    [new RegExp(`(?:\\bon )?(${NAMED_DATE})`), ([written]) => writtenDay(written!)],
+    [new RegExp(`\\b(${MONTH_NAME},? \\d{4})\\b`), ([written]) => monthFrom(`1 ${written}`)],
     [
-      /(?:\bon )?(\d{4}[-/年]\d{1,2}[-/月]\d{1,2})[日号]?/,
-      ([written]) => (dateIn(written!) ? [Array<Date>(2).fill(new Date(`${dateIn(written!)}T12:00`)) as Range] : []),
+      /(\d{4}) ?年 ?(\d{1,2}|[一二三四五六七八九十]{1,2}) ?月份?/,
+      ([year, month]) => monthFrom(`${year}-${numberOf(month!)}-1`),
     ],
     [/\b(?:the )?day before yesterday\b|(大)?前天/, ([further]) => [day(further ? -3 : -2)]],
     [/\b(?:yesterday|last night)\b|昨[天日晚]/, () => [day(-1)]],
@@ -93,4 +107,13 @@ export function periodIn(query: string, today: Date): Period | undefined {
     };
   }
   return undefined;
+}
+
+/** People write of a day in the week that follows it, too. */
+const DAYS_TO_WRITE = 7;
+
+/** Only a date that the note itself gives counts: a file's may be just when it was last copied. */
+export function isDatedNear({ date, hasOwnDate }: Note, { ranges }: Period): boolean {
+  if (!hasOwnDate) return false;
+  return ranges.some(([since, until]) => date >= since && daysBefore(noonOf(date), DAYS_TO_WRITE) <= until);
 }

@@ -16,6 +16,7 @@ const english = {
   linkedFrom: (title: string, origin?: string) =>
     `linked from ${title}${origin ? `, two links away from ${origin}` : ""}`,
   fromPeriod: (words: string) => `from ${words.replace(/^on /i, "")}`,
+  datedNear: (words: string) => `dated at or just after "${words.replace(/^on /i, "")}"`,
 
   guessed: (word: string) => `No note holds "${word}", so similar words were tried.`,
   loose: "Nothing matches this closely. These passages are the nearest.",
@@ -43,6 +44,7 @@ const chinese: typeof english = {
   linksTo: (title) => `它链接到“${title}”`,
   linkedFrom: (title, origin) => `“${title}”链接了它${origin ? `，与“${origin}”相隔两个链接` : ""}`,
   fromPeriod: (words) => `来自${words}`,
+  datedNear: (words) => `日期在“${words}”或稍后`,
 
   guessed: (word) => `没有笔记含有“${word}”，已改用相近的词。`,
   loose: "没有很相关的内容，以下是最接近的段落。",

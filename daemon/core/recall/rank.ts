@@ -5,6 +5,7 @@ import type { MeaningMatches } from "./by-meaning.js";
 import type { MentionHit } from "./by-mention.js";
 import type { Catalog } from "./catalog.js";
 import type { IndexedNote } from "./keywords.js";
+import { isDatedNear, type Period } from "./period.js";
 import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 
 /** What each route found among the notes that may be results. A route that is off has nothing here. */
@@ -13,6 +14,8 @@ export interface Matches {
   keyword?: KeywordMatches;
   meaning?: MeaningMatches;
   mentions?: Map<VaultPath, MentionHit>;
+  /** The days that a question names. */
+  period?: Period;
 }
 
 export interface RankedNote {
@@ -22,11 +25,15 @@ export interface RankedNote {
   keyword: number;
   meaning: number;
   mention: number;
-  link?: LinkHit;
+  link: number;
+  linkedBy?: LinkHit;
 }
 
 /** A writer wants their own material first, and most words of a conversation are the assistant's. */
 const CONVERSATION_FOR_DRAFT = 0.6;
+
+/** The share of a mention's score that is not passed on. */
+const IN_PASSING = 0.8;
 
 const byScore = (a: RankedNote, b: RankedNote) =>
   b.score - a.score || (a.indexed.note.path < b.indexed.note.path ? -1 : 1);
@@ -34,13 +41,13 @@ const byScore = (a: RankedNote, b: RankedNote) =>
 /** Adds up the routes' scores, each scaled to its best, then lets the leaders pass some along their links. */
 export function rankNotes(
   catalog: Catalog,
-  { type, keyword, meaning, mentions }: Matches,
+  { type, keyword, meaning, mentions, period }: Matches,
   isOpen: (path: VaultPath) => boolean,
 ): RankedNote[] {
   const weights = BY_QUERY[type];
   const ranked = new Map<IndexedNote, RankedNote>();
-  const credit = (indexed: IndexedNote, amount: number, part?: "keyword" | "meaning" | "mention") => {
-    const entry = ranked.get(indexed) ?? { indexed, score: 0, keyword: 0, meaning: 0, mention: 0 };
+  const credit = (indexed: IndexedNote, amount: number, part?: "keyword" | "meaning" | "mention" | "link") => {
+    const entry = ranked.get(indexed) ?? { indexed, score: 0, keyword: 0, meaning: 0, mention: 0, link: 0 };
     ranked.set(indexed, entry);
     entry.score += amount;
     if (part) entry[part] = amount;
@@ -58,9 +65,12 @@ export function rankNotes(
       if (hit) credit(indexed, (trust * hit.score) / best.score, "keyword");
     }
   }
-  for (const [indexed, { score }] of meaning?.hits ?? []) credit(indexed, score, "meaning");
-  for (const entry of type === "draft" ? ranked.values() : []) {
-    if (catalog.layout.kindOf(entry.indexed.note.path) === "conversation") entry.score *= CONVERSATION_FOR_DRAFT;
+  const meant = type === "draft" ? meaning?.wholeNoteHits() : meaning?.hits;
+  for (const [indexed, { score }] of meant ?? []) credit(indexed, weights.meaning * score, "meaning");
+  for (const entry of ranked.values()) {
+    const { note } = entry.indexed;
+    if (type === "draft" && catalog.layout.kindOf(note.path) === "conversation") entry.score *= CONVERSATION_FOR_DRAFT;
+    if (period && isDatedNear(note, period)) entry.score *= WEIGHTS.dated;
   }
   if (!mentions) return inOrder();
 
@@ -68,14 +78,22 @@ export function rankNotes(
   for (const [path, { strength }] of mentions) {
     credit(catalog.notes.get(path)!, bestMatch * weights.mention * strength, "mention");
   }
-  const leaders = inOrder().slice(0, weights.leaders);
-  const top = leaders[0]?.score ?? 1;
-  const seeds = new Map(leaders.map(({ indexed, score }) => [indexed.note.path, score / top]));
+  const top = inOrder()[0]?.score ?? 1;
+  const seeds = seedsOf(inOrder(), mentions, type);
   for (const [path, hit] of spreadAlongLinks(catalog.graph, seeds, isOpen)) {
-    credit(catalog.notes.get(path)!, top * hit.score).link = hit;
-  }
-  for (const entry of ranked.values()) {
-    entry.score *= 1 + WEIGHTS.backlinks * Math.log1p(catalog.graph.backlinks(entry.indexed.note.path).length);
+    credit(catalog.notes.get(path)!, top * weights.links * hit.score, "link").linkedBy = hit;
   }
   return inOrder();
+}
+
+/** The notes whose links are followed, scaled to the best. A draft names much in passing, which leads nowhere. */
+function seedsOf(ranked: RankedNote[], mentions: Map<VaultPath, MentionHit>, type: QueryType): Map<VaultPath, number> {
+  const leaders = ranked
+    .map(({ indexed: { note }, score, mention }) => {
+      const isInPassing = type === "draft" && mentions.get(note.path)?.name !== undefined;
+      return { path: note.path, score: isInPassing ? score - IN_PASSING * mention : score };
+    })
+    .sort((a, b) => b.score - a.score)
+    .slice(0, BY_QUERY[type].leaders);
+  return new Map(leaders.map(({ path, score }) => [path, score / leaders[0]!.score]));
 }

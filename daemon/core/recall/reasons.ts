@@ -3,6 +3,7 @@ import { hasCjk } from "../text/script.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
 import type { LinkHit } from "./by-links.js";
 import type { Catalog } from "./catalog.js";
+import { isDatedNear } from "./period.js";
 import type { Phrases } from "./phrases.js";
 import type { Matches } from "./rank.js";
 import type { Pick } from "./select.js";
@@ -18,7 +19,7 @@ export function reasonsFor(
   catalog: Catalog,
   { query, isLoose, say }: { query: string; isLoose: boolean; say: Phrases },
 ): RecallResult["why"] {
-  const { indexed, link } = ranked;
+  const { indexed, linkedBy } = ranked;
   const titleOf = (path: VaultPath) => catalog.notes.get(path)?.note.title ?? noteNameOf(path);
   const isDraft = matches.type === "draft";
   const reasons: (RecallResult["why"][number] & { share: number })[] = [];
@@ -49,7 +50,11 @@ export function reasonsFor(
       share: ranked.mention,
     });
   }
-  if (link) reasons.push({ route: "links", detail: describeLink(link, titleOf, say), share: link.score });
+  if (linkedBy) reasons.push({ route: "links", detail: describeLink(linkedBy, titleOf, say), share: ranked.link });
+  if (matches.period && isDatedNear(indexed.note, matches.period)) {
+    const detail = say.datedNear(matches.period.words);
+    reasons.push({ route: "keyword", detail, share: ranked.keyword + ranked.meaning });
+  }
 
   return reasons
     .sort((a, b) => b.share - a.share)

@@ -13,6 +13,7 @@ import type { Catalog } from "./catalog.js";
 import { filtersOf } from "./filters.js";
 import type { IndexedNote } from "./keywords.js";
 import { copiesOfQuery } from "./own-draft.js";
+import type { Period } from "./period.js";
 import { phrasesIn } from "./phrases.js";
 import { bodyOf } from "./query.js";
 import { type Matches, rankNotes } from "./rank.js";
@@ -27,19 +28,31 @@ const LOOSE_LIMIT = 3;
 export const LONGEST_QUESTION = 250;
 
 /** The passages that bear on a question, a topic or a draft, best first. Without `embedded`, meaning plays no part. */
-export function recall(catalog: Catalog, request: RecallRequest, embedded?: EmbeddedQuery): Output<"recall"> {
+export function recall(
+  catalog: Catalog,
+  request: RecallRequest,
+  embedded?: EmbeddedQuery,
+  period?: Period,
+): Output<"recall"> {
   const { routes = [...ROUTES] } = request;
   const query = bodyOf(cleanText(request.query));
   const filters = filtersOf(request, catalog.layout);
-  const keyword = matchKeywords(catalog.keywords, queryTermsOf(plainText(query)), ({ note }) => filters.admits(note));
+  const isLong = readingLength(query) > LONGEST_QUESTION;
+  const terms = queryTermsOf(plainText(query));
+  const keyword = matchKeywords(
+    catalog.keywords,
+    terms,
+    ({ note }) => filters.admits(note),
+    isLong ? "draft" : "question",
+  );
   const copies = copiesOfQuery(query, request.draft ?? false, keyword, catalog.layout);
   for (const copy of copies) keyword.hits.delete(copy);
   const admits = (indexed: IndexedNote | undefined) =>
     indexed !== undefined && filters.admits(indexed.note) && !copies.includes(indexed);
   const isOpen = (path: VaultPath) => admits(catalog.notes.get(path));
 
-  const isDraft = request.draft ?? (copies.length > 0 || readingLength(query) > LONGEST_QUESTION);
-  const matches: Matches = { type: isDraft ? "draft" : "question" };
+  const isDraft = request.draft ?? (copies.length > 0 || isLong);
+  const matches: Matches = { type: isDraft ? "draft" : "question", period };
   if (routes.includes("keyword")) matches.keyword = keyword;
   if (routes.includes("semantic") && embedded) {
     matches.meaning = matchMeaning(catalog, embedded, admits);
@@ -47,7 +60,7 @@ export function recall(catalog: Catalog, request: RecallRequest, embedded?: Embe
   if (routes.includes("links")) {
     matches.mentions = new Map([...matchMentions(catalog, query)].filter(([path]) => isOpen(path)));
   }
-  const bearing = bearingOf(matches, embedded?.isPartial ?? false);
+  const bearing = bearingOf(matches, query, embedded?.isPartial ?? false);
   if (bearing === "none") return { results: [], match: bearing, notices: [] };
 
   const say = phrasesIn(request.language);

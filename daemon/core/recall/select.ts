@@ -68,7 +68,7 @@ function picksFrom(
   );
   // A link earns a note one passage; more must be earned by what it says.
   const own = ranked.keyword + ranked.meaning + ranked.mention;
-  const earned = own / (own + (ranked.link?.score ?? 0));
+  const earned = own / (own + ranked.link);
   const discount = (fit: number, rank: number) =>
     rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
   return wanted

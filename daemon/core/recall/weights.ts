@@ -1,9 +1,7 @@
 /** One setting for every vault. docs/recall.md says how they were chosen and what they score. */
 export const WEIGHTS = {
-  /** BM25's saturation, and its length penalty for notes and for passages. */
-  k1: 1.2,
-  noteLength: 0.75,
-  passageLength: 0.5,
+  /** BM25 of a passage. */
+  passage: { saturation: 1.2, lengthPenalty: 0.5 },
   /** A word in a note's name, aliases or tags counts as this many in its text. */
   label: 2,
   /** A single Chinese character, next to 1 for a pair or a word. */
@@ -15,13 +13,12 @@ export const WEIGHTS = {
   nestedName: 0.3,
   shortenedName: 0.6,
 
-  /** What a leading note passes on: to notes it links, to notes that link it, and on a second hop. */
-  outgoing: 0.6,
-  incoming: 0.1,
+  /** What a leading note passes to notes that link it, and on a second hop, next to 1 for the notes that it links. */
+  incoming: 1 / 6,
   secondHop: 0.3,
-  /** Scores grow by this much for each e-fold of backlinks. */
-  backlinks: 0.1,
 
+  /** The factor for a note from the days that a question names. */
+  dated: 2,
   /** Meaning against keywords, in choosing among one note's passages. */
   passageMeaning: 1.5,
   /** Passages under this share of the best score are padding. */
@@ -30,11 +27,27 @@ export const WEIGHTS = {
 
 /**
  * A question is answered in depth, by the few notes that hold its words. A draft wants breadth, and names what it
- * is about; most of its words are beside the point for any one note.
+ * is about. Most of its words are beside the point for any one note, and a long note holds many of them by chance.
  */
 export const BY_QUERY = {
-  question: { fullCoverage: 0.25, mention: 0.5, leaders: 5, furtherPassage: 0.92 },
-  draft: { fullCoverage: 0.05, mention: 0.7, leaders: 10, furtherPassage: 0.6 },
+  question: {
+    note: { saturation: 1.2, lengthPenalty: 0.75 },
+    fullCoverage: 0.25,
+    meaning: 0.8,
+    mention: 0.5,
+    leaders: 5,
+    links: 0.7,
+    furtherPassage: 0.92,
+  },
+  draft: {
+    note: { saturation: 3, lengthPenalty: 1 },
+    fullCoverage: 0.05,
+    meaning: 0.7,
+    mention: 0.7,
+    leaders: 40,
+    links: 0.35,
+    furtherPassage: 0.6,
+  },
 };
 
 export type QueryType = keyof typeof BY_QUERY;

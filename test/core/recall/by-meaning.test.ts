@@ -54,3 +54,15 @@ test("a passage is found once it is embedded, and by its new place after a clear
   expect(closest(vectors, vectorOf(100))[0]).toBe("50.md");
   expect(closest(vectors, vectorOf(4))).not.toContain("2.md");
 });
+
+test("read whole, a note that is close throughout leads one with a single closer passage", () => {
+  const [query, other] = [vectorOf(0), vectorOf(3000)];
+  const leaning = (share) => pack(normalised(query.map((value, i) => value + share * other[i])));
+  const vectors = new VectorIndex(DIMENSIONS);
+  [pack(query), pack(other), leaning(0.5), leaning(0.6)].forEach((vector, hash) => vectors.set(hash, vector));
+  const meaning = matchMeaning(catalog, { vectors, sections: [query] }, () => true);
+  const pathsOf = (hits) => [...hits.keys()].map(({ note }) => note.path);
+
+  expect(pathsOf(meaning.hits)).toEqual(["0.md", "1.md"]);
+  expect(pathsOf(meaning.wholeNoteHits())).toEqual(["1.md", "0.md"]);
+});
