@@ -1,4 +1,5 @@
 import { hasCjk } from "../text/script.js";
+import { isDatedNear } from "./period.js";
 import type { Matches } from "./rank.js";
 
 export type Bearing = "none" | "loose" | "clear";
@@ -23,7 +24,7 @@ const LEAST_COVERAGE = { short: 0.2, long: 0.04 };
  * looks at evidence that means the same in any vault. In doubt it says "loose": a missed note costs more.
  */
 export function bearingOf(
-  { type, keyword, meaning, mentions }: Matches,
+  { type, keyword, meaning, mentions, period }: Matches,
   query: string,
   isMeaningPartial: boolean,
 ): Bearing {
@@ -45,7 +46,9 @@ export function bearingOf(
       ([note, { coverage }]) => coverage >= CLEAR_COVERAGE && keyword!.passageCoverage(note) >= CLEAR_COVERAGE,
     );
   if (isClear) return "clear";
-  if (isNamed || closest >= MEANING.loose) return "loose";
+  // The words of a date stand in no note, and would make the rest of the question seem a small part of it.
+  const isDated = period && worded.some(([{ note }]) => isDatedNear(note, period));
+  if (isNamed || isDated || closest >= MEANING.loose) return "loose";
   if (meaning && !isMeaningPartial) return "none";
   const least = Math.max(LEAST_COVERAGE.long, Math.min(LEAST_COVERAGE.short, 1 / (keyword?.wordCount ?? 1)));
   return named.length > 0 || worded.some(([, { coverage }]) => coverage >= least) ? "loose" : "none";
