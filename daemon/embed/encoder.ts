@@ -29,6 +29,8 @@ export async function loadEncoder(folder: string, usage: Usage): Promise<Encoder
   const session = await runtime.InferenceSession.create(join(folder, MODEL_FILES.onnx), {
     intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()),
     logSeverityLevel: 3,
+    // Its threads would go on spinning after a run, just when the daemon needs a core to rank the results.
+    extra: { session: { force_spinning_stop: "1" } },
   });
 
   // One text a run: nothing is spent on padding, and a vector never depends on its neighbours in a batch.

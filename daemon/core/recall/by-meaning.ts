@@ -37,10 +37,12 @@ const USUAL_RANK = 50;
 /** Unrelated texts come this close by chance, in a vault of any size. */
 const CHANCE = 0.15;
 
-/** How many notes, the nearest by a rough measure, are compared in full. */
-const SHORTLIST = 1000;
-/** How many of those are compared passage by passage with each section. */
+/** How many notes, the nearest by a rough measure, are compared in full: more where more passages crowd in by chance. */
+const shortlistFor = (passages: number) => Math.max(300, 2 * Math.sqrt(passages));
+/** For how many of those every passage is compared. */
 const READ_WHOLE = 150;
+/** How many of each one's closest passages are also compared with the query's sections, one by one. */
+const READ_BY_SECTION = 3;
 
 export function matchMeaning(
   catalog: Catalog,
@@ -53,24 +55,25 @@ export function matchMeaning(
     const notes = catalog.notesHolding(hash).filter((note) => closest.has(note) || isWanted(note));
     const closeness = notes.length > 0 ? vectors.similarity(hash, whole) : 0;
     for (const note of notes) closest.set(note, Math.max(closeness, closest.get(note) ?? 0));
-    if (closest.size >= SHORTLIST) break;
+    if (closest.size >= shortlistFor(vectors.size)) break;
   }
   const near = nearestFirst([...closest].map(([note, closeness]) => ({ note, closeness })));
-  const passageCloseness: MeaningMatches["passageCloseness"] = ({ note }, passage) =>
-    Math.max(...sections.map((section) => vectors.similarity(note.passages[passage]!.hash, section)));
-  const asWhole = (note: IndexedNote) => {
-    const each = note.note.passages.map((_, at) => passageCloseness(note, at));
-    const [best, sum] = [each.reduce((a, b) => Math.max(a, b)), each.reduce((a, b) => a + b)];
-    return { note, closeness: (best + sum / each.length) / 2 };
+  const toSections = (hash: number) => Math.max(...sections.map((section) => vectors.similarity(hash, section)));
+  const asWhole = ({ note }: Near) => {
+    const each = note.note.passages.map(({ hash }) => ({ hash, closeness: vectors.similarity(hash, whole) }));
+    const mean = each.reduce((sum, { closeness }) => sum + closeness, 0) / each.length;
+    const best = nearestFirst(each).slice(0, READ_BY_SECTION);
+    return { note, closeness: (Math.max(...best.map(({ hash }) => toSections(hash))) + mean) / 2 };
   };
   return {
     hits: hitsAmong(near),
-    wholeNoteHits: () => hitsAmong(nearestFirst(near.slice(0, READ_WHOLE).map(({ note }) => asWhole(note)))),
-    passageCloseness,
+    wholeNoteHits: () => hitsAmong(nearestFirst(near.slice(0, READ_WHOLE).map(asWhole))),
+    passageCloseness: ({ note }, passage) => toSections(note.passages[passage]!.hash),
   };
 }
 
-const nearestFirst = (notes: Near[]) => notes.sort((a, b) => b.closeness - a.closeness);
+const nearestFirst = <Item extends { closeness: number }>(items: Item[]) =>
+  items.sort((a, b) => b.closeness - a.closeness);
 
 function hitsAmong(near: Near[]): Map<IndexedNote, MeaningHit> {
   const top = near[0]?.closeness ?? 0;

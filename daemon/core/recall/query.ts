@@ -7,7 +7,8 @@ import { cleanText } from "../text/lines.js";
 import { readingLength } from "../text/script.js";
 
 const SECTION_LENGTH = 700;
-const LONGEST_SECTION = 1500;
+/** The model's time goes by length, and a section's opening tells its subject: the sections share this much, or get the least. */
+const EMBEDDED = { inAll: 1400, least: 350 };
 const MOST_SECTIONS = 8;
 
 /** "What have I written about…" is how one asks, and would otherwise be searched for. */
@@ -36,7 +37,8 @@ export function sectionsOf(query: string): string[] {
     } else sections.push(prose);
   }
   const kept = Math.min(sections.length, MOST_SECTIONS);
+  const share = Math.max(EMBEDDED.least, EMBEDDED.inAll / kept);
   return Array.from({ length: kept }, (_, at) => sections[Math.floor((at * sections.length) / kept)]!)
-    .map((section) => section.slice(0, LONGEST_SECTION))
+    .map((section) => section.slice(0, (share * section.length) / readingLength(section)))
     .filter(Boolean);
 }

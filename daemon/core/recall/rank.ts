@@ -54,6 +54,7 @@ export function rankNotes(
     return entry;
   };
   const inOrder = () => [...ranked.values()].sort(byScore);
+  const topScore = () => [...ranked.values()].reduce((most, { score }) => Math.max(most, score), 0);
 
   const [best] = keyword?.hits.values() ?? [];
   if (keyword && best) {
@@ -74,12 +75,12 @@ export function rankNotes(
   }
   if (!mentions) return inOrder();
 
-  const bestMatch = Math.max(1, inOrder()[0]?.score ?? 0);
+  const bestMatch = Math.max(1, topScore());
   for (const [path, { strength }] of mentions) {
     credit(catalog.notes.get(path)!, bestMatch * weights.mention * strength, "mention");
   }
-  const top = inOrder()[0]?.score ?? 1;
-  const seeds = seedsOf(inOrder(), mentions, type);
+  const top = topScore();
+  const seeds = seedsOf([...ranked.values()], mentions, type);
   for (const [path, hit] of spreadAlongLinks(catalog.graph, seeds, isOpen)) {
     credit(catalog.notes.get(path)!, top * weights.links * hit.score, "link").linkedBy = hit;
   }
@@ -93,7 +94,7 @@ function seedsOf(ranked: RankedNote[], mentions: Map<VaultPath, MentionHit>, typ
       const isInPassing = type === "draft" && mentions.get(note.path)?.name !== undefined;
       return { path: note.path, score: isInPassing ? score - IN_PASSING * mention : score };
     })
-    .sort((a, b) => b.score - a.score)
+    .sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1))
     .slice(0, BY_QUERY[type].leaders);
   return new Map(leaders.map(({ path, score }) => [path, score / leaders[0]!.score]));
 }

@@ -12,6 +12,8 @@ export interface Pick {
 }
 
 const NEAR_DUPLICATE = 0.8;
+/** How many notes past those needed are opened, where copies drop out. */
+const SPARE_NOTES = 20;
 const SUBSTANTIAL_TERMS = 15;
 /** Properties are seldom worth quoting, so they stand for a note only when they are clearly what matched. */
 const PROPERTIES_FIT = 0.5;
@@ -23,25 +25,29 @@ export function selectPassages(
   limit: number,
   isWanted: (note: Note, passage: Passage) => boolean,
 ): Pick[] {
-  const offered: Pick[] = [];
-  let notesOffered = 0;
-  for (const ranked of notes) {
-    const picks = picksFrom(ranked, matches, (passage) => isWanted(ranked.indexed.note, passage)).slice(0, limit);
-    offered.push(...picks);
-    // Some to spare, since copies drop out below.
-    if (picks.length > 0 && ++notesOffered >= 2 * limit + 20) break;
-  }
-  offered.sort((a, b) => b.score - a.score);
-
   const chosen: (Pick & { wording: Set<string> })[] = [];
-  for (const pick of offered) {
-    if (chosen.length === limit || pick.score < WEIGHTS.tail * offered[0]!.score) break;
+  const offersOf = (ranked: RankedNote) =>
+    picksFrom(ranked, matches, (passage) => isWanted(ranked.indexed.note, passage)).slice(0, limit);
+  for (const pick of bestFirst(notes, offersOf, 2 * limit + SPARE_NOTES)) {
+    if (pick.score < WEIGHTS.tail * (chosen[0]?.score ?? 0)) break;
     const wording = wordingOf(pick.passage.values ?? pick.passage.text);
-    if (!chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE)) {
-      chosen.push({ ...pick, wording });
-    }
+    if (chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE)) continue;
+    if (chosen.push({ ...pick, wording }) === limit) break;
   }
   return chosen;
+}
+
+/** No passage scores more than its note, so a note is opened only once those before it have nothing better left. */
+function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => Pick[], mostNotes: number): Generator<Pick> {
+  let waiting: Pick[] = [];
+  let opened = 0;
+  for (const ranked of notes) {
+    while (waiting[0] && waiting[0].score >= ranked.score) yield waiting.shift()!;
+    const offers = offersOf(ranked);
+    waiting = [...waiting, ...offers].sort((a, b) => b.score - a.score);
+    if (offers.length > 0 && ++opened === mostNotes) break;
+  }
+  yield* waiting;
 }
 
 function picksFrom(
