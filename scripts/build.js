@@ -47,6 +47,7 @@ export async function build(root) {
     entryPoints: {
       notewell: "daemon/serve/cli/main.ts",
       "embed-worker": "daemon/embed/worker.ts",
+      "watch-worker": "daemon/disk/watch-worker.ts",
       "feed-worker": "daemon/sources/feeds/worker.ts",
     },
     outdir: dist,

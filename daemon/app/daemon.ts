@@ -1,6 +1,7 @@
 import { isWithin } from "../core/vault/paths.js";
 import { watchVault } from "../disk/watcher.js";
 import { AutoCommit } from "./auto-commit.js";
+import { installation } from "./installation.js";
 import { LearningSchedule } from "./learning/schedule.js";
 import type { Session } from "./session.js";
 import { SyncSchedule } from "./sync/schedule.js";
@@ -8,6 +9,8 @@ import { TriggerSchedule } from "./triggers/schedule.js";
 
 /** Watchers drop events now and then, and see none on some network drives. */
 const SWEEP_MS = 60_000;
+/** A sweep looks at every file, so a larger vault waits a turn longer for each this many notes. */
+const NOTES_A_TURN = 20_000;
 const AFTER_TICK_MS = 6000;
 const SAVE_MS = 30 * 60_000;
 
@@ -20,13 +23,17 @@ export function keepRunning(session: Session): { deliveryQueued(): void; close()
   let syncing: SyncSchedule | undefined;
   let triggers: TriggerSchedule | undefined;
   let isClosed = false;
-  let sweepsSinceFailure = 0;
+  let isWatchBroken = false;
+  let turns = 0;
+  let turnsSinceFailure = 0;
 
   const sweep = setInterval(() => {
-    void indexer.sweep();
-    // After 1, 2, 4 sweeps and so on, since each try may download the model again.
-    sweepsSinceFailure = semantic.hasFailed ? sweepsSinceFailure + 1 : 0;
-    if (Number.isInteger(Math.log2(sweepsSinceFailure))) void semantic.catchUp();
+    if (isWatchBroken || ++turns % Math.ceil((indexer.catalog.notes.size + 1) / NOTES_A_TURN) === 0) {
+      void indexer.sweep();
+    }
+    // After 1, 2, 4 turns and so on, since each try may download the model again.
+    turnsSinceFailure = semantic.hasFailed ? turnsSinceFailure + 1 : 0;
+    if (Number.isInteger(Math.log2(turnsSinceFailure))) void semantic.catchUp();
   }, SWEEP_MS);
   const save = setInterval(() => void indexer.save(), SAVE_MS);
 
@@ -50,12 +57,15 @@ export function keepRunning(session: Session): { deliveryQueued(): void; close()
     learning = new LearningSchedule(session, syncing.started);
     triggers = new TriggerSchedule(session, syncing.started);
     // Started after the catch-up, which it would slow; a second look then covers the gap between the two.
-    watcher = watchVault(vault, {
+    watcher = watchVault(vault, installation.watchWorker, {
       changed: (path) => {
         void indexer.refresh(path).then(() => commits.edited());
       },
       ready: () => void indexer.sweep().then(() => indexer.save()),
-      failed: (problem) => session.faults.set(".", `changes are noticed only once a minute: ${problem}`),
+      failed: (problem) => {
+        isWatchBroken = true;
+        session.faults.set(".", `changes are noticed only once a minute: ${problem}`);
+      },
     });
   })();
 

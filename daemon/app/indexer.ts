@@ -178,6 +178,7 @@ export class Indexer {
     else this.faults.delete(this.vault.appSettingsPath());
 
     const stale = new Map<VaultPath, FoundFile | undefined>();
+    const pace = new Pace();
     for (const scope of scopes) {
       const listing = await scan(this.vault, scope);
       this.budget.update(scope, listing.files, catalog.layout.conversations, this.settings.searchedConversationsMB);
@@ -186,12 +187,14 @@ export class Indexer {
       const isSameFile = files.has(scope) && listing.files.has(scope);
       for (const path of isSameFile ? [] : files.keys()) {
         if (isWithin(path, scope) && !listing.files.has(path)) stale.set(path, undefined);
+        if (pace.isDue) await pace.pause();
       }
       for (const [path, found] of listing.files) {
         const isPutOff = this.isImporting && !catalog.notes.has(path) && isWithin(path, catalog.layout.conversations);
         const isSearched = isNotePath(path) && !isPutOff && !exclusions.excludes(path) && !this.budget.excludes(path);
         const stamp = isSearched ? found.stamp : TARGET_ONLY;
         if (files.get(path)?.stamp !== stamp) stale.set(path, { ...found, stamp });
+        if (pace.isDue) await pace.pause();
       }
     }
     return stale;

@@ -1,5 +1,3 @@
-const SLICE_MS = 10;
-
 /** Work that can be paused at each `yield`. */
 export type Steps<Result = void> = Generator<void, Result>;
 
@@ -21,10 +19,13 @@ export function* mapInSteps<Item, Result>(items: Item[], map: (item: Item, at: n
 export class Slices {
   private sliceStart = performance.now();
 
-  constructor(private readonly makeWay: () => Promise<unknown>) {}
+  constructor(
+    private readonly makeWay: () => Promise<unknown>,
+    private readonly sliceMs = 10,
+  ) {}
 
   get isDue(): boolean {
-    return performance.now() - this.sliceStart > SLICE_MS;
+    return performance.now() - this.sliceStart > this.sliceMs;
   }
 
   async pause(): Promise<void> {

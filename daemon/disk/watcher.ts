@@ -1,36 +1,33 @@
-import { relative, sep } from "node:path";
-import { watch } from "chokidar";
-import { isHidden, type VaultPath } from "../core/vault/paths.js";
+import { Worker } from "node:worker_threads";
+import type { VaultPath } from "../core/vault/paths.js";
 import { SETTINGS_PATH } from "../core/vault/settings.js";
-import { causeOf, codeOf } from "./files.js";
+import { causeOf } from "./files.js";
 import type { VaultFolder } from "./vault-folder.js";
 
-export interface WatchEvents {
+export interface WatchOrder {
+  root: string;
+  /** Hidden files that are watched all the same. */
+  settingsFiles: VaultPath[];
+}
+
+export type WatchNews = { type: "changed"; path: VaultPath } | { type: "ready" } | { type: "failed"; problem: string };
+
+interface WatchEvents {
   /** Something at or below the path may have changed. Events are hints: the disk has the last word. */
   changed(path: VaultPath): void;
   ready(): void;
   failed(problem: string): void;
 }
 
-export function watchVault(vault: VaultFolder, events: WatchEvents): { close(): Promise<void> } {
-  const pathOf = (file: string) => relative(vault.root, file).split(sep).join("/").normalize("NFC");
-  const settingsFiles = [SETTINGS_PATH, vault.appSettingsPath()];
-  const isWatched = (path: VaultPath) =>
-    !isHidden(path) || settingsFiles.some((file) => `${file}/`.startsWith(`${path}/`));
-  return watch(vault.root, {
-    ignored: (file) => !isWatched(pathOf(file)),
-    ignoreInitial: true,
-    ignorePermissionErrors: true,
-    followSymlinks: false,
-    atomic: false,
-  })
-    .on("all", (_, file) => events.changed(pathOf(file)))
-    .on("ready", () => events.ready())
-    .on("error", (error) =>
-      events.failed(
-        codeOf(error) === "ENOSPC"
-          ? "the system's limit on watched folders is reached; raise fs.inotify.max_user_watches"
-          : causeOf(error),
-      ),
-    );
+/** On a thread of its own, since its first look at a large vault would hold up queries for seconds. */
+export function watchVault(vault: VaultFolder, workerFile: string, events: WatchEvents): { close(): Promise<unknown> } {
+  const order: WatchOrder = { root: vault.root, settingsFiles: [SETTINGS_PATH, vault.appSettingsPath()] };
+  const worker = new Worker(workerFile, { workerData: order, execArgv: [] })
+    .on("error", (error) => events.failed(causeOf(error)))
+    .on("message", (news: WatchNews) => {
+      if (news.type === "changed") events.changed(news.path);
+      else if (news.type === "ready") events.ready();
+      else events.failed(news.problem);
+    });
+  return { close: () => worker.removeAllListeners("message").terminate() };
 }
