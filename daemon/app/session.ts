@@ -51,6 +51,7 @@ export class Session {
   readonly onSync: (report: SyncReport) => void;
   /** Set by the daemon, which syncs after it. */
   afterCommit: () => void = () => undefined;
+  hasIndexedOnce = false;
   private syncer: Syncer | undefined;
   private firstIndex: Promise<void> | undefined;
   private learner: Learner | undefined;
@@ -71,6 +72,7 @@ export class Session {
   /** The index, once it holds every change seen so far. It is built on first use. */
   async catalog(): Promise<Catalog> {
     await (this.firstIndex ??= this.indexer.refresh());
+    this.hasIndexedOnce = true;
     await this.indexer.settled();
     return this.indexer.catalog;
   }

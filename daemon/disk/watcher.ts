@@ -22,7 +22,9 @@ interface WatchEvents {
 /** On a thread of its own, since its first look at a large vault would hold up queries for seconds. */
 export function watchVault(vault: VaultFolder, workerFile: string, events: WatchEvents): { close(): Promise<unknown> } {
   const order: WatchOrder = { root: vault.root, settingsFiles: [SETTINGS_PATH, vault.appSettingsPath()] };
-  const worker = new Worker(workerFile, { workerData: order, execArgv: [] })
+  // Left to itself, a thread keeps tens of megabytes for new objects.
+  const resourceLimits = { maxYoungGenerationSizeMb: 2 };
+  const worker = new Worker(workerFile, { workerData: order, execArgv: [], resourceLimits })
     .on("error", (error) => events.failed(causeOf(error)))
     .on("message", (news: WatchNews) => {
       if (news.type === "changed") events.changed(news.path);

@@ -155,3 +155,19 @@ test("the day that a file was saved is not its note's date to a question", async
 
   expect(results.map(({ why }) => why)).toEqual([[{ route: "keyword", detail: 'matches "rye", "flour"' }]]);
 });
+
+test("a daemon answers from what it has while a huge note is indexed, and says so", async () => {
+  const vault = notesIn(NOTES);
+  await vault.session.catalog();
+  vault.session.daemon = { pid: process.pid };
+  vault.write("Huge.md", Array.from({ length: 30_000 }, (_, at) => `Rye loaf ${at}, after [[Bread]].`).join("\n\n"));
+  const indexed = vault.session.indexer.refresh("Huge.md");
+  const meanwhile = await vault.recall({ query: "rye", routes: ["keyword"] });
+  await indexed;
+
+  expect(meanwhile).toMatchObject({
+    results: [{ path: "Bread.md" }],
+    notices: [expect.stringMatching(/being indexed/)],
+  });
+  expect(await vault.paths("rye")).toContain("Huge.md");
+});

@@ -12,6 +12,8 @@ export interface LinkHit {
 }
 
 const SECOND_HOP_SEEDS = 5;
+/** Backlinks are costly to work out, and what the later seeds would pass along them is too little to count. */
+const INCOMING_SEEDS = 5;
 
 /** The few best matches decide, and the many after them only add their weight. */
 const voteOf = (score: number) => score ** 3;
@@ -36,10 +38,12 @@ export function spreadAlongLinks(
       hits.set(path, { ...strongest, score: (known?.score ?? 0) + share });
     }
   };
-  for (const [neighbour, score] of seeds) {
+  for (const [rank, [neighbour, score]] of [...seeds].entries()) {
     const amount = voteOf(score);
     pass(amount, graph.links(neighbour), { neighbour, direction: "from" });
-    pass(WEIGHTS.incoming * amount, graph.backlinks(neighbour), { neighbour, direction: "to" });
+    if (rank < INCOMING_SEEDS) {
+      pass(WEIGHTS.incoming * amount, graph.backlinks(neighbour), { neighbour, direction: "to" });
+    }
   }
   const reached = [...hits].filter(([path]) => !seeds.has(path)).sort(([, a], [, b]) => b.score - a.score);
   for (const [neighbour, hit] of reached.slice(0, SECOND_HOP_SEEDS)) {

@@ -6,6 +6,7 @@ import { keepEmbeddings, lendEmbeddings } from "./embeddings.js";
 const LONGEST_QUESTION = 250;
 const LONGEST_DRAFT = 2000;
 const SAVES = 21;
+const NEW_NOTES = 1000;
 
 /** The sets' notes in turn, then again in other folders with their long words changed, so that the vocabulary grows. */
 function* notesFrom(sets, count) {
@@ -37,6 +38,29 @@ async function fromSaveToFound(vault, paths) {
   return quantile(times, 0.5);
 }
 
+/** Asks for as long as a folder of new passages is being embedded. */
+async function whileEmbedding(vault, questions) {
+  const { notes, semantic } = await vault.settled();
+  if (semantic === "off") return undefined;
+  const unseen = Date.now().toString(36);
+  for (let at = 0; at < NEW_NOTES; at++) {
+    vault.write(
+      `New/${at}.md`,
+      `${unseen} ${questions
+        .slice(at % 50)
+        .slice(0, 6)
+        .join(" ")}`,
+    );
+  }
+  await vault.until(async () => (await vault.ask("status")).notes === notes + NEW_NOTES, 250);
+  const times = [];
+  for (const query of questions) {
+    const ms = await timed(() => vault.ask("recall", { query: `${query}?` }));
+    if ((await vault.ask("status")).semantic === "indexing") times.push(ms);
+  }
+  return quantile(times, 0.95);
+}
+
 export async function measureSpeed(sets, { notes, embeddings }) {
   const asked = sets.flatMap(({ queries }) => queries.slice(0, 100).map(({ query }) => query.slice(0, LONGEST_DRAFT)));
   const [vault, kept] = [new RunningVault(), embeddings && join(embeddings, "speed")];
@@ -64,6 +88,7 @@ export async function measureSpeed(sets, { notes, embeddings }) {
     );
     figures["from a save to being found, median, ms"] = await fromSaveToFound(vault, paths.slice(0, SAVES));
     if (process.platform !== "win32") figures["memory, MB"] = await vault.megabytes();
+    figures["a question while embedding, p95, ms"] = await whileEmbedding(vault, asked.filter(isQuestion));
   } finally {
     keepEmbeddings(kept, vault);
     await vault.remove();
