@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { exactText } from "../../core/changes/overlay.js";
-import { TURN_ID } from "../../core/conversations/read-archived.js";
+import { isOffRecord, TURN_ID } from "../../core/conversations/read-archived.js";
 import { isConflictCopy } from "../../core/merge/conflict-copy.js";
 import type { Layout } from "../../core/vault/layout.js";
 import { noteNameOf, type VaultPath } from "../../core/vault/paths.js";
@@ -20,7 +20,6 @@ interface IndexedConversation {
   turns: string[];
 }
 
-const OFF_RECORD = /^learn: *["']?false/m;
 const TURN_IDS = new RegExp(TURN_ID, "gm");
 
 /** Which turns the archive holds, and which it once held. It needs no search index, so a huge export does not build one. */
@@ -60,7 +59,7 @@ export class ArchiveIndex {
         key,
         size,
         isUtf8: exact !== undefined,
-        isOffRecord: OFF_RECORD.test(text),
+        isOffRecord: isOffRecord(text),
         stamp,
         turns,
       });

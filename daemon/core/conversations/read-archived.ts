@@ -28,6 +28,16 @@ const HEADING = new RegExp(
   `^## (${SPEAKERS.user}|${SPEAKERS.assistant})(?: · (\\d{4}-\\d\\d-\\d\\d)(?: (\\d\\d:\\d\\d))?)?`,
 );
 
+/** Whether its properties say `learn: false`. A slip elsewhere in them does not lift that. */
+export function isOffRecord(text: string): boolean {
+  // A whole archive is asked, and few notes need their YAML read.
+  if (!/learn["' \t]*:/i.test(text)) return false;
+  const lines = linesOf(text);
+  const { values, lineCount, problem } = readProperties(lines);
+  if (problem) return lines.slice(0, lineCount).some((line) => /^learn: *["']?false/i.test(line));
+  return values.get("learn")?.[0]?.toLowerCase() === "false";
+}
+
 /** Reads a note in `Conversations/`. What the user has added to it outside the quotes belongs to no turn. */
 export function readArchived(path: VaultPath, text: string): ArchivedConversation {
   const lines = linesOf(text);
@@ -50,7 +60,7 @@ export function readArchived(path: VaultPath, text: string): ArchivedConversatio
     path,
     id: property("conversation") ?? path,
     project: property("project"),
-    isOffRecord: property("learn")?.toLowerCase() === "false",
+    isOffRecord: isOffRecord(text),
     turns,
   };
 }
