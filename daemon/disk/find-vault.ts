@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Refusal } from "../core/refusal.js";
+import { quotedForShell } from "../core/text/shell.js";
 import { STATE_FOLDER } from "../core/vault/layout.js";
 import type { Device } from "./device.js";
 
@@ -40,7 +41,7 @@ export function findVaultRoot(given: string | undefined, device: Device): string
     throw new Refusal("not-found", `There is no folder at ${folder}. Check --vault and NOTEWELL_VAULT.`);
   }
   if (!isNotewellVault(folder)) {
-    throw new Refusal("not-found", `Notewell is not set up in ${folder}. Run: notewell init "${folder}"`);
+    throw new Refusal("not-found", `Notewell is not set up in ${folder}. Run: notewell init ${quotedForShell(folder)}`);
   }
   return realpathSync.native(folder);
 }

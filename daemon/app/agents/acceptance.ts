@@ -4,6 +4,7 @@ import { type Entry, isPlainFile } from "../../core/merge/tree.js";
 import { type Power, powersIn } from "../../core/skills/powers.js";
 import type { Skill } from "../../core/skills/shelf.js";
 import { excerpt } from "../../core/text/script.js";
+import { wordForShell } from "../../core/text/shell.js";
 import { fileNameOf, folderOf, isWithin } from "../../core/vault/paths.js";
 import { isPrivate } from "../../core/vault/private-folders.js";
 import { sha256 } from "../../disk/files.js";
@@ -40,7 +41,7 @@ export class Acceptance {
     if (powers.length === 0) return undefined;
     const named = [...new Set(powers.map(({ what }) => excerpt(what, 60)))];
     const listed = named.slice(0, 3).join(", ") + (named.length > 3 ? " and more" : "");
-    return `it brings ${listed}, which may be from another device; read it, then run \`notewell skill accept ${skill.name}\``;
+    return `it brings ${listed}, which may be from another device; read it, then run \`notewell skill accept ${wordForShell(skill.name)}\``;
   }
 
   async accept(skill: Skill): Promise<string[]> {

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Agent } from "../../core/api/agent-names.js";
+import { quotedForShell } from "../../core/text/shell.js";
 import { type Format, JSON_FORMAT, TOML_FORMAT, YAML_FORMAT } from "./formats.js";
 
 export interface SettingsFile {
@@ -82,7 +83,7 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv): Places {
         mcp: { file: join(folder, "config.yaml"), format: YAML_FORMAT, names: ["mcp_servers", "notewell"] },
         skills: join(folder, "skills", "notewell"),
         transcripts: join(folder, "state.db"),
-        advice: `It takes effect when Hermes next starts. To bring in what it has learned so far: notewell import "${folder}"`,
+        advice: `It takes effect when Hermes next starts. To bring in what it has learned so far: notewell import ${quotedForShell(folder)}`,
       };
     }
   }

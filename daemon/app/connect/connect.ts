@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { Agent } from "../../core/api/agent-names.js";
 import { Refusal } from "../../core/refusal.js";
 import { count } from "../../core/text/script.js";
+import { isPlainWord, wordForShell } from "../../core/text/shell.js";
 import type { Device } from "../../disk/device.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 import { type Connection, connections, saveConnection } from "../agents/connections.js";
@@ -25,9 +26,8 @@ const OUR_HOOK = /notewell(?:\.js|\.cmd)?["']? hook\b/;
 const CARRIED = ["NOTEWELL_HOME", "NOTEWELL_SEMANTIC", "NOTEWELL_MODEL", "NOTEWELL_MODEL_CACHE"];
 
 /** On Windows an agent may use cmd or Git Bash, and both take double quotes and forward slashes. */
-function forShell(word: string): string {
-  if (/^[\w./=-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word.replaceAll("\\", "/")}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+function forHook(word: string): string {
+  return process.platform === "win32" && !isPlainWord(word) ? `"${word.replaceAll("\\", "/")}"` : wordForShell(word);
 }
 
 /** The event's hooks without ours, and then with the given one. */
@@ -97,8 +97,8 @@ export function planConnect(agent: Agent, vault: VaultFolder, device: Device): C
     ...(carried.length > 0 && { env: Object.fromEntries(carried) }),
   };
   const home =
-    device.env.NOTEWELL_HOME && process.platform !== "win32" ? [`NOTEWELL_HOME=${forShell(device.home)}`] : [];
-  const line = [...home, ...[command, ...args, "hook", "--vault", vault.root].map(forShell)].join(" ");
+    device.env.NOTEWELL_HOME && process.platform !== "win32" ? [`NOTEWELL_HOME=${forHook(device.home)}`] : [];
+  const line = [...home, ...[command, ...args, "hook", "--vault", vault.root].map(forHook)].join(" ");
   const edits = editsFor(places, server, { hooks: [{ type: "command", command: line, timeout: HOOK_SECONDS }] });
   const transcripts = real(places.transcripts);
   const isWatched = watchedFolders(device, vault).includes(transcripts);

@@ -5,6 +5,7 @@ import { describeMoves } from "../memory/remember.js";
 import { revertEntries } from "../memory/revert-entries.js";
 import { Refusal } from "../refusal.js";
 import { excerpt } from "../text/script.js";
+import { quotedForShell } from "../text/shell.js";
 import { type Edit, exactText, sameBytes } from "./overlay.js";
 import type { Plan, Planning } from "./plan.js";
 import { revertText } from "./revert-text.js";
@@ -80,7 +81,7 @@ async function revertFile(planning: Planning, edit: PastEdit, change: PastChange
         : revertNote(planning, edit, change, [was, became, now]);
     if (text === undefined) {
       throw refuse(
-        `the same part of ${path} was edited later. Undo the later change first (notewell log "${path}"), or edit the note by hand.`,
+        `the same part of ${path} was edited later. Undo the later change first (notewell log ${quotedForShell(path)}), or edit the note by hand.`,
       );
     }
     // Of a conversation, only the list of what cites it would be left.

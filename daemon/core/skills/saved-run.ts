@@ -6,6 +6,7 @@ import { Refusal } from "../refusal.js";
 import { inertMarkdown } from "../safety/inert-markdown.js";
 import { asLiteral } from "../safety/literal.js";
 import { asCodeBlock } from "../text/code-spans.js";
+import { wordForShell } from "../text/shell.js";
 import type { Layout } from "../vault/layout.js";
 import { safeFileName, type VaultPath } from "../vault/paths.js";
 import { isPrivate } from "../vault/private-folders.js";
@@ -31,7 +32,7 @@ export function pathOfRun({ output }: Layout, skill: string, at: Date, mark = ""
 
 export function requireUnattended({ name, state, path }: Skill, settings: Settings): void {
   if (state === "archived") {
-    throw new Refusal("conflict", `${name} is archived. First run: notewell skill restore ${name}`);
+    throw new Refusal("conflict", `${name} is archived. First run: notewell skill restore ${wordForShell(name)}`);
   }
   if (isPrivate(settings, path)) {
     throw new Refusal("forbidden", `${name} is in a private folder, so it runs only when you ask.`);

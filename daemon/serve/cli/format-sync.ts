@@ -1,5 +1,6 @@
 import type { Output, Status } from "../../core/api.js";
 import { count } from "../../core/text/script.js";
+import { quotedForShell } from "../../core/text/shell.js";
 import { formatDiff, row, section, timeOf, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
@@ -62,7 +63,9 @@ export function formatConflicts({ conflicts }: Output<"sync/conflicts">): string
         ? inert(`The first text (-) is ${note}, and the second (+) is this copy.`)
         : "Another git client left conflict markers in it. The first text (-) is the upper, and the second (+) the lower.",
       diff === "" ? "They cannot be compared here. Open both." : formatDiff(diff.split("\n").slice(2).join("\n")),
-      colours.dim(inert(`notewell sync resolve "${path}" --keep first|second${canKeepBoth ? "|both" : ""}`)),
+      colours.dim(
+        inert(`notewell sync resolve ${quotedForShell(path)} --keep first|second${canKeepBoth ? "|both" : ""}`),
+      ),
     ].join("\n"),
   );
   return blocks.join("\n\n") || "No conflicts.";
