@@ -290,6 +290,31 @@ describe("the starter skills", () => {
     expect(note.split("\n---\n")).toEqual([expect.stringContaining("agent: webhook"), `${kept}\n`]);
   });
 
+  test("a webhook's thought is kept when its skill is archived or gone, and another skill's body is not", async () => {
+    const vault = await started();
+    const webhooks = new Webhooks(vault.session.device, vault.session.vault);
+    for (const name of ["take-a-note", "watch-feeds"]) await webhooks.listen(name, { port: 1 });
+    const deliver = async (name, body) => {
+      const mac = createHmac("sha256", webhooks.read().secrets[name]).update(body).digest("hex");
+      const headers = { "x-hub-signature-256": `sha256=${mac}` };
+      expect(await receive(vault.session, name, headers, Buffer.from(body))).toBe("queued");
+      await doWhatIsDue(vault.session);
+    };
+    const holding = (words) => vault.list("Notewell").filter((path) => vault.read(path).includes(words));
+
+    for (const name of ["take-a-note", "watch-feeds"]) await vault["skill/archive"]({ name });
+    await deliver("take-a-note", "Try  pine ash #clay");
+    await deliver("watch-feeds", "A push event");
+    vault.remove("Notewell/Archive");
+    await deliver("take-a-note", "Try oak ash");
+
+    expect(["Try  pine ash #clay", "A push event", "Try oak ash"].map(holding)).toEqual([
+      [expect.stringContaining("Notewell/Topics/clay/")],
+      [],
+      [expect.stringContaining("Notewell/Output/")],
+    ]);
+  });
+
   test("do their work with a model, and with only the tools that they name", async () => {
     const vault = await started();
     const model = await connected(vault);

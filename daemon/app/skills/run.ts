@@ -98,7 +98,7 @@ function screened<Ended extends { text: string }>(ended: Ended): Ended {
 }
 
 /** A webhook's body is the thought, or JSON with it as `text`. Only what would run in Obsidian is escaped. */
-function thoughtIn(payload = ""): string | undefined {
+export function thoughtIn(payload = ""): string | undefined {
   const { text } = fieldsOf(parsedOr(payload.trim(), undefined));
   const words = (typeof text === "string" ? text : payload).replace(/[\0\p{Cs}]/gu, "\uFFFD");
   return words.trim() === "" ? undefined : dangerIn(words) ? inertMarkdown(words) : words;
@@ -110,7 +110,7 @@ function doWithout({ report, learner }: Round, error: unknown): undefined {
   report.notices.add(`It was filed without the model: ${error.message}.`);
 }
 
-async function capture(round: Round, text: string, chosen: Wanted["capture"], agent?: string): Promise<string> {
+export async function capture(round: Round, text: string, chosen: Wanted["capture"], agent?: string): Promise<string> {
   const found = await filingFor(round.session, text, chosen?.topic);
   const filing = { ...found, mentions: [...new Set([...found.mentions, ...(chosen?.mentions ?? [])])] };
   const reply = await round.writer.submit({ action: "capture", text, filing, agent });

@@ -21,6 +21,8 @@ export const savedRun = z.object({
   state: z.enum(["done", "no-model", "failed"]),
   /** A model's answer is inert already. */
   text: z.string(),
+  /** What a webhook brought, where nothing else keeps it. */
+  sent: z.string().optional(),
 });
 export type SavedRun = z.infer<typeof savedRun>;
 
@@ -48,14 +50,15 @@ const BODIES = {
 
 export async function planSavedRun(
   { overlay, date }: Planning,
-  { name, path: wanted, trigger, state, text }: SavedRun,
+  { name, path: wanted, trigger, state, text, sent }: SavedRun,
 ): Promise<Plan> {
   let path = wanted;
   for (let attempt = 2; await overlay.bytes(path); attempt++) path = wanted.replace(/\.md$/, ` ${attempt}.md`);
   // A prompt only repeats other notes, so it is kept from recall as our help is.
   const notewell = state === "done" ? "untrusted" : "help";
   const properties = writeProperties({ date: localDateTime(date), skill: linkToSkill(name), trigger, notewell });
-  await overlay.write(path, `${properties}${BODIES[state](text).trimEnd()}\n`);
+  const kept = sent === undefined ? "" : `\nThis was sent:\n\n${inertMarkdown(asCodeBlock(sent, "text"))}\n`;
+  await overlay.write(path, `${properties}${BODIES[state](text).trimEnd()}\n${kept}`);
   const occasion = { schedule: " on its schedule", webhook: " for a webhook", command: "" }[trigger];
   return {
     summary: `Run ${name}${occasion}${state === "failed" ? ", which failed" : ""}`,
