@@ -2,9 +2,18 @@ import type { Repository } from "./repository.js";
 
 export const withoutLogin = (text: string) => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
 
-/** Every address that the repository could push to, without any user name or token in it. */
-export async function remoteAddresses({ git }: Repository): Promise<string[]> {
-  const lines = (await git.text(["remote", "-v"])).split("\n");
-  const addresses = lines.flatMap((line) => /\t(.+) \(push\)$/.exec(line)?.[1] ?? []);
-  return [...new Set(addresses.map(withoutLogin))];
+/** As git will use them, after any `insteadOf`, and without any user name or token. */
+export async function listRemotes({ git }: Repository): Promise<{ name: string; address: string; isPush: boolean }[]> {
+  const lines = (await git.text(["remote", "-v"])).matchAll(/^(.+?)\t(.+) \((fetch|push)\)(?: \[.*\])?$/gm);
+  return [...lines].map(([, name, address, use]) => ({
+    name: name!,
+    address: withoutLogin(address!),
+    isPush: use === "push",
+  }));
+}
+
+/** Every address that the repository could push to. */
+export async function remoteAddresses(repository: Repository): Promise<string[]> {
+  const pushedTo = (await listRemotes(repository)).filter(({ isPush }) => isPush);
+  return [...new Set(pushedTo.map(({ address }) => address))];
 }

@@ -8,6 +8,6 @@ import { type SyncRecord, targetOf } from "./record.js";
 export async function mustAsk(repository: Repository, record: SyncRecord, upstream: Upstream): Promise<boolean> {
   const { target } = record.read();
   if (target !== undefined) return target !== targetOf(upstream);
-  if (wasSetUpHere(repository)) return true;
+  if (wasSetUpHere(repository) || upstream.pushesElsewhere) return true;
   return (await repository.git.textIfAny(["cat-file", "-t", `${upstream.tracking}:${SETTINGS_PATH}`])) === undefined;
 }

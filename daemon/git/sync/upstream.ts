@@ -1,15 +1,17 @@
 import { Refusal } from "../../core/refusal.js";
 import { shortName } from "../gate.js";
 import type { Repository } from "../repository.js";
-import { withoutLogin } from "../remotes.js";
+import { listRemotes } from "../remotes.js";
 
 /** Where a branch syncs to. */
 export interface Upstream {
   remote: string;
   /** The branch there, as `refs/heads/…`. */
   branch: string;
-  /** Where pushes go, with no user name or token in it. */
+  /** Where pushes go, with no user name or token in it. Git pushes to all of a remote's addresses, so all are named. */
   address: string;
+  /** Pushes go somewhere other than where fetches come from. */
+  pushesElsewhere: boolean;
   /** Git's own record of the remote's branch. */
   tracking: string;
   isSet: boolean;
@@ -18,19 +20,21 @@ export interface Upstream {
 export const DEFAULT_REMOTE = "origin";
 
 /** The branch's upstream, else the branch of the same name on `origin`. */
-export async function upstreamOf({ git }: Repository, local: string): Promise<Upstream | undefined> {
-  const listed = (await git.textIfAny(["config", "-z", "--get-regexp", "^(branch|remote)\\."])) ?? "";
+export async function upstreamOf(repository: Repository, local: string): Promise<Upstream | undefined> {
+  const listed = (await repository.git.textIfAny(["config", "-z", "--get-regexp", "^(branch|remote)\\."])) ?? "";
   const config = new Map(listed.split("\0").map((pair) => pair.split("\n") as [string, string]));
   const named = config.get(`branch.${shortName(local)}.remote`);
   const merge = config.get(`branch.${shortName(local)}.merge`);
   const isSet = named !== undefined && merge !== undefined && config.has(`remote.${named}.url`);
   const [remote, branch] = isSet ? [named, `refs/heads/${shortName(merge)}`] : [DEFAULT_REMOTE, local];
-  const address = config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`);
-  if (address === undefined) return undefined;
+  if (!config.has(`remote.${remote}.url`) && !config.has(`remote.${remote}.pushurl`)) return undefined;
+  const places = (await listRemotes(repository)).filter(({ name }) => name === remote);
+  const pushedTo = new Set(places.filter(({ isPush }) => isPush).map(({ address }) => address));
   return {
     remote,
     branch,
-    address: withoutLogin(address),
+    address: [...pushedTo].sort().join(" and "),
+    pushesElsewhere: new Set(places.map(({ address }) => address)).size > 1,
     tracking: `refs/remotes/${remote}/${shortName(branch)}`,
     isSet,
   };
@@ -50,7 +54,9 @@ export function requireAddress(address: string): void {
 
 export async function setAddress({ git }: Repository, remote: string, address: string): Promise<void> {
   const exists = (await git.text(["remote"])).split("\n").includes(remote);
-  await git.text(["remote", exists ? "set-url" : "add", "--", remote, address]);
+  // `set-url` refuses a remote that has several addresses.
+  if (exists) await git.text(["config", "--replace-all", `remote.${remote}.url`, address]);
+  else await git.text(["remote", "add", "--", remote, address]);
   await git.attempt(["config", "--unset-all", `remote.${remote}.pushurl`]);
 }
 
