@@ -62,6 +62,11 @@ test("a number is the same in digits, with separators, and in Chinese", () => {
   });
 });
 
+test("a Chinese number may leave its last unit out", () => {
+  const numbers = { 两万五: 25_000, 三千五: 3500, 一百二: 120, 一万一: 11_000, 两万三千五: 23_500, 两万零五: 20_005 };
+  for (const [words, value] of Object.entries(numbers)) expect(literalsIn(`预算${words}`)).toEqual([String(value)]);
+});
+
 test("a numeral in an idiom counts nothing, and the same characters in a number do", () => {
   const texts = ["千万别忘，万一它十分重要", "等二十分钟", "等十分钟", "三千万", "两万一千"];
   expect(texts.map((text) => literalsIn(text))).toEqual([[], ["20"], ["10"], ["30000000"], ["21000"]]);
