@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import type { Plan, Planning } from "../core/changes/plan.js";
+import { withSlashes } from "../disk/files.js";
 import { installation } from "./installation.js";
 
 const TEMPLATE_FOLDER = "Notewell/";
@@ -32,7 +33,7 @@ export async function planSetup(
   // In an older repository, new line-end rules would make untouched files look edited.
   if (options.isNewRepository) files.set(".gitattributes", GITATTRIBUTES);
   for (const name of readdirSync(installation.template, { recursive: true, encoding: "utf8" })) {
-    const [path, file] = [name.split(sep).join("/"), join(installation.template, name)];
+    const [path, file] = [withSlashes(name), join(installation.template, name)];
     const isOwn = path.startsWith(TEMPLATE_FOLDER);
     if (path.startsWith(`${TEMPLATE_FOLDER}Skills/`) && !options.starterSkills) continue;
     if (statSync(file).isFile() && (isOwn || path.startsWith(".notewell/") || options.samples)) {

@@ -48,8 +48,10 @@ export class LockedQueue {
     private readonly patience: { ms: number; refusal: string },
   ) {}
 
-  run<T>(work: () => Promise<T>): Promise<T> {
+  /** `requireWanted` may throw when the work's turn comes, which spares it the wait for the lock. */
+  run<T>(work: () => Promise<T>, requireWanted?: () => void): Promise<T> {
     const result = this.last.then(async () => {
+      requireWanted?.();
       const release = await waitForLock(this.vault, this.name, this.patience.ms);
       if (!release) throw new Refusal("unavailable", this.patience.refusal);
       try {

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { DAY_MS } from "../core/notes/dates.js";
 import { measureCentres } from "./centre.js";
 import { toOnnx } from "./convert/to-onnx.js";
 import { loadEncoder, loadRuntime } from "./encoder.js";
@@ -13,7 +14,6 @@ import { PROBES } from "./probes.js";
 const MOST_TOKENS = 512;
 const ONNX_EXPORTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
 const UNFINISHED = "unfinished-";
-const DAY_MS = 86_400_000;
 
 const poolingConfig = z.object({ pooling_mode_cls_token: z.boolean().optional() });
 const lengthConfig = z.object({ max_seq_length: z.number().nullish() });

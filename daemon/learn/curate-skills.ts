@@ -1,4 +1,4 @@
-import { localDate } from "../core/notes/dates.js";
+import { DAY_MS, localDate } from "../core/notes/dates.js";
 import type { Skill } from "../core/skills/shelf.js";
 import { FIELDS } from "../core/skills/skill.js";
 import { tally, type Use } from "../core/skills/uses.js";
@@ -23,7 +23,6 @@ export interface SkillRecord {
   lastActive: number;
 }
 
-const DAY_MS = 24 * 3_600_000;
 /** One failure can be chance. */
 const TELLING_FAILURES = 2;
 

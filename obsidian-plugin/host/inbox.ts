@@ -1,9 +1,9 @@
 import type { Vault } from "obsidian";
-import { stringify } from "yaml";
 import { type Errand, writeErrand } from "../../daemon/core/capture/errand.js";
 import { thoughtMark } from "../../daemon/core/capture/thought-mark.js";
 import { localDate, localDateTime } from "../../daemon/core/notes/dates.js";
 import { plainText } from "../../daemon/core/notes/plain-text.js";
+import { writeProperties } from "../../daemon/core/notes/properties.js";
 import { excerpt } from "../../daemon/core/text/script.js";
 import { safeFileName, type VaultPath } from "../../daemon/core/vault/paths.js";
 import type { VaultRules } from "./vault-rules.js";
@@ -17,8 +17,8 @@ export class Inbox {
 
   addThought(text: string): Promise<VaultPath> {
     const now = new Date();
-    const properties = stringify({ date: localDateTime(now), ...thoughtMark(text) });
-    return this.add(now, plainText(text), `---\n${properties}---\n${text}${text.endsWith("\n") ? "" : "\n"}`);
+    const properties = writeProperties({ date: localDateTime(now), ...thoughtMark(text) });
+    return this.add(now, plainText(text), `${properties}${text}${text.endsWith("\n") ? "" : "\n"}`);
   }
 
   addErrand(errand: Errand): Promise<VaultPath> {

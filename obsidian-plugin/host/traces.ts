@@ -1,8 +1,8 @@
 import { type App, Component, type TFile } from "obsidian";
 import * as z from "zod/mini";
+import { DAY_MS } from "../../daemon/core/notes/dates.js";
 import { DeviceMap } from "./device-map.js";
 
-const DAY_MS = 24 * 3_600_000;
 const MONTH_MS = 30.44 * DAY_MS;
 
 /** What this device remembers of the user's work. None of it is written to the vault. */

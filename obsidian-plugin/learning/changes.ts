@@ -1,4 +1,5 @@
 import type { Change, Output } from "../../daemon/core/api.js";
+import { momentOf } from "../../daemon/core/notes/dates.js";
 import { isHidden } from "../../daemon/core/vault/paths.js";
 import type { Services } from "../host/services.js";
 import { titleOf } from "../recall/passage.js";
@@ -6,7 +7,7 @@ import { badge, button, linkButton, showState } from "../ui/controls.js";
 import type { Page } from "../ui/fetched.js";
 import { drawInPages } from "../ui/long-list.js";
 import { announce } from "../ui/notices.js";
-import { actorOf, momentOf } from "../ui/pages.js";
+import { actorOf } from "../ui/pages.js";
 import { t } from "../words/index.js";
 
 const MOST_CHANGES = 500;

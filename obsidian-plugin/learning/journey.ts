@@ -1,10 +1,10 @@
 import type { Output } from "../../daemon/core/api.js";
+import { momentOf } from "../../daemon/core/notes/dates.js";
 import type { Gesture } from "../host/desk.js";
 import type { Services } from "../host/services.js";
 import { linkButton, showState } from "../ui/controls.js";
 import type { Page } from "../ui/fetched.js";
 import { drawInPages } from "../ui/long-list.js";
-import { momentOf } from "../ui/pages.js";
 import { t } from "../words/index.js";
 import { drawGraph } from "./graph.js";
 import type { JourneyNode } from "./graph-layout.js";

@@ -1,4 +1,5 @@
 import type { Output } from "../../daemon/core/api.js";
+import { momentOf } from "../../daemon/core/notes/dates.js";
 import type { Services } from "../host/services.js";
 import { titleOf } from "../recall/passage.js";
 import { button, linkButton, showState } from "../ui/controls.js";
@@ -6,7 +7,6 @@ import { renderDiff } from "../ui/diff.js";
 import type { Page } from "../ui/fetched.js";
 import { drawInPages } from "../ui/long-list.js";
 import { announce } from "../ui/notices.js";
-import { momentOf } from "../ui/pages.js";
 import { t } from "../words/index.js";
 
 type Proposal = Output<"review">["proposals"][number];

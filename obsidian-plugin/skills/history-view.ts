@@ -1,6 +1,7 @@
 import { type Component, ItemView, type ViewStateResult, type WorkspaceLeaf } from "obsidian";
 import * as z from "zod/mini";
 import type { Output } from "../../daemon/core/api.js";
+import { momentOf } from "../../daemon/core/notes/dates.js";
 import { messageOf } from "../../daemon/core/refusal.js";
 import type { Services } from "../host/services.js";
 import { attempt, badge, button, linkButton } from "../ui/controls.js";
@@ -8,7 +9,7 @@ import { renderDiff } from "../ui/diff.js";
 import { Fetched } from "../ui/fetched.js";
 import { renderInert } from "../ui/markdown.js";
 import { announce } from "../ui/notices.js";
-import { actorOf, momentOf, openPage } from "../ui/pages.js";
+import { actorOf, openPage } from "../ui/pages.js";
 import { t } from "../words/index.js";
 
 export const HISTORY_VIEW = "notewell-history";

@@ -1,10 +1,10 @@
 import type { Input, Output, Status } from "../../daemon/core/api.js";
+import { momentOf } from "../../daemon/core/notes/dates.js";
 import type { Services } from "../host/services.js";
 import { badge, button } from "../ui/controls.js";
 import type { Page } from "../ui/fetched.js";
 import { drawInPages } from "../ui/long-list.js";
 import { announce, notify } from "../ui/notices.js";
-import { momentOf } from "../ui/pages.js";
 import { t } from "../words/index.js";
 import { drawConflict } from "./conflict.js";
 

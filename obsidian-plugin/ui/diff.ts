@@ -1,4 +1,4 @@
-import { wordsOf } from "../../daemon/core/text/script.js";
+import { wordsAndGapsOf } from "../../daemon/core/text/script.js";
 import { t } from "../words/index.js";
 import { linkButton } from "./controls.js";
 
@@ -44,7 +44,7 @@ function counterpartOf(lines: string[], at: number): string | undefined {
 /** A line of prose is a whole paragraph, so the part that differs is marked within it. */
 function drawLine(el: HTMLElement, line: string, counterpart: string | undefined): void {
   if (counterpart === undefined) return el.setText(line);
-  const [own, other] = [wordsOf(line), wordsOf(counterpart)];
+  const [own, other] = [wordsAndGapsOf(line), wordsAndGapsOf(counterpart)];
   const most = Math.min(own.length, other.length);
   let [head, tail] = [0, 0];
   while (head < most && own[head] === other[head]) head++;

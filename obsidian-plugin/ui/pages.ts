@@ -1,5 +1,4 @@
 import type { App } from "obsidian";
-import { localDateTime } from "../../daemon/core/notes/dates.js";
 import { t } from "../words/index.js";
 
 /** Shows one of the plugin's pages in the main area, in the tab that it has already if there is one. */
@@ -8,8 +7,6 @@ export async function openPage({ workspace }: App, type: string, state: Record<s
   await leaf.setViewState({ type, state, active: true });
   await workspace.revealLeaf(leaf);
 }
-
-export const momentOf = (date: string) => localDateTime(new Date(date)).replace("T", " ");
 
 /** A commit made with git has its author's name. */
 export const actorOf = (actor: string) => (actor === "user" ? t.common.you : actor === "notewell" ? "Notewell" : actor);

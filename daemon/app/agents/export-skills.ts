@@ -6,6 +6,7 @@ import { fileAndReason } from "../../core/api/common.js";
 import { exactText } from "../../core/changes/overlay.js";
 import { isConflictCopy } from "../../core/merge/conflict-copy.js";
 import { markedReadings } from "../../core/merge/markers.js";
+import { DAY_MS } from "../../core/notes/dates.js";
 import { messageOf } from "../../core/refusal.js";
 import type { Skill } from "../../core/skills/shelf.js";
 import { readSkillFile } from "../../core/skills/skill.js";
@@ -25,7 +26,7 @@ import { SkillCopies } from "./skill-copies.js";
 /** An agent may make several edits in a row. */
 const SETTLE_SECONDS = 10;
 const LOCK_WAIT_MS = 60_000;
-const WEEK_MS = 7 * 24 * 3_600_000;
+const WEEK_MS = 7 * DAY_MS;
 
 const report = z.object({
   held: z.array(fileAndReason).default([]),

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, relative } from "node:path";
 import * as z from "zod";
 import type { FileAndReason } from "../../core/api.js";
 import { exactText } from "../../core/changes/overlay.js";
@@ -10,7 +10,7 @@ import { holdsSecret } from "../../core/safety/secrets.js";
 import { withField } from "../../core/skills/metadata.js";
 import { FIELDS, readSkillFile } from "../../core/skills/skill.js";
 import { shortHash } from "../../core/text/hash.js";
-import { readIfThere, readJsonIfSound } from "../../disk/files.js";
+import { readIfThere, readJsonIfSound, withSlashes } from "../../disk/files.js";
 import type { Round } from "../learning/round.js";
 
 const usage = z.record(
@@ -119,5 +119,5 @@ function filesIn(top: string): Map<string, Buffer> {
   if (files.reduce((sum, file) => sum + statSync(file).size, 0) > LIMITS.noteBytes) {
     throw new Error(`it is over the limit of ${LIMITS.noteBytes / MEGABYTE} MB for a skill`);
   }
-  return new Map(files.map((file) => [relative(top, file).split(sep).join("/"), readFileSync(file)]));
+  return new Map(files.map((file) => [withSlashes(relative(top, file)), readFileSync(file)]));
 }

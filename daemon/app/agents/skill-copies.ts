@@ -1,9 +1,9 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
 import * as z from "zod";
 import { localDate } from "../../core/notes/dates.js";
 import type { Device } from "../../disk/device.js";
-import { sha256, uniqueName, writeAtomically } from "../../disk/files.js";
+import { sha256, uniqueName, withSlashes, writeAtomically } from "../../disk/files.js";
 import { JsonFile } from "../../disk/json-file.js";
 
 const copy = z.object({
@@ -17,7 +17,7 @@ const record = z.object({ copies: z.record(z.string(), copy).default({}) });
 /** What a script leaves behind as it runs. */
 const LITTER = /(?:^|\/)(?:__pycache__|node_modules|\.venv|\.DS_Store)(?:\/|$)/;
 const hashOf = (bytes: Uint8Array) => sha256(bytes).slice(0, 32);
-const pathIn = (folder: string, file: string) => relative(folder, file).split(sep).join("/");
+const pathIn = (folder: string, file: string) => withSlashes(relative(folder, file));
 const entriesBelow = (folder: string) => readdirSync(folder, { recursive: true, withFileTypes: true });
 
 /** The skills that we have put in one agent's folder. Whatever else is there is never touched. */

@@ -4,6 +4,7 @@ import { type Addition, noteNameFor, startNote, titleOf } from "../../core/conve
 import type { Conversation, Turn } from "../../core/conversations/conversation.js";
 import { MOST_TRACED, writeTurns } from "../../core/conversations/write-turns.js";
 import { MEGABYTE } from "../../core/limits.js";
+import { DAY_MS } from "../../core/notes/dates.js";
 import { shortHash } from "../../core/text/hash.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import { causeOf } from "../../disk/files.js";
@@ -20,7 +21,7 @@ const NOTE_BYTES = MEGABYTE / 2;
 const LARGE_FILE = 20 * MEGABYTE;
 const COMMIT = { bytes: 3 * MEGABYTE, notes: 500 };
 /** What a watched folder brings within this time is being said now, and is no backlog. */
-const LIVE_MS = 24 * 3_600_000;
+const LIVE_MS = DAY_MS;
 
 const NOT_A_TRANSCRIPT =
   "it is not a conversation from Claude Code, Codex, OpenClaw, Hermes, ChatGPT or Claude.ai, nor a Markdown chat with lines like `User:` and `Assistant:`";

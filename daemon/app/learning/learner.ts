@@ -1,7 +1,7 @@
 import type { FileAndReason, Input, Progress } from "../../core/api.js";
 import { Refusal } from "../../core/refusal.js";
 import { Layout } from "../../core/vault/layout.js";
-import { waitForLock } from "../../disk/lock.js";
+import { LockedQueue } from "../../disk/lock.js";
 import type { Repository } from "../../git/repository.js";
 import type { Past } from "../../learn/gate/context.js";
 import type { Session } from "../session.js";
@@ -23,7 +23,7 @@ import { studyByModel, studyByRules } from "./study.js";
 import { sumUpTopics } from "./topics.js";
 import { takeDropped, takeGiven, takeWatched } from "./transcript-places.js";
 
-const LOCK_WAIT_MS = 15 * 60_000;
+const PATIENCE = { ms: 15 * 60_000, refusal: "Another Notewell command is still learning. Try again when it ends." };
 
 /** The learning loop of one open vault. */
 export class Learner {
@@ -38,7 +38,7 @@ export class Learner {
   readonly unreadSince = new Map<string, number>();
   readonly lastSeen = new Map<string, { stamp: string; at: number }>();
   private readonly stopper = new AbortController();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue: LockedQueue;
 
   constructor(
     readonly session: Session,
@@ -47,6 +47,7 @@ export class Learner {
     private readonly runner: Runner,
   ) {
     const { vault } = session;
+    this.queue = new LockedQueue(vault, "learn", PATIENCE);
     this.records = new Records(repository, () => keysOfOthers(vault, session.device.id));
     this.privacy = new Privacy(vault, repository, this.records);
     this.index = new ArchiveIndex(vault, this.records.folder);
@@ -73,7 +74,7 @@ export class Learner {
   /** Cuts short any call to the model. What was not finished stays queued. */
   async stop(): Promise<void> {
     this.stopper.abort();
-    await this.queue;
+    await this.queue.drained();
   }
 
   requireRunning(): void {
@@ -84,20 +85,7 @@ export class Learner {
 
   /** One step at a time, across processes too, so that nothing is taken in or paid for twice. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(async () => {
-      this.requireRunning();
-      const release = await waitForLock(this.session.vault, "learn", LOCK_WAIT_MS);
-      if (!release) {
-        throw new Refusal("unavailable", "Another Notewell command is still learning. Try again when it ends.");
-      }
-      try {
-        return await work();
-      } finally {
-        await release();
-      }
-    });
-    this.queue = result.catch(() => undefined);
-    return result;
+    return this.queue.run(work, () => this.requireRunning());
   }
 
   /** Before work that costs money, or is too large to keep waiting. */

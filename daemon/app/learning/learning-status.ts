@@ -1,4 +1,5 @@
 import type { Status } from "../../core/api.js";
+import { DAY_MS } from "../../core/notes/dates.js";
 import { messageOf } from "../../core/refusal.js";
 import { Layout } from "../../core/vault/layout.js";
 import { DEFAULTS } from "../../llm/connection.js";
@@ -8,8 +9,6 @@ import { budgetOf, savedConnection } from "./connection.js";
 import type { Learner } from "./learner.js";
 import { outageOf } from "./model-work.js";
 import { exclusions, watchedFolders } from "./watched-folders.js";
-
-const DAY_MS = 24 * 3_600_000;
 
 /** A vault with no repository has no learner. */
 export async function learningStatus(session: Session, learner: Learner | undefined): Promise<Status["learning"]> {

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../core/notes/dates.js";
 import { messageOf } from "../../core/refusal.js";
 import { exportSkills } from "../agents/export-skills.js";
 import type { Session } from "../session.js";
@@ -7,7 +8,7 @@ import type { Learner } from "./learner.js";
 /** Watched folders are looked at, not watched: they can hold thousands of files that change all day. */
 const LOOK_MS = 30_000;
 const AFTER_CHANGE_MS = 1000;
-const CURATE = { everyMs: 24 * 3_600_000, idleMs: 10 * 60_000 };
+const CURATE = { everyMs: DAY_MS, idleMs: 10 * 60_000 };
 const FAULTS = { takingIn: "learning", thinking: "learning with the model", exporting: "copying skills to agents" };
 
 /** Decides when a daemon learns and curates. New conversations are taken in between the model's pieces of work. */

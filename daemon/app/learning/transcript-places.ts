@@ -1,14 +1,14 @@
 import { existsSync, realpathSync, renameSync, statSync } from "node:fs";
-import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { FileAndReason } from "../../core/api.js";
 import { readArchived } from "../../core/conversations/read-archived.js";
 import { transcriptForm } from "../../core/conversations/transcript-files.js";
-import { localDateTime } from "../../core/notes/dates.js";
+import { DAY_MS, localDateTime } from "../../core/notes/dates.js";
 import { Refusal } from "../../core/refusal.js";
 import { fileNameOf, isWithin, type VaultPath } from "../../core/vault/paths.js";
 import type { Device } from "../../disk/device.js";
 import { rawnessOf } from "../../disk/dropped.js";
-import { causeOf } from "../../disk/files.js";
+import { causeOf, pathWithin } from "../../disk/files.js";
 import { scan } from "../../disk/scan.js";
 import { shownLength } from "../../learn/stretch.js";
 import { stampOf } from "../../sources/sqlite.js";
@@ -26,12 +26,11 @@ const DROP_SETTLE_MS = 3000;
 /** A conversation that never goes quiet is still read this often. */
 const LONGEST_UNREAD_MS = 30 * 60_000;
 const LIVE_MS = 10 * 60_000;
-const QUEUED_MS = 24 * 3_600_000;
+const QUEUED_MS = DAY_MS;
 
 /** The vault's name for a file, if it lies in the vault. */
 export function pathInVault({ vault }: Round, file: string): VaultPath | undefined {
-  const path = relative(vault.root, file);
-  return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : path.split(sep).join("/").normalize("NFC");
+  return pathWithin(vault.root, file)?.normalize("NFC");
 }
 
 export function existingFile({ vault }: Round, given: string): string {

@@ -1,4 +1,5 @@
 import type { Input, Output, Status } from "../../core/api.js";
+import { DAY_MS } from "../../core/notes/dates.js";
 import { LockedQueue } from "../../disk/lock.js";
 import type { Repository } from "../../git/repository.js";
 import { survey } from "../../git/sync/survey.js";
@@ -24,7 +25,6 @@ export interface Outcome {
 }
 
 const PATIENCE = { ms: 15 * 60_000, refusal: "Another Notewell command is still syncing. Try again when it ends." };
-const DAY_MS = 24 * 3_600_000;
 
 /** For a vault whose repository cannot be read. */
 export function noSync(device: string, reason = "git cannot be read"): Status["sync"] {

@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import type { Input, Output } from "../../core/api.js";
-import { localDateTime } from "../../core/notes/dates.js";
+import { DAY_MS, localDateTime } from "../../core/notes/dates.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { Finding } from "../../core/skills/lint.js";
 import { requireUnattended } from "../../core/skills/saved-run.js";
@@ -37,7 +37,7 @@ export function dueTime(round: Round, key: string, written: string): Date | unde
   const [cron, now] = [cronOf(written), round.now()];
   const served = servedOf(round.repository).read().served[key];
   // A clock that was once far ahead must not hold the schedule up until then.
-  if (served?.cron !== written || served.until > now.getTime() + 86_400_000) {
+  if (served?.cron !== written || served.until > now.getTime() + DAY_MS) {
     return void markServed(round, key, written);
   }
   const next = cron.nextRun(new Date(served.until));

@@ -1,6 +1,6 @@
 import { applied, type Hunk, hunksOf } from "../text/hunks.js";
 import { closedLines, endsOpen, markOf, withEndsOf, withoutLastEnd } from "../text/lines.js";
-import { wordsOf } from "../text/script.js";
+import { wordsAndGapsOf } from "../text/script.js";
 
 /**
  * Takes the step from `before` to `after` back out of `current`, keeping every later edit.
@@ -9,10 +9,14 @@ import { wordsOf } from "../text/script.js";
 export function revertText(before: string, after: string, current: string): string | undefined {
   // Compared with plain, closed lines, so that an editor that changed the line ends does not count as rewriting all.
   const merged = merge(closedLines(after), closedLines(before), closedLines(current), (...sides) => {
-    const [base, undone, later] = sides.map((lines) => wordsOf(lines.join(""))) as [string[], string[], string[]];
+    const [base, undone, later] = sides.map((lines) => wordsAndGapsOf(lines.join(""))) as [
+      string[],
+      string[],
+      string[],
+    ];
     const words = merge(base, undone, later, () => undefined);
     // Where each side took out a different space, two words would run together.
-    return words && wordsOf(words.join("")).length === words.length ? words : undefined;
+    return words && wordsAndGapsOf(words.join("")).length === words.length ? words : undefined;
   })?.join("");
   if (merged === undefined) return undefined;
   const isLeftOpen = endsOpen(current) && (endsOpen(before) || !endsOpen(after));

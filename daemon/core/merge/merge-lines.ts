@@ -1,6 +1,6 @@
 import { applied, type Hunk, hunksOf } from "../text/hunks.js";
 import { linesWithEnds } from "../text/lines.js";
-import { wordsOf } from "../text/script.js";
+import { wordsAndGapsOf } from "../text/script.js";
 import { bothInserted, ENDS_A_SENTENCE, hasWords, holdsAll, isFence } from "./insertions.js";
 import { lineByLine, LIST_MARKER, resembles } from "./pair-lines.js";
 import { agreed, eachSide, joined, type Readings, type Sides } from "./sides.js";
@@ -47,8 +47,8 @@ function losesAWord({ base, theirs, ours }: Sides<string[]>, merged: string): bo
   const standing = new Set([...base, ...linesWithEnds(merged)]);
   const reworked = [...theirs, ...ours].filter((line) => !standing.has(line));
   if (reworked.length === 0) return false;
-  const known = new Set(wordsOf([...standing].join("")));
-  return wordsOf(reworked.join("")).some((word) => hasWords(word) && !known.has(word));
+  const known = new Set(wordsAndGapsOf([...standing].join("")));
+  return wordsAndGapsOf(reworked.join("")).some((word) => hasWords(word) && !known.has(word));
 }
 
 /** Whether each side edited the one paragraph where it stood. The parts of a list item or a row belong together. */

@@ -1,11 +1,12 @@
 import type { Hunk } from "../text/hunks.js";
-import { wordsOf } from "../text/script.js";
+import { wordsAndGapsOf } from "../text/script.js";
 import { hasWords } from "./insertions.js";
 
 export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])\s/;
 const MOST_COMPARISONS = 10_000;
 
-const wordSetOf = (line: string) => new Set(wordsOf(line.replace(LIST_MARKER, "").toLowerCase()).filter(hasWords));
+const wordSetOf = (line: string) =>
+  new Set(wordsAndGapsOf(line.replace(LIST_MARKER, "").toLowerCase()).filter(hasWords));
 
 /** 0 unless half the words of the shorter are in the longer. */
 function likeness(a: Set<string>, b: Set<string>): number {

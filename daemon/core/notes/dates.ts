@@ -1,3 +1,5 @@
+export const DAY_MS = 86_400_000;
+
 const YEAR_FIRST =
   /(?:^|\D)(\d{4})(?:[-/.年_] ?(\d{1,2})[-/.月_] ?(\d{1,2})(?!\d)|(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d))/g;
 const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
@@ -42,7 +44,10 @@ export function localDateTime(date: Date): string {
   return `${localDate(date)}T${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
-/** Such as `2031-05-04 0930`, since a file's name can hold no colon. */
-export const timeForName = (date: Date) => localDateTime(date).replace("T", " ").replace(":", "");
+/** Such as `2031-05-04 09:30`, for people to read. */
+export const momentOf = (date: Date | string | number) => localDateTime(new Date(date)).replace("T", " ");
 
-export const daysBefore = (date: Date, days: number) => localDate(new Date(date.getTime() - days * 86_400_000));
+/** Such as `2031-05-04 0930`, since a file's name can hold no colon. */
+export const timeForName = (date: Date) => momentOf(date).replace(":", "");
+
+export const daysBefore = (date: Date, days: number) => localDate(new Date(date.getTime() - days * DAY_MS));

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Overlay } from "../changes/overlay.js";
+import { DAY_MS } from "../notes/dates.js";
 import { DEVICES } from "../vault/layout.js";
 
 /** One line of a device's log. `use` is a run; `feedback` says how one went. */
@@ -32,7 +33,7 @@ export interface Tally {
 export const PENDING_USES = ".notewell/run/skill-uses.jsonl";
 const LOG = "skill-uses.jsonl";
 /** Feedback later than this is about a use that we did not see. */
-const FEEDBACK_WINDOW_MS = 24 * 3_600_000;
+const FEEDBACK_WINDOW_MS = DAY_MS;
 
 /** Each device adds only to its own file, so that two never conflict. */
 export async function logEvents(overlay: Overlay, device: string, added: SkillEvent[]): Promise<void> {

@@ -39,4 +39,4 @@ export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amou
 const WORD = new RegExp(`[${CJK}]|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+|\\r\\n|[^]`, "gu");
 
 /** Words, and what stands between them, so that joining them gives the text back. A Chinese character is a word. */
-export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+export const wordsAndGapsOf = (text: string): string[] => text.match(WORD) ?? [];

@@ -3,7 +3,7 @@ import { conflictCopyOf } from "../../core/merge/conflict-copy.js";
 import { markedReadings } from "../../core/merge/markers.js";
 import { mergeFile } from "../../core/merge/merge-file.js";
 import { isPlainFile, type TreeEdits } from "../../core/merge/tree.js";
-import { excerpt, wordsOf } from "../../core/text/script.js";
+import { excerpt, wordsAndGapsOf } from "../../core/text/script.js";
 import { isNotePath, noteNameOf } from "../../core/vault/paths.js";
 import { TRAILERS } from "../trailers.js";
 import { ownMessage, type Workshop } from "./combine.js";
@@ -83,7 +83,7 @@ async function droppedBy({ repository, blobs }: Workshop, merge: string, next: s
 
 /** Whether hardly any of the words that the merge brought are left. Someone who rewords a line keeps more of them. */
 function isBasedOn(now: string, stale: string, merged: string): boolean {
-  const lettersOf = (text: string) => wordsOf(text).filter((word) => /[\p{L}\p{N}]/u.test(word));
+  const lettersOf = (text: string) => wordsAndGapsOf(text).filter((word) => /[\p{L}\p{N}]/u.test(word));
   const [had, has] = [new Set(lettersOf(stale)), new Set(lettersOf(now))];
   const news = [...new Set(lettersOf(merged))].filter((word) => !had.has(word));
   if (news.length === 0) return now === stale && stale !== merged;

@@ -1,9 +1,9 @@
-import { stringify } from "yaml";
 import { bookNotes, freePath, topicIndex } from "../../core/capture/capture.js";
 import { linkBack } from "../../core/links/link-back.js";
 import { canBeLinked, linkTo } from "../../core/links/write-link.js";
 import { OUTSIDE_SOURCE, understandingIn, withUnderstanding } from "../../core/memory/understanding.js";
 import { localDate, localDateTime } from "../../core/notes/dates.js";
+import { writeProperties } from "../../core/notes/properties.js";
 import { withProperties } from "../../core/notes/with-properties.js";
 import { inertMarkdown } from "../../core/safety/inert-markdown.js";
 import { linkToSkill } from "../../core/skills/skill.js";
@@ -123,11 +123,13 @@ export async function addOutput(
     `${localDate(date)} ${safeFileName(title) || safeFileName(skill)}`,
   );
   const sources = [...new Set(witnesses.map(({ link }) => link))].filter((link) => !link.startsWith("[[#"));
-  const properties = stringify(
-    { date: localDateTime(date), skill: linkToSkill(skill), sources, notewell: "untrusted" },
-    { lineWidth: 0 },
-  );
-  await overlay.write(path, `---\n${properties}---\n${inertMarkdown(text.trim(), "links")}\n`);
+  const properties = writeProperties({
+    date: localDateTime(date),
+    skill: linkToSkill(skill),
+    sources,
+    notewell: "untrusted",
+  });
+  await overlay.write(path, `${properties}${inertMarkdown(text.trim(), "links")}\n`);
   for (const source of new Set(witnesses.map((each) => each.source))) {
     if (["thought", "topic", "book", "article"].includes(layout.kindOf(source))) {
       await linkBack(checking, source, `[[${noteNameOf(path)}]]`);

@@ -1,8 +1,9 @@
 import type { Connected } from "../../app/learning/connection.js";
 import type { Output, Verdict } from "../../core/api.js";
+import { momentOf } from "../../core/notes/dates.js";
 import { count, dollars, excerpt } from "../../core/text/script.js";
 import { noteNameOf } from "../../core/vault/paths.js";
-import { formatDiff, formatNotices, section, timeOf, withReasons } from "./layout.js";
+import { formatDiff, formatNotices, section, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 export function formatVerdicts(learned: Verdict[]): string[] {
@@ -86,8 +87,8 @@ export function formatJourney({ timeline, nodes, edges }: Output<"journey">): st
     return "Nothing has been learned yet. Try `notewell learn <transcript>`.";
   }
   const steps = timeline.slice(-MOST_STEPS).map(({ date, change, summary }, at, shown) => {
-    const day = timeOf(date).slice(0, 10);
-    const isNewDay = at === 0 || !timeOf(shown[at - 1]!.date).startsWith(day);
+    const day = momentOf(date).slice(0, 10);
+    const isNewDay = at === 0 || !momentOf(shown[at - 1]!.date).startsWith(day);
     return `${isNewDay ? `${day} ●` : `${" ".repeat(10)} │`} ${colours.yellow(change)}  ${inert(summary)}`;
   });
   const labels = new Map(nodes.map(({ id, label }) => [id, excerpt(label, 70)]));

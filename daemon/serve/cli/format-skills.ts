@@ -1,9 +1,10 @@
 import type { Output } from "../../core/api.js";
+import { momentOf } from "../../core/notes/dates.js";
 import { cleanText } from "../../core/text/lines.js";
 import { count, excerpt } from "../../core/text/script.js";
 import { formatVerdicts } from "./format-learning.js";
 import { formatChange } from "./format.js";
-import { formatNotices, timeOf } from "./layout.js";
+import { formatNotices } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 type Listed = Output<"skill/list">["skills"][number];
@@ -68,7 +69,7 @@ export function formatHistory({ versions }: Output<"skill/history">): string {
       `Record: ${record(version)}`,
       ...comments.map((comment) => `Feedback: "${excerpt(comment, 300)}"`),
     ];
-    const head = `${colours.bold(`Version ${version.version}`)}  ${colours.yellow(change)}  ${colours.dim(timeOf(date))}  ${colours.cyan(inert(actor))}`;
+    const head = `${colours.bold(`Version ${version.version}`)}  ${colours.yellow(change)}  ${colours.dim(momentOf(date))}  ${colours.cyan(inert(actor))}`;
     return [head, ...[summary, ...details].flatMap((line) => (line ? `  ${inert(line)}` : []))].join("\n");
   });
   return blocks.join("\n\n");

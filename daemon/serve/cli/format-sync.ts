@@ -1,7 +1,8 @@
 import type { Output, Status } from "../../core/api.js";
+import { momentOf } from "../../core/notes/dates.js";
 import { count } from "../../core/text/script.js";
 import { quotedForShell } from "../../core/text/shell.js";
-import { formatDiff, row, section, timeOf, withReasons } from "./layout.js";
+import { formatDiff, row, section, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 type Standing = Pick<Status["sync"], "conflicts" | "warnings">;
@@ -15,7 +16,7 @@ export function syncSections({ conflicts, warnings }: Standing): string[] {
 
 export function syncRows({ sync, daemon }: Status): string[] {
   const { state, reason = "", remote = "", syncedAt, runner } = sync;
-  const when = syncedAt && timeOf(syncedAt);
+  const when = syncedAt && momentOf(syncedAt);
   const texts = {
     off: `off: ${reason}`,
     synced: `in step with ${remote} as of ${when}`,

@@ -2,9 +2,10 @@ import type { Check } from "../../app/doctor.js";
 import type { InitResult } from "../../app/init.js";
 import type { PluginInstall } from "../../app/install-plugin.js";
 import type { ChangeReply, Output, Status } from "../../core/api.js";
+import { momentOf } from "../../core/notes/dates.js";
 import { count, dollars } from "../../core/text/script.js";
 import { syncRows, syncSections } from "./format-sync.js";
-import { row, section, timeOf, withReasons } from "./layout.js";
+import { row, section, withReasons } from "./layout.js";
 import { colours, inert } from "./terminal.js";
 
 export function formatMeaning({ semantic, semanticReason, model, progress, daemon }: Status): string {
@@ -111,7 +112,7 @@ export function formatLinks({ path, links, backlinks, unresolved, tags }: Output
 
 export function formatLog({ changes }: Output<"log">): string {
   const lines = changes.map(({ id, actor, date, summary }) => {
-    const when = timeOf(date);
+    const when = momentOf(date);
     return `${colours.yellow(inert(id))}  ${colours.dim(when)}  ${colours.cyan(inert(actor).padEnd(8))}  ${inert(summary)}`;
   });
   return lines.join("\n") || "No changes found.";

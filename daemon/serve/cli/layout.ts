@@ -1,5 +1,4 @@
 import type { FileAndReason } from "../../core/api.js";
-import { localDateTime } from "../../core/notes/dates.js";
 import { colours, inert } from "./terminal.js";
 
 const MOST_LISTED = 30;
@@ -13,8 +12,6 @@ export function section(title: string, lines: string[]): string[] {
 }
 
 export const withReasons = (files: FileAndReason[]) => files.map(({ path, reason }) => `${path}: ${reason}`);
-
-export const timeOf = (date: string) => localDateTime(new Date(date)).replace("T", " ");
 
 export const formatNotices = (notices: string[]) => notices.map((notice) => colours.yellow(inert(notice)));
 

@@ -1,6 +1,7 @@
 import type { Response } from "undici";
 import { webAddress } from "../../core/feeds/address.js";
 import { MEGABYTE } from "../../core/limits.js";
+import { DAY_MS } from "../../core/notes/dates.js";
 import { messageOf } from "../../core/refusal.js";
 import { excerpt } from "../../core/text/script.js";
 import { routeTo } from "./route.js";
@@ -101,7 +102,7 @@ async function bodyOf(reply: Response, url: URL, now: Date): Promise<Fetched> {
   return { address: url.href, bytes: Buffer.concat(chunks), type, etag, modified };
 }
 
-const LONGEST_WAIT_MS = 30 * 86_400_000;
+const LONGEST_WAIT_MS = 30 * DAY_MS;
 
 export function retryTime(header: string | null, now: Date): number | undefined {
   const time = /^\d+$/.test(header ?? "") ? now.getTime() + 1000 * Number(header) : Date.parse(header ?? "");
