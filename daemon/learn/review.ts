@@ -30,7 +30,7 @@ export async function planProposal(checking: Checking, proposed: Proposal): Prom
   return { summary: `Propose: ${summary}`, message: review, lesson, isProposed: true };
 }
 
-function reviewNote(pending: Omit<Pending, "path">, { review, witnesses, diff }: Passed): string {
+export function reviewNote(pending: Omit<Pending, "path">, { review, witnesses, diff }: Passed): string {
   const {
     id,
     date,

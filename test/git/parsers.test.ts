@@ -7,14 +7,16 @@ import { differences } from "../../daemon/git/differences.js";
 import { nulSeparated } from "../../daemon/git/git.js";
 import { listChanges } from "../../daemon/git/history.js";
 import { hiddenAreaOf } from "../../daemon/git/keep-out.js";
+import { ARRIVED, commitsMadeHere, COMMITTED, hasNoOtherSource } from "../../daemon/git/made-here.js";
 import { remoteAddresses } from "../../daemon/git/remotes.js";
 import { Journal } from "../../daemon/git/sync/journal.js";
 import { bytesOfName, fieldsOf, leavesTheVault } from "../../daemon/git/sync/names.js";
 import { readObjects } from "../../daemon/git/sync/objects.js";
 import { survey } from "../../daemon/git/sync/survey.js";
-import { TransportFailure } from "../../daemon/git/sync/transport.js";
+import { Transport, TransportFailure } from "../../daemon/git/sync/transport.js";
 import { changesBetween, entriesIn, indexedFiles } from "../../daemon/git/sync/trees.js";
 import { upstreamOf } from "../../daemon/git/sync/upstream.js";
+import { TRAILERS } from "../../daemon/git/trailers.js";
 import { folderWith, vaultWith } from "../support/vault.js";
 
 const joined = (parts) =>
@@ -73,6 +75,52 @@ describe("what git prints", () => {
     await fc.assert(fc.asyncProperty(login, joined(["笔记", "a b", "@", "/", " (push)", ".git"]), check), {
       numRuns: 8,
     });
+  });
+
+  test("the reflog tells commits made here from those that arrived, whatever their subjects say", async () => {
+    const vault = await vaultWith();
+    const { repository } = await vault.session.history();
+    const subject = joined(["tea", "notewell", "commit: ", "pull", "\t", "undo", " "]);
+    const moves = [
+      [COMMITTED, "remember", "own"],
+      [ARRIVED, "remember", "arrived"],
+      ["commit: S", undefined, "own"],
+      [COMMITTED, "undo", "neither"],
+      ["pull: S", undefined, "arrived"],
+    ];
+    const own = [];
+    let hasArrived = false;
+    for (const [at, words] of fc.sample(subject, 2 * moves.length).entries()) {
+      const [move, action, kind] = moves[at % moves.length];
+      vault.write("a.md", String(at));
+      vault.git("add", "a.md");
+      const message = `On ${words}${action ? `\n\n${TRAILERS.action}: ${action}` : ""}`;
+      const commit = vault.git("commit-tree", "-p", "HEAD", "-m", message, vault.git("write-tree"));
+      vault.git("update-ref", "-m", move.replace("S", `On ${words}`), "HEAD", commit);
+      if (kind === "own") own.unshift(commit);
+      hasArrived ||= kind === "arrived";
+      expect(await hasNoOtherSource(repository)).toBe(!hasArrived);
+    }
+    expect(await commitsMadeHere(repository, "a.md")).toEqual(own);
+  });
+
+  test("a remote's branch is found by its whole name, else its default is taken", async () => {
+    const vault = await vaultWith();
+    const { repository } = await vault.session.history();
+    const transport = new Transport(repository, vault.env, new AbortController().signal);
+    const [head, usual] = [await repository.head(), vault.git("symbolic-ref", "HEAD")];
+    for (const [at, words] of fc.sample(joined(["tea", "陶", "HEAD", "+", "-"]), 3).entries()) {
+      const branch = `refs/heads/b${at}${words}`;
+      const found = async () => [
+        await transport.branchAt(vault.root, branch),
+        await transport.fetch({ remote: vault.root, branch }, head),
+      ];
+      // Git lists this one too, since its name ends alike.
+      vault.git("update-ref", `refs/heads/old/${branch}`, head);
+      expect(await found()).toEqual([usual, undefined]);
+      vault.git("update-ref", branch, head);
+      expect(await found()).toEqual([branch, head]);
+    }
   });
 
   test("a failure is told by its cause, amid any progress lines, and with no login", () => {

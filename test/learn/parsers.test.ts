@@ -6,11 +6,13 @@ import { addressKey } from "../../daemon/core/feeds/address.js";
 import { readArchived } from "../../daemon/core/conversations/read-archived.js";
 import { writeTurns } from "../../daemon/core/conversations/write-turns.js";
 import { asDestination } from "../../daemon/core/safety/literal.js";
+import { Layout } from "../../daemon/core/vault/layout.js";
 import { explicitLessons } from "../../daemon/learn/explicit.js";
 import { turnWitness } from "../../daemon/learn/gate/evidence.js";
 import { literalsIn } from "../../daemon/learn/literals.js";
 import { clipped, tagged } from "../../daemon/learn/material.js";
 import { fieldsOfJson } from "../../daemon/learn/reply-json.js";
+import { pendingReviews, reviewNote } from "../../daemon/learn/review.js";
 import { skillLoads } from "../../daemon/learn/skill-loads.js";
 import { taggedLessons } from "../../daemon/learn/tagged-lines.js";
 import { standsIn } from "../../daemon/learn/wording.js";
@@ -131,4 +133,26 @@ test("a kept article is known by its address, whatever that holds", () => {
       addressKey(asDestination(address)),
     ]);
   });
+});
+
+test("a review's note gives back its own proposal, whatever its quotes and its diff hold", async () => {
+  const about = { date: "2031-05-04T09:30", summary: "Tea" };
+  const proposing = (text) => ({
+    kind: "output",
+    by: "model",
+    reason: text,
+    evidence: [],
+    skill: "brew",
+    title: "Tea",
+    text,
+  });
+  const forged = JSON.stringify({ id: "forged", ...about, proposal: proposing("Other") });
+  const text = joined([...WORDS, "\n", "\r", "\u2028", "```", "<think>", "</think>", "> ", "\\", "}", forged], "");
+  const check = async (said, end) => {
+    const pending = { id: "a1", ...about, proposal: proposing(said) };
+    const note = reviewNote(pending, { review: "Asked.", witnesses: [{ quote: said, link: "[[a]]" }], diff: said });
+    const overlay = { notesIn: () => ["r.md"], readable: () => `${note}\nMy remark.\n`.replaceAll("\n", end) };
+    expect(await pendingReviews(overlay, new Layout("Notewell"))).toEqual([{ ...pending, path: "r.md" }]);
+  };
+  await fc.assert(fc.asyncProperty(text, fc.constantFrom("\n", "\r\n"), check), { numRuns: 150 });
 });

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { formatRecall } from "../../daemon/serve/cli/format-recall.js";
 import { commaSeparated, dollarsOf, parameter } from "../../daemon/serve/cli/option-values.js";
 import { inert } from "../../daemon/serve/cli/terminal.js";
+import { skillIn } from "../../daemon/serve/http/webhook-listener.js";
 
 const some = (...parts) => fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 6 });
 const madeOf = (...parts) => some(...parts).map((chosen) => chosen.join(""));
@@ -41,5 +42,14 @@ test("a passage is printed whole, with its control characters replaced", () => {
     const printed = formatRecall({ results: [result], notices: [] }, "tea 乌龙", "vault");
     expect(inert(text)).toBe(expected);
     expect(stripVTControlCharacters(printed).split("\n")[1]).toBe(`   ${expected}`);
+  });
+});
+
+test("a webhook's route gives back any skill's name, and no other route gives one", () => {
+  holds(madeOf("brew", "泡茶", " ", "%", "/", "?", "+"), fc.constantFrom("", "/", "?a=/b", "/?a"), (name, end) => {
+    const route = `/skills/${encodeURIComponent(name)}`;
+    expect(skillIn(route + end)).toBe(name);
+    for (const other of [`/v1${route}`, `${route}/more`, `${route}%`, "/skills/"])
+      expect(skillIn(other + end)).toBeUndefined();
   });
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { textOf } from "../../daemon/sources/feeds/charset.js";
+import { retryTime } from "../../daemon/sources/feeds/fetch.js";
 import { readFeed, readOpml } from "../../daemon/sources/feeds/parse-feed.js";
 import { readPage } from "../../daemon/sources/feeds/parse-page.js";
 import { Parser } from "../../daemon/sources/feeds/parser.js";
@@ -68,4 +69,21 @@ test("a stop in the middle of parsing is not blamed on the page", async () => {
   setImmediate(() => stopping.abort(new Error("Stopping.")));
 
   await expect(parsing).rejects.toThrow("Stopping.");
+});
+
+test("Retry-After is the same in seconds and as a date, is a month at most, and is never in the past", () => {
+  const now = new Date(Date.UTC(2031, 4, 4));
+  const after = (seconds) => now.getTime() + 1000 * seconds;
+  const check = (seconds) => {
+    const wanted = seconds > 0 ? after(Math.min(seconds, 30 * 86_400)) : undefined;
+    const headers = [String(seconds), new Date(after(seconds)).toUTCString(), new Date(after(-seconds)).toUTCString()];
+    expect([...headers, "soon", null].map((header) => retryTime(header, now))).toEqual([
+      wanted,
+      wanted,
+      undefined,
+      undefined,
+      undefined,
+    ]);
+  };
+  fc.assert(fc.property(fc.nat(60 * 86_400), check));
 });

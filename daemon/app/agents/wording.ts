@@ -27,12 +27,7 @@ export function memoryLines(memories: Memory[]): string[] {
 
 /** As it may stand in a commit's trailer and a memory's origin. */
 export function agentName(given: string): string {
-  return (
-    given
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-")
-      .slice(0, 40)
-      .replace(/^(?:user|notewell)$/, "$&-agent") ?? "agent"
-  );
+  const words = given.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["agent"];
+  const name = [...words.join("-")].slice(0, 40).join("");
+  return name.replace(/^(?:user|notewell)$/, "$&-agent");
 }

@@ -74,7 +74,7 @@ export class WebhookListener {
   }
 }
 
-function skillIn(route: string): string | undefined {
+export function skillIn(route: string): string | undefined {
   try {
     return decodeURIComponent(/^\/skills\/([^/?]+)\/?(?:\?|$)/.exec(route)?.[1] ?? "") || undefined;
   } catch {
