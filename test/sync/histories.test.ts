@@ -146,9 +146,9 @@ const ACTS = {
 };
 
 function goOnline(device, isOnline) {
-  const address = device.git("config", "remote.origin.url");
-  if (isOnline && device.isOffline) device.git("config", "--remove-section", "url./nowhere");
-  if (!isOnline) device.git("config", "url./nowhere.insteadOf", address);
+  for (const way of ["upload", "receive"]) {
+    device.git("config", `remote.origin.${way}pack`, isOnline ? `git-${way}-pack` : "false");
+  }
   device.isOffline = !isOnline;
 }
 
