@@ -11,7 +11,7 @@ import {
   type Stats,
   writeFileSync,
 } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, sep } from "node:path";
 import { messageOf } from "../core/refusal.js";
 
 export function codeOf(error: unknown): string | undefined {
@@ -59,12 +59,6 @@ export function statOf(file: string): Stats | undefined {
 
 /** With `/` between folders, on Windows too. */
 export const withSlashes = (path: string) => path.split(sep).join("/");
-
-/** The way from a folder to a file, if the file lies in it. */
-export function pathWithin(folder: string, file: string): string | undefined {
-  const path = withSlashes(relative(folder, file));
-  return path.split("/")[0] === ".." || isAbsolute(path) ? undefined : path;
-}
 
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");

@@ -49,7 +49,8 @@ test("a webhook's route gives back any skill's name, and no other route gives on
   holds(madeOf("brew", "泡茶", " ", "%", "/", "?", "+"), fc.constantFrom("", "/", "?a=/b", "/?a"), (name, end) => {
     const route = `/skills/${encodeURIComponent(name)}`;
     expect(skillIn(route + end)).toBe(name);
-    for (const other of [`/v1${route}`, `${route}/more`, `${route}%`, "/skills/"])
+    for (const other of [`/v1${route}`, `${route}/more`, `${route}%`, "/skills/"]) {
       expect(skillIn(other + end)).toBeUndefined();
+    }
   });
 });

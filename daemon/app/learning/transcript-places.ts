@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, renameSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { FileAndReason } from "../../core/api.js";
 import { readArchived } from "../../core/conversations/read-archived.js";
 import { transcriptForm } from "../../core/conversations/transcript-files.js";
@@ -8,7 +8,7 @@ import { Refusal } from "../../core/refusal.js";
 import { fileNameOf, isWithin, type VaultPath } from "../../core/vault/paths.js";
 import type { Device } from "../../disk/device.js";
 import { rawnessOf } from "../../disk/dropped.js";
-import { causeOf, pathWithin } from "../../disk/files.js";
+import { causeOf, withSlashes } from "../../disk/files.js";
 import { scan } from "../../disk/scan.js";
 import { shownLength } from "../../learn/stretch.js";
 import { stampOf } from "../../sources/sqlite.js";
@@ -30,7 +30,8 @@ const QUEUED_MS = DAY_MS;
 
 /** The vault's name for a file, if it lies in the vault. */
 export function pathInVault({ vault }: Round, file: string): VaultPath | undefined {
-  return pathWithin(vault.root, file)?.normalize("NFC");
+  const path = relative(vault.root, file);
+  return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : withSlashes(path).normalize("NFC");
 }
 
 export function existingFile({ vault }: Round, given: string): string {

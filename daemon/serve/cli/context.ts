@@ -1,10 +1,9 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { causeOf, decode, Device, findVault, readDaemonCard, type VaultFolder } from "../../app/daemon-access.js";
 import type { OperationName, Output } from "../../core/api.js";
 import { LIMITS } from "../../core/limits.js";
 import { Refusal } from "../../core/refusal.js";
-import { pathWithin } from "../../disk/files.js";
 import { bytesWithin } from "../bytes-within.js";
 import { call, checkInput, tooLarge } from "../call.js";
 import { askDaemon } from "../http/client.js";
@@ -70,7 +69,8 @@ export class Context {
   /** The vault's name for a file given as the shell sees it, if it is a file in the vault. */
   private inVault(given: string): string | undefined {
     try {
-      return pathWithin(this.vault.root, realpathSync.native(given));
+      const path = relative(this.vault.root, realpathSync.native(given));
+      return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : path.split(sep).join("/");
     } catch {
       return undefined;
     }
