@@ -8,8 +8,8 @@ import { isWithin, toVaultPath } from "../core/vault/paths.js";
 import type { Session } from "./session.js";
 import { within } from "./within.js";
 
-/** An ordinary save is indexed well within the second figure, and a huge note or a checkout must not hold up a query. */
-const INDEX_WAIT_MS = { first: 10_000, later: 50 };
+/** A forgotten memory must not come back. An ordinary save takes far less than its wait, and a huge note holds up nothing. */
+const INDEX_WAIT_MS = { ownChanges: 10_000, edits: 50 };
 const MODEL_WAIT_MS = 20_000;
 /** With no daemon to do it later, a command embeds new passages itself, for about this long. */
 const CATCH_UP_MS = 10_000;
@@ -23,8 +23,8 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
   if (query !== request.query) {
     notices.push(`Only the first ${count(query.length, "character")} were searched for.`);
   }
-  const waitMs = session.hasIndexedOnce ? INDEX_WAIT_MS.later : INDEX_WAIT_MS.first;
-  const isIndexed = await (daemon ? within(waitMs, session.catalog()) : session.catalog());
+  if (daemon) await within(INDEX_WAIT_MS.ownChanges, session.ownChangesIndexed());
+  const isIndexed = await (daemon ? within(INDEX_WAIT_MS.edits, session.catalog()) : session.catalog());
   if (!isIndexed) notices.push(say.stillIndexing);
 
   const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;

@@ -51,9 +51,9 @@ export class Session {
   readonly onSync: (report: SyncReport) => void;
   /** Set by the daemon, which syncs after it. */
   afterCommit: () => void = () => undefined;
-  hasIndexedOnce = false;
   private syncer: Syncer | undefined;
   private firstIndex: Promise<void> | undefined;
+  private ownChanges: Promise<void> | undefined;
   private learner: Learner | undefined;
   private opening: Promise<History> | undefined;
 
@@ -72,14 +72,23 @@ export class Session {
   /** The index, once it holds every change seen so far. It is built on first use. */
   async catalog(): Promise<Catalog> {
     await (this.firstIndex ??= this.indexer.refresh());
-    this.hasIndexedOnce = true;
     await this.indexer.settled();
     return this.indexer.catalog;
   }
 
-  /** So that what was just written is recalled at once. */
+  /** Once the index is built and holds what Notewell itself wrote. Others' edits may still be on their way in. */
+  async ownChangesIndexed(): Promise<void> {
+    await Promise.all([(this.firstIndex ??= this.indexer.refresh()), this.ownChanges]);
+  }
+
+  /** So that what was just written is recalled at once. A write does not wait behind other indexing, but recall does. */
   async reindex(paths: VaultPath[]): Promise<void> {
-    if (this.firstIndex && !this.indexer.progress) await Promise.all(paths.map((path) => this.indexer.refresh(path)));
+    if (!this.firstIndex) return;
+    const isBusy = this.indexer.progress !== undefined;
+    this.ownChanges = Promise.all([this.ownChanges, ...paths.map((path) => this.indexer.refresh(path))]).then(
+      () => undefined,
+    );
+    if (!isBusy) await this.ownChanges;
   }
 
   /** Recall works without git; only what needs history fails for want of it. */

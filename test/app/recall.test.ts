@@ -13,6 +13,8 @@ const NOTES = {
 };
 const DRAFT =
   "# Reorganising\n\nWe tried what Team Topologies suggests, and the mirroring hypothesis held up well in all of our departments during the last two winters.\n";
+const hugeNote = (paragraphs) =>
+  Array.from({ length: paragraphs }, (_, at) => `Rye loaf ${at}, after [[Bread]].`).join("\n\n");
 
 test("a result holds the note's own words, where they stand and why they came up", async () => {
   const { results } = await notesIn(NOTES).recall({ query: "who owns products?" });
@@ -131,36 +133,11 @@ test("a missing folder and a waiting change are both told of", async () => {
   ]);
 });
 
-test.each(["where did we hike in March 2024?", "hike 2024年3月", "the hike on 28 March 2024"])(
-  "%s favours notes dated then, or just after",
-  async (query) => {
-    const vault = notesIn({
-      "2023-03-30.md": "A hike. A long hike, by the lake.\n",
-      "2024-04-01.md": "The hike went up to the ridge, and then we had soup at the hut.\n",
-      "2024-04-20.md": "A hike. A short hike, in the woods.\n",
-    });
-    const { results } = await vault.recall({ query });
-
-    expect(results[0].path).toBe("2024-04-01.md");
-    expect(results.map(({ why }) => why.some(({ detail }) => detail.startsWith("dated")))).toEqual([
-      true,
-      false,
-      false,
-    ]);
-  },
-);
-
-test("the day that a file was saved is not its note's date to a question", async () => {
-  const { results } = await notesIn(NOTES).recall({ query: `rye flour today`, routes: ["keyword"] });
-
-  expect(results.map(({ why }) => why)).toEqual([[{ route: "keyword", detail: 'matches "rye", "flour"' }]]);
-});
-
 test("a daemon answers from what it has while a huge note is indexed, and says so", async () => {
   const vault = notesIn(NOTES);
   await vault.session.catalog();
   vault.session.daemon = { pid: process.pid };
-  vault.write("Huge.md", Array.from({ length: 30_000 }, (_, at) => `Rye loaf ${at}, after [[Bread]].`).join("\n\n"));
+  vault.write("Huge.md", hugeNote(30_000));
   const indexed = vault.session.indexer.refresh("Huge.md");
   const meanwhile = await vault.recall({ query: "rye", routes: ["keyword"] });
   await indexed;
@@ -170,4 +147,33 @@ test("a daemon answers from what it has while a huge note is indexed, and says s
     notices: [expect.stringMatching(/being indexed/)],
   });
   expect(await vault.paths("rye")).toContain("Huge.md");
+});
+
+test("copies of a template do not crowd out a different note", async () => {
+  const copies = Array.from({ length: 80 }, (_, at) => [`Days/${at}.md`, "Water the garden.\n"]);
+  const vault = notesIn({ ...Object.fromEntries(copies), "Drip.md": "Drip lines water the garden at night.\n" });
+
+  expect(await vault.paths("water the garden")).toEqual(["Days/0.md", "Drip.md"]);
+});
+
+test("a name that is an everyday word does not hide its namesake", async () => {
+  const vault = notesIn({ "Will.md": "A friend.\n", "Wills.md": "Testaments.\n", "Zeal.md": "Keenness.\n" });
+  for (const path of ["Will.md", "Wills.md"]) {
+    vault.write(path, `${vault.read(path)}More.\n`);
+    await vault.session.indexer.refresh();
+    expect(await vault.paths("about wills", { routes: ["links"] })).toEqual(["Wills.md"]);
+  }
+});
+
+test("what a daemon has just forgotten is gone, even behind a huge note", async () => {
+  const vault = await vaultWith();
+  await vault.remember({ text: "The shed key is under the kiln" });
+  const [, id] = /\^(\S+)$/.exec((await vault.recall({ query: "shed key" })).results[0].text);
+  vault.session.daemon = { pid: process.pid };
+  vault.write(".gitignore", `${vault.read(".gitignore")}Huge.md\n`);
+  vault.write("Huge.md", hugeNote(100_000));
+  void vault.session.indexer.refresh("Huge.md");
+  await vault.forget({ id });
+
+  expect(await vault.paths("shed key")).toEqual([]);
 });

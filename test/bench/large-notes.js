@@ -29,6 +29,8 @@ try {
     for (; Date.now() < until; await setTimeout(20)) {
       times.push(await ask(`Which ferry carried ${times.length} crates?`));
     }
+    const { results } = await vault.ask("recall", { query: "ferry", routes: ["keyword"] });
+    if (!results.some((result) => text.includes(result.text))) throw new Error(`${name} was not indexed in time`);
     const [median, slowest] = [0.5, 1].map((share) => Math.round(quantile(times, share)));
     rows[name] = { KB: Math.round(Buffer.byteLength(text) / 1024), "median, ms": median, "slowest, ms": slowest };
   }

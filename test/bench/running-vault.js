@@ -83,12 +83,13 @@ export class RunningVault {
     }, 250);
   }
 
-  async until(look, everyMs = 20) {
-    for (; ; await setTimeout(everyMs)) {
+  async until(look, everyMs = 20, withinMs = 4 * 3_600_000) {
+    for (const end = Date.now() + withinMs; Date.now() < end; await setTimeout(everyMs)) {
       if (!this.isRunning) throw new Error("the daemon has ended");
       const seen = await look();
       if (seen) return seen;
     }
+    throw new Error(`the daemon did not get there in ${withinMs / 1000} seconds`);
   }
 
   get isRunning() {

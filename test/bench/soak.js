@@ -130,6 +130,9 @@ try {
   await setTimeout(5000);
   const queries = Array.from({ length: 200 }, (_, at) => `On ${someWords(at % 4 === 0 ? 1000 : 60)}`);
   const live = await answers(queries);
+  if (live.filter(({ results }) => results?.length > 0).length < queries.length / 2) {
+    throw new Error("most queries found nothing, so comparing them would show nothing");
+  }
   await vault.stop();
   rmSync(vault.file(".notewell/cache/index.jsonl"), { force: true });
   await vault.start();

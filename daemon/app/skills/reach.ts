@@ -56,6 +56,8 @@ export async function reachOf(round: Round, subject: VaultPath | undefined, canW
   if (subject) await readNote(subject);
   return {
     recall: async (query) => {
+      // A run would not pass on that the index was behind.
+      await session.catalog();
       const { results } = await runRecall(session, {
         query,
         kinds: KINDS.filter((kind) => !closed.includes(kind)),

@@ -60,8 +60,10 @@ export function matchKeywords(
 
   const scoreOf = (entry: number) => noteScores[entry]! + WEIGHTS.bestPassage * bestPassages[entry]!;
   const hitAt = (entry: number) => ({ score: scoreOf(entry), coverage: covered[entry]! / possible });
+  // Not by entry, which depends on the order in which notes were saved.
+  const byPath = (a: number, b: number) => (index.ownerOf(a)!.note.path < index.ownerOf(b)!.note.path ? -1 : 1);
   const best: KeywordMatches["best"] = (limit, isAmong) => {
-    const entries = bestOf(matched, limit, scoreOf, (entry) => isAmong(index.ownerOf(entry)!));
+    const entries = bestOf(matched, limit, scoreOf, (entry) => isAmong(index.ownerOf(entry)!), byPath);
     return new Map(entries.map((entry) => [index.ownerOf(entry)!, hitAt(entry)]));
   };
   const bestEntry = ({ firstEntry }: IndexedNote) => entryScores.indexOf(bestPassages[firstEntry]!, firstEntry + 1);

@@ -13,7 +13,7 @@ import { isFunctionWords } from "./terms.js";
 /** Their dates say when something was said. Another note's may be only when its file was last copied. */
 const SPOKEN: Kind[] = ["conversation", "thought", "memory"];
 const TALKING =
-  /\b(?:talk|discuss|chat|speak|spoke|ask|work|conversation|session|say|said|tell|told|happen|show)(?:s|ed|ted|ing)?\b|聊天|聊|讨论|谈|说|问|做|对话|对話|一些|什么|哪些|啥|内容|我们|[跟和]你|[我了过的些都吗呢]/gi;
+  /\b(?:talk|discuss|chat|speak|spoke|ask|work|conversation|session|say|said|tell|told|happen|show|write|wrote|written|note)(?:s|ed|ted|ing)?\b|聊天|聊|讨论|谈|说|问|做|写|笔记|对话|对話|一些|什么|哪些|啥|内容|我们|[跟和]你|[我了过的些都吗呢]/gi;
 
 /** As `recall`, but if a question names days, what was said on them comes first. */
 export function recallWithDates(
@@ -25,33 +25,48 @@ export function recallWithDates(
   const isQuestion = !request.draft && readingLength(request.query) <= LONGEST_QUESTION;
   const period = isQuestion && !request.since && !request.until ? periodIn(request.query, today) : undefined;
   const undated = recall(catalog, request, embedded, period);
-  const kinds = SPOKEN.filter((kind) => !request.kinds?.length || request.kinds.includes(kind));
-  if (!period || kinds.length === 0) return undated;
+  if (!period) return undated;
 
   const say = phrasesIn(request.language);
-  const hasSubject = !isFunctionWords(period.rest.replace(TALKING, " "));
-  const dated = period.ranges.flatMap(([since, until]) => {
-    const within = { ...request, query: period.rest, kinds, since, until };
-    return hasSubject ? recall(catalog, within, embedded).results : openingsOf(catalog, within);
-  });
-  if (dated.length === 0) {
-    return hasSubject
-      ? undated
-      : { ...undated, notices: [`${describe(period, say)} ${say.noConversationThen}`, ...undated.notices] };
+  const reading = describe(period, say);
+  const limit = request.limit ?? DEFAULT_LIMIT;
+  const requests = period.ranges.map(([since, until]) => ({ ...request, query: period.rest, since, until }));
+  if (isFunctionWords(period.rest.replace(TALKING, " "))) {
+    const openings = requests.flatMap((within) => openingsOf(catalog, within));
+    return openings.length > 0
+      ? {
+          results: lifted(openings, 0, say.fromPeriod(period.words)).slice(0, limit),
+          match: "clear",
+          notices: [reading],
+        }
+      : { ...undated, notices: [`${reading} ${say.noConversationThen}`, ...undated.notices] };
   }
+
+  const kinds = SPOKEN.filter((kind) => !request.kinds?.length || request.kinds.includes(kind));
+  const answers = (kinds.length > 0 ? requests : []).map((within) => recall(catalog, { ...within, kinds }, embedded));
+  const isClear = [undated, ...answers].some(({ match }) => match === "clear");
+  // Being of the right day does not put a loose match before a clear one.
+  const good = answers.filter(({ match }) => match === (isClear ? "clear" : "loose"));
+  const dated = good.flatMap(({ results }) => results);
+  if (dated.length === 0) return undated;
   const isNew = (other: RecallResult) => !dated.some((one) => one.path === other.path && one.text === other.text);
-  const others = hasSubject ? undated.results.filter(isNew) : [];
-  // Scores from two searches do not compare, so those of the named days are lifted above the rest.
-  const floor = others[0]?.score ?? 0;
-  const first = dated
+  const others = undated.results.filter(isNew);
+  return {
+    results: [...lifted(dated, others[0]?.score ?? 0, say.fromPeriod(period.words)), ...others].slice(0, limit),
+    match: isClear ? "clear" : "loose",
+    notices: [...new Set([reading, ...good.flatMap(({ notices }) => notices)])],
+  };
+}
+
+/** Scores from two searches do not compare, so those of the named days are put above a floor. */
+function lifted(dated: RecallResult[], floor: number, detail: string): RecallResult[] {
+  return dated
     .sort((a, b) => b.score - a.score)
     .map((result) => ({
       ...result,
       score: Number((floor + result.score).toFixed(4)),
-      why: [{ route: "keyword" as const, detail: say.fromPeriod(period.words) }, ...result.why],
+      why: [{ route: "keyword" as const, detail }, ...result.why],
     }));
-  const results = [...first, ...others].slice(0, request.limit ?? DEFAULT_LIMIT);
-  return { results, match: "clear", notices: [describe(period, say)] };
 }
 
 /** For "what did we talk about yesterday?": how each note of those days begins. */
@@ -61,9 +76,9 @@ function openingsOf({ notes, layout }: Catalog, request: RecallRequest): RecallR
     isInPeriod(note, passage) && (passage.values === undefined || passage.date !== undefined);
   return [...notes.values()]
     .flatMap(({ note }) => {
-      const passage = admits(note) && note.passages.find(opens(note));
-      const score = layout.kindOf(note.path) === "conversation" ? 1 : 0.5;
-      return passage ? resultFor(layout, note, passage, score, []) : [];
+      const kind = layout.kindOf(note.path);
+      const passage = (note.hasOwnDate ?? SPOKEN.includes(kind)) && admits(note) && note.passages.find(opens(note));
+      return passage ? resultFor(layout, note, passage, kind === "conversation" ? 1 : 0.5, []) : [];
     })
     .sort((a, b) => (a.path < b.path ? 1 : -1));
 }

@@ -13,9 +13,8 @@ export interface Mention {
   path: VaultPath;
   /** The title or alias that stands in the text. */
   name: string;
-  /** How often it stands there by itself, and how often only as part of a longer name. */
+  /** How often it stands there by itself, and not just as part of a longer name. */
   alone: number;
-  nested: number;
   /** The name is the note's with a qualifier left off. */
   isShortened: boolean;
   /** How many notes answer to this name. */
@@ -63,23 +62,20 @@ export class NameIndex {
 
   mentionsIn(text: string): Mention[] {
     const units = unitsOf(text);
-    const counts = new Map<string, Pick<Mention, "alone" | "nested">>();
+    const counts = new Map<string, number>();
     let coveredUntil = 0;
     units.forEach((unit, start) => {
       const lengths = this.lengths.get(unit) ?? 0;
       for (let length = Math.min(31 - Math.clz32(lengths), units.length - start); length > 0; length--) {
         const key = lengths & (1 << length) ? units.slice(start, start + length).join(" ") : "";
         if (!this.named.has(key)) continue;
-        const count = counts.get(key) ?? { alone: 0, nested: 0 };
-        count[start + length <= coveredUntil ? "nested" : "alone"]++;
-        counts.set(key, count);
+        counts.set(key, (counts.get(key) ?? 0) + Number(start + length > coveredUntil));
         coveredUntil = Math.max(coveredUntil, start + length);
       }
     });
-    return [...counts].flatMap(([key, count]) => {
-      const namings = this.named.get(key)!;
-      if (isFunctionWords(namings[0]!.name)) return [];
-      return namings.map((naming) => ({ ...naming, ...count, namesakes: namings.length }));
+    return [...counts].flatMap(([key, alone]) => {
+      const namings = this.named.get(key)!.filter(({ name }) => !isFunctionWords(name));
+      return namings.map((naming) => ({ ...naming, alone, namesakes: namings.length }));
     });
   }
 }

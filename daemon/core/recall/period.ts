@@ -1,5 +1,6 @@
 import { dateIn, daysBefore, localDate, MONTH_NAME, NAMED_DATE } from "../notes/dates.js";
 import type { Note } from "../notes/note.js";
+import { hasCjk } from "../text/script.js";
 
 export interface Period {
   /** Both days included. More than one range where the words can be read two ways. */
@@ -65,7 +66,8 @@ function readingsOn(today: Date): Reading[] {
       new RegExp(`\\b(last|on|this) (${names})\\b`),
       ([which, name]) => {
         const at = WEEKDAYS.indexOf(name!);
-        if (which !== "last") return [at === weekday ? day(0) : latest(at)];
+        if (which === "this") return [dayOfWeek(at, 0)];
+        if (which === "on") return [at === weekday ? day(0) : latest(at)];
         return at < weekday ? [latest(at), dayOfWeek(at, 1)] : [latest(at)];
       },
     ],
@@ -97,16 +99,23 @@ function readingsOn(today: Date): Reading[] {
 /** The days that a question names, such as "last Wednesday" or "上周三". */
 export function periodIn(query: string, today: Date): Period | undefined {
   for (const [pattern, read] of readingsOn(today)) {
-    const match = new RegExp(pattern, "i").exec(query);
-    const ranges = match ? read(match.slice(1).map((group) => group?.toLowerCase())) : [];
-    if (!match || ranges.length === 0) continue;
-    return {
-      ranges: ranges.map(([since, until]) => [localDate(since), localDate(until)]),
-      words: match[0],
-      rest: `${query.slice(0, match.index)} ${query.slice(match.index + match[0].length)}`,
-    };
+    for (const match of query.matchAll(new RegExp(pattern, "gi"))) {
+      const ranges = startsWord(query, match.index) ? read(match.slice(1).map((group) => group?.toLowerCase())) : [];
+      if (ranges.length === 0) continue;
+      return {
+        ranges: ranges.map(([since, until]) => [localDate(since), localDate(until)]),
+        words: match[0],
+        rest: `${query.slice(0, match.index)} ${query.slice(match.index + match[0].length)}`,
+      };
+    }
   }
   return undefined;
+}
+
+/** Chinese has no spaces, and 目前天气 ("the weather now") holds 前天 ("two days ago") across two words. */
+function startsWord(text: string, at: number): boolean {
+  if (!hasCjk(text[at]!)) return true;
+  return new Intl.Segmenter("zh", { granularity: "word" }).segment(text).containing(at)?.index === at;
 }
 
 /** People write of a day in the week that follows it, too. */

@@ -22,7 +22,7 @@ const english = {
   loose: "Nothing matches this closely. These passages are the nearest.",
   periodRead: (words: string, ranges: string[][]) =>
     `"${words}" was read as ${ranges.map((days) => days.join(" to ")).join(" or ")}.`,
-  noConversationThen: "No conversation is from then.",
+  noConversationThen: "No conversation or dated note is from then.",
   stillIndexing: "The vault is still being indexed, so some notes were not searched.",
   modelNotReady: "Not searched by meaning: the model is not ready yet.",
   partlyEmbedded: (done: number, total: number) =>
@@ -49,7 +49,7 @@ const chinese: typeof english = {
   guessed: (word) => `没有笔记含有“${word}”，已改用相近的词。`,
   loose: "没有很相关的内容，以下是最接近的段落。",
   periodRead: (words, ranges) => `“${words}”理解为 ${ranges.map((days) => days.join(" 至 ")).join(" 或 ")}。`,
-  noConversationThen: "那段时间没有对话。",
+  noConversationThen: "那段时间没有对话，也没有标注日期的笔记。",
   stillIndexing: "仍在建立索引，部分笔记尚未搜索。",
   modelNotReady: "未按语义搜索：模型尚未就绪。",
   partlyEmbedded: (done, total) => `目前按语义搜索了 ${total} 个段落中的 ${done} 个`,

@@ -36,9 +36,12 @@ export function sectionsOf(query: string): string[] {
       sections[sections.length - 1] += `\n${prose}`;
     } else sections.push(prose);
   }
-  const kept = Math.min(sections.length, MOST_SECTIONS);
+  const worded = sections.filter(Boolean);
+  if (worded.length === 0) return [openingOf(body, EMBEDDED.least)];
+  const kept = Math.min(worded.length, MOST_SECTIONS);
   const share = Math.max(EMBEDDED.least, EMBEDDED.inAll / kept);
-  return Array.from({ length: kept }, (_, at) => sections[Math.floor((at * sections.length) / kept)]!)
-    .map((section) => section.slice(0, (share * section.length) / readingLength(section)))
-    .filter(Boolean);
+  return Array.from({ length: kept }, (_, at) => openingOf(worded[Math.floor((at * worded.length) / kept)]!, share));
 }
+
+const openingOf = (text: string, length: number) =>
+  text.slice(0, (length * text.length) / readingLength(text)).replace(/[\ud800-\udbff]$/, "");

@@ -6,7 +6,7 @@ import type { Catalog } from "./catalog.js";
 import { isDatedNear } from "./period.js";
 import type { Phrases } from "./phrases.js";
 import type { Matches } from "./rank.js";
-import type { Pick } from "./select.js";
+import type { Offer } from "./select.js";
 
 const MOST_WORDS = 5;
 /** A route that gave less than this share of the score is not why the passage came up. */
@@ -14,7 +14,7 @@ const TELLING_SHARE = 0.1;
 
 /** Why a passage came up, in the user's terms, strongest reason first. */
 export function reasonsFor(
-  { ranked, passage, at }: Pick,
+  { ranked, passage, at }: Offer,
   matches: Matches,
   catalog: Catalog,
   { query, isLoose, say }: { query: string; isLoose: boolean; say: Phrases },

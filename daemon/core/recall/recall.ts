@@ -13,7 +13,7 @@ import type { Catalog } from "./catalog.js";
 import { filtersOf } from "./filters.js";
 import type { IndexedNote } from "./keywords.js";
 import { copiesOfQuery } from "./own-draft.js";
-import type { Period } from "./period.js";
+import { isDatedNear, type Period } from "./period.js";
 import { phrasesIn } from "./phrases.js";
 import { bodyOf } from "./query.js";
 import { type Matches, rankNotes } from "./rank.js";
@@ -25,6 +25,7 @@ import { queryTermsOf } from "./terms.js";
 export const DEFAULT_LIMIT = 8;
 /** Where even the model finds nothing close, a full page would be padding. */
 const LOOSE_LIMIT = 3;
+const MOST_DATED = 50;
 export const LONGEST_QUESTION = 250;
 
 /** The passages that bear on a question, a topic or a draft, best first. Without `embedded`, meaning plays no part. */
@@ -39,12 +40,13 @@ export function recall(
   const filters = filtersOf(request, catalog.layout);
   const isLong = readingLength(query) > LONGEST_QUESTION;
   const terms = queryTermsOf(plainText(query));
-  const keyword = matchKeywords(
-    catalog.keywords,
-    terms,
-    ({ note }) => filters.admits(note),
-    isLong ? "draft" : "question",
-  );
+  const isWanted = ({ note }: IndexedNote) => filters.admits(note);
+  const keyword = matchKeywords(catalog.keywords, terms, isWanted, (request.draft ?? isLong) ? "draft" : "question");
+  if (period) {
+    // Years of daily notes may all match alike, and those of the named days must not be cut with the rest.
+    const dated = keyword.best(MOST_DATED, (indexed) => isDatedNear(indexed.note, period) && isWanted(indexed));
+    for (const [indexed, hit] of dated) keyword.hits.set(indexed, hit);
+  }
   const copies = copiesOfQuery(query, request.draft ?? false, keyword, catalog.layout);
   for (const copy of copies) keyword.hits.delete(copy);
   const admits = (indexed: IndexedNote | undefined) =>

@@ -3,7 +3,7 @@ import { shareWithin, wordingOf } from "./likeness.js";
 import type { Matches, RankedNote } from "./rank.js";
 import { BY_QUERY, WEIGHTS } from "./weights.js";
 
-export interface Pick {
+export interface Offer {
   ranked: RankedNote;
   passage: Passage;
   /** The passage's place in its note. */
@@ -12,11 +12,13 @@ export interface Pick {
 }
 
 const NEAR_DUPLICATE = 0.8;
-/** How many notes past those needed are opened, where copies drop out. */
-const SPARE_NOTES = 20;
+/** How many different passages past those needed are looked at, where near-duplicates drop out. */
+const SPARE_PASSAGES = 20;
 const SUBSTANTIAL_TERMS = 15;
 /** Properties are seldom worth quoting, so they stand for a note only when they are clearly what matched. */
 const PROPERTIES_FIT = 0.5;
+/** Where a note's best passage is from other days than those asked for, another must fit this well to stand for it. */
+const STAND_IN_FIT = 0.5;
 
 /** Turns ranked notes into passages: each note's best, then its others at a discount, and no near-duplicates. */
 export function selectPassages(
@@ -24,50 +26,52 @@ export function selectPassages(
   matches: Matches,
   limit: number,
   isWanted: (note: Note, passage: Passage) => boolean,
-): Pick[] {
-  const chosen: (Pick & { wording: Set<string> })[] = [];
+): Offer[] {
+  const chosen: (Offer & { wording: Set<string> })[] = [];
+  const judged = new Set<string>();
   const offersOf = (ranked: RankedNote) =>
-    picksFrom(ranked, matches, (passage) => isWanted(ranked.indexed.note, passage)).slice(0, limit);
-  for (const pick of bestFirst(notes, offersOf, 2 * limit + SPARE_NOTES)) {
-    if (pick.score < WEIGHTS.tail * (chosen[0]?.score ?? 0)) break;
-    const wording = wordingOf(pick.passage.values ?? pick.passage.text);
+    offersFrom(ranked, matches, (passage) => isWanted(ranked.indexed.note, passage)).slice(0, limit);
+  for (const offer of bestFirst(notes, offersOf)) {
+    if (offer.score < WEIGHTS.tail * (chosen[0]?.score ?? 0) || judged.size === 2 * limit + SPARE_PASSAGES) break;
+    const text = offer.passage.values ?? offer.passage.text;
+    if (judged.has(text)) continue;
+    const wording = wordingOf(text);
+    // A note with no words is found by its name, and is a copy of nothing.
+    if (wording.size > 0) judged.add(text);
     if (chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE)) continue;
-    if (chosen.push({ ...pick, wording }) === limit) break;
+    if (chosen.push({ ...offer, wording }) === limit) break;
   }
   return chosen;
 }
 
 /** No passage scores more than its note, so a note is opened only once those before it have nothing better left. */
-function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => Pick[], mostNotes: number): Generator<Pick> {
-  let waiting: Pick[] = [];
-  let opened = 0;
+function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => Offer[]): Generator<Offer> {
+  let waiting: Offer[] = [];
   for (const ranked of notes) {
     while (waiting[0] && waiting[0].score >= ranked.score) yield waiting.shift()!;
-    const offers = offersOf(ranked);
-    waiting = [...waiting, ...offers].sort((a, b) => b.score - a.score);
-    if (offers.length > 0 && ++opened === mostNotes) break;
+    waiting = [...waiting, ...offersOf(ranked)].sort((a, b) => b.score - a.score);
   }
   yield* waiting;
 }
 
-function picksFrom(
+function offersFrom(
   ranked: RankedNote,
   { keyword, meaning, type }: Matches,
   isWanted: (passage: Passage) => boolean,
-): Pick[] {
+): Offer[] {
   const { indexed } = ranked;
-  const wanted = indexed.note.passages.flatMap((passage, at) => (isWanted(passage) ? { ranked, passage, at } : []));
+  const all = indexed.note.passages.map((passage, at) => ({ ranked, passage, at }));
   const scaled = (values: number[]) => {
     const best = values.reduce((most, value) => Math.max(most, value), 1e-9);
     return values.map((value) => Math.max(0, value) / best);
   };
-  const worded = scaled(wanted.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
+  const worded = scaled(all.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
   // A bare "Source:" line is embedded with its note's title, and so seems as close as the note itself.
   const substance = (at: number) => Math.min(1, indexed.lengths[at + 1]! / SUBSTANTIAL_TERMS);
-  const meant = scaled(wanted.map(({ at }) => (meaning?.passageCloseness(indexed, at) ?? 0) * substance(at)));
+  const meant = scaled(all.map(({ at }) => (meaning?.passageCloseness(indexed, at) ?? 0) * substance(at)));
   const isProperties = ({ values, date }: Passage) => values !== undefined && date === undefined;
   const fits = scaled(
-    wanted.map(
+    all.map(
       ({ passage }, i) =>
         (worded[i]! + WEIGHTS.passageMeaning * meant[i]!) * (isProperties(passage) ? PROPERTIES_FIT : 1),
     ),
@@ -77,8 +81,10 @@ function picksFrom(
   const earned = own / (own + ranked.link);
   const discount = (fit: number, rank: number) =>
     rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
-  return wanted
-    .map((pick, i) => ({ ...pick, fit: fits[i]! }))
-    .sort((a, b) => b.fit - a.fit)
-    .map(({ fit, ...pick }, rank) => ({ ...pick, score: ranked.score * discount(fit, rank) }));
+  const byFit = all.map((offer, i) => ({ ...offer, fit: fits[i]! })).sort((a, b) => b.fit - a.fit);
+  const [best] = byFit;
+  const leastFit = best && !isWanted(best.passage) ? STAND_IN_FIT * best.fit : 0;
+  return byFit
+    .filter(({ passage, fit }) => fit >= leastFit && isWanted(passage))
+    .map(({ fit, ...offer }, rank) => ({ ...offer, score: ranked.score * discount(fit, rank) }));
 }

@@ -21,7 +21,7 @@ function* notesFrom(sets, count) {
   }
 }
 
-async function slowest(vault, queries) {
+async function p95Of(vault, queries) {
   const times = [];
   for (const query of queries) times.push(await timed(() => vault.ask("recall", { query })));
   return quantile(times, 0.95);
@@ -33,7 +33,7 @@ async function fromSaveToFound(vault, paths) {
     const query = `unheard${at}of`;
     appendFileSync(vault.file(path), `\n\n${query}\n`);
     const isFound = async () => (await vault.ask("recall", { query, routes: ["keyword"] })).results.length > 0;
-    times.push(await timed(() => vault.until(isFound, 5)));
+    times.push(await timed(() => vault.until(isFound, 5, 60_000)));
   }
   return quantile(times, 0.5);
 }
@@ -81,8 +81,8 @@ export async function measureSpeed(sets, { notes, embeddings }) {
     await vault.settled();
     await vault.ask("recall", { query: "Load the model." });
     const isQuestion = (query) => query.length <= LONGEST_QUESTION;
-    figures["a question, p95, ms"] = await slowest(vault, asked.filter(isQuestion));
-    figures["a draft, p95, ms"] = await slowest(
+    figures["a question, p95, ms"] = await p95Of(vault, asked.filter(isQuestion));
+    figures["a draft, p95, ms"] = await p95Of(
       vault,
       asked.filter((query) => !isQuestion(query)),
     );

@@ -29,7 +29,7 @@ test("the best of many are those that sorting them all would give", () => {
     fc.property(fc.array(fc.nat(50), { size: "large" }), fc.integer({ min: 1, max: 20 }), (scores, limit) => {
       const [places, scoreOf, isWanted] = [[...scores.keys()], (at) => scores[at], (at) => at % 3 !== 0];
       const sorted = places.filter(isWanted).sort((a, b) => scoreOf(b) - scoreOf(a));
-      expect(bestOf(places, limit, scoreOf, isWanted)).toEqual(sorted.slice(0, limit));
+      expect(bestOf(places.toReversed(), limit, scoreOf, isWanted, (a, b) => a - b)).toEqual(sorted.slice(0, limit));
     }),
   );
 });
