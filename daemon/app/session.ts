@@ -1,6 +1,7 @@
 import type { Progress, Status } from "../core/api.js";
 import type { Catalog } from "../core/recall/catalog.js";
 import { messageOf, Refusal } from "../core/refusal.js";
+import { quotedForShell } from "../core/text/shell.js";
 import type { VaultPath } from "../core/vault/paths.js";
 import type { Device } from "../disk/device.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
@@ -148,7 +149,10 @@ export class Session {
   private async openHistory(): Promise<History> {
     const repository = await Repository.find(this.vault, this.device.env);
     if (!repository) {
-      throw new Refusal("unavailable", `The vault has no git repository. Run: notewell init "${this.vault.root}"`);
+      throw new Refusal(
+        "unavailable",
+        `The vault has no git repository. Run: notewell init ${quotedForShell(this.vault.root)}`,
+      );
     }
     const writer: Writer = new Writer(this.vault, repository, this.device, {
       now: this.now,
