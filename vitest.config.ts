@@ -13,7 +13,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: 3,
-    env: { TEST_MODEL_CACHE: resolve("node_modules/.cache/notewell-models") },
+    env: { TEST_MODEL_CACHE: resolve("node_modules/.cache/notewell-models"), ORT_DISABLE_TELEMETRY: "1" },
     projects: [
       // Loading the program anew for each file would take longer than most files do.
       { extends: true, test: { name: "node", include: ["test/**/*.test.ts"], exclude: IN_JSDOM, isolate: false } },

@@ -10,7 +10,14 @@ export class WorkerProcess {
   private ending: Error | undefined;
 
   constructor(file: string, onDownload?: OnDownload) {
-    this.child = fork(file, { serialization: "advanced", execArgv: [], stdio: ["ignore", "ignore", "ignore", "ipc"] });
+    // Unless told not to, ONNX Runtime gives the machine an id and reports its use to Microsoft.
+    const env = { ...process.env, ORT_DISABLE_TELEMETRY: "1" };
+    this.child = fork(file, {
+      env,
+      serialization: "advanced",
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
     this.child.on("error", (error) => this.fail(error));
     this.child.on("exit", (code, signal) => this.fail(new Error(`its process ended with ${signal ?? `code ${code}`}`)));
     this.child.on("message", (reply: Reply) => {

@@ -110,3 +110,13 @@ test.each([
   expect(await daemon.paths("lentils")).toEqual(["Supper.md"]);
   expect(readdirSync(folder.file("../models"))).toEqual([]);
 });
+
+test("the model's runtime keeps no id or reports for its maker", async () => {
+  const folder = folderWith(NOTES, withModel);
+  const daemon = await daemonOn(folder);
+  await expect.poll(async () => (await daemon.status()).semantic).toBe("ready");
+
+  expect(
+    readdirSync(folder.env.HOME, { recursive: true }).filter((name) => /microsoft|onnxruntime/i.test(name)),
+  ).toEqual([]);
+});
