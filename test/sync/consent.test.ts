@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { bareRemote, devicesSharing } from "../support/devices.js";
+import { learningVault } from "../support/learning.js";
 
 const pause = async (device) => (await device.status()).sync.reason;
 
@@ -27,4 +28,21 @@ test("a clone needs no asking, unless it would push to a place that it did not c
   const other = bareRemote();
   desktop.git("config", "--add", "remote.origin.url", other.root);
   expect(await pause(desktop)).toContain(other.root);
+});
+
+test("conversations from before there was a remote are not sent until it is called private", async () => {
+  const vault = await learningVault();
+  await vault.talk(["My diagnosis came back."]);
+  const remote = bareRemote();
+
+  expect(await vault["sync/remote"]({ address: remote.root })).toMatchObject({
+    state: "paused",
+    reason: expect.stringContaining("--remote-is-private"),
+    sent: 0,
+  });
+  expect(vault.git("ls-remote", "origin")).toBe("");
+
+  await vault.learn({ remoteIsPrivate: true });
+  expect(await vault.sync({})).toMatchObject({ state: "synced" });
+  expect(vault.git("ls-remote", "origin")).toContain(vault.git("rev-parse", "HEAD"));
 });

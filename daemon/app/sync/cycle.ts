@@ -9,13 +9,13 @@ import { checkOut } from "../../git/sync/check-out.js";
 import type { Workshop } from "../../git/sync/combine.js";
 import { BlobStore } from "../../git/sync/objects.js";
 import { type Transport, TransportFailure } from "../../git/sync/transport.js";
-import { changesBetween, commitsBetween, mergeBase } from "../../git/sync/trees.js";
+import { anyCommitTouches, changesBetween, commitsBetween, mergeBase } from "../../git/sync/trees.js";
 import { setUpstream, type Upstream } from "../../git/sync/upstream.js";
 import { withheldFiles } from "../../git/sync/withheld.js";
 import type { Session } from "../session.js";
 import type { Writer } from "../writer.js";
 import { mustAsk } from "./consent.js";
-import { firstSync, Pause } from "./pauses.js";
+import { firstSync, holdsConversations, Pause } from "./pauses.js";
 import { isRewritten, planSync } from "./plan-sync.js";
 import { type SyncRecord, targetOf } from "./record.js";
 
@@ -30,6 +30,7 @@ interface CycleParts {
   asked: Input<"sync"> | undefined;
   /** A last chance to add commits. Gives whether it did. */
   beforePush(hasOutgoing: boolean): Promise<boolean>;
+  isRemotePrivate(): Promise<boolean>;
 }
 
 const PUSH_ATTEMPTS = 8;
@@ -84,9 +85,21 @@ export class Cycle {
     if (remote !== record.read().seen) await this.markSeen(remote);
     if (await this.parts.beforePush(head !== remote)) head = (await repository.head())!;
     if (head === remote) return;
+    await this.requirePrivacy(remote, head);
     await transport.push(upstream, head);
     this.sent += (await commitsBetween(repository, remote, head)).length;
     await this.markSeen(head);
+  }
+
+  /** Conversations that were committed before there was a remote would go out with the rest of history. */
+  private async requirePrivacy(remote: string | undefined, head: string): Promise<void> {
+    const { session, repository, upstream } = this.parts;
+    if (await this.parts.isRemotePrivate()) return;
+    const { conversations } = new Layout(session.indexer.settings.folder);
+    if (!(await anyCommitTouches(repository, conversations, remote, head))) return;
+    // Another device has given the answer.
+    if (remote && (await anyCommitTouches(repository, conversations, undefined, remote))) return;
+    throw holdsConversations(upstream);
   }
 
   private async markSeen(commit: string | undefined): Promise<void> {

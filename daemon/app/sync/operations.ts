@@ -67,7 +67,7 @@ async function conflictPaths(session: Session): Promise<string[]> {
 async function sync(session: Session, answers: Input<"sync">): Promise<Output<"sync">> {
   const { syncer, learner } = await session.history();
   const { trouble, cycle } = await syncer.sync(answers);
-  const hold = cycle?.isFirst ? await learner.privacy.hold() : undefined;
+  const hold = cycle?.isFirst && !trouble ? await learner.privacy.hold() : undefined;
   return {
     state: trouble?.state ?? "synced",
     ...(trouble && { reason: trouble.reason }),

@@ -33,6 +33,11 @@ export const firstSync = ({ address }: Upstream) =>
     { asks: "first-sync" },
   );
 
+export const holdsConversations = ({ address }: Upstream) =>
+  new Pause(
+    `the vault's history holds conversations, so nothing was sent to ${address}. If it is private: \`notewell learn --remote-is-private\`, then \`notewell sync\``,
+  );
+
 export const rewritten = ({ remote, branch }: Upstream, isGone: boolean) =>
   new Pause(
     isGone

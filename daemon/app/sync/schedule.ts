@@ -73,7 +73,7 @@ export class SyncSchedule {
       session.faults.delete("sync");
     } catch (error) {
       // With no repository at all, the commits' own warning says so.
-      if (!session.faults.has(".git")) session.faults.set("sync", `sync has stopped: ${messageOf(error)}`);
+      if (!session.faults.has(".git")) session.faults.set("sync", `it has stopped: ${messageOf(error)}`);
     }
     // Turned off, it still looks now and then for being turned on.
     this.runIn(delayAfter(this.trouble?.retry, this.failures, this.everyMs || 60_000, Math.random()));

@@ -145,6 +145,7 @@ export class Syncer {
         upstream,
         asked,
         beforePush,
+        isRemotePrivate: async () => (await this.learner().privacy.hold()) === undefined,
         transport: this.transport(signal),
       });
       await cycle.run({ ...tip, head: tip.head });

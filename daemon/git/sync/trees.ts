@@ -97,6 +97,16 @@ export async function commitsBetween({ git }: Repository, from: string | undefin
   return listed.split("\n").filter(Boolean);
 }
 
+export async function anyCommitTouches(
+  { git }: Repository,
+  folder: string,
+  from: string | undefined,
+  to: string,
+): Promise<boolean> {
+  const range = [to, ...(from ? [`^${from}`] : [])];
+  return (await git.text(["--literal-pathspecs", "rev-list", "-1", "--full-history", ...range, "--", folder])) !== "";
+}
+
 export const mergeBase = ({ git }: Repository, a: string, b: string) =>
   a === b ? Promise.resolve(a) : git.textIfAny(["merge-base", a, b]);
 
