@@ -43,6 +43,15 @@ test("commands answer the same with a daemon and without", async () => {
   expect(without[0].results.map(({ path }) => path)).toEqual(["birds/Heron 鹭.md"]);
 });
 
+test("a draft past the limit of a request is searched by its start", async () => {
+  const vault = await vaultWith({ ...NOTES, "Long.md": "On the heron.\n\n".repeat(100_000) });
+
+  expect(await notewellJson(vault, ["recall", "--draft", "Long.md"])).toMatchObject({
+    results: expect.arrayContaining([expect.objectContaining({ path: "birds/Heron 鹭.md" })]),
+    notices: expect.arrayContaining(["Only the first 100,000 characters were searched for."]),
+  });
+});
+
 test("the vault is the flag, else the variable, else the one around, else the one last started", async () => {
   const [first, second] = [await vaultWith(NOTES), await vaultWith()];
   const chosen = async (args, options) => (await notewellJson(first, ["status", ...args], options)).vault;

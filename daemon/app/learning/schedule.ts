@@ -99,7 +99,7 @@ export class LearningSchedule {
         .history()
         .then(({ status }) => status.paused(), messageOf)
         .catch(() => undefined);
-      if (!isPause && !this.isClosed) this.session.faults.set(fault, `${fault} has stopped: ${messageOf(error)}`);
+      if (!isPause && !this.isClosed) this.session.faults.set(fault, `it has stopped: ${messageOf(error)}`);
     }
   }
 }

@@ -26,7 +26,7 @@ export async function doWhatIsDue(session: Session): Promise<void> {
       if (typeof wait === "string") session.faults.set(what, `${what} will be tried again: ${wait}`);
       else session.faults.delete(what);
     } catch (error) {
-      if (!learner.stopping.aborted) session.faults.set(what, `${what} has stopped: ${messageOf(error)}`);
+      if (!learner.stopping.aborted) session.faults.set(what, `it has stopped: ${messageOf(error)}`);
     }
   };
 

@@ -1,4 +1,3 @@
-import { hasCjk } from "../text/script.js";
 import { isDatedNear } from "./period.js";
 import type { Matches } from "./rank.js";
 
@@ -24,14 +23,12 @@ const LEAST_COVERAGE = { short: 0.2, long: 0.04 };
  * looks at evidence that means the same in any vault. In doubt it says "loose": a missed note costs more.
  */
 export function bearingOf(
-  { type, keyword, meaning, mentions, period }: Matches,
-  query: string,
+  { type, keyword, meaning, mentions, period, isInOtherLanguage }: Matches,
   isMeaningPartial: boolean,
 ): Bearing {
   let closest = 0;
-  const isCjk = hasCjk(query);
   for (const [indexed, { closeness, lead }] of meaning?.hits ?? []) {
-    const least = hasCjk(indexed.note.passages[0]!.text) === isCjk ? 0 : ASSUMED_COVERAGE;
+    const least = isInOtherLanguage(indexed.note) ? ASSUMED_COVERAGE : 0;
     closest = Math.max(closest, closeness + lead + Math.max(least, keyword?.passageCoverage(indexed) ?? 0) / 2);
   }
   const worded = [...(keyword?.hits ?? [])];

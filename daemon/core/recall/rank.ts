@@ -1,3 +1,4 @@
+import type { Note } from "../notes/note.js";
 import type { VaultPath } from "../vault/paths.js";
 import type { KeywordMatches } from "./by-keyword.js";
 import { type LinkHit, spreadAlongLinks } from "./by-links.js";
@@ -11,6 +12,7 @@ import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 /** What each route found among the notes that may be results. A route that is off has nothing here. */
 export interface Matches {
   type: QueryType;
+  isInOtherLanguage: (note: Note) => boolean;
   keyword?: KeywordMatches;
   meaning?: MeaningMatches;
   mentions?: Map<VaultPath, MentionHit>;
@@ -41,7 +43,7 @@ const byScore = (a: RankedNote, b: RankedNote) =>
 /** Adds up the routes' scores, each scaled to its best, then lets the leaders pass some along their links. */
 export function rankNotes(
   catalog: Catalog,
-  { type, keyword, meaning, mentions, period }: Matches,
+  { type, keyword, meaning, mentions, period, isInOtherLanguage }: Matches,
   isOpen: (path: VaultPath) => boolean,
 ): RankedNote[] {
   const weights = BY_QUERY[type];
@@ -67,7 +69,9 @@ export function rankNotes(
     }
   }
   const meant = type === "draft" ? meaning?.wholeNoteHits() : meaning?.hits;
-  for (const [indexed, { score }] of meant ?? []) credit(indexed, weights.meaning * score, "meaning");
+  for (const [indexed, { score }] of meant ?? []) {
+    credit(indexed, (isInOtherLanguage(indexed.note) ? weights.meaningAlone : weights.meaning) * score, "meaning");
+  }
   for (const entry of ranked.values()) {
     const { note } = entry.indexed;
     if (type === "draft" && catalog.layout.kindOf(note.path) === "conversation") entry.score *= CONVERSATION_FOR_DRAFT;

@@ -12,6 +12,7 @@ import { matchMentions } from "./by-mention.js";
 import type { Catalog } from "./catalog.js";
 import { filtersOf } from "./filters.js";
 import type { IndexedNote } from "./keywords.js";
+import { otherLanguageThan } from "./language.js";
 import { copiesOfQuery } from "./own-draft.js";
 import { isDatedNear, type Period } from "./period.js";
 import { phrasesIn } from "./phrases.js";
@@ -54,7 +55,11 @@ export function recall(
   const isOpen = (path: VaultPath) => admits(catalog.notes.get(path));
 
   const isDraft = request.draft ?? (copies.length > 0 || isLong);
-  const matches: Matches = { type: isDraft ? "draft" : "question", period };
+  const matches: Matches = {
+    type: isDraft ? "draft" : "question",
+    period,
+    isInOtherLanguage: otherLanguageThan(query),
+  };
   if (routes.includes("keyword")) matches.keyword = keyword;
   if (routes.includes("semantic") && embedded) {
     matches.meaning = matchMeaning(catalog, embedded, admits);
@@ -62,7 +67,7 @@ export function recall(
   if (routes.includes("links")) {
     matches.mentions = new Map([...matchMentions(catalog, query)].filter(([path]) => isOpen(path)));
   }
-  const bearing = bearingOf(matches, query, embedded?.isPartial ?? false);
+  const bearing = bearingOf(matches, embedded?.isPartial ?? false);
   if (bearing === "none") return { results: [], match: bearing, notices: [] };
 
   const say = phrasesIn(request.language);

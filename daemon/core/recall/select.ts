@@ -68,7 +68,10 @@ function offersFrom(
   const worded = scaled(all.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
   // A bare "Source:" line is embedded with its note's title, and so seems as close as the note itself.
   const substance = (at: number) => Math.min(1, indexed.lengths[at + 1]! / SUBSTANTIAL_TERMS);
-  const meant = scaled(all.map(({ at }) => (meaning?.passageCloseness(indexed, at) ?? 0) * substance(at)));
+  const closeness = all.map(({ at }) => meaning?.passageCloseness(indexed, at) ?? 0);
+  const close = scaled(closeness.map((each, at) => each * substance(at)));
+  // A passage with no vector yet is judged by its words, or it would lose to any that has one.
+  const meant = close.map((each, at) => (closeness[at] === 0 ? worded[at]! : each));
   const isProperties = ({ values, date }: Passage) => values !== undefined && date === undefined;
   const fits = scaled(
     all.map(

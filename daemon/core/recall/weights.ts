@@ -34,6 +34,8 @@ export const BY_QUERY = {
     note: { saturation: 1.2, lengthPenalty: 0.75 },
     fullCoverage: 0.25,
     meaning: 0.8,
+    /** For a note in the other language, where meaning must do the keywords' work too. */
+    meaningAlone: 1.4,
     mention: 0.5,
     leaders: 5,
     links: 0.7,
@@ -43,6 +45,7 @@ export const BY_QUERY = {
     note: { saturation: 3, lengthPenalty: 1 },
     fullCoverage: 0.05,
     meaning: 0.7,
+    meaningAlone: 1,
     mention: 0.7,
     leaders: 40,
     links: 0.35,

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { installation } from "../../app/installation.js";
 import { ROUTES } from "../../core/recall/routes.js";
 import { KINDS } from "../../core/vault/layout.js";
+import { LIMITS } from "../../core/limits.js";
 import { isHidden } from "../../core/vault/paths.js";
 import { addAgentCommands } from "./agent-commands.js";
 import { type CommonOptions, Context, textArgument, UsageError } from "./context.js";
@@ -92,7 +93,8 @@ async function recall(
   const excluded = [...exclude.map((each) => cli.pathArgument(each)), ...(path && !isHidden(path) ? [path] : [])];
   const request = {
     ...rest,
-    query,
+    // Only its start is searched for. One character more has the reply say so.
+    query: query.slice(0, LIMITS.queryCharacters + 1),
     ...(draft !== undefined && { draft: true }),
     exclude: excluded,
     kinds: kind,
