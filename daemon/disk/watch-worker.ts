@@ -1,14 +1,14 @@
-import { relative, sep } from "node:path";
+import { relative } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { watch } from "chokidar";
 import { isHidden, type VaultPath } from "../core/vault/paths.js";
-import { causeOf, codeOf } from "./files.js";
+import { causeOf, codeOf, withSlashes } from "./files.js";
 import type { WatchNews, WatchOrder } from "./watcher.js";
 
 const { root, settingsFiles } = workerData as WatchOrder;
 
 const tell = (news: WatchNews) => parentPort!.postMessage(news);
-const pathOf = (file: string) => relative(root, file).split(sep).join("/").normalize("NFC");
+const pathOf = (file: string) => withSlashes(relative(root, file)).normalize("NFC");
 const isWatched = (path: VaultPath) =>
   !isHidden(path) || settingsFiles.some((file) => `${file}/`.startsWith(`${path}/`));
 const problemOf = (error: unknown) =>

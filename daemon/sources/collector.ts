@@ -6,6 +6,7 @@ import {
   type Turn,
 } from "../core/conversations/conversation.js";
 import { shortHash } from "../core/text/hash.js";
+import { withoutHalfCharacter } from "../core/text/script.js";
 import { type Fields, isFields, parsedOr, stringOf, textsIn } from "./fields.js";
 import { withoutInjected } from "./injected.js";
 
@@ -131,7 +132,7 @@ function partsOf(text: string): string[] {
     const window = text.slice(from, from + LONGEST_TURN);
     const gaps = from + window.length < text.length ? ["\n\n", "\n", " "] : [];
     const cut = gaps.map((gap) => window.lastIndexOf(gap)).find((at) => at > LONGEST_TURN / 2);
-    parts.push(cut ? window.slice(0, cut + 1) : window.length > 1 ? window.replace(/[\ud800-\udbff]$/, "") : window);
+    parts.push(cut ? window.slice(0, cut + 1) : window.length > 1 ? withoutHalfCharacter(window) : window);
     from += parts.at(-1)!.length;
   }
   return parts;

@@ -1,5 +1,5 @@
 import { mapInSteps, type Steps } from "../slices.js";
-import { readingLength } from "../text/script.js";
+import { readingLength, withoutHalfCharacter } from "../text/script.js";
 import { type Block, isBlank, LIST_ITEM } from "./blocks.js";
 import type { Cut } from "./note.js";
 import { plainText } from "./plain-text.js";
@@ -89,7 +89,7 @@ function partsOf(line: string): string[] {
     const part = isLast
       ? window
       : (/^.{400,}(?:[.!?] |[。！？])/s.exec(window) ?? /^.{400,}[\s,，]/s.exec(window))?.[0];
-    parts.push(part ?? window.replace(/[\ud800-\udbff]$/, ""));
+    parts.push(part ?? withoutHalfCharacter(window));
     from += parts.at(-1)!.length;
   }
   return parts;

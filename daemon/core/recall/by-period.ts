@@ -24,8 +24,7 @@ export function recallWithDates(
 ): Output<"recall"> {
   const isQuestion = !request.draft && readingLength(request.query) <= LONGEST_QUESTION;
   const period = isQuestion && !request.since && !request.until ? periodIn(request.query, today) : undefined;
-  const undated = recall(catalog, request, embedded, period);
-  if (!period) return undated;
+  if (!period) return recall(catalog, request, embedded);
 
   const say = phrasesIn(request.language);
   const reading = describe(period, say);
@@ -33,15 +32,15 @@ export function recallWithDates(
   const requests = period.ranges.map(([since, until]) => ({ ...request, query: period.rest, since, until }));
   if (isFunctionWords(period.rest.replace(TALKING, " "))) {
     const openings = requests.flatMap((within) => openingsOf(catalog, within));
-    return openings.length > 0
-      ? {
-          results: lifted(openings, 0, say.fromPeriod(period.words)).slice(0, limit),
-          match: "clear",
-          notices: [reading],
-        }
-      : { ...undated, notices: [`${reading} ${say.noConversationThen}`, ...undated.notices] };
+    if (openings.length > 0) {
+      const results = lifted(openings, 0, say.fromPeriod(period.words)).slice(0, limit);
+      return { results, match: "clear", notices: [reading] };
+    }
+    const byWords = recall(catalog, request, embedded, period);
+    return { ...byWords, notices: [`${reading} ${say.noConversationThen}`, ...byWords.notices] };
   }
 
+  const undated = recall(catalog, request, embedded, period);
   const kinds = SPOKEN.filter((kind) => !request.kinds?.length || request.kinds.includes(kind));
   const answers = (kinds.length > 0 ? requests : []).map((within) => recall(catalog, { ...within, kinds }, embedded));
   const isClear = [undated, ...answers].some(({ match }) => match === "clear");

@@ -4,7 +4,7 @@ import { proseOf } from "../notes/plain-text.js";
 import { readProperties } from "../notes/properties.js";
 import { atOnce } from "../slices.js";
 import { cleanText } from "../text/lines.js";
-import { readingLength } from "../text/script.js";
+import { readingLength, withoutHalfCharacter } from "../text/script.js";
 
 const SECTION_LENGTH = 700;
 /** The model's time goes by length, and a section's opening tells its subject: the sections share this much, or get the least. */
@@ -44,4 +44,4 @@ export function sectionsOf(query: string): string[] {
 }
 
 const openingOf = (text: string, length: number) =>
-  text.slice(0, (length * text.length) / readingLength(text)).replace(/[\ud800-\udbff]$/, "");
+  withoutHalfCharacter(text.slice(0, (length * text.length) / readingLength(text)));

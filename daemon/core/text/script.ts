@@ -17,6 +17,9 @@ export function readingLength(text: string): number {
   return length;
 }
 
+/** For text that was cut at a count of code units, which may fall inside a character. */
+export const withoutHalfCharacter = (cut: string) => cut.replace(/[\ud800-\udbff]$/, "");
+
 /** One line of at most `most` characters, cut at a space where there is one near the end. */
 export function excerpt(text: string, most: number): string {
   const characters = [

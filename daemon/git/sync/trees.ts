@@ -93,9 +93,11 @@ export async function renamesBetween(repository: Repository, from: string, to: s
 
 /** Those that `to` has and `from` has not, oldest first. */
 export async function commitsBetween({ git }: Repository, from: string | undefined, to: string): Promise<string[]> {
-  const listed = await git.text(["rev-list", "--reverse", "--topo-order", to, ...(from ? [`^${from}`] : []), "--"]);
+  const listed = await git.text(["rev-list", "--reverse", "--topo-order", ...rangeOf(from, to), "--"]);
   return listed.split("\n").filter(Boolean);
 }
+
+const rangeOf = (from: string | undefined, to: string) => [to, ...(from ? [`^${from}`] : [])];
 
 export async function anyCommitTouches(
   { git }: Repository,
@@ -103,7 +105,7 @@ export async function anyCommitTouches(
   from: string | undefined,
   to: string,
 ): Promise<boolean> {
-  const range = [to, ...(from ? [`^${from}`] : [])];
+  const range = rangeOf(from, to);
   return (await git.text(["--literal-pathspecs", "rev-list", "-1", "--full-history", ...range, "--", folder])) !== "";
 }
 
