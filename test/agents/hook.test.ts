@@ -33,7 +33,8 @@ test("the hook gives memory at the start, queues the transcript at the end, and 
     stderr: "",
   });
   vault.write("Wake.md", "");
-  await expect.poll(() => vault.memory()).toContain("Sundays");
+  // The commit, not the memory file: the same change rewrites the conversation, which is absent for an instant.
+  await expect.poll(() => vault.git("show", "HEAD:Notewell/Memory/MEMORY.md")).toContain("Sundays");
   expect(vault.read(vault.conversations()[0])).not.toContain("Tuesdays");
 });
 
