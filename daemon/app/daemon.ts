@@ -4,13 +4,11 @@ import { AutoCommit } from "./auto-commit.js";
 import { installation } from "./installation.js";
 import { LearningSchedule } from "./learning/schedule.js";
 import type { Session } from "./session.js";
+import { SweepSchedule } from "./sweep-schedule.js";
 import { SyncSchedule } from "./sync/schedule.js";
 import { TriggerSchedule } from "./triggers/schedule.js";
 
-/** Watchers drop events now and then, and see none on some network drives. */
-const SWEEP_MS = 60_000;
-/** A sweep looks at every file, so a larger vault waits a turn longer for each this many notes. */
-const NOTES_A_TURN = 20_000;
+const MODEL_RETRY_MS = 60_000;
 const AFTER_TICK_MS = 6000;
 const SAVE_MS = 30 * 60_000;
 
@@ -18,23 +16,20 @@ const SAVE_MS = 30 * 60_000;
 export function keepRunning(session: Session): { deliveryQueued(): void; close(): Promise<void> } {
   const { vault, indexer, semantic } = session;
   const commits = new AutoCommit(session);
+  const sweeps = new SweepSchedule(indexer);
   let watcher: ReturnType<typeof watchVault> | undefined;
   let learning: LearningSchedule | undefined;
   let syncing: SyncSchedule | undefined;
   let triggers: TriggerSchedule | undefined;
   let isClosed = false;
-  let isWatchBroken = false;
-  let turns = 0;
   let turnsSinceFailure = 0;
 
-  const sweep = setInterval(() => {
-    if (isWatchBroken || ++turns % Math.ceil((indexer.catalog.notes.size + 1) / NOTES_A_TURN) === 0) {
-      void indexer.sweep();
-    }
+  session.onRecall = () => sweeps.vaultUsed();
+  const retryModel = setInterval(() => {
     // After 1, 2, 4 turns and so on, since each try may download the model again.
     turnsSinceFailure = semantic.hasFailed ? turnsSinceFailure + 1 : 0;
     if (Number.isInteger(Math.log2(turnsSinceFailure))) void semantic.catchUp();
-  }, SWEEP_MS);
+  }, MODEL_RETRY_MS);
   const save = setInterval(() => void indexer.save(), SAVE_MS);
 
   const started = (async () => {
@@ -44,6 +39,7 @@ export function keepRunning(session: Session): { deliveryQueued(): void; close()
     await recovered;
     if (isClosed) return;
     indexer.onChange = (path) => {
+      sweeps.vaultUsed();
       semantic.noteChanged(path);
       commits.edited();
       learning?.vaultChanged();
@@ -63,7 +59,7 @@ export function keepRunning(session: Session): { deliveryQueued(): void; close()
       },
       ready: () => void indexer.sweep().then(() => indexer.save()),
       failed: (problem) => {
-        isWatchBroken = true;
+        sweeps.isWatchBroken = true;
         session.faults.set(".", `changes are noticed only once a minute: ${problem}`);
       },
     });
@@ -73,7 +69,8 @@ export function keepRunning(session: Session): { deliveryQueued(): void; close()
     deliveryQueued: () => triggers?.lookIn(0),
     close: async () => {
       isClosed = true;
-      for (const timer of [sweep, save]) clearInterval(timer);
+      for (const timer of [retryModel, save]) clearInterval(timer);
+      sweeps.close();
       await watcher?.close();
       await syncing?.stop();
       await Promise.all([learning?.close(), triggers?.close()]);

@@ -15,7 +15,7 @@ export async function filingFor(
   const catalog = await session.catalog();
   let filing = { ...fileThought(catalog, text), ...(topic !== undefined && { topic: topicName(topic) }) };
   // The model may take seconds to load, so it is asked only where it could decide something.
-  if (filing.topic === undefined && [...catalog.notes.keys()].some((path) => catalog.layout.topicOf(path))) {
+  if (filing.topic === undefined && catalog.topics().length > 0) {
     filing = fileThought(catalog, text, await embedQuery(session, text));
   }
   if (!hiding) return filing;

@@ -1,19 +1,22 @@
-import { statSync } from "node:fs";
 import type { Status } from "../core/api.js";
 import { messageOf } from "../core/refusal.js";
 import { checkGate } from "../git/gate.js";
 import { lockHolder } from "../git/index-lock.js";
-import type { Repository } from "../git/repository.js";
 import { leftOut } from "../git/left-out.js";
+import { Polled, stampOf } from "../git/polled.js";
+import type { Repository } from "../git/repository.js";
 import { summaryOf, WaitingList } from "./waiting.js";
 
-const FRESH_MS = 30_000;
+/** A pause can end with no trace in git's folder, as when git is installed again. */
+const PAUSE_FRESH_MS = 30_000;
 
-/** Reports on git cheaply enough to be polled: git is asked again only once its folder has changed, or time has passed. */
+/** Reports on git cheaply enough to be polled. */
 export class HistoryStatus {
-  private known: { key: string; at: number; paused: Promise<string | undefined> } | undefined;
+  private readonly gate: Polled<string | undefined>;
 
-  constructor(private readonly repository: Repository) {}
+  constructor(private readonly repository: Repository) {
+    this.gate = new Polled(repository, () => checkGate(repository).then(({ paused }) => paused, messageOf));
+  }
 
   async read(): Promise<Status["history"]> {
     const paused = await this.paused();
@@ -27,20 +30,9 @@ export class HistoryStatus {
     const { repository } = this;
     // Halfway through our own commit, the index and the branch disagree as if something were staged.
     if (lockHolder(repository) === "us") return undefined;
-    const key = this.changeKey();
-    if (this.known?.key !== key || performance.now() - this.known.at > FRESH_MS) {
-      this.known = {
-        key,
-        at: performance.now(),
-        paused: checkGate(repository).then(({ paused }) => paused, messageOf),
-      };
-    }
-    const paused = await this.known.paused;
-    return paused !== undefined && this.changeKey() !== key ? this.paused() : paused;
-  }
-
-  private changeKey(): string {
-    const { gitFolder, stateFolder } = this.repository;
-    return [gitFolder, stateFolder].map((folder) => statSync(folder, { throwIfNoEntry: false })?.mtimeMs).join();
+    const stamp = stampOf(repository);
+    if ((await this.gate.read()) === undefined) return undefined;
+    const paused = await this.gate.read(PAUSE_FRESH_MS);
+    return paused !== undefined && stampOf(repository) !== stamp ? this.paused() : paused;
   }
 }

@@ -23,6 +23,7 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
   if (query !== request.query) {
     notices.push(`Only the first ${count(query.length, "character")} were searched for.`);
   }
+  session.onRecall();
   if (daemon) await within(INDEX_WAIT_MS.ownChanges, session.ownChangesIndexed());
   const isIndexed = await (daemon ? within(INDEX_WAIT_MS.edits, session.catalog()) : session.catalog());
   if (!isIndexed) notices.push(say.stillIndexing);

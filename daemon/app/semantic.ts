@@ -12,6 +12,7 @@ import { VectorCache } from "../disk/vector-cache.js";
 import { Embedder } from "../embed/embedder.js";
 import { readModelCard } from "../embed/model-card.js";
 import { DEFAULT_MODEL, type ModelChoice } from "../embed/model-source.js";
+import { EmbeddingCount } from "./embedding-count.js";
 import type { Indexer } from "./indexer.js";
 import { installation } from "./installation.js";
 
@@ -39,6 +40,7 @@ export class Semantic {
   private todo: VaultPath[] = [];
   private readonly sections = new Map<string, Float32Array>();
   private cache: VectorCache | undefined;
+  private count: EmbeddingCount | undefined;
   private working: Promise<void> | undefined;
   private failure: string | undefined;
   private isClosed = false;
@@ -125,13 +127,9 @@ export class Semantic {
   }
 
   private backlog(): Progress {
-    const vectors = this.openCache()?.vectors;
-    let [done, total] = [0, 0];
-    for (const { note } of this.indexer.catalog.notes.values()) {
-      total += note.passages.length;
-      for (const { hash } of note.passages) if (vectors?.has(hash)) done++;
-    }
-    return { task: "embedding", done, total };
+    const [{ catalog }, vectors] = [this.indexer, this.openCache()?.vectors];
+    if (!this.count?.holdsFor(catalog, vectors)) this.count = new EmbeddingCount(catalog, vectors);
+    return this.count.progress;
   }
 
   private openCache(): VectorCache | undefined {
@@ -159,6 +157,7 @@ export class Semantic {
       if (!note || !passage) this.todo.pop();
       else {
         cache.add(passage.hash, pack(await this.embedPassage(textToEmbed(note, passage), cache.vectors.dimensions)));
+        this.count?.embedded(passage.hash);
       }
       if (pace.isDue) await pace.pause();
     }

@@ -52,6 +52,8 @@ export class Session {
   readonly onSync: (report: SyncReport) => void;
   /** Set by the daemon, which syncs after it. */
   afterCommit: () => void = () => undefined;
+  /** Set by the daemon, which looks at the files more often while someone searches them. */
+  onRecall: () => void = () => undefined;
   private syncer: Syncer | undefined;
   private firstIndex: Promise<void> | undefined;
   private ownChanges: Promise<void> | undefined;
@@ -72,14 +74,14 @@ export class Session {
 
   /** The index, once it holds every change seen so far. It is built on first use. */
   async catalog(): Promise<Catalog> {
-    await (this.firstIndex ??= this.indexer.refresh());
+    await this.firstIndexed();
     await this.indexer.settled();
     return this.indexer.catalog;
   }
 
   /** Once the index is built and holds what Notewell itself wrote. Others' edits may still be on their way in. */
   async ownChangesIndexed(): Promise<void> {
-    await Promise.all([(this.firstIndex ??= this.indexer.refresh()), this.ownChanges]);
+    await Promise.all([this.firstIndexed(), this.ownChanges]);
   }
 
   /** So that what was just written is recalled at once. A write does not wait behind other indexing, but recall does. */
@@ -144,6 +146,10 @@ export class Session {
   async close(): Promise<void> {
     await this.windDown();
     await Promise.all([this.semantic.close(), this.indexer.close()]);
+  }
+
+  private firstIndexed(): Promise<void> {
+    return (this.firstIndex ??= this.indexer.refresh());
   }
 
   private async openHistory(): Promise<History> {

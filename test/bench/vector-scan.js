@@ -38,7 +38,7 @@ for (let note = 0; vectors.size < PASSAGES; note++) {
   const passages = Array.from({ length: PASSAGES_A_NOTE }, (_, at) => ({ hash: note * PASSAGES_A_NOTE + at }));
   for (const { hash } of passages) vectors.set(hash, pack(near(subject)));
   const lengths = Array(PASSAGES_A_NOTE + 1).fill(0);
-  catalog.restore([{ path: `${note}.md`, title: "", aliases: [], links: [], passages }, lengths]);
+  catalog.restore([{ path: `${note}.md`, title: "", aliases: [], tags: [], links: [], passages }, lengths]);
 }
 
 const SEARCHES = {

@@ -76,6 +76,7 @@ async function bearingOn(session: Session, given: string): Promise<string[]> {
   const { indexer, semantic, daemon } = session;
   const prompt = clipped(given.trim(), PROMPT_LENGTH).replace("[… left out …]", "");
   if (readingLength(prompt) < 4) return [];
+  session.onRecall();
   await (daemon ? within(WAIT_MS.index, session.catalog()) : session.catalog());
   const embedded = daemon ? await within(WAIT_MS.model, semantic.embedQuery(prompt)) : undefined;
   const { catalog, settings } = indexer;

@@ -3,11 +3,10 @@ import { itemsOfDigest, type ListedItem } from "../../core/feeds/digest.js";
 import { daysBefore } from "../../core/notes/dates.js";
 import type { Note } from "../../core/notes/note.js";
 import type { Catalog } from "../../core/recall/catalog.js";
-import { isWithin } from "../../core/vault/paths.js";
 import type { Round } from "../learning/round.js";
 
-export function digestsIn({ notes, layout }: Catalog): Note[] {
-  return [...notes.values()].flatMap(({ note }) => (isWithin(note.path, layout.digests) ? note : []));
+export function digestsIn(catalog: Catalog): Note[] {
+  return catalog.ownNotes(catalog.layout.digests);
 }
 
 /** What the digests of these last days list, newest first. */

@@ -2,7 +2,6 @@ import { type ErrandFile, readErrand } from "../../core/capture/errand.js";
 import { requireMemorable } from "../../core/memory/remember.js";
 import { Refusal } from "../../core/refusal.js";
 import { shortHash } from "../../core/text/hash.js";
-import { isWithin } from "../../core/vault/paths.js";
 import { checkedFeedback, improveBy } from "../skills/feedback.js";
 import { settledText } from "./own-notes.js";
 import type { Round } from "./round.js";
@@ -13,8 +12,9 @@ const SETTLE_SECONDS = 2;
 /** Carries out the feedback and memories that a device with no daemon left in the Inbox. */
 export async function runErrands(round: Round): Promise<void> {
   const { session, layout, report } = round;
-  const paths = [...(await session.catalog()).notes.values()]
-    .flatMap(({ note }) => (note.isErrand && isWithin(note.path, layout.inbox) ? note.path : []))
+  const paths = (await session.catalog())
+    .ownNotes(layout.inbox)
+    .flatMap(({ path, isErrand }) => (isErrand ? path : []))
     .sort();
   for (const path of paths) {
     round.learner.requireRunning();

@@ -24,11 +24,10 @@ export async function settledText(round: Round, path: VaultPath, seconds?: numbe
 /** Lines tagged `#remember`. The note is only read. */
 export async function learnTagged(round: Round): Promise<void> {
   const { session, layout, records, settings } = round;
-  const { notes, graph } = await session.catalog();
+  const { toRemember, graph } = await session.catalog();
   round.learner.requireRunning();
-  const tagged = [...notes.values()].filter(
-    ({ note }) =>
-      note.tags.includes("remember") &&
+  const tagged = [...toRemember].filter(
+    (note) =>
       !note.isHelp &&
       !note.isErrand &&
       !note.isUntrusted &&
@@ -36,7 +35,7 @@ export async function learnTagged(round: Round): Promise<void> {
       !isWithin(note.path, layout.output) &&
       !isPrivate(settings, note.path),
   );
-  for (const { path } of tagged.map(({ note }) => note)) {
+  for (const { path } of tagged) {
     const text = await settledText(round, path, settings.commitAfterSeconds);
     const keyOf = (lesson: { text: string }) => shortHash("tagged", path, lesson.text);
     const lessons = taggedLessons(path, text ?? "");

@@ -5,7 +5,7 @@ import { bodyOf } from "../../core/recall/query.js";
 import { recall } from "../../core/recall/recall.js";
 import { shortHash } from "../../core/text/hash.js";
 import { cleanText } from "../../core/text/lines.js";
-import { isWithin, noteNameOf } from "../../core/vault/paths.js";
+import { noteNameOf } from "../../core/vault/paths.js";
 import { isPrivate, privatePlaces } from "../../core/vault/private-folders.js";
 import type { Model } from "../../learn/model.js";
 import { filingOf, sortThought, type Thought } from "../../learn/sort-thought.js";
@@ -18,12 +18,10 @@ const NEARBY_NOTES = 5;
 
 async function unhandledThoughts(round: Round, stage: "filed" | "sorted"): Promise<(Thought & { key: string })[]> {
   const { session, layout, records } = round;
-  const candidates = [...(await session.catalog()).notes.values()].flatMap(({ note }) => {
+  const notes = (await session.catalog()).ownNotes(stage === "filed" ? layout.inbox : layout.folder);
+  const candidates = notes.flatMap((note) => {
     const { path } = note;
-    const isWanted =
-      layout.kindOf(path) === "thought" &&
-      (stage === "sorted" || isWithin(path, layout.inbox)) &&
-      !isPrivate(round.settings, path);
+    const isWanted = layout.kindOf(path) === "thought" && !isPrivate(round.settings, path);
     const words = isWanted && !note.isErrand ? bodyTextOf(note) : "";
     return words === "" ? [] : { path, key: shortHash(stage, words) };
   });
@@ -58,8 +56,8 @@ export async function fileThoughts(round: Round): Promise<void> {
 async function filingByModel(round: Round, model: Model, thought: Thought) {
   const { session, layout, settings } = round;
   const catalog = await session.catalog();
-  const shown = [...catalog.notes.keys()].filter((path) => !isPrivate(settings, path));
-  const topics = [...new Set(shown.flatMap((path) => layout.topicOf(path) || []))];
+  const shown = catalog.ownNotes(layout.topics).filter(({ path }) => !isPrivate(settings, path));
+  const topics = [...new Set(shown.flatMap(({ path }) => layout.topicOf(path) || []))];
   const { results } = recall(catalog, {
     query: thought.text,
     exclude: [thought.path, ...privatePlaces(settings)],

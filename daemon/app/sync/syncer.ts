@@ -15,7 +15,7 @@ import { mustAsk } from "./consent.js";
 import { Cycle } from "./cycle.js";
 import { DISK_FULL, firstSync, insideLarger, NO_REMOTE, Pause, troubleOf } from "./pauses.js";
 import { SyncRecord, targetOf, type Trouble } from "./record.js";
-import { RemoteStatus } from "./remote-status.js";
+import { type RemoteStatus, remoteStatusOf } from "./remote-status.js";
 import { Runner } from "./runner.js";
 
 export interface Outcome {
@@ -51,7 +51,7 @@ export class Syncer {
   ) {
     this.queue = new LockedQueue(session.vault, "sync", PATIENCE);
     this.record = new SyncRecord(repository);
-    this.remote = new RemoteStatus(repository);
+    this.remote = remoteStatusOf(repository);
     this.runner = new Runner(session, repository, this.remote);
   }
 
@@ -70,7 +70,7 @@ export class Syncer {
   sync(asked?: Input<"sync">, signal = this.stopper.signal): Promise<Outcome> {
     return this.queue.run(async () => {
       const outcome = await this.attempt(asked, signal);
-      this.remote.forget();
+      if (asked ?? outcome.cycle) this.remote.forget();
       // A cycle that was cut short says nothing about the remote.
       if (signal.aborted && outcome.trouble) return outcome;
       await this.remember(outcome);

@@ -56,7 +56,7 @@ export function fileThought(catalog: Catalog, thought: string, embedded?: Embedd
 
   const lines = text.split("\n");
   const { tags } = atOnce(referencesInBlocks(lines, scanBlocks(lines)));
-  const topics = [...new Set([...catalog.notes.keys()].flatMap((path) => layout.topicOf(path) ?? []))];
+  const topics = catalog.topics();
   const tagged = (names: string[]) => topics.filter((topic) => names.some((tag) => keyOf(tag) === keyOf(topic)));
   const namedTopics = named.filter(
     (mention) => layout.kindOf(mention.path) === "topic" && isMeant(catalog, mention, text),

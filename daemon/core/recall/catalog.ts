@@ -1,8 +1,9 @@
 import { LinkGraph } from "../links/graph.js";
+import type { Note } from "../notes/note.js";
 import { parseNote } from "../notes/parse-note.js";
 import type { Steps } from "../slices.js";
 import type { Layout } from "../vault/layout.js";
-import type { VaultPath } from "../vault/paths.js";
+import { isWithin, type VaultPath } from "../vault/paths.js";
 import { type IndexedNote, KeywordIndex, type SavedNote } from "./keywords.js";
 import { NameIndex } from "./names.js";
 
@@ -15,6 +16,11 @@ export class Catalog {
   readonly keywords = new KeywordIndex();
   readonly names = new NameIndex();
   readonly graph = new LinkGraph();
+  /** The notes that have the tag `#remember`. */
+  readonly toRemember = new Set<Note>();
+  /** Goes up whenever a note comes or goes. */
+  revision = 0;
+  private readonly own = new Set<Note>();
   private readonly byPassage = new Map<number, IndexedNote[]>();
 
   constructor(readonly layout: Layout) {}
@@ -47,6 +53,15 @@ export class Catalog {
     return this.byPassage.get(hash) ?? [];
   }
 
+  /** Of Notewell's own folder, or one inside it. Schedules ask after every edit, so the user's notes are not gone through. */
+  ownNotes(folder = this.layout.folder): Note[] {
+    return [...this.own].filter(({ path }) => isWithin(path, folder));
+  }
+
+  topics(): string[] {
+    return [...new Set(this.ownNotes().flatMap(({ path }) => this.layout.topicOf(path) ?? []))];
+  }
+
   restore(saved: SavedNote): void {
     this.list(this.keywords.restore(saved));
   }
@@ -54,6 +69,9 @@ export class Catalog {
   private list(indexed: IndexedNote): void {
     const { note } = indexed;
     this.notes.set(note.path, indexed);
+    this.revision++;
+    if (this.layout.owns(note.path)) this.own.add(note);
+    if (note.tags.includes("remember")) this.toRemember.add(note);
     this.names.add(note);
     this.graph.set(note.path, note.links);
     for (const { hash } of note.passages) {
@@ -67,6 +85,9 @@ export class Catalog {
   private unlist(indexed: IndexedNote): void {
     const { note } = indexed;
     this.notes.delete(note.path);
+    this.revision++;
+    this.own.delete(note);
+    this.toRemember.delete(note);
     this.names.remove(note);
     for (const { hash } of note.passages) {
       const others = this.notesHolding(hash).filter((holder) => holder !== indexed);

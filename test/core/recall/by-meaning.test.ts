@@ -12,7 +12,7 @@ const vectorOf = (hash) => normalised(Float32Array.from(values.slice(hash * 3, h
 const catalog = new Catalog(new Layout("Notewell"));
 for (let at = 0; at < 3000; at++) {
   const passages = [{ hash: 2 * at }, { hash: 2 * at + 1 }];
-  catalog.restore([{ path: `${at}.md`, title: "", aliases: [], links: [], passages }, [0, 0, 0]]);
+  catalog.restore([{ path: `${at}.md`, title: "", aliases: [], tags: [], links: [], passages }, [0, 0, 0]]);
 }
 
 function vectorsOf(count) {

@@ -86,3 +86,23 @@ test("a word said hundreds of times in a passage is not counted to the next one"
   const catalog = catalogOf([["Chant.md", `# One\n${"om ".repeat(600)}\n# Two\nSilence.`]]);
   expect(found(catalog, "om").map(({ heading }) => heading)).toEqual(["One"]);
 });
+
+test("Notewell's own notes, its topics and the notes to remember follow edits and removals", () => {
+  const catalog = catalogOf([
+    ["Notewell/Inbox/a.md", "One."],
+    ["Notewell/Topics/Tea/b.md", "Two."],
+    ["Notewell/Topics/Birds/c.md", "Three. #remember"],
+    ["Notewell notes/d.md", "Four. #remember"],
+    ["e.md", "Five. #remember"],
+  ]);
+  const paths = (notes) => [...notes].map(({ path }) => path).sort();
+
+  put(catalog, "Notewell/Inbox/a.md", "One more.");
+  put(catalog, "e.md", "Five.");
+  atOnce(catalog.remove("Notewell/Topics/Birds/c.md"));
+
+  expect(paths(catalog.ownNotes())).toEqual(["Notewell/Inbox/a.md", "Notewell/Topics/Tea/b.md"]);
+  expect(paths(catalog.ownNotes(layout.inbox))).toEqual(["Notewell/Inbox/a.md"]);
+  expect(catalog.topics()).toEqual(["Tea"]);
+  expect(paths(catalog.toRemember)).toEqual(["Notewell notes/d.md"]);
+});

@@ -1,0 +1,44 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Repository } from "./repository.js";
+
+/** Not the folder alone, whose time some file systems leave as it is. */
+const TELLTALES = [".", "HEAD", "index", "config", "refs/heads", "logs/HEAD"];
+/** For what no telltale shows, such as a change to the user's global settings. */
+const FRESH_MS = 10 * 60_000;
+
+/** Differs after a commit, a checkout, staging, or a change to the repository's settings. */
+export function stampOf({ gitFolder, stateFolder }: Repository): string {
+  return [stateFolder, ...TELLTALES.map((name) => join(gitFolder, name))]
+    .map((file) => statSync(file, { throwIfNoEntry: false }))
+    .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`)
+    .join();
+}
+
+/**
+ * An answer of git's that is wanted every few seconds, and is asked for again only once the repository has changed.
+ * Starting a program holds up a large daemon, and its queries, for tens of milliseconds.
+ */
+export class Polled<Answer> {
+  private known: { stamp: string; at: number; answer: Promise<Answer> } | undefined;
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly ask: () => Promise<Answer>,
+  ) {}
+
+  read(freshMs = FRESH_MS): Promise<Answer> {
+    const stamp = stampOf(this.repository);
+    if (this.known?.stamp !== stamp || performance.now() - this.known.at > freshMs) {
+      const answer = this.ask();
+      this.known = { stamp, at: performance.now(), answer };
+      answer.catch(() => this.forget());
+    }
+    return this.known.answer;
+  }
+
+  /** For after a change of our own, which may fall within one tick of the file system's clock. */
+  forget(): void {
+    this.known = undefined;
+  }
+}
