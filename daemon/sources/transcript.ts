@@ -10,7 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { openPromise as openZip } from "yauzl";
@@ -78,7 +78,7 @@ export class Transcript {
       const stream = createReadStream(this.file, { start: offset, highWaterMark: MEGABYTE });
       try {
         const chunks = this.counted(stream, offset);
-        yield* resumed ? this.readValues(linesIn(chunks), offset) : this.readStream(chunks, true);
+        yield* resumed ? this.readValues(linesIn(chunks), offset) : this.readStream(chunks, basename(this.file), true);
       } finally {
         stream.destroy();
       }
@@ -86,12 +86,12 @@ export class Transcript {
     yield this.collector.take(true);
   }
 
-  private async *readStream(stream: Chunks, canResume: boolean): Batches {
+  private async *readStream(stream: Chunks, name: string, canResume = false): Batches {
     const [head, chunks] = await peek(stream, HEAD_BYTES);
-    if (head.toString("latin1", 0, 4) === MAGIC.zstd) return yield* this.readStream(unpackZstd(chunks), false);
+    if (head.toString("latin1", 0, 4) === MAGIC.zstd) return yield* this.readStream(unpackZstd(chunks), name);
     // PowerShell's `>` saves an export as UTF-16.
     const wide = utf16ByStart(head);
-    if (wide) return yield* this.readStream(toUtf8(chunks, wide), false);
+    if (wide) return yield* this.readStream(toUtf8(chunks, wide), name);
     const opening = head.toString("utf8", 0, HEAD_BYTES).trimStart();
     if (/^\[\s*[{\]]|^\{[^\n]*(?<![}\r])\r?\n\s+["}]|^\{\r?\n"/.test(opening)) {
       return yield* this.readValues(objectsIn(chunks));
@@ -105,7 +105,7 @@ export class Transcript {
       throw new Refusal("too-large", `a Markdown chat holds at most ${LIMITS.noteBytes / MEGABYTE} MB; split it`);
     }
     const text = all.length > LIMITS.noteBytes ? undefined : this.decode(await buffer(rest));
-    if (text !== undefined && readChat(text, this.collector)) this.isRecognised = true;
+    if (text !== undefined && readChat(text, this.collector, name)) this.isRecognised = true;
   }
 
   /** With `base`, the values are lines of the file itself from that byte on, so a cursor can be kept. */
@@ -137,7 +137,7 @@ export class Transcript {
         try {
           yield* isNested
             ? this.inScratch((scratch) => this.readNested(stream, scratch, depth))
-            : this.readStream(stream, false);
+            : this.readStream(stream, basename(entry.fileName));
         } finally {
           stream.destroy();
         }

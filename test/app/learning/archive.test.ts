@@ -229,3 +229,16 @@ test("tidying a note does not cancel learning from it, and `learn: false` holds 
   );
   expect(await vault.learn({ files: [outside(vault, "fork.jsonl", fork)] })).toMatchObject({ turns: 1, learned: [] });
 });
+
+test.each([
+  ["2029-03-04 Tea.md", "", "2029-03-04"],
+  ["2029年3月4日 茶.txt", "", "2029-03-04"],
+  ["2029-03-04 Tea.md", "---\ndate: 2028-01-02\n---\n", "2028-01-02"],
+])("a chat in the file %j under %j is dated %s", async (name, properties, day) => {
+  const chat = `${properties}User: Is oolong green?\nAssistant: Partly.\n`;
+  const vault = await learningVault({ [`Notewell/Inbox/${name}`]: chat });
+
+  const { conversations } = await vault.learn({});
+
+  expect(conversations).toEqual([`Notewell/Conversations/${day.slice(0, 7)}/${day} 1200 Is oolong green.md`]);
+});
