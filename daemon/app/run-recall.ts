@@ -3,7 +3,6 @@ import { LIMITS } from "../core/limits.js";
 import type { EmbeddedQuery } from "../core/recall/by-meaning.js";
 import { recallWithDates } from "../core/recall/by-period.js";
 import { phrasesIn } from "../core/recall/phrases.js";
-import { count } from "../core/text/script.js";
 import { isWithin, toVaultPath } from "../core/vault/paths.js";
 import type { Session } from "./session.js";
 import { within } from "./within.js";
@@ -20,9 +19,7 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
   const say = phrasesIn(request.language);
   const notices: string[] = [];
   const query = request.query.slice(0, LIMITS.queryCharacters);
-  if (query !== request.query) {
-    notices.push(`Only the first ${count(query.length, "character")} were searched for.`);
-  }
+  if (query !== request.query) notices.push(say.cutShort(query.length));
   session.onRecall();
   if (daemon) await within(INDEX_WAIT_MS.ownChanges, session.ownChangesIndexed());
   const isIndexed = await (daemon ? within(INDEX_WAIT_MS.edits, session.catalog()) : session.catalog());
@@ -35,7 +32,7 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
   if (wantsMeaning && (!embedded || semantic.isBehind)) {
     const { semantic: state, semanticReason, progress } = semantic.status();
     const finish = daemon ? "" : "; `notewell start` does the rest";
-    if (state === "off") notices.push(`Not searched by meaning: ${semanticReason}.`);
+    if (state === "off") notices.push(say.meaningOff(semanticReason!));
     else if (!embedded) notices.push(say.modelNotReady);
     else if (progress) notices.push(`${say.partlyEmbedded(progress.done, progress.total)}${finish}.`);
   }
@@ -47,11 +44,7 @@ export async function runRecall(session: Session, request: RecallRequest): Promi
   }
   const history = await session.history().catch(() => undefined);
   const waiting = history?.writer.waiting.all().filter((item) => "text" in item.request).length;
-  if (waiting) {
-    notices.push(
-      `Not searched: ${count(waiting, "change")} still waiting to be written, which \`notewell status\` lists.`,
-    );
-  }
+  if (waiting) notices.push(say.stillWaiting(waiting));
   return { ...found, notices: [...found.notices, ...notices] };
 }
 

@@ -15,6 +15,7 @@ import { Semantic } from "./semantic.js";
 import type { Trouble } from "./sync/record.js";
 import { noSync, Syncer } from "./sync/syncer.js";
 import { UnsavedNotes } from "./unsaved-notes.js";
+import { warningsOf } from "./warnings.js";
 import { Writer } from "./writer.js";
 
 export interface SyncReport {
@@ -121,7 +122,7 @@ export class Session {
       ...this.semantic.status(),
       ...(progress && { progress }),
       skipped,
-      warnings: [...warnings, ...[...this.faults].map(([path, reason]) => ({ path, reason }))],
+      warnings: warningsOf(this.faults, warnings),
       history,
       learning,
       sync,

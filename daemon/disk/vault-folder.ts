@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import type { Files } from "../core/changes/overlay.js";
 import { Refusal } from "../core/refusal.js";
 import { type Exclusions, readExclusions } from "../core/vault/exclusions.js";
@@ -7,7 +7,7 @@ import { STATE_FOLDER } from "../core/vault/layout.js";
 import type { VaultPath } from "../core/vault/paths.js";
 import { parseSettings, type Settings, SETTINGS_PATH } from "../core/vault/settings.js";
 import { decode } from "./decode.js";
-import { causeOf, readIfThere, statOf } from "./files.js";
+import { causeOf, readIfThere, statOf, withSlashes } from "./files.js";
 import { scan } from "./scan.js";
 
 const USUAL_CONFIG_FOLDER = ".obsidian";
@@ -42,6 +42,12 @@ export class VaultFolder implements Files {
 
   fileOf(path: VaultPath): string {
     return join(this.root, this.nameOnDisk(path));
+  }
+
+  /** The vault's name for a file, if it lies in the vault. */
+  pathOf(file: string): VaultPath | undefined {
+    const path = relative(this.root, file);
+    return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : withSlashes(path).normalize("NFC");
   }
 
   read(path: VaultPath): Promise<Uint8Array | undefined> {

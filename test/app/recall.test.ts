@@ -104,6 +104,9 @@ test("a route that is off says so", async () => {
   expect((await notesIn(NOTES).recall({ query: "rye" })).notices).toEqual([
     "Not searched by meaning: NOTEWELL_SEMANTIC is off.",
   ]);
+  expect((await notesIn(NOTES).recall({ query: "rye", language: "zh" })).notices).toEqual([
+    "未按语义搜索：NOTEWELL_SEMANTIC is off。",
+  ]);
 });
 
 test("part of a note finds that note as a quotation, but not as a draft", async () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { sentencesOf } from "../../daemon/app/agents/witness.js";
 import { keptArticles } from "../../daemon/app/feeds/digests.js";
 import { addressKey } from "../../daemon/core/feeds/address.js";
 import { readArchived } from "../../daemon/core/conversations/read-archived.js";
@@ -155,4 +156,12 @@ test("a review's note gives back its own proposal, whatever its quotes and its d
     expect(await pendingReviews(overlay, new Layout("Notewell"))).toEqual([{ ...pending, path: "r.md" }]);
   };
   await fc.assert(fc.asyncProperty(text, fc.constantFrom("\n", "\r\n"), check), { numRuns: 150 });
+});
+
+test("what a user said is cut into its sentences, whatever dots their words hold", () => {
+  const ending = fc.constantFrom(". ", "! ", "?\n", ".\r\n", "。", "？ ", "\n", "\n\n");
+  holds(fc.array(fc.tuple(statement, ending), { minLength: 1, maxLength: 5 }), (parts) => {
+    const sentences = parts.map(([words, end]) => words + end);
+    expect(sentencesOf(sentences.join(""))).toEqual(sentences.map((each) => each.trim()));
+  });
 });

@@ -125,3 +125,21 @@ test.skipIf(process.platform === "win32")(
     expect(folder.exists(".")).toBe(false);
   },
 );
+
+test("a fault in the settings is told once, with what it stops, until it is mended", async () => {
+  const folder = folderWith({ ".notewell/config.yaml": "commitAfterSeconds: 0.3\nquietAfterSeconds: 0.3\n" });
+  const { status } = await daemonOn(folder);
+  await expect.poll(async () => (await status()).indexing).toBe(false);
+  const sound = folder.read(".notewell/config.yaml");
+  const warnings = async () => (await status()).warnings;
+
+  folder.write(".notewell/config.yaml", `${sound}folder: [\n`);
+  await expect.poll(warnings).toEqual([
+    {
+      path: ".notewell/config.yaml",
+      reason: expect.stringMatching(/^not valid YAML.*Stopped until then: .*learning/),
+    },
+  ]);
+  folder.write(".notewell/config.yaml", sound);
+  await expect.poll(warnings).toEqual([]);
+});

@@ -17,6 +17,8 @@ const ABOUT_THE_USER = /\b(?:the )?user(?:'s)?\b|用户的?/gi;
 const ABSOLUTE = /\b(?:always|never|only|must)\b/gi;
 const SENTENCE = /[^\n]+?(?:[.!?](?=\s)|[。！？]|$)/gm;
 
+export const sentencesOf = (text: string) => (text.match(SENTENCE) ?? []).flatMap((each) => each.trim() || []);
+
 /**
  * The place in a conversation under way where the user said it, if we have that. With no quote from the agent, it is
  * their sentence that is most like the claim. The gate decides whether it bears the claim out.
@@ -42,9 +44,9 @@ export async function witnessFor(
     const said = isOffRecord ? [] : turns.filter(({ role }) => role === "user").slice(-RECENT.turns);
     for (const { id: block, text } of said.reverse()) {
       if (quote !== undefined && standsIn(quote, ownWords(text))) return { path, block, quote };
-      for (const sentence of ownWords(text).match(SENTENCE) ?? []) {
+      for (const sentence of sentencesOf(ownWords(text))) {
         const fit = /[?？]$/.test(sentence) ? 0 : overlap(claim, sentence);
-        if (fit >= LEAST_OVERLAP && fit > (best?.fit ?? 0)) best = { path, block, quote: sentence.trim(), fit };
+        if (fit >= LEAST_OVERLAP && fit > (best?.fit ?? 0)) best = { path, block, quote: sentence, fit };
       }
     }
   }

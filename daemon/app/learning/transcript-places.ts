@@ -1,14 +1,14 @@
 import { existsSync, realpathSync, renameSync, statSync } from "node:fs";
-import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { FileAndReason } from "../../core/api.js";
 import { readArchived } from "../../core/conversations/read-archived.js";
 import { transcriptForm } from "../../core/conversations/transcript-files.js";
-import { DAY_MS, localDateTime } from "../../core/notes/dates.js";
+import { DAY_MS, timeForName } from "../../core/notes/dates.js";
 import { Refusal } from "../../core/refusal.js";
 import { fileNameOf, isWithin, type VaultPath } from "../../core/vault/paths.js";
 import type { Device } from "../../disk/device.js";
 import { rawnessOf } from "../../disk/dropped.js";
-import { causeOf, withSlashes } from "../../disk/files.js";
+import { causeOf } from "../../disk/files.js";
 import { scan } from "../../disk/scan.js";
 import { shownLength } from "../../learn/stretch.js";
 import { stampOf } from "../../sources/sqlite.js";
@@ -27,12 +27,6 @@ const DROP_SETTLE_MS = 3000;
 const LONGEST_UNREAD_MS = 30 * 60_000;
 const LIVE_MS = 10 * 60_000;
 const QUEUED_MS = DAY_MS;
-
-/** The vault's name for a file, if it lies in the vault. */
-export function pathInVault({ vault }: Round, file: string): VaultPath | undefined {
-  const path = relative(vault.root, file);
-  return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : withSlashes(path).normalize("NFC");
-}
 
 export function existingFile({ vault }: Round, given: string): string {
   try {
@@ -59,7 +53,7 @@ export async function takeGiven(round: Round, given: string[], again: boolean): 
   const intake = new Intake(round, again);
   const dropped: Dropped[] = [];
   for (const file of given.map((each) => existingFile(round, each))) {
-    const path = pathInVault(round, file);
+    const path = round.vault.pathOf(file);
     const stats = statSync(file);
     if (path !== undefined && stats.isFile() && layout.kindOf(path) === "conversation") {
       await requeue(round, path);
@@ -67,7 +61,7 @@ export async function takeGiven(round: Round, given: string[], again: boolean): 
     }
     let [isAnyRead, reason] = [false, "it holds no conversation"];
     for (const each of stats.isDirectory() ? await transcriptsBelow(file) : stats.isFile() ? [file] : []) {
-      const inside = pathInVault(round, each);
+      const inside = round.vault.pathOf(each);
       if (inside !== undefined && layout.owns(inside) && !isWithin(inside, layout.inbox)) continue;
       const [stamp, reading] = [stampOf(each), await intake.read(each, "given")];
       isAnyRead ||= reading.isRecognised || reading.problem !== undefined;
@@ -138,7 +132,7 @@ export async function takeDropped(round: Round): Promise<void> {
 /** Only once all of it is in the archive. The original is kept, untracked, since the note leaves things out. */
 function putAway({ vault, report, now, records }: Round, { file, stamp, reading }: Dropped): void {
   if (!reading.isRecognised || reading.problem || stampOf(file) !== stamp) return;
-  const wanted = join(vault.untracked("originals"), localDateTime(now()).replace(/T(\d\d):/, " $1"));
+  const wanted = join(vault.untracked("originals"), timeForName(now()));
   let target = `${wanted} ${basename(file)}`;
   for (let attempt = 2; existsSync(target); attempt++) target = `${wanted} (${attempt}) ${basename(file)}`;
   for (const ending of ["", "-wal", "-shm"]) if (existsSync(file + ending)) renameSync(file + ending, target + ending);
@@ -165,7 +159,7 @@ export async function takeWatched(round: Round, only?: (modifiedMs: number) => b
   const isRead = (file: string) => records.sources.read().files[file]?.stamp === stampOf(file);
   for (const file of files) {
     const stamp = stampOf(file);
-    if (pathInVault(round, file) !== undefined || isRead(file)) continue;
+    if (vault.pathOf(file) !== undefined || isRead(file)) continue;
     if (!learner.unreadSince.has(file)) learner.unreadSince.set(file, now);
     const modified = Math.max(
       ...[file, `${file}-wal`].map((each) => statSync(each, { throwIfNoEntry: false })?.mtimeMs ?? 0),

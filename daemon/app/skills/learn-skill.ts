@@ -14,7 +14,7 @@ import { shownLength, stretchFrom } from "../../learn/stretch.js";
 import { Intake } from "../learning/intake.js";
 import { ModelWork } from "../learning/model-work.js";
 import type { Round } from "../learning/round.js";
-import { existingFile, pathInVault } from "../learning/transcript-places.js";
+import { existingFile } from "../learning/transcript-places.js";
 import { noteFor } from "./reach.js";
 import { unlessModelFails } from "./run.js";
 
@@ -72,7 +72,7 @@ export async function learnSkill(round: Round, { path, text }: Input<"skill/lear
 async function archivedIfRaw(round: Round, given: string): Promise<string> {
   if (!isAbsolute(given) && !existsSync(round.vault.fileOf(toVaultPath(given)))) return given;
   const file = existingFile(round, given);
-  const inside = pathInVault(round, file);
+  const inside = round.vault.pathOf(file);
   if (inside !== undefined && !(isWithin(inside, round.layout.inbox) && rawnessOf(inside, file) === "transcript")) {
     return inside;
   }

@@ -1,3 +1,5 @@
+import { count } from "../text/script.js";
+
 export const LANGUAGES = ["en", "zh"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
@@ -24,9 +26,13 @@ const english = {
     `"${words}" was read as ${ranges.map((days) => days.join(" to ")).join(" or ")}.`,
   noConversationThen: "No conversation or dated note is from then.",
   stillIndexing: "The vault is still being indexed, so some notes were not searched.",
+  cutShort: (characters: number) => `Only the first ${count(characters, "character")} were searched for.`,
+  stillWaiting: (changes: number) =>
+    `Not searched: ${count(changes, "change")} still waiting to be written, which \`notewell status\` lists.`,
+  meaningOff: (reason: string) => `Not searched by meaning: ${reason}.`,
   modelNotReady: "Not searched by meaning: the model is not ready yet.",
   partlyEmbedded: (done: number, total: number) =>
-    `Searched by meaning in ${done} of ${total.toLocaleString("en")} passage${total === 1 ? "" : "s"} so far`,
+    `Searched by meaning in ${done} of ${count(total, "passage")} so far`,
   emptyFolder: (folder: string) => `There are no notes in a folder "${folder}".`,
 };
 
@@ -51,6 +57,9 @@ const chinese: typeof english = {
   periodRead: (words, ranges) => `“${words}”理解为 ${ranges.map((days) => days.join(" 至 ")).join(" 或 ")}。`,
   noConversationThen: "那段时间没有对话，也没有标注日期的笔记。",
   stillIndexing: "仍在建立索引，部分笔记尚未搜索。",
+  cutShort: (characters) => `只搜索了开头的 ${characters} 个字符。`,
+  stillWaiting: (changes) => `有 ${changes} 项更改还在等待写入，尚未搜索；\`notewell status\` 会列出它们。`,
+  meaningOff: (reason) => `未按语义搜索：${reason}。`,
   modelNotReady: "未按语义搜索：模型尚未就绪。",
   partlyEmbedded: (done, total) => `目前按语义搜索了 ${total} 个段落中的 ${done} 个`,
   emptyFolder: (folder) => `文件夹“${folder}”中没有笔记。`,

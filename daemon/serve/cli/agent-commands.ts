@@ -107,6 +107,7 @@ function formatExport({ connected, skills, warnings }: Output<"skill/export">): 
   if (connected.length === 0) return "No agent is connected. See `notewell connect --help`.";
   return [
     `Exported ${count(skills.length, "skill")} to ${connected.join(", ")}.`,
+    colours.dim("Skills that are archived or private, or that use tools which only Notewell has, are not copied."),
     ...section("Agents' skills", withReasons(warnings)),
   ].join("\n");
 }

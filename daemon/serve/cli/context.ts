@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { causeOf, decode, Device, findVault, readDaemonCard, type VaultFolder } from "../../app/daemon-access.js";
 import type { OperationName, Output } from "../../core/api.js";
 import { LIMITS } from "../../core/limits.js";
@@ -69,8 +69,7 @@ export class Context {
   /** The vault's name for a file given as the shell sees it, if it is a file in the vault. */
   private inVault(given: string): string | undefined {
     try {
-      const path = relative(this.vault.root, realpathSync.native(given));
-      return path.split(sep)[0] === ".." || isAbsolute(path) ? undefined : path.split(sep).join("/");
+      return this.vault.pathOf(realpathSync.native(given));
     } catch {
       return undefined;
     }

@@ -1,10 +1,16 @@
 import type { Session, SyncReport } from "../../app/session.js";
+import { warningsOf } from "../../app/warnings.js";
+import type { FileAndReason } from "../../core/api.js";
 import { count } from "../../core/text/script.js";
 import { formatMeaning } from "./format.js";
 import { formatTraffic } from "./format-sync.js";
 import { colours, inert, type ProgressLine } from "./terminal.js";
 
 const REPORT_MS = 250;
+
+/** Some faults name their subject, and those of the vault or of git as a whole need none. */
+const formatWarning = ({ path, reason }: FileAndReason) =>
+  `Warning: ${[".", ".git"].includes(path) || reason.startsWith(path) ? "" : `${path}: `}${reason}`;
 
 /** Shows a running daemon's progress, and says each thing once, when it becomes so. Gives a way to stop. */
 export function narrate(session: Session, line: ProgressLine, say: (text: string) => void): () => void {
@@ -21,7 +27,7 @@ export function narrate(session: Session, line: ProgressLine, say: (text: string
 
   const report = async () => {
     line.show(session.progress());
-    warn("faults", [...session.faults.values()].map((fault) => `Warning: ${fault}`).join("\n"));
+    warn("faults", warningsOf(session.faults).map(formatWarning).join("\n"));
     warn("paused", session.paused ? `Commits are paused: ${session.paused}.` : "");
     if (indexer.isIndexing) return;
     if (becomes("index", "ready")) {
