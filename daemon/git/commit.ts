@@ -64,6 +64,7 @@ export async function land(
   reflog = COMMITTED,
 ): Promise<boolean> {
   if (!lockIndex(repository, tip.branch, commit)) return false;
+  let isBranchMoved = false;
   try {
     const gate = await checkGate(repository);
     const isAsExpected = gate.paused === undefined && gate.branch === tip.branch && gate.head === tip.head;
@@ -73,8 +74,9 @@ export async function land(
       return false;
     }
     await repository.git.text(["update-ref", "-m", reflog, tip.branch, commit, tip.head ?? ""]);
+    isBranchMoved = true;
     return true;
   } finally {
-    await unlockIndex(repository);
+    await unlockIndex(repository, { isBranchMoved });
   }
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { readIfThere, writeAtomically } from "../disk/files.js";
 import { lockHolder } from "./index-lock.js";
 import type { Repository } from "./repository.js";
+import { hasStagedChanges } from "./staged.js";
 
 /** Where the next commit goes. `head` is absent before the first. */
 export interface Tip {
@@ -49,15 +50,7 @@ export async function checkGate(repository: Repository): Promise<Gate> {
     // The first branch seen, or the new name of a renamed one.
     writeAtomically(branchFile(repository), branch);
   }
-  const staged = await git.text([
-    "diff-index",
-    "--cached",
-    "--name-only",
-    "--ignore-submodules=none",
-    head ?? (await repository.treeOf(undefined)),
-    "--",
-  ]);
-  if (staged === "") return { branch, head };
+  if (!(await hasStagedChanges(repository, head))) return { branch, head };
   // As after a `git stash pop` that failed. Unstaging would let its markers be committed.
   const isUnmerged = (await git.text(["ls-files", "--unmerged"])) !== "";
   return {

@@ -43,15 +43,18 @@ export function lockIndex(repository: Repository, branch: string, commit: string
   }
 }
 
-/** Ends a landing, whether it just ran or a crash cut it short. Call it only while holding the vault's write lock. */
-export async function unlockIndex(repository: Repository): Promise<void> {
+/**
+ * Ends a landing, whether it just ran or a crash cut it short. Call it only while holding the vault's write lock.
+ * `isBranchMoved`: git was seen to finish moving the branch, so any lock on it now is someone else's.
+ */
+export async function unlockIndex(repository: Repository, { isBranchMoved = false } = {}): Promise<void> {
   const landing = ourJournal(repository);
   if (!landing) return;
   const next = nextIndexFile(repository);
   if (existsSync(next) && (await repository.head()) === landing.commit) {
     renameSync(next, join(repository.gitFolder, "index"));
   }
-  await clearRefLocks(repository, landing);
+  if (!isBranchMoved) await clearRefLocks(repository, landing);
   rmSync(lockFile(repository));
 }
 
