@@ -21,22 +21,24 @@ function afterGit(vault, pattern, action) {
 }
 
 describe.skipIf(process.platform === "win32")("a memory that moves another to a second file", () => {
-  test.each(["*status*", "*write-tree*", "*commit-tree*", "*--refresh*", "*update-ref*", "*--git-path*"])(
-    "lands exactly once after kill -9 at git %s",
-    async (step) => {
-      const vault = await vaultWith({ [MEMORY]: OLD });
+  const KILL = "kill -9 $PPID";
+  test.each([
+    ...["*status*", "*write-tree*", "*commit-tree*", "*--refresh*", "*update-ref*"].map((step) => [step, KILL]),
+    // No git runs between putting the index in place and unlocking it, so the script takes that step itself.
+    ["*update-ref*", `mv .git/notewell/vault/next-index .git/index && ${KILL}`],
+  ])("lands exactly once if git %s is followed by %s", async (step, action) => {
+    const vault = await vaultWith({ [MEMORY]: OLD });
 
-      const killed = await notewell(vault, ["remember", "The new fact"], afterGit(vault, step, "kill -9 $PPID"));
-      await notewell(vault, ["status"]);
+    const killed = await notewell(vault, ["remember", "The new fact"], afterGit(vault, step, action));
+    await notewell(vault, ["status"]);
 
-      expect(killed.code).toBeNull();
-      expect(vault.subjects()).toEqual(["Remember: The new fact", "Set up Notewell", "Adopt the vault: 1 file"]);
-      expect(vault.read(MEMORY)).toMatch(/^- The new fact [^\n]+\n$/);
-      expect(vault.read(GENERAL)).toBe(`# General\n\n${OLD}`);
-      expect(vault.git("status", "--porcelain")).toBe("");
-      expect(vault.exists(".git/index.lock")).toBe(false);
-    },
-  );
+    expect(killed.code).toBeNull();
+    expect(vault.subjects()).toEqual(["Remember: The new fact", "Set up Notewell", "Adopt the vault: 1 file"]);
+    expect(vault.read(MEMORY)).toMatch(/^- The new fact [^\n]+\n$/);
+    expect(vault.read(GENERAL)).toBe(`# General\n\n${OLD}`);
+    expect(vault.git("status", "--porcelain")).toBe("");
+    expect(vault.exists(".git/index.lock")).toBe(false);
+  });
 
   test.each(["*check-ignore*", "*commit-tree*", "*--refresh*"])(
     "keeps a save that an editor makes at git %s",
@@ -56,6 +58,15 @@ describe.skipIf(process.platform === "win32")("a memory that moves another to a 
       expect(everything()).not.toContain("The new fact");
     },
   );
+
+  test("leaves alone a lock that another program takes once the branch has moved", async () => {
+    const vault = await vaultWith({ [MEMORY]: OLD });
+
+    await notewell(vault, ["remember", "The new fact"], afterGit(vault, "*update-ref*", ": > .git/HEAD.lock"));
+
+    expect(vault.subjects()[0]).toBe("Remember: The new fact");
+    expect(vault.exists(".git/HEAD.lock")).toBe(true);
+  });
 
   test("waits, with every file as it was, if the user stages something at the last moment", async () => {
     const vault = await vaultWith({ [MEMORY]: OLD });
