@@ -7,6 +7,7 @@ export default defineConfig({
   // The real package holds only types.
   resolve: { alias: { obsidian: "obsidian-test-mocks/obsidian" } },
   test: {
+    globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/setup.ts"],
     // Generous, since they guard against a hang and measure nothing.
     testTimeout: 120_000,

@@ -18,6 +18,7 @@ import { operationsOn } from "../../daemon/app/operations.js";
 import { Session } from "../../daemon/app/session.js";
 import { Device } from "../../daemon/disk/device.js";
 import { VaultFolder } from "../../daemon/disk/vault-folder.js";
+import { setUpOnce } from "./set-up-once.js";
 
 export const TEST_MODEL = { NOTEWELL_SEMANTIC: "on", NOTEWELL_MODEL: "Xenova/all-MiniLM-L6-v2" };
 export const TODAY = new Date(2031, 4, 4, 9, 30);
@@ -102,7 +103,7 @@ export function folderWith(files = {}, { env: extraEnv = {}, at = "vault" } = {}
 
 export async function vaultWith(files = {}, options = {}) {
   const folder = folderWith(files, options);
-  await folder.init();
+  await setUpOnce(folder, [files, options]);
   return { ...folder, ...folder.open() };
 }
 
