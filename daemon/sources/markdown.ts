@@ -1,13 +1,15 @@
 import { readMarkdownChat } from "../core/conversations/markdown-chat.js";
-import { dateIn } from "../core/notes/dates.js";
+import { dateIn, localDate } from "../core/notes/dates.js";
 import { shortHash } from "../core/text/hash.js";
 import type { Collector } from "./collector.js";
 
 /** Gives false if the text is no chat. A date in the file's name counts where the text gives none. */
-export function readChat(text: string, collector: Collector, fileName = ""): boolean {
+export function readChat(text: string, collector: Collector, fileName: string, now: Date): boolean {
   const chat = readMarkdownChat(text);
   if (!chat) return false;
-  const { title, date = dateIn(fileName), project, preface, messages } = chat;
+  const { title, project, preface, messages } = chat;
+  // A day still to come is what the chat is about, as in "Plan for…".
+  const date = [chat.date, dateIn(fileName)].find((day) => day !== undefined && day <= localDate(now));
   const wording = (said: string) => said.normalize("NFC").replace(/\s+/g, " ");
   // It has no ids, so the first exchange names the chat, and all that came before names a message.
   const id = shortHash(...messages.slice(0, 2).map((message) => wording(message.text)));

@@ -15,6 +15,7 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { openPromise as openZip } from "yauzl";
 import type { Conversation } from "../core/conversations/conversation.js";
+import { readMarkdownChat } from "../core/conversations/markdown-chat.js";
 import { LIMITS, MEGABYTE } from "../core/limits.js";
 import { Refusal } from "../core/refusal.js";
 import { utf16ByStart } from "../core/text/encodings.js";
@@ -65,6 +66,7 @@ export class Transcript {
   constructor(
     private readonly file: string,
     private readonly decode: (bytes: Uint8Array) => string | undefined,
+    private readonly now: Date,
   ) {}
 
   async *read(from?: Cursor): Batches {
@@ -97,15 +99,15 @@ export class Transcript {
       return yield* this.readValues(objectsIn(chunks));
     }
     // The first line may itself be a broken one.
-    if (/^(?:.*\n){0,3}\{ ?"/.test(opening.replaceAll("\r", "")) && !readChat(opening, new Collector())) {
+    if (/^(?:.*\n){0,3}\{ ?"/.test(opening.replaceAll("\r", "")) && !readMarkdownChat(opening)) {
       return yield* this.readValues(linesIn(chunks), canResume ? 0 : undefined);
     }
     const [all, rest] = await peek(chunks, LIMITS.noteBytes + 1);
-    if (all.length > LIMITS.noteBytes && readChat(opening, new Collector())) {
+    if (all.length > LIMITS.noteBytes && readMarkdownChat(opening)) {
       throw new Refusal("too-large", `a Markdown chat holds at most ${LIMITS.noteBytes / MEGABYTE} MB; split it`);
     }
     const text = all.length > LIMITS.noteBytes ? undefined : this.decode(await buffer(rest));
-    if (text !== undefined && readChat(text, this.collector, name)) this.isRecognised = true;
+    if (text !== undefined && readChat(text, this.collector, name, this.now)) this.isRecognised = true;
   }
 
   /** With `base`, the values are lines of the file itself from that byte on, so a cursor can be kept. */

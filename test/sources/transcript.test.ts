@@ -8,10 +8,10 @@ import { decode } from "../../daemon/disk/decode.js";
 import { linesIn, objectsIn } from "../../daemon/sources/json-values.js";
 import { Transcript } from "../../daemon/sources/transcript.js";
 import { claudeCodeLines, jsonLines, outside } from "../support/learning.js";
-import { folderWith } from "../support/vault.js";
+import { folderWith, TODAY } from "../support/vault.js";
 
 async function read(file, cursor = undefined) {
-  const transcript = new Transcript(file, (bytes) => decode(bytes).text);
+  const transcript = new Transcript(file, (bytes) => decode(bytes).text, TODAY);
   const conversations = [];
   for await (const batch of transcript.read(cursor)) conversations.push(...batch);
   const turns = conversations.flatMap((each) => each.turns);

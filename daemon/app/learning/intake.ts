@@ -63,8 +63,8 @@ export class Intake {
   }
 
   private async readFrom(from: Cursor | undefined, file: string, origin: "given" | "watched"): Promise<Reading> {
-    const { vault, report, learner } = this.round;
-    const transcript = new Transcript(file, (bytes) => vault.decode(bytes));
+    const { vault, report, learner, session } = this.round;
+    const transcript = new Transcript(file, (bytes) => vault.decode(bytes), session.now());
     const [stamp, { size, mtimeMs }] = [stampOf(file), statSync(file)];
     const batches = transcript.read(from);
     await (this.indexing ??= this.round.index.refresh(this.round.layout));

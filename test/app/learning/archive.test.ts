@@ -234,6 +234,7 @@ test.each([
   ["2029-03-04 Tea.md", "", "2029-03-04"],
   ["2029年3月4日 茶.txt", "", "2029-03-04"],
   ["2029-03-04 Tea.md", "---\ndate: 2028-01-02\n---\n", "2028-01-02"],
+  ["2029-03-04 Tea.md", "---\ndate: 2045-11-07\n---\n", "2029-03-04"],
 ])("a chat in the file %j under %j is dated %s", async (name, properties, day) => {
   const chat = `${properties}User: Is oolong green?\nAssistant: Partly.\n`;
   const vault = await learningVault({ [`Notewell/Inbox/${name}`]: chat });
@@ -241,4 +242,15 @@ test.each([
   const { conversations } = await vault.learn({});
 
   expect(conversations).toEqual([`Notewell/Conversations/${day.slice(0, 7)}/${day} 1200 Is oolong green.md`]);
+});
+
+test("a chat named for a day to come is dated by its file's time", async () => {
+  const path = "Notewell/Inbox/Plan for 2045-11-07.md";
+  const vault = await learningVault({ [path]: "User: Is oolong green?\nAssistant: Partly.\n" });
+  const savedAt = new Date(2030, 1, 3, 8, 15);
+  utimesSync(vault.file(path), savedAt, savedAt);
+
+  const { conversations } = await vault.learn({});
+
+  expect(conversations).toEqual(["Notewell/Conversations/2030-02/2030-02-03 0815 Is oolong green.md"]);
 });
