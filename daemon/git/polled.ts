@@ -3,13 +3,17 @@ import { join } from "node:path";
 import type { Repository } from "./repository.js";
 
 /** Not the folder alone, whose time some file systems leave as it is. */
-const TELLTALES = [".", "HEAD", "index", "config", "refs/heads", "logs/HEAD"];
+const TELLTALES = { own: [".", "HEAD", "index", "logs/HEAD"], common: ["config", "refs/heads"] };
 /** For what no telltale shows, such as a change to the user's global settings. */
 const FRESH_MS = 10 * 60_000;
 
 /** Differs after a commit, a checkout, staging, or a change to the repository's settings. */
-export function stampOf({ gitFolder, stateFolder }: Repository): string {
-  return [stateFolder, ...TELLTALES.map((name) => join(gitFolder, name))]
+export function stampOf({ gitFolder, commonFolder, stateFolder }: Repository): string {
+  return [
+    stateFolder,
+    ...TELLTALES.own.map((name) => join(gitFolder, name)),
+    ...TELLTALES.common.map((name) => join(commonFolder, name)),
+  ]
     .map((file) => statSync(file, { throwIfNoEntry: false }))
     .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`)
     .join();

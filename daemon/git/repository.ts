@@ -15,6 +15,8 @@ export class Repository {
     readonly git: Git,
     readonly top: string,
     readonly gitFolder: string,
+    /** Holds the settings and branches. It differs from `gitFolder` in a linked work tree. */
+    readonly commonFolder: string,
     /** The vault's path in the repository, with its closing slash; empty at the top. */
     readonly prefix: string,
   ) {
@@ -27,6 +29,7 @@ export class Repository {
       "rev-parse",
       "--show-toplevel",
       "--absolute-git-dir",
+      "--git-common-dir",
       "--show-prefix",
     ]);
     if (exitCode !== 0) {
@@ -36,12 +39,13 @@ export class Repository {
         `git cannot open the repository at ${vault.root}: ${stderr.replace(/\s+/g, " ")}`,
       );
     }
-    const [top = "", gitFolder = "", prefix = ""] = stdout.toString().split("\n");
+    const [top = "", gitFolder = "", commonFolder = "", prefix = ""] = stdout.toString().split("\n");
     // Pinned, so that if this repository vanishes git does not go on to one further up.
     const found = new Repository(
       git.with(top, { GIT_DIR: gitFolder, GIT_WORK_TREE: top }),
       resolve(top),
       resolve(gitFolder),
+      resolve(vault.root, commonFolder),
       prefix,
     );
     const isDisowned =

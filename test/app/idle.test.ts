@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SweepSchedule } from "../../daemon/app/sweep-schedule.js";
 import { Polled } from "../../daemon/git/polled.js";
-import { notesIn, vaultWith } from "../support/vault.js";
+import { folderWith, notesIn, vaultWith } from "../support/vault.js";
 
 /** A vault whose watcher sees nothing, as on some network drives. */
 async function unwatched() {
@@ -66,6 +66,18 @@ test.each([
   expect(await polled.read()).toBe(1);
   vault.git(...command);
   expect(await polled.read()).toBe(2);
+});
+
+test("a new remote is noticed in a linked work tree", async () => {
+  const [main, linked] = [await vaultWith(), folderWith()];
+  main.git("worktree", "add", "-b", "notes", linked.root);
+  const { status, session } = linked.open();
+  await session.history();
+  expect((await status({})).sync.remote).toBeUndefined();
+
+  linked.git("remote", "add", "origin", "../elsewhere");
+
+  expect((await status({})).sync.remote).toBe("../elsewhere");
 });
 
 test("a polled question that failed is asked again", async () => {

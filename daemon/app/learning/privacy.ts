@@ -37,7 +37,7 @@ export class Privacy {
 
   /** `status` is polled, so git is asked again only once its settings have changed. */
   private addresses(): Promise<string[]> {
-    const stats = statSync(join(this.repository.gitFolder, "config"), { throwIfNoEntry: false });
+    const stats = statSync(join(this.repository.commonFolder, "config"), { throwIfNoEntry: false });
     const stamp = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
     if (!stamp || this.known?.stamp !== stamp) this.known = { stamp, addresses: remoteAddresses(this.repository) };
     return this.known.addresses;

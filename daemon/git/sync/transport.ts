@@ -89,7 +89,7 @@ export class Transport {
 
   /** Git LFS moves its files from hooks and filters. No hook runs here, and a filter gets no way to sign in. */
   private get usesLfs(): boolean {
-    return existsSync(join(this.repository.gitFolder, "lfs", "objects"));
+    return existsSync(join(this.repository.commonFolder, "lfs", "objects"));
   }
 
   private async tipOf(remote: string, branch: string): Promise<string | undefined> {

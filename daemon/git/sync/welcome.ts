@@ -39,7 +39,7 @@ export class Welcome {
     const { vault, repository } = this.place;
     const folded = (file: string) => foldedPath(file).replaceAll("\\", "/");
     // Either can be set up inside the vault.
-    const isPrivate = [this.options.deviceHome, repository.gitFolder].some((folder) =>
+    const isPrivate = [this.options.deviceHome, repository.commonFolder].some((folder) =>
       isWithin(folded(join(vault.root, path)), folded(folder)),
     );
     return isDeviceState(path) || isPrivate ? "this device keeps its own settings or state there" : undefined;
