@@ -103,6 +103,37 @@ test("a vault in a newer format is not taken", async () => {
   expect(await laptop.sync()).toMatchObject(pausedFor("format 2; update Notewell"));
 });
 
+test("settings with a fault are neither sent nor taken, and sync goes on once they are mended", async () => {
+  const { laptop, desktop, remote, settle } = await devicesSharing();
+  const [SETTINGS, before] = [".notewell/config.yaml", remote.head()];
+  const sound = laptop.read(SETTINGS);
+
+  laptop.write(SETTINGS, `${sound}folder: [\n`);
+  expect(await laptop.sync()).toMatchObject(pausedFor("not sent. .notewell/config.yaml: not valid YAML"));
+  expect(remote.head()).toBe(before);
+
+  laptop.git("push");
+  expect(await desktop.sync()).toMatchObject(pausedFor("on the device that sent them"));
+  expect(desktop.read(SETTINGS)).toBe(sound);
+
+  laptop.write(SETTINGS, sound.replace("staleAfterDays: 30", "staleAfterDays: 7"));
+  await settle();
+  expect(desktop.read(SETTINGS)).toContain("staleAfterDays: 7");
+});
+
+test("a wait for typing does not hide a question", async () => {
+  const { remote } = await devicesSharing({ "Tea.md": "a\n" });
+  const stranger = await vaultWith({ "Tea.md": "b\n" });
+  await stranger["sync/remote"]({ address: remote.root });
+  expect(await stranger.sync({})).toMatchObject({ asks: "histories" });
+
+  await stranger.unsaved({ editor: "one", paths: ["Tea.md"] });
+  const { trouble } = await (await stranger.session.history()).syncer.sync();
+
+  expect(trouble.retry).toBe("soon");
+  expect((await stranger.status({})).sync).toMatchObject({ state: "paused", asks: "histories" });
+});
+
 test("a vault with no remote, or inside a larger repository, says why it is not synced", async () => {
   const alone = await vaultWith();
   expect(await alone.sync({})).toMatchObject(pausedFor("notewell sync remote"));

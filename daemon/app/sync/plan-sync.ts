@@ -1,6 +1,5 @@
 import type { Input } from "../../core/api.js";
 import { count } from "../../core/text/script.js";
-import { newerFormatIn, SETTINGS_PATH } from "../../core/vault/settings.js";
 import { combine, ownMessage, type Workshop } from "../../git/sync/combine.js";
 import { massDeletion } from "../../git/sync/deletions.js";
 import { withinMemoryLimits } from "../../git/sync/memory-limits.js";
@@ -8,7 +7,8 @@ import { withDroppedEdits } from "../../git/sync/stale-phone.js";
 import { isAncestor, mergeBase } from "../../git/sync/trees.js";
 import type { Upstream } from "../../git/sync/upstream.js";
 import { writeCommits } from "../../git/sync/write-commits.js";
-import { deletions, Pause, rewritten, unrelated } from "./pauses.js";
+import { deletions, rewritten, unrelated } from "./pauses.js";
+import { requireKnownFormat, requireSoundSettings } from "./settings-check.js";
 
 export interface Ends {
   upstream: Upstream;
@@ -35,26 +35,24 @@ export async function isRewritten(
 export async function planSync(workshop: Workshop, ends: Ends, answers: Input<"sync">): Promise<string> {
   const { upstream, head, remote, wasRewritten } = ends;
   if (wasRewritten && !answers.mergeHistories) throw rewritten(upstream, remote === undefined);
-  if (remote === undefined || remote === head) return head;
+  if (remote === head) return head;
+  if (remote === undefined) {
+    await requireSoundSettings(workshop.repository, { head, remote, target: head });
+    return head;
+  }
   const base = await mergeBase(workshop.repository, head, remote);
   if (base === undefined && !answers.mergeHistories) throw unrelated(upstream);
 
   let target = head;
   if (base !== remote) {
-    await requireKnownFormat(workshop, remote);
+    await requireKnownFormat(workshop.repository, remote);
     const theirs = await withDroppedEdits(workshop, head, remote);
     const merged =
       base === head ? theirs : await combine(workshop, { base, theirs, ours: head, keepsOurs: wasRewritten });
     target = merged === theirs ? merged : await withinMemoryLimits(workshop, theirs, merged);
   }
+  await requireSoundSettings(workshop.repository, { head, remote, target });
   return answers.deletions === "allow" ? target : withoutMassDeletion(workshop, { head, remote, target }, answers);
-}
-
-async function requireKnownFormat({ repository }: Workshop, remote: string): Promise<void> {
-  const format = newerFormatIn(
-    (await repository.git.textIfAny(["cat-file", "blob", `${remote}:${SETTINGS_PATH}`])) ?? "",
-  );
-  if (format) throw new Pause(`another device has moved the vault to format ${format}; update Notewell on this one`);
 }
 
 async function withoutMassDeletion(

@@ -175,7 +175,9 @@ export class Syncer {
       await this.resurvey();
       if (!cycle) return;
       const syncedAt = trouble ? this.record.read().syncedAt : this.session.now().toISOString();
-      this.record.update((saved) => Object.assign(saved, { trouble, syncedAt }));
+      // A wait for typing must not hide a question that sync will come to again.
+      const isStillAsking = trouble?.retry === "soon" && this.record.read().trouble?.asks !== undefined;
+      if (!isStillAsking) this.record.update((saved) => Object.assign(saved, { trouble, syncedAt }));
       this.unsavedTrouble = undefined;
     } catch {
       // The record is only a report. What could not be saved is worked out again next time.
