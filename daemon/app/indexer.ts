@@ -21,7 +21,9 @@ const UNSAVED_SHARE = 0.01;
 
 /** Keeps the index equal to the files. All work goes through one loop, so changes never overlap. */
 export class Indexer {
+  /** The last that were sound. */
   settings: Settings;
+  settingsFault: string | undefined;
   progress: Progress | undefined;
   onChange: (path: VaultPath) => void = () => undefined;
   private index: Index | undefined;
@@ -162,9 +164,9 @@ export class Indexer {
   private rereadSettings(): void {
     try {
       this.settings = this.vault.settings();
-      this.faults.delete(SETTINGS_PATH);
+      this.settingsFault = undefined;
     } catch (error) {
-      this.faults.set(SETTINGS_PATH, messageOf(error).replace(`${SETTINGS_PATH}: `, ""));
+      this.settingsFault = messageOf(error).replace(`${SETTINGS_PATH}: `, "");
     }
   }
 

@@ -122,7 +122,7 @@ export class Session {
       ...this.semantic.status(),
       ...(progress && { progress }),
       skipped,
-      warnings: warningsOf(this.faults, warnings),
+      warnings: [...warningsOf(this), ...warnings],
       history,
       learning,
       sync,

@@ -137,9 +137,11 @@ test("a fault in the settings is told once, with what it stops, until it is mend
   await expect.poll(warnings).toEqual([
     {
       path: ".notewell/config.yaml",
-      reason: expect.stringMatching(/^not valid YAML.*Stopped until then: .*learning/),
+      reason: expect.stringMatching(/^not valid YAML.*Until then, nothing is learned/),
     },
   ]);
+  folder.write(".notewell/config.yaml", `${sound}syncEverySeconds: often\n`);
+  await expect.poll(warnings).toMatchObject([{ reason: expect.stringMatching(/^syncEverySeconds: /) }]);
   folder.write(".notewell/config.yaml", sound);
   await expect.poll(warnings).toEqual([]);
 });

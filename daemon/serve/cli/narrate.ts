@@ -27,7 +27,7 @@ export function narrate(session: Session, line: ProgressLine, say: (text: string
 
   const report = async () => {
     line.show(session.progress());
-    warn("faults", warningsOf(session.faults).map(formatWarning).join("\n"));
+    warn("faults", warningsOf(session).map(formatWarning).join("\n"));
     warn("paused", session.paused ? `Commits are paused: ${session.paused}.` : "");
     if (indexer.isIndexing) return;
     if (becomes("index", "ready")) {
