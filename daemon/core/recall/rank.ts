@@ -55,7 +55,7 @@ export function rankNotes(
     if (part) entry[part] = amount;
     return entry;
   };
-  const inOrder = () => [...ranked.values()].sort(byScore);
+  const inOrder = () => favouringBrevity([...ranked.values()], catalog, weights.brevity).sort(byScore);
   const topScore = () => [...ranked.values()].reduce((most, { score }) => Math.max(most, score), 0);
 
   const [best] = keyword?.hits.values() ?? [];
@@ -89,6 +89,12 @@ export function rankNotes(
     credit(catalog.notes.get(path)!, top * weights.links * hit.score, "link").linkedBy = hit;
   }
   return inOrder();
+}
+
+function favouringBrevity(notes: RankedNote[], { keywords }: Catalog, brevity: number): RankedNote[] {
+  const usualLength = Math.max(1, keywords.termCount / keywords.noteCount);
+  for (const note of notes) note.score *= (1 + note.indexed.length / usualLength) ** -brevity;
+  return notes;
 }
 
 /** The notes whose links are followed, scaled to the best. A draft names much in passing, which leads nowhere. */

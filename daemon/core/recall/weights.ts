@@ -40,6 +40,7 @@ export const BY_QUERY = {
     leaders: 5,
     links: 0.7,
     furtherPassage: 0.92,
+    brevity: 0,
   },
   draft: {
     note: { saturation: 3, lengthPenalty: 1 },
@@ -50,6 +51,8 @@ export const BY_QUERY = {
     leaders: 40,
     links: 0.35,
     furtherPassage: 0.6,
+    /** How far a note's length counts against it. By every route, a long note has more chances to be found. */
+    brevity: 0.1,
   },
 };
 
