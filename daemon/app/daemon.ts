@@ -1,6 +1,7 @@
 import { isWithin } from "../core/vault/paths.js";
 import { watchVault } from "../disk/watcher.js";
 import { AutoCommit } from "./auto-commit.js";
+import { collectGarbageSooner } from "./heap.js";
 import { installation } from "./installation.js";
 import { LearningSchedule } from "./learning/schedule.js";
 import type { Session } from "./session.js";
@@ -38,6 +39,8 @@ export function keepRunning(session: Session): { deliveryQueued(): void; close()
     await session.catalog();
     await recovered;
     if (isClosed) return;
+    // Not before, since an index that is being built would be gone through again and again.
+    collectGarbageSooner();
     indexer.onChange = (path) => {
       sweeps.vaultUsed();
       semantic.noteChanged(path);

@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { type Addition, noteNameFor, startNote, titleOf } from "../../core/conversations/archive.js";
 import type { Conversation, Turn } from "../../core/conversations/conversation.js";
 import { MOST_TRACED, writeTurns } from "../../core/conversations/write-turns.js";
@@ -12,6 +11,7 @@ import { Pace } from "../../disk/pace.js";
 import { shownLength } from "../../learn/stretch.js";
 import { stampOf } from "../../sources/sqlite.js";
 import { type Cursor, Transcript } from "../../sources/transcript.js";
+import { collectGarbageSooner } from "../heap.js";
 import type { Queued, Source } from "./records.js";
 import type { Round } from "./round.js";
 import { isExcluded } from "./watched-folders.js";
@@ -57,8 +57,7 @@ export class Intake {
     const { records, session } = this.round;
     const cursor = this.again || start ? undefined : records.sources.read().files[file]?.cursor;
     if (statSync(file).size - (cursor?.offset ?? 0) < LARGE_FILE) return this.readFrom(cursor, file, origin);
-    // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
-    setFlagsFromString("--heap-growing-percent=30");
+    collectGarbageSooner();
     return session.indexer.whileImporting(() => this.readFrom(cursor, file, origin));
   }
 
