@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { open, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { type FileHandle, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { uniqueName } from "./files.js";
 import { Pace } from "./pace.js";
 
 const LINE_BYTES = 256 * 1024;
-const CHECKSUM_LENGTH = 40;
+const READ_BYTES = 4 * 1024 * 1024;
+const NEWLINE = 0x0a;
 const ABANDONED_MS = 3_600_000;
 
 /** A cache as lines of JSON, so that neither writing nor reading holds the thread, closed by a checksum. */
@@ -37,18 +38,48 @@ export async function writeLineCache(file: string, version: string, records: Ite
   }
 }
 
-/** Visits nothing if the file is missing, damaged or of another version. */
+/** Visits nothing if the file is missing, damaged or of another version. It is never in memory whole. */
 export async function readLineCache(file: string, version: string, visit: (record: unknown) => void): Promise<void> {
-  const bytes = await readFile(file).catch(() => Buffer.alloc(0));
-  const body = bytes.subarray(0, -CHECKSUM_LENGTH);
-  if (createHash("sha1").update(version).update(body).digest("hex") !== bytes.subarray(-CHECKSUM_LENGTH).toString()) {
-    return;
+  // One handle for both readings, so that the file that was checked is the one that is used.
+  const handle = await open(file).catch(() => undefined);
+  if (!handle) return;
+  try {
+    if (!(await isSound(handle, version))) return;
+    const pace = new Pace();
+    for await (const line of linesOf(handle)) {
+      if (line.at(-1) !== NEWLINE) break;
+      for (const record of JSON.parse(line.toString()) as unknown[]) visit(record);
+      if (pace.isDue) await pace.pause();
+    }
+  } finally {
+    await handle.close();
   }
-  const pace = new Pace();
-  for (let from = 0, to; (to = body.indexOf(0x0a, from)) !== -1; from = to + 1) {
-    for (const record of JSON.parse(body.toString("utf8", from, to)) as unknown[]) visit(record);
-    if (pace.isDue) await pace.pause();
+}
+
+async function isSound(handle: FileHandle, version: string): Promise<boolean> {
+  const checksum = createHash("sha1").update(version);
+  for await (const line of linesOf(handle)) {
+    if (line.at(-1) !== NEWLINE) return line.toString() === checksum.digest("hex");
+    checksum.update(line);
   }
+  return false;
+}
+
+/** Each with its line end, which only the last lacks. Node's readline would decode them before they are checked. */
+async function* linesOf(handle: FileHandle): AsyncGenerator<Buffer> {
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
+  const begun: Buffer[] = [];
+  for (let position = 0; ;) {
+    const { bytesRead } = await handle.read(buffer, 0, buffer.length, position);
+    if (bytesRead === 0) break;
+    position += bytesRead;
+    let rest = buffer.subarray(0, bytesRead);
+    for (let end; (end = rest.indexOf(NEWLINE) + 1) > 0; rest = rest.subarray(end)) {
+      yield Buffer.concat([...begun.splice(0), rest.subarray(0, end)]);
+    }
+    begun.push(Buffer.from(rest));
+  }
+  yield Buffer.concat(begun);
 }
 
 async function removeAbandoned(folder: string): Promise<void> {
