@@ -1,10 +1,11 @@
 import { sameBytes } from "../changes/overlay.js";
 import { LIMITS } from "../limits.js";
 import type { Layout } from "../vault/layout.js";
-import { isWorthACopy } from "./conflict-copy.js";
+import { SETTINGS_PATH } from "../vault/settings.js";
 import { mergeLines } from "./merge-lines.js";
 import { mergeNote } from "./merge-note.js";
 import { mergeProperties } from "./merge-properties.js";
+import { mergeSettings } from "./merge-settings.js";
 import type { Readings, Sides } from "./sides.js";
 import { inPlainLines, textsOf } from "./text-form.js";
 
@@ -33,6 +34,7 @@ const mergeJson: Merge = (texts) => {
 
 /** Only forms that are known to survive a merge by lines. A drawing that merged cleanly might no longer open. */
 function mergeFor(path: string, layout: Layout): Merge | undefined {
+  if (path === SETTINGS_PATH) return mergeSettings;
   if (/\.excalidraw\.md$/i.test(path)) return undefined;
   if (/\.(?:md|markdown)$/i.test(path)) return (texts) => mergeNote(texts, layout.owns(path));
   if (/\.(?:json|canvas)$/i.test(path)) return mergeJson;
@@ -50,5 +52,5 @@ export function mergeFile(path: string, files: Sides<Uint8Array>, layout: Layout
   const [texts, write] = (merge && isSmall && textsOf(files)) || [];
   if (!merge || !texts || !write) return { content: files.theirs, copy: files.ours };
   const [theirs, ours] = inPlainLines(texts, merge);
-  return { content: write(theirs), ...(theirs !== ours && isWorthACopy(path) && { copy: write(ours) }) };
+  return { content: write(theirs), ...(theirs !== ours && { copy: write(ours) }) };
 }

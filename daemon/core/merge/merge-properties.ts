@@ -45,10 +45,17 @@ function mergeProperty(name: string, texts: Sides<string>): Readings {
   if (!bothChanged(texts)) return agreed(changedOne(texts));
   const { theirs, ours } = texts;
   if (theirs === "" || ours === "") return agreed(theirs + ours);
-  const settled = mergeTimes(name, texts) ?? mergeLists(name, texts);
-  if (settled !== undefined) return agreed(settled);
+  const values = eachSide(texts, (text) => text.slice(0, text.length - remarksBelow(text).length));
+  const settled = mergeTimes(name, values) ?? mergeLists(name, values);
+  if (settled !== undefined) return joined([agreed(settled), mergeLines(eachSide(texts, remarksBelow))]);
   const lines = mergeLines(texts);
   return name === ABOVE_ALL || lines.every((text) => propertiesIn(text)?.size === 2) ? lines : [theirs, ours];
+}
+
+/** The blank lines and comments that follow a property's value. */
+function remarksBelow(text: string): string {
+  const lines = text.split(/(?<=\n)/);
+  return lines.slice(lines.findLastIndex((line) => !/^(?:#|\s*$)/.test(line)) + 1).join("");
 }
 
 function mergeTimes(name: string, { theirs, ours }: Sides<string>): string | undefined {

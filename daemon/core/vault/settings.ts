@@ -74,23 +74,34 @@ const schema = z.object({
 
 export type Settings = z.infer<typeof schema>;
 
+const dataIn = (text: string): unknown => parse(cleanText(text), { logLevel: "error" }) ?? {};
+
+function dataIfAnyIn(text: string): unknown {
+  try {
+    return dataIn(text);
+  } catch {
+    return undefined;
+  }
+}
+
 const newerFormat = (data: unknown) =>
   z.object({ format: z.number().check(z.gt(FORMAT)) }).safeParse(data).data?.format;
 
 /** The format that these settings name, if this release does not know it. */
-export function newerFormatIn(text: string): number | undefined {
-  try {
-    return newerFormat(parse(cleanText(text), { logLevel: "error" }));
-  } catch {
-    return undefined;
-  }
+export const newerFormatIn = (text: string) => newerFormat(dataIfAnyIn(text));
+
+const privacy = z.pick(schema, { privateFolders: true, conversationsInGit: true });
+
+/** What these settings hide, if that can be read, even where another setting has a fault. */
+export function privacyIn(text: string): z.infer<typeof privacy> | undefined {
+  return privacy.safeParse(dataIfAnyIn(text)).data;
 }
 
 export function parseSettings(text = ""): Settings {
   const refuse = (cause: string) => new Refusal("invalid", `${SETTINGS_PATH}: ${cause}`);
   let data: unknown;
   try {
-    data = parse(cleanText(text), { logLevel: "error" }) ?? {};
+    data = dataIn(text);
   } catch (error) {
     throw refuse(`not valid YAML (${messageOf(error).split(":\n")[0]}). Mend that line.`);
   }
@@ -99,5 +110,5 @@ export function parseSettings(text = ""): Settings {
   const settings = schema.safeParse(data);
   if (settings.success) return settings.data;
   const { path, message } = settings.error.issues[0]!;
-  throw refuse(`${path.join(".") || "the file"}: ${message}. Mend it, or remove it to use the default.`);
+  throw refuse(`${path.join(".") || "the file"}: ${message}. Mend it, or take that setting out to use the default.`);
 }

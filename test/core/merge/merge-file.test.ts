@@ -17,6 +17,14 @@ const head = (yaml, body = "Body\n") => `---\n${yaml}\n---\n${body}`;
 const section = (...names) =>
   `\n## Linked from\n%% Notewell keeps this list. %%\n\n${names.map((name) => `- [[${name}]]\n`).join("")}`;
 
+test("a list and a date merge as usual above a comment, which stays", () => {
+  const note = (tags, day, remark = "# By season") => head(`tags: [${tags}]\n\n${remark}\nupdated: ${day}\n# UTC`);
+
+  expect(
+    texts(note("tea", "2031-01-01"), note("tea, green", "2031-01-02"), note("tea, black", "2031-01-03", "# By year")),
+  ).toEqual([note("tea, green, black", "2031-01-03", "# By year")]);
+});
+
 describe("merges", () => {
   test.each([
     ["lines that touch", "a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"],
