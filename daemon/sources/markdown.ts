@@ -1,5 +1,5 @@
 import { readMarkdownChat } from "../core/conversations/markdown-chat.js";
-import { dateIn, localDate } from "../core/notes/dates.js";
+import { datesIn, localDate } from "../core/notes/dates.js";
 import { shortHash } from "../core/text/hash.js";
 import type { Collector } from "./collector.js";
 
@@ -9,7 +9,7 @@ export function readChat(text: string, collector: Collector, fileName: string, n
   if (!chat) return false;
   const { title, project, preface, messages } = chat;
   // A day still to come is what the chat is about, as in "Plan for…".
-  const date = [chat.date, dateIn(fileName)].find((day) => day !== undefined && day <= localDate(now));
+  const date = [...chat.dates, ...datesIn(fileName)].find((day) => day <= localDate(now));
   const wording = (said: string) => said.normalize("NFC").replace(/\s+/g, " ");
   // It has no ids, so the first exchange names the chat, and all that came before names a message.
   const id = shortHash(...messages.slice(0, 2).map((message) => wording(message.text)));

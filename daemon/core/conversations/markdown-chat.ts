@@ -1,4 +1,4 @@
-import { dateIn } from "../notes/dates.js";
+import { datesIn } from "../notes/dates.js";
 import { readProperties } from "../notes/properties.js";
 import { asCodeBlock, piecesOf } from "../text/code-spans.js";
 import { cleanText } from "../text/lines.js";
@@ -7,8 +7,8 @@ import { withoutTerminalCodes } from "./write-turns.js";
 
 interface MarkdownChat {
   title: string | undefined;
-  /** YYYY-MM-DD */
-  date: string | undefined;
+  /** The days that it may be from, as YYYY-MM-DD, likeliest first. */
+  dates: string[];
   project: string | undefined;
   preface: string;
   messages: { role: Role; text: string }[];
@@ -64,7 +64,7 @@ export function readMarkdownChat(source: string): MarkdownChat | undefined {
   const belowTitle = heading && heading[1] === title ? above.slice(heading[0].length) : above;
   return {
     title,
-    date: dateIn((values.get("date") ?? values.get("created"))?.[0] ?? above),
+    dates: [values.get("date")?.[0], values.get("created")?.[0], above].flatMap((text = "") => [...datesIn(text)]),
     project: values.get("project")?.[0],
     preface: `${properties}\n\n${withoutRule(belowTitle)}`.trim(),
     messages: messages.map(({ role, lines: said }) => ({ role, text: withoutRule(said.join("\n")) })),

@@ -10,21 +10,26 @@ const MONTH_NAMED = new RegExp(NAMED_DATE, "gi");
 
 /** The first date in the text, as YYYY-MM-DD. Forms such as 01/02/2024 mean different days by country, so they give none. */
 export function dateIn(text: string): string | undefined {
+  const [first] = datesIn(text);
+  return first;
+}
+
+/** Those in numbers, then those that name their month. */
+export function* datesIn(text: string): Generator<string> {
   for (const numbered of text.matchAll(YEAR_FIRST)) {
     const date = calendarDate(
       Number(numbered[1]),
       Number(numbered[2] ?? numbered[4]),
       Number(numbered[3] ?? numbered[5]),
     );
-    if (date) return date;
+    if (date) yield date;
   }
   for (const named of text.matchAll(MONTH_NAMED)) {
     const word = (named[1] ?? named[4])!.toLowerCase();
     const month = MONTH_NAMES.findIndex((name) => name.startsWith(word)) + 1;
     const date = calendarDate(Number(named[5]), month, Number(named[2] ?? named[3]));
-    if (date) return date;
+    if (date) yield date;
   }
-  return undefined;
 }
 
 function calendarDate(year: number, month: number, day: number): string | undefined {

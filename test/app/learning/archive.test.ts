@@ -235,6 +235,9 @@ test.each([
   ["2029年3月4日 茶.txt", "", "2029-03-04"],
   ["2029-03-04 Tea.md", "---\ndate: 2028-01-02\n---\n", "2028-01-02"],
   ["2029-03-04 Tea.md", "---\ndate: 2045-11-07\n---\n", "2029-03-04"],
+  ["Tea.md", "---\ndate: 2045-11-07\ncreated: 2028-01-02\n---\n", "2028-01-02"],
+  ["Tea.md", "Plan for 2045-11-07\nExported 2028-01-02\n\n", "2028-01-02"],
+  ["Plan for 2045-11-07 saved 2028-01-02.md", "", "2028-01-02"],
 ])("a chat in the file %j under %j is dated %s", async (name, properties, day) => {
   const chat = `${properties}User: Is oolong green?\nAssistant: Partly.\n`;
   const vault = await learningVault({ [`Notewell/Inbox/${name}`]: chat });
