@@ -2,7 +2,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Makes the three files of an Obsidian release in `dist/plugin/`. */
-export async function buildPlugin(esbuild, root, hash) {
+export async function buildPlugin(esbuild, root) {
   const outdir = join(root, "dist", "plugin");
   const common = {
     absWorkingDir: root,
@@ -17,7 +17,6 @@ export async function buildPlugin(esbuild, root, hash) {
     format: "iife",
     // The browser build of one of remark's parts needs a document, which a worker lacks.
     conditions: ["worker"],
-    define: { BUILD_HASH: JSON.stringify(hash) },
     write: false,
   });
   // Obsidian loads one script, so the engine goes into it as one function that refers to nothing outside itself.

@@ -47,6 +47,7 @@ export async function build(root) {
     entryPoints: {
       notewell: "daemon/serve/cli/main.ts",
       "embed-worker": "daemon/node/embed/worker.ts",
+      "index-worker": "daemon/node/disk/index-worker.ts",
       "watch-worker": "daemon/node/disk/watch-worker.ts",
       "feed-worker": "daemon/features/feeds/node/worker.ts",
     },
@@ -68,7 +69,7 @@ export async function build(root) {
     ],
   });
   await copyRuntime(esbuild, common, dirname(require.resolve("onnxruntime-node/package.json")), join(dist, "onnx"));
-  await buildPlugin(esbuild, root, hash);
+  await buildPlugin(esbuild, root);
   chmodSync(join(dist, "notewell.js"), 0o755);
   writeFileSync(join(dist, "build.json"), stamp);
 }

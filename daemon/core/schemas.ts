@@ -40,6 +40,8 @@ export const progress = z.object({
   task: z.enum(["indexing", "downloading", "embedding", "reading", "learning"]),
   done: z.int(),
   total: z.int(),
+  /** An estimate, once there is one. */
+  secondsLeft: z.int().optional(),
 });
 
 export type FileAndReason = z.infer<typeof fileAndReason>;

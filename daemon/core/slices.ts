@@ -33,7 +33,10 @@ export class Slices {
     this.sliceStart = performance.now();
   }
 
-  async run(steps: Iterator<void>): Promise<void> {
-    while (!steps.next().done) if (this.isDue) await this.pause();
+  async run<Result>(steps: Iterator<void, Result>): Promise<Result> {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      if (this.isDue) await this.pause();
+    }
   }
 }

@@ -15,6 +15,7 @@ export const installation = {
   template: join(root, "vault-template"),
   plugin: join(root, "dist", "plugin"),
   embedWorker: join(root, "dist", "embed-worker.js"),
+  indexWorker: join(root, "dist", "index-worker.js"),
   watchWorker: join(root, "dist", "watch-worker.js"),
   feedWorker: join(root, "dist", "feed-worker.js"),
   /** `build` is a hash of the source, so a cache made by other code is never trusted. */

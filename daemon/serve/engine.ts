@@ -18,6 +18,7 @@ import { historyStatus } from "../kernel/writes/history-status.js";
 import { storageAdapters } from "../node/adapters.js";
 import { Device } from "../node/disk/device.js";
 import { indexCache } from "../node/disk/index-cache.js";
+import { indexThreads } from "../node/disk/index-threads.js";
 import { DiskNoteSource } from "../node/disk/note-source.js";
 import { VaultFolder } from "../node/disk/vault-folder.js";
 import { VectorCache } from "../node/disk/vector-cache.js";
@@ -55,7 +56,11 @@ export class VaultEngine {
     const { repository, privateFolders, ...storage } = storageAdapters(vault, device);
     const isDaemon = () => this.daemon !== null;
     this.repository = repository;
-    this.indexer = new Indexer(new DiskNoteSource(vault, privateFolders), indexCache(vault));
+    this.indexer = new Indexer(
+      new DiskNoteSource(vault, privateFolders),
+      indexCache(vault),
+      indexThreads(installation.indexWorker),
+    );
     this.semantic = new EmbeddingIndexer(
       this.indexer,
       new ProcessEmbedder(modelChoiceOf(device), installation.embedWorker),
@@ -107,8 +112,8 @@ export class VaultEngine {
     return {
       vault: this.vault.root,
       daemon: this.daemon,
-      notes: catalog.notes.size,
-      passages: catalog.keywords.passageCount,
+      notes: catalog.noteCount,
+      passages: catalog.passageCount,
       indexing: isIndexing,
       ...this.semantic.status(),
       ...(progress && { progress }),

@@ -5,7 +5,6 @@ import { Layout } from "../../daemon/core/vault/layout.js";
 import type { Input, OperationName, Output } from "../../daemon/features/api.js";
 import { LIMITS, MEGABYTE } from "../../daemon/core/limits.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
-import { BUDGETS } from "../local/coverage.js";
 import { LocalIndex } from "../local/local-index.js";
 import { language } from "../words/index.js";
 import { DaemonConnection, NoDaemonError } from "./daemon-connection.js";
@@ -170,7 +169,7 @@ export class Client extends Component {
       this.local?.close();
       this.local = undefined;
     } else if (!this.local) {
-      const place = { cache: this.cacheName(), budget: Platform.isMobile ? BUDGETS.phone : BUDGETS.computer };
+      const place = { cache: this.cacheName(), isPhone: Platform.isMobile };
       this.local = new LocalIndex(this.app.vault, this.rules, place, () => this.emitStatus());
       void this.local.sweep();
     }

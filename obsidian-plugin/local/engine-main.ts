@@ -1,26 +1,22 @@
 import { NotewellError } from "../../daemon/core/errors.js";
 import { renderAll } from "../../daemon/core/i18n.js";
+import { Catalog } from "../../daemon/core/index/catalog.js";
 import { recallWithDates } from "../../daemon/core/recall/by-period.js";
-import { Catalog } from "../../daemon/core/recall/catalog.js";
 import { Layout } from "../../daemon/core/vault/layout.js";
 import { Indexer } from "../../daemon/kernel/indexing/indexer.js";
 import type { IndexSettings } from "../../daemon/kernel/ports/note-source.js";
 import { connectRpc, type Packet } from "../../daemon/kernel/rpc.js";
 import { ObsidianNoteSource } from "./note-source.js";
 import type { EngineApi, IndexOptions, VaultApi } from "./protocol.js";
-import { RecordCache } from "./record-cache.js";
+import { SegmentDatabase } from "./segment-database.js";
 
 declare const enginePort: MessagePort;
-declare const BUILD_HASH: string;
-
-/** A phone may end the app at any time, so a long first index is saved along the way. */
-const CHECKPOINT_MS = 30_000;
 
 let opened: { source: ObsidianNoteSource; indexer: Indexer<IndexSettings> } | undefined;
 
-function open({ cache, budget }: IndexOptions, folder: string) {
-  const source: ObsidianNoteSource = new ObsidianNoteSource(vault, budget, folder, () => indexer.progress);
-  const indexer = new Indexer(source, new RecordCache(cache, BUILD_HASH), CHECKPOINT_MS);
+function open({ cache, isPhone }: IndexOptions, folder: string) {
+  const source: ObsidianNoteSource = new ObsidianNoteSource(vault, folder, () => indexer.progress);
+  const indexer = new Indexer(source, new SegmentDatabase(cache, isPhone));
   return { source, indexer };
 }
 
@@ -35,9 +31,10 @@ const engine: EngineApi = {
     return source.leftOut;
   },
 
-  recall(request) {
-    const catalog = opened?.indexer.catalog ?? new Catalog(new Layout(""));
-    return Promise.resolve(renderAll(recallWithDates(catalog, request, new Date()), request.language ?? "en"));
+  async recall(request) {
+    const query = (catalog: Catalog) => recallWithDates(catalog, request, new Date());
+    const found = await (opened?.indexer.read(query) ?? query(new Catalog(new Layout(""))));
+    return renderAll(found, request.language ?? "en");
   },
 };
 

@@ -13,8 +13,8 @@ import type { IndexOptions, ListedFile } from "./protocol.js";
 
 interface LocalStatus {
   /** Absent once the index holds every note. While the cache is read, the total is 0. */
-  progress?: { done: number; total: number } | undefined;
-  /** Notes that are too large, too many or unreadable. */
+  progress?: Omit<Progress, "task"> | undefined;
+  /** Notes that are too large or unreadable. */
   leftOut: number;
   problem?: string | undefined;
 }

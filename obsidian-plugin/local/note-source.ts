@@ -1,15 +1,9 @@
+import type { DisplayText } from "../../daemon/core/i18n.js";
+import { LIMITS } from "../../daemon/core/limits.js";
 import type { Progress } from "../../daemon/core/schemas.js";
-import { Layout } from "../../daemon/core/vault/layout.js";
-import { isNotePath, isWithin, type VaultPath } from "../../daemon/core/vault/paths.js";
-import type {
-  IndexSettings,
-  Listing,
-  NoteSource,
-  NoteText,
-  SourceFile,
-} from "../../daemon/kernel/ports/note-source.js";
+import { isNotePath, type VaultPath } from "../../daemon/core/vault/paths.js";
+import type { IndexSettings, NoteSource, NoteText, SourceFile } from "../../daemon/kernel/ports/note-source.js";
 import type { Rpc } from "../../daemon/kernel/rpc.js";
-import { type Budget, leftOutOf } from "./coverage.js";
 import type { ListedFile, VaultApi } from "./protocol.js";
 
 /** Each call to the main thread reads at most this much, so that it never blocks typing. */
@@ -19,21 +13,18 @@ type VaultFile = ListedFile & SourceFile;
 
 /** Gives the indexer in the worker the notes that Obsidian holds on the main thread. */
 export class ObsidianNoteSource implements NoteSource<IndexSettings> {
-  /** How many notes the last sweep found too large, too many or unreadable. */
+  /** How many notes the last sweep found too large or unreadable. */
   leftOut = 0;
-  private files = new Map<VaultPath, VaultFile>();
-  private overBudget = new Set<VaultPath>();
+  private readonly unsearched = new Set<VaultPath>();
 
   constructor(
     private readonly vault: Rpc<VaultApi>,
-    private readonly budget: Budget,
     public folder: string,
     private readonly progress: () => Progress | undefined,
   ) {}
 
-  /** The device's own budget limits conversations here, in place of the vault's setting. */
   settings(): IndexSettings {
-    return { folder: this.folder, searchedConversationsMB: Infinity };
+    return { folder: this.folder };
   }
 
   lastValidSettings(): IndexSettings {
@@ -41,23 +32,22 @@ export class ObsidianNoteSource implements NoteSource<IndexSettings> {
   }
 
   /** Always lists the whole vault, because the plugin only asks for whole sweeps. */
-  async scan(): Promise<Listing> {
-    const files = new Map<VaultPath, VaultFile>();
+  async scan(_: VaultPath, visit: (path: VaultPath, file: VaultFile) => void): Promise<Map<VaultPath, DisplayText>> {
+    this.unsearched.clear();
+    this.leftOut = 0;
     for (let start = 0, page; (page = await this.vault.list(start)).length > 0; start += page.length) {
-      for (const file of page) files.set(file.path, { ...file, stamp: `${file.modifiedMs} ${file.size}` });
+      for (const file of page) {
+        const isTooLarge = isNotePath(file.path) && !file.isExcluded && file.size > LIMITS.noteBytes;
+        if (isTooLarge) this.leftOut++;
+        if (isTooLarge || file.isExcluded) this.unsearched.add(file.path);
+        visit(file.path, { ...file, stamp: `${file.modifiedMs} ${file.size}` });
+      }
     }
-    const { conversations } = new Layout(this.folder);
-    const candidates = [...files.values()]
-      .filter(({ path, isExcluded }) => isNotePath(path) && !isExcluded)
-      .map((file) => ({ ...file, isConversation: isWithin(file.path, conversations) }));
-    this.files = files;
-    this.overBudget = leftOutOf(candidates, this.budget);
-    this.leftOut = this.overBudget.size;
-    return { files, problems: new Map() };
+    return new Map();
   }
 
   exclusions() {
-    return (path: VaultPath) => this.files.get(path)?.isExcluded === true || this.overBudget.has(path);
+    return (path: VaultPath) => this.unsearched.has(path);
   }
 
   async *read(files: VaultFile[]): AsyncGenerator<NoteText, void> {

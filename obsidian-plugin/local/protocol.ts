@@ -2,12 +2,11 @@ import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import type { Progress } from "../../daemon/core/schemas.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import type { Output } from "../../daemon/features/api.js";
-import type { Budget } from "./coverage.js";
 
 export interface IndexOptions {
   /** The name of the IndexedDB database. */
   cache: string;
-  budget: Budget;
+  isPhone: boolean;
 }
 
 export interface ListedFile {

@@ -1,9 +1,11 @@
 import { Platform } from "obsidian";
-import type { Rendered } from "../../daemon/core/i18n.js";
+import { render, type Rendered } from "../../daemon/core/i18n.js";
+import type { Progress } from "../../daemon/core/schemas.js";
+import { withTimeLeft } from "../../daemon/core/text/time-left.js";
 import type { Status } from "../../daemon/features/api.js";
 import { dollars } from "../../daemon/core/text/script.js";
 import type { Client } from "../client/client.js";
-import { t } from "../words/index.js";
+import { language, t } from "../words/index.js";
 
 /** The status, worded for the status bar, the panel and the settings tab. */
 export interface StatusSummary {
@@ -19,8 +21,8 @@ export interface StatusSummary {
   sync: { icon: string; text: string; needsUser: boolean } | undefined;
 }
 
-const percent = ({ done, total }: { done: number; total: number }) =>
-  total > 0 ? ` ${Math.floor((100 * done) / total)}%` : "…";
+const percent = ({ done, total, secondsLeft }: Omit<Progress, "task">) =>
+  total > 0 ? render(withTimeLeft(` ${Math.floor((100 * done) / total)}%`, secondsLeft), language) : "…";
 const present = (lines: (string | false | undefined)[]) => lines.flatMap((line) => line || []);
 
 export function summarizeStatus({ status, localStatus }: Client): StatusSummary {

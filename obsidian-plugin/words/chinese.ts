@@ -72,7 +72,7 @@ export const chinese: typeof english = {
     localLacks: "语义搜索、运行技能、审核和历史需要后台服务。想法和反馈会先放在 Inbox 里。",
     startAdvice: "在本仓库中运行“notewell start”，插件会自动连接。",
     phoneAdvice: "仓库同步后，你的电脑会整理它们。",
-    leftOut: (notes) => `有 ${notes} 篇笔记未在本机搜索：它们过大、无法读取，或是超出容量的最旧笔记。`,
+    leftOut: (notes) => `有 ${notes} 篇笔记未在本机搜索：它们过大或无法读取。`,
     indexFailed: (problem) => `建立索引失败：${problem}。下次搜索时会重试。`,
     meaningOff: (reason) => `语义搜索已关闭：${reason}。`,
     noModel: "尚未连接语言模型，技能只会给出可粘贴的提示词。运行“notewell connect model”即可连接。",

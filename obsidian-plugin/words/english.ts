@@ -75,8 +75,7 @@ export const english = {
       "Search by meaning, running skills, review and history need the daemon. Captures and feedback wait in the Inbox.",
     startAdvice: "Run “notewell start” in this vault, and the plugin will find it.",
     phoneAdvice: "Your computer files them once the vault has synced.",
-    leftOut: (notes: number) =>
-      `Not searched here: ${count(notes, "note")}, being too large, unreadable, or the oldest of more than fit.`,
+    leftOut: (notes: number) => `Not searched here: ${count(notes, "note")}, being too large or unreadable.`,
     indexFailed: (problem: string) => `Indexing failed: ${problem}. It is tried again at the next search.`,
     meaningOff: (reason: string) => `Search by meaning is off: ${reason}.`,
     noModel:

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { english } from "../../daemon/core/i18n.js";
 import { hermesStatements, markdownStatements } from "../../daemon/features/agents/import/statements.js";
-import { LinkResolver } from "../../daemon/core/links/resolver.js";
+import { resolverFor } from "../../daemon/core/links/resolver.js";
 import { linkTo } from "../../daemon/core/links/write-link.js";
 import { conflictCopyOf, isConflictCopy, originalOf } from "../../daemon/core/vault/conflict-copy.js";
 import { conflictVariants } from "../../daemon/core/merge/markers.js";
@@ -46,8 +46,7 @@ describe("paths and links", () => {
     const name = joined(["kiln", "陶", "3.5", "(b)", "[c]", "^", "%", "a b"], "", 2);
     const path = fc.tuple(folder, name).map((parts) => `${parts.join("")}.md`);
     holds(fc.uniqueArray(path, { minLength: 1 }), folder, (paths, from) => {
-      const resolver = new LinkResolver();
-      for (const each of paths) resolver.add(each);
+      const resolver = resolverFor(paths);
       for (const each of paths) {
         const { links } = referencesIn(linkTo(each, resolver));
         expect(links.map((target) => resolver.resolve(target, `${from}source.md`))).toEqual([each]);

@@ -18,7 +18,7 @@ async function unwatched() {
     vi.advanceTimersByTime(minutes * 60_000);
     await indexer.save();
   };
-  return { vault, sweeps, pass, isIndexed: (path) => indexer.catalog.notes.has(path) };
+  return { vault, sweeps, pass, isIndexed: (path) => indexer.catalog.files.has(path) };
 }
 
 test("a change that no event told of is found within a minute of use, and within ten when idle", async () => {

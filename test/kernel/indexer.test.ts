@@ -1,9 +1,7 @@
-import { chmodSync, readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import { chmodSync, symlinkSync, truncateSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { folderWith, notesIn } from "../support/vault.js";
-
-const CACHE = ".notewell/cache/index.jsonl";
 
 async function indexed(folder) {
   const vault = folder.open();
@@ -80,23 +78,6 @@ test("a start catches up on what changed while it was off", async () => {
     ["d.md"],
   ]);
   expect((await vault.links({ path: "c.md" })).unresolved).toEqual(["b"]);
-});
-
-test.each([
-  ["cut short", (bytes) => bytes.subarray(0, bytes.length / 2)],
-  ["emptied", () => ""],
-  ["altered", (bytes) => bytes.toString().replaceAll("heron", "crane")],
-])("a cache that was %s rebuilds itself", async (_, damage) => {
-  const folder = folderWith({ "a.md": "A heron." });
-  await indexed(folder);
-  const { size } = statSync(folder.file(CACHE));
-  folder.write(CACHE, damage(readFileSync(folder.file(CACHE))));
-
-  const vault = folder.open();
-
-  expect((await vault.recall({ query: "heron" })).results).toMatchObject([{ text: "A heron." }]);
-  await vault.close();
-  expect(statSync(folder.file(CACHE)).size).toBeGreaterThanOrEqual(size);
 });
 
 test("after any edits, the live index and one from its cache both answer as a fresh one does", async () => {

@@ -2,7 +2,7 @@
 import { App } from "obsidian-test-mocks/obsidian";
 import { setup } from "obsidian-test-mocks/setup";
 import { expect, test } from "vitest";
-import { LinkResolver } from "../../daemon/core/links/resolver.js";
+import { resolverFor } from "../../daemon/core/links/resolver.js";
 import { readsAs } from "../../daemon/core/notes/reads-as.js";
 import { placeInsertion } from "../../obsidian-plugin/editor/placement.js";
 import { citation } from "../../obsidian-plugin/recall/cite.js";
@@ -14,8 +14,7 @@ setup();
 function cited(marked, { path = "a/Source.md", form = "quote" } = {}) {
   const [source, text] = [marked.replace(/[«»]/g, ""), /«([^]*)»/.exec(marked)[1]];
   const files = { [path]: source, "a/pic.png": "", "a/Near.md": "", "b/Near.md": "" };
-  const [app, resolver] = [App.createConfigured__({ files }), new LinkResolver()];
-  for (const each of Object.keys(files)) resolver.add(each);
+  const [app, resolver] = [App.createConfigured__({ files }), resolverFor(Object.keys(files))];
   app.metadataCache.getFirstLinkpathDest = (target, from) =>
     app.vault.getFileByPath(resolver.resolve(target, from) ?? "");
   app.fileManager.generateMarkdownLink = (file, _, subpath, alias) =>

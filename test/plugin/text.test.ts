@@ -7,7 +7,6 @@ import { describe, expect, test } from "vitest";
 import { diffOf } from "../../daemon/core/text/diff.js";
 import { placeInsertion } from "../../obsidian-plugin/editor/placement.js";
 import { layOutGraph } from "../../obsidian-plugin/learning/graph-layout.js";
-import { leftOutOf } from "../../obsidian-plugin/local/coverage.js";
 import { readBlockQuery } from "../../obsidian-plugin/recall/block-query.js";
 import { citation } from "../../obsidian-plugin/recall/cite.js";
 import { writingAt } from "../../obsidian-plugin/recall/paragraphs.js";
@@ -304,13 +303,6 @@ test("a code block's options are read wherever they stand, and every other line 
       expect(readBlockQuery(chosen.join(end))).toEqual(expected);
     }),
   );
-});
-
-test("where not all fits in memory, conversations go first and then the oldest notes", () => {
-  const file = (path, modifiedMs, isConversation = false) => ({ path, size: 10, modifiedMs, isConversation });
-  const files = [file("old", 1), file("new", 2), file("2030 talk", 9, true), file("2031 talk", 3, true)];
-  expect([...leftOutOf(files, { all: 30, conversations: 30 })]).toEqual(["2030 talk"]);
-  expect([...leftOutOf(files, { all: 15, conversations: 30 })].sort()).toEqual(["2030 talk", "2031 talk", "old"]);
 });
 
 test("in the graph the newest comes first, level with its source, and no two nodes share a place", () => {

@@ -5,22 +5,22 @@ export function nameKey(pathOrTarget: string): string {
   return fileNameOf(pathOrTarget).toLowerCase().replace(/\.md$/, "");
 }
 
+/** A resolver for a fixed list of files. */
+export function resolverFor(paths: Iterable<VaultPath>): LinkResolver {
+  const namesakes = new Map<string, VaultPath[]>();
+  for (const path of new Set(paths)) {
+    if (!namesakes.get(nameKey(path))?.push(path)) namesakes.set(nameKey(path), [path]);
+  }
+  return new LinkResolver((key) => namesakes.get(key) ?? []);
+}
+
 /** Finds the file that a link points at, by Obsidian's rules. Aliases and titles play no part. */
 export class LinkResolver {
-  private readonly namesakes = new Map<string, Set<VaultPath>>();
+  /** `withKey` gives the files for which `nameKey` gives this key. */
+  constructor(private readonly withKey: (key: string) => readonly VaultPath[]) {}
 
-  add(path: VaultPath): void {
-    const key = nameKey(path);
-    this.namesakes.set(key, (this.namesakes.get(key) ?? new Set<VaultPath>()).add(path));
-  }
-
-  remove(path: VaultPath): void {
-    const paths = this.namesakes.get(nameKey(path));
-    if (paths?.delete(path) && paths.size === 0) this.namesakes.delete(nameKey(path));
-  }
-
-  named(name: string): VaultPath[] {
-    return [...(this.namesakes.get(nameKey(name)) ?? [])];
+  named(name: string): readonly VaultPath[] {
+    return this.withKey(nameKey(name));
   }
 
   resolve(target: string, from: VaultPath): VaultPath | undefined {

@@ -27,6 +27,15 @@ export interface Note {
   problem?: DisplayText;
 }
 
+/** What the index knows of a note without reading the disk. A note that changes gets a new object. */
+export interface NoteSummary {
+  readonly path: VaultPath;
+  readonly date: string;
+  readonly isHelp: boolean;
+  readonly isInboxRequest: boolean;
+  readonly isUntrusted: boolean;
+}
+
 export interface Passage {
   /** The headings above it, outermost first. */
   headings: string[];

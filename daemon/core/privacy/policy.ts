@@ -1,4 +1,4 @@
-import { LinkResolver } from "../links/resolver.js";
+import { type LinkResolver, resolverFor } from "../links/resolver.js";
 import { holdsMemories } from "../memory/memories.js";
 import { entriesOf } from "../memory/memory-note.js";
 import { understandingIn } from "../memory/understanding.js";
@@ -38,7 +38,7 @@ const APP_ADDRESS = /obsidian:\/\/[^\s)>\]]+/g;
  */
 export class PrivacyPolicy {
   private readonly layout: Layout;
-  private readonly resolver = new LinkResolver();
+  private readonly resolver: LinkResolver;
   private readonly paths: RegExp | undefined;
 
   constructor(
@@ -48,7 +48,7 @@ export class PrivacyPolicy {
     private readonly exists: (path: VaultPath) => boolean,
   ) {
     this.layout = new Layout(settings.folder);
-    for (const path of files) this.resolver.add(path);
+    this.resolver = resolverFor(files);
     const written = files.flatMap((path) => (path.includes("/") ? [path, withoutExtension(path)] : path));
     const patterns = written
       .sort((a, b) => b.length - a.length)

@@ -1,23 +1,21 @@
-/**
- * The wanted items with the highest scores, best first. Most of a large vault matches a little, so items that cannot be
- * among the best are neither sorted nor passed to `isWanted`.
- */
-export function bestOf<Item>(
-  items: Iterable<Item>,
-  limit: number,
-  scoreOf: (item: Item) => number,
-  isWanted: (item: Item) => boolean,
-  settleTie: (a: Item, b: Item) => number,
-): Item[] {
-  const best: Item[] = [];
-  const trim = () => best.sort((a, b) => scoreOf(b) - scoreOf(a) || settleTie(a, b)).splice(limit);
-  let floor = -Infinity;
-  for (const item of items) {
-    if (scoreOf(item) < floor || !isWanted(item)) continue;
-    if (best.push(item) < 2 * limit) continue;
-    trim();
-    floor = scoreOf(best.at(-1)!);
+/** Collects the items with the highest scores, without sorting those that cannot be among them. */
+export class Best<Item extends { score: number }> {
+  /** An item that scores less than this is not among the best. One that scores the same may be. */
+  floor = 0;
+  private readonly items: Item[] = [];
+
+  constructor(
+    private readonly limit: number,
+    private readonly settleTie: (a: Item, b: Item) => number,
+  ) {}
+
+  add(item: Item): void {
+    if (this.items.push(item) < (this.floor === 0 ? 1 : 2) * this.limit) return;
+    this.floor = this.inOrder().at(-1)!.score;
   }
-  trim();
-  return best;
+
+  inOrder(): Item[] {
+    this.items.sort((a, b) => b.score - a.score || this.settleTie(a, b)).splice(this.limit);
+    return this.items;
+  }
 }

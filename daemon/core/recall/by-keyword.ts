@@ -1,8 +1,10 @@
-import { bestOf } from "./best.js";
-import { Bm25, rarity, type WeighedTerm } from "./bm25.js";
-import type { IndexedNote, KeywordIndex } from "./keywords.js";
-import { holds } from "./postings.js";
+import type { Catalog } from "../index/catalog.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import { holds, seek } from "../index/postings.js";
+import { termsNear } from "../index/spelling.js";
+import { Bm25, Scores, type WeighedTerm } from "./bm25.js";
 import type { QueryTerm } from "./terms.js";
+import { topNotes } from "./top-notes.js";
 import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 
 export interface KeywordHit {
@@ -12,107 +14,121 @@ export interface KeywordHit {
   coverage: number;
 }
 
-export interface KeywordMatches {
-  /** The best of the wanted notes, best first. */
-  hits: Map<IndexedNote, KeywordHit>;
-  best(limit: number, isAmong: (note: IndexedNote) => boolean): Map<IndexedNote, KeywordHit>;
-  /** For any note that holds a word of the query, however far down it ranks. */
-  hitOf(note: IndexedNote): KeywordHit | undefined;
-  wordCount: number;
-  /** The query's words that appear in no note, and for which similar words were tried. */
-  guessedAt: string[];
-  /**
-   * Like a hit's coverage, but counted only in the note's best passage and label, because a long note contains many
-   * words by chance.
-   */
-  passageCoverage(note: IndexedNote): number;
-  passageScore(note: IndexedNote, passage: number): number;
-  /** The query's words that appear in the passage, or in its note's label, rarest first. */
-  wordsIn(note: IndexedNote, passage: number | "label"): string[];
-}
-
 interface Lookup extends QueryTerm, WeighedTerm {
   guessAt?: string;
 }
 
 const MAX_TERMS_TO_GUESS_AT = 3;
 const MAX_GUESSES = 5;
-/** How many postings one query may read. It keeps a query as quick in a large vault as in a small one. */
-const POSTINGS_BUDGET = 30_000;
 
 /** Below this rank a keyword match matters only to a note that another route found too. */
 const MAX_HITS = 400;
 
-export function matchKeywords(
-  index: KeywordIndex,
+export async function matchKeywords(
+  catalog: Catalog,
   terms: QueryTerm[],
   isWanted: (note: IndexedNote) => boolean,
   type: QueryType = "question",
-): KeywordMatches {
-  const lookups = withinBudget(terms.flatMap((term) => lookupsFor(index, term, terms.length)));
-  const bm25 = new Bm25(index, BY_QUERY[type].note);
-  const { entryScores, noteScores, bestPassages, covered, matched } = bm25;
-  const shares = new Map<Lookup, number>();
-  let possible = 0;
-  for (const lookup of lookups) {
-    const holders = bm25.add(lookup);
-    shares.set(lookup, lookup.weight * rarity(holders, index.noteCount));
-    // An unknown word counts as much as the rarest known one. A higher weight would swamp the rest in a small vault.
-    possible += lookup.weight * rarity(Math.max(1, holders), index.noteCount);
-  }
-
-  const scoreOf = (entry: number) => noteScores[entry]! + WEIGHTS.bestPassage * bestPassages[entry]!;
-  const hitAt = (entry: number) => ({ score: scoreOf(entry), coverage: covered[entry]! / possible });
-  // Break ties by path, because entry numbers depend on the order in which notes were saved.
-  const byPath = (a: number, b: number) => (index.ownerOf(a)!.note.path < index.ownerOf(b)!.note.path ? -1 : 1);
-  const best: KeywordMatches["best"] = (limit, isAmong) => {
-    const entries = bestOf(matched, limit, scoreOf, (entry) => isAmong(index.ownerOf(entry)!), byPath);
-    return new Map(entries.map((entry) => [index.ownerOf(entry)!, hitAt(entry)]));
-  };
-  const bestEntry = ({ firstEntry }: IndexedNote) => entryScores.indexOf(bestPassages[firstEntry]!, firstEntry + 1);
-  return {
-    hits: best(MAX_HITS, isWanted),
-    best,
-    hitOf: ({ firstEntry }) => (covered[firstEntry]! > 0 ? hitAt(firstEntry) : undefined),
-    wordCount: terms.filter(({ isFragment }) => !isFragment).length,
-    guessedAt: [...new Set(lookups.flatMap(({ guessAt }) => guessAt ?? []))],
-    passageScore: (note, passage) => entryScores[note.firstEntry + 1 + passage]!,
-    passageCoverage: (note) => {
-      const entry = bestEntry(note);
-      const held = lookups.filter(({ postings }) => holds(postings, entry) || holds(postings, note.firstEntry));
-      return held.reduce((sum, lookup) => sum + shares.get(lookup)! / possible, 0);
-    },
-    wordsIn: (note, passage) => {
-      const entry = note.firstEntry + (passage === "label" ? 0 : 1 + passage);
-      const found = lookups.filter(({ postings }) => holds(postings, entry));
-      const whole = found.filter(({ isFragment }) => !isFragment);
-      return [...new Set((whole.length > 0 ? whole : found).map(({ word }) => word))];
-    },
-  };
+): Promise<KeywordMatches> {
+  const bm25 = new Bm25(catalog, BY_QUERY[type].note);
+  const lookups = await Promise.all(terms.map((term) => lookupsFor(catalog, bm25, term, terms.length)));
+  const wordCount = terms.filter(({ isFragment }) => !isFragment).length;
+  const rarestFirst = lookups.flat().sort((a, b) => a.entries - b.entries);
+  return new KeywordMatches(catalog, bm25, rarestFirst, wordCount, isWanted);
 }
 
 /** In a short query, a word that no note holds may be unfinished or mistyped. */
-function lookupsFor(index: KeywordIndex, term: QueryTerm, termCount: number): Lookup[] {
+async function lookupsFor(catalog: Catalog, bm25: Bm25, term: QueryTerm, termCount: number): Promise<Lookup[]> {
   const weight = (term.isFragment ? WEIGHTS.fragment : 1) * Math.sqrt(term.count);
-  const indexed = (spelt: string) => ({ postings: index.postings.of(spelt), holders: index.postings.holdersOf(spelt) });
-  const exact = { ...term, weight, ...indexed(term.term) };
-  if (exact.holders > 0 || termCount > MAX_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
-  const guesses = index.postings
-    .nearTo(term.term)
-    .map((near) => ({ ...term, word: near, guessAt: term.word, ...indexed(near) }))
-    .sort((a, b) => b.holders - a.holders)
-    .slice(0, MAX_GUESSES);
-  return guesses.length === 0 ? [exact] : guesses.map((guess) => ({ ...guess, weight: weight / (1 + guesses.length) }));
+  const exact = { ...term, ...bm25.weigh(await catalog.term(term.term), weight) };
+  if (exact.entries > 0 || termCount > MAX_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
+  const guesses = (await termsNear(catalog, term.term)).slice(0, MAX_GUESSES);
+  const lookUp = async (word: string) => ({
+    ...term,
+    ...bm25.weigh(await catalog.term(word), weight / (1 + guesses.length)),
+    word,
+    guessAt: term.word,
+  });
+  return guesses.length === 0 ? [exact] : Promise.all(guesses.map(lookUp));
 }
 
-/** Drops a long query's commonest terms, which cost the most to read and say the least. */
-function withinBudget(lookups: Lookup[]): Lookup[] {
-  let spent = 0;
-  return lookups
-    .sort((a, b) => a.holders - b.holders)
-    .filter(({ holders }) => {
-      const isFirstWithAny = spent === 0;
-      spent += holders;
-      return isFirstWithAny || spent <= POSTINGS_BUDGET;
-    });
+export class KeywordMatches {
+  /** The best of the wanted notes, best first. */
+  readonly hits: Map<IndexedNote, KeywordHit>;
+  /** The query's words that appear in no note, and for which similar words were tried. */
+  readonly guessedAt: string[];
+  private readonly possible: number;
+  private readonly scored = new Map<IndexedNote, Scores>();
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly bm25: Bm25,
+    private readonly lookups: Lookup[],
+    readonly wordCount: number,
+    isWanted: (note: IndexedNote) => boolean,
+  ) {
+    this.possible = lookups.reduce((sum, { share }) => sum + share, 0);
+    this.guessedAt = [...new Set(lookups.flatMap(({ guessAt }) => guessAt ?? []))];
+    this.hits = this.best(MAX_HITS, isWanted);
+  }
+
+  best(limit: number, isWanted: (note: IndexedNote) => boolean): Map<IndexedNote, KeywordHit> {
+    const top = topNotes(this.catalog.segments, this.bm25, this.lookups, { limit, isWanted });
+    return new Map(top.map(({ note, score, covered }) => [note, { score, coverage: covered / this.possible }]));
+  }
+
+  /** For any note that holds a word of the query, however far down it ranks. */
+  hitOf(note: IndexedNote): KeywordHit | undefined {
+    if (this.hits.has(note)) return this.hits.get(note);
+    const scores = this.scoresOf(note);
+    const coverage = scores.covered(note.row) / this.possible;
+    return coverage > 0 ? { score: scores.ofNote(note.row), coverage } : undefined;
+  }
+
+  /** One score for each of the note's passages. */
+  passageScores(note: IndexedNote): Float64Array {
+    return this.scoresOf(note).ofPassages(note.row);
+  }
+
+  /** The place of the first passage with the highest score. */
+  bestPassage(note: IndexedNote): number {
+    return this.passageScores(note).reduce((best, score, at, all) => (score > all[best]! ? at : best), 0);
+  }
+
+  /**
+   * Like a hit's coverage, but counted only in the note's best passage and label, because a long note contains many
+   * words by chance.
+   */
+  passageCoverage(note: IndexedNote): number {
+    const held = new Set([...this.heldBy(note, this.bestPassage(note)), ...this.heldBy(note, "label")]);
+    return [...held].reduce((sum, { share }) => sum + share / this.possible, 0);
+  }
+
+  /** The query's words that appear in the passage, or in its note's label, rarest first. */
+  wordsIn(note: IndexedNote, passage: number | "label"): string[] {
+    const found = this.heldBy(note, passage);
+    const whole = found.filter(({ isFragment }) => !isFragment);
+    return [...new Set((whole.length > 0 ? whole : found).map(({ word }) => word))];
+  }
+
+  private heldBy(note: IndexedNote, passage: number | "label"): Lookup[] {
+    const [entry, segment] = [note.firstEntry + (passage === "label" ? 0 : 1 + passage), this.placeOf(note)];
+    return this.lookups.filter(({ postings }) => holds(postings[segment]!, entry));
+  }
+
+  private scoresOf(note: IndexedNote): Scores {
+    let scores = this.scored.get(note);
+    if (scores) return scores;
+    this.scored.set(note, (scores = new Scores(this.bm25).reset(note.segment.columns, note.row, note.row + 1)));
+    const segment = this.placeOf(note);
+    for (const lookup of this.lookups) {
+      const postings = lookup.postings[segment]!;
+      scores.add(lookup, postings, seek(postings, note.firstEntry), note.row + 1);
+    }
+    return scores;
+  }
+
+  private placeOf(note: IndexedNote): number {
+    return this.catalog.segments.findIndex((segment) => segment === note.segment);
+  }
 }

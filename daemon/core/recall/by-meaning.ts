@@ -1,5 +1,5 @@
-import type { Catalog } from "./catalog.js";
-import type { IndexedNote } from "./keywords.js";
+import type { Catalog } from "../index/catalog.js";
+import type { IndexedNote } from "../index/indexed-note.js";
 import { normalised, sumOf, type VectorIndex } from "./vectors.js";
 
 export interface EmbeddedQuery {
@@ -66,7 +66,7 @@ export function matchMeaning(
   const near = nearestFirst([...closest].map(([note, closeness]) => ({ note, closeness })));
   const toSections = (hash: number) => Math.max(...sections.map((section) => vectors.similarity(hash, section)));
   const asWhole = ({ note }: Near) => {
-    const each = note.note.passages.map(({ hash }) => ({ hash, closeness: vectors.similarity(hash, whole) }));
+    const each = Array.from(note.passageHashes(), (hash) => ({ hash, closeness: vectors.similarity(hash, whole) }));
     const mean = each.reduce((sum, { closeness }) => sum + closeness, 0) / each.length;
     const best = nearestFirst(each).slice(0, READ_BY_SECTION);
     return { note, closeness: (Math.max(...best.map(({ hash }) => toSections(hash))) + mean) / 2 };
@@ -74,7 +74,7 @@ export function matchMeaning(
   return {
     hits: hitsAmong(near),
     wholeNoteHits: () => hitsAmong(nearestFirst(near.slice(0, READ_WHOLE).map(asWhole))),
-    passageCloseness: ({ note }, passage) => toSections(note.passages[passage]!.hash),
+    passageCloseness: (note, passage) => toSections(note.passageHashes()[passage]!),
   };
 }
 

@@ -4,8 +4,8 @@ import { referencesInBlocks } from "../notes/references.js";
 import { atOnce } from "../slices.js";
 import type { VaultPath } from "../vault/paths.js";
 import { rarity } from "./bm25.js";
-import type { Catalog } from "./catalog.js";
-import type { Mention } from "./names.js";
+import type { Catalog } from "../index/catalog.js";
+import type { Mention } from "../index/names.js";
 import { wholeTermsOf } from "./terms.js";
 import { WEIGHTS } from "./weights.js";
 
@@ -22,10 +22,13 @@ const REPEATED = 0.2;
 const RARE_ENOUGH = 2 / 3;
 
 /** The notes that a text names or links to. */
-export function matchMentions(catalog: Catalog, text: string): Map<VaultPath, MentionHit> {
+export async function matchMentions(catalog: Catalog, text: string): Promise<Map<VaultPath, MentionHit>> {
   const hits = new Map<VaultPath, MentionHit>();
-  for (const mention of catalog.names.mentionsIn(plainText(text))) {
-    const strength = strengthOf(catalog, mention);
+  const mentions = catalog.names.mentionsIn(plainText(text));
+  const names = [...new Set(mentions.map(({ name }) => name))];
+  const rarities = await Promise.all(names.map((name) => rarityOf(catalog, name)));
+  for (const mention of mentions) {
+    const strength = strengthOf(mention, rarities[names.indexOf(mention.name)]!);
     if (strength > (hits.get(mention.path)?.strength ?? 0)) hits.set(mention.path, { strength, name: mention.name });
   }
   for (const path of linkedIn(catalog, text)) hits.set(path, { strength: 1 });
@@ -38,13 +41,15 @@ export function linkedIn(catalog: Catalog, text: string): VaultPath[] {
   return [...new Set(links.flatMap((target) => (target && catalog.graph.resolver.resolve(target, "")) || []))];
 }
 
-/** A name's strength is the rarity of its rarest word, plus a little for each further word. */
-function strengthOf({ keywords }: Catalog, { name, alone, isShortened, namesakes }: Mention): number {
-  const entries = keywords.noteCount + keywords.passageCount;
-  const [rarest = 0, ...others] = wholeTermsOf(name)
-    .map((term) => rarity(keywords.postings.holdersOf(term), entries))
-    .sort((a, b) => b - a);
-  const rare = others.reduce((sum, each) => sum + FURTHER_WORD * each, rarest) / rarity(1, entries);
+/** A name's rarity is that of its rarest word, plus a little for each further word. */
+async function rarityOf(catalog: Catalog, name: string): Promise<number> {
+  const entries = catalog.noteCount + catalog.passageCount;
+  const holders = await Promise.all(wholeTermsOf(name).map((term) => catalog.holdersOf(term)));
+  const [rarest = 0, ...others] = holders.map((count) => rarity(count, entries)).sort((a, b) => b - a);
+  return others.reduce((sum, each) => sum + FURTHER_WORD * each, rarest) / rarity(1, entries);
+}
+
+function strengthOf({ alone, isShortened, namesakes }: Mention, rare: number): number {
   const standing = alone > 0 ? 1 + REPEATED * Math.log(alone) : WEIGHTS.nestedName;
   return (
     (Math.min(1, rare / RARE_ENOUGH) * standing * (isShortened ? WEIGHTS.shortenedName : 1)) / Math.sqrt(namesakes)

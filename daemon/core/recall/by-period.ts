@@ -1,9 +1,8 @@
 import { english, sentences, type Message } from "../i18n.js";
-import type { Note, Passage } from "../notes/note.js";
 import { readingLength } from "../text/script.js";
 import type { Kind } from "../vault/layout.js";
 import type { EmbeddedQuery } from "./by-meaning.js";
-import type { Catalog } from "./catalog.js";
+import type { Catalog } from "../index/catalog.js";
 import { filtersOf } from "./filters.js";
 import { recallMessages } from "./messages.js";
 import { daysNamed, periodIn, type Period } from "./period.js";
@@ -20,12 +19,12 @@ const TALKING =
   /\b(?:talk|discuss|chat|speak|spoke|ask|work|conversation|session|say|said|tell|told|happen|show|write|wrote|written|note)(?:s|ed|ted|ing)?\b|聊天|聊|讨论|谈|说|问|做|写|笔记|对话|对話|一些|什么|哪些|啥|内容|我们|[跟和]你|[我了过的些都吗呢]/gi;
 
 /** As `recall`, but if a question names days, what was said on them comes first. */
-export function recallWithDates(
+export async function recallWithDates(
   catalog: Catalog,
   request: RecallRequest,
   today: Date,
   embedded?: EmbeddedQuery,
-): RecallReply {
+): Promise<RecallReply> {
   const isQuestion = !request.draft && readingLength(request.query) <= MAX_QUESTION_LENGTH;
   const period = isQuestion && !request.since && !request.until ? periodIn(request.query, today) : undefined;
   if (!period) return recall(catalog, request, embedded);
@@ -35,19 +34,21 @@ export function recallWithDates(
   const limit = request.limit ?? DEFAULT_LIMIT;
   const requests = period.ranges.map(([since, until]) => ({ ...request, query: period.rest, since, until }));
   if (isFunctionWords(period.rest.replace(TALKING, " "))) {
-    const openings = requests.flatMap((within) => openingsOf(catalog, within));
+    const openings = (await Promise.all(requests.map((within) => openingsOf(catalog, within, limit)))).flat();
     if (openings.length > 0) {
       const results = lifted(openings, 0, fromPeriod).slice(0, limit);
       return { results, match: "clear", notices: noticesFor(request, [reading]) };
     }
-    const byWords = recall(catalog, request, embedded, period);
+    const byWords = await recall(catalog, request, embedded, period);
     const nothingThen = sentences(reading, recallMessages.noConversationThen());
     return { ...byWords, notices: noticesFor(request, [nothingThen, ...byWords.notices]) };
   }
 
-  const undated = recall(catalog, request, embedded, period);
+  const undated = await recall(catalog, request, embedded, period);
   const kinds = SPOKEN.filter((kind) => !request.kinds?.length || request.kinds.includes(kind));
-  const answers = (kinds.length > 0 ? requests : []).map((within) => recall(catalog, { ...within, kinds }, embedded));
+  const answers = await Promise.all(
+    (kinds.length > 0 ? requests : []).map((within) => recall(catalog, { ...within, kinds }, embedded)),
+  );
   const isClear = [undated, ...answers].some(({ match }) => match === "clear");
   // A loose match from the right day must not come before a clear match from another day.
   const good = answers.filter(({ match }) => match === (isClear ? "clear" : "loose"));
@@ -75,17 +76,17 @@ function lifted(dated: RecallResult[], floor: number, detail: string): RecallRes
 }
 
 /** The first passage of each note from those days. It answers questions like "what did we talk about yesterday?". */
-function openingsOf({ notes, layout }: Catalog, request: RecallRequest): RecallResult[] {
-  const { admits, isInPeriod } = filtersOf(request, layout);
-  const opens = (note: Note) => (passage: Passage) =>
-    isInPeriod(note, passage) && (passage.values === undefined || passage.date !== undefined);
-  return [...notes.values()]
-    .flatMap(({ note }) => {
-      const kind = layout.kindOf(note.path);
-      const passage = (note.hasOwnDate ?? SPOKEN.includes(kind)) && admits(note) && note.passages.find(opens(note));
-      return passage ? resultFor(layout, note, passage, kind === "conversation" ? 1 : 0.5, []) : [];
+function openingsOf(catalog: Catalog, request: RecallRequest, limit: number): Promise<RecallResult[]> {
+  const { admits, isInPeriod } = filtersOf(request, catalog);
+  const openings = catalog
+    .notesWhere((note) => (note.hasOwnDate || SPOKEN.includes(note.kind)) && admits(note))
+    .flatMap((note) => {
+      const at = note.passageHashes().findIndex((_, each) => isInPeriod(note, each) && !note.isPropertiesAt(each));
+      return at === -1 ? [] : { note, at, score: note.kind === "conversation" ? 1 : 0.5 };
     })
-    .sort((a, b) => (a.path < b.path ? 1 : -1));
+    .sort((a, b) => b.score - a.score || (a.note.path < b.note.path ? 1 : -1))
+    .slice(0, limit);
+  return Promise.all(openings.map(async ({ note, at, score }) => resultFor(note, await note.passage(at), score, [])));
 }
 
 function describe({ words, ranges }: Period): Message {

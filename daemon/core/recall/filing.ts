@@ -5,9 +5,9 @@ import { referencesInBlocks } from "../notes/references.js";
 import { matchKeywords } from "./by-keyword.js";
 import { type EmbeddedQuery, matchMeaning } from "./by-meaning.js";
 import { linkedIn } from "./by-mention.js";
-import type { Catalog } from "./catalog.js";
-import type { IndexedNote } from "./keywords.js";
-import type { Mention } from "./names.js";
+import type { Catalog } from "../index/catalog.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import type { Mention } from "../index/names.js";
 import { queryTermsOf, unitsOf, wholeTermsOf } from "./terms.js";
 import { atOnce } from "../slices.js";
 import { cleanText } from "../text/lines.js";
@@ -30,19 +30,21 @@ const CLEAR_LEAD = 1.15;
 
 const keyOf = (name: string) => unitsOf(name).join(" ");
 
-export function fileThought(catalog: Catalog, thought: string, embedded?: EmbeddedQuery): Filing {
+export async function fileThought(catalog: Catalog, thought: string, embedded?: EmbeddedQuery): Promise<Filing> {
   const { layout } = catalog;
   const text = cleanText(thought);
   const titles = bookTitlesIn(text);
   const named = catalog.names
     .mentionsIn(plainText(text))
-    .filter(({ path, alone }) => alone > 0 && !catalog.notes.get(path)!.note.isHelp);
+    .filter(({ path, alone }) => alone > 0 && !catalog.note(path)!.isHelp);
+  const areMeant = await Promise.all(named.map((mention) => isMeant(catalog, mention, text)));
+  const surelyNamed = named.filter((_, at) => areMeant[at]);
   const isSubject = (path: VaultPath) => ["note", "canvas", "book"].includes(layout.kindOf(path));
   const subjects = named.filter(({ path }) => isSubject(path));
   const meant = subjects.filter(
-    (mention) => titles.some((title) => keyOf(title) === keyOf(mention.name)) || isMeant(catalog, mention, text),
+    (mention) => titles.some((title) => keyOf(title) === keyOf(mention.name)) || surelyNamed.includes(mention),
   );
-  const linked = linkedIn(catalog, text).filter((path) => catalog.notes.has(path));
+  const linked = linkedIn(catalog, text).filter((path) => catalog.note(path));
   const mentions = [...new Set([...linked, ...oneForEachName(catalog, meant).slice(0, MAX_MENTIONS)])];
   const isKnown = (title: string) => subjects.some(({ name }) => keyOf(name) === keyOf(title));
 
@@ -50,9 +52,7 @@ export function fileThought(catalog: Catalog, thought: string, embedded?: Embedd
   const { tags } = atOnce(referencesInBlocks(lines, scanBlocks(lines)));
   const topics = catalog.topics();
   const tagged = (names: string[]) => topics.filter((topic) => names.some((tag) => keyOf(tag) === keyOf(topic)));
-  const namedTopics = named.filter(
-    (mention) => layout.kindOf(mention.path) === "topic" && isMeant(catalog, mention, text),
-  );
+  const namedTopics = surelyNamed.filter(({ path }) => layout.kindOf(path) === "topic");
   const topicsOf = (paths: VaultPath[]) => paths.flatMap((path) => layout.topicOf(path) ?? []);
   // Try the evidence from strongest to weakest. Evidence that points at two topics is skipped.
   const topic =
@@ -67,8 +67,8 @@ export function fileThought(catalog: Catalog, thought: string, embedded?: Embedd
         .filter(Boolean),
     ) ??
     only(topicsOf(mentions.flatMap((path) => catalog.graph.backlinks(path)))) ??
-    only(tagged(mentions.flatMap((path) => catalog.notes.get(path)!.note.tags))) ??
-    mostAlike(catalog, text, embedded);
+    only(tagged(mentions.flatMap((path) => catalog.note(path)!.head().tags))) ??
+    (await mostAlike(catalog, text, embedded));
 
   const newBooks = titles.filter((title) => !isKnown(title) && safeFileName(title) !== "").slice(0, MAX_NEW_BOOKS);
   return { ...(topic && { topic }), mentions, newBooks };
@@ -79,16 +79,16 @@ function only(topics: string[]): string | undefined {
 }
 
 /** A wrong link is worse than a missing one, so a one-word name must be rare, often linked, or written as a name. */
-function isMeant({ keywords, graph }: Catalog, { path, name, isShortened }: Mention, text: string): boolean {
+async function isMeant(catalog: Catalog, { path, name, isShortened }: Mention, text: string): Promise<boolean> {
   const terms = wholeTermsOf(name);
   if (terms.length > 1) return true;
   if (hasCjk(name) && unitsOf(name).length === 1) return false;
   const at = text.indexOf(name);
   const isCapitalised = /^\p{Lu}/u.test(name) && at > 0 && /[^.!?\s] ?$/.test(text.slice(Math.max(0, at - 2), at));
-  const uses = keywords.postings.holdersOf(terms[0]!);
+  const uses = await catalog.holdersOf(terms[0]!);
   const isDistinctive =
-    uses <= Math.max(FEW_PASSAGES, EVERYDAY_SHARE * keywords.passageCount) ||
-    graph.backlinks(path).length >= USUALLY_LINKED * uses;
+    uses <= Math.max(FEW_PASSAGES, EVERYDAY_SHARE * catalog.passageCount) ||
+    catalog.graph.backlinks(path).length >= USUALLY_LINKED * uses;
   const isAcronym = at >= 0 && /^\p{Lu}{2}/u.test(name);
   return (
     isCapitalised || isAcronym || (isDistinctive && !isShortened && text.toLowerCase().includes(name.toLowerCase()))
@@ -107,14 +107,14 @@ function oneForEachName({ graph }: Catalog, mentions: Mention[]): VaultPath[] {
   return [...best.values()].map(({ path }) => path);
 }
 
-function mostAlike(catalog: Catalog, text: string, embedded?: EmbeddedQuery): string | undefined {
+async function mostAlike(catalog: Catalog, text: string, embedded?: EmbeddedQuery): Promise<string | undefined> {
   const fits = new Map<string, number>();
-  const consider = ({ note }: IndexedNote, fit: number) => {
+  const consider = (note: IndexedNote, fit: number) => {
     const topic = catalog.layout.topicOf(note.path)!;
     fits.set(topic, Math.max(fit, fits.get(topic) ?? 0));
   };
-  const isFiled = ({ note }: IndexedNote) => catalog.layout.topicOf(note.path) !== undefined;
-  const { hits } = matchKeywords(catalog.keywords, queryTermsOf(plainText(text)), isFiled);
+  const isFiled = (note: IndexedNote) => catalog.layout.topicOf(note.path) !== undefined;
+  const { hits } = await matchKeywords(catalog, queryTermsOf(plainText(text)), isFiled);
   for (const [note, { coverage }] of hits) consider(note, coverage / SURE_COVERAGE);
   for (const [note, { closeness }] of embedded ? matchMeaning(catalog, embedded, isFiled).hits : []) {
     consider(note, closeness / SURE_CLOSENESS);

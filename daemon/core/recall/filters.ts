@@ -1,11 +1,13 @@
-import type { Note, Passage } from "../notes/note.js";
-import type { Kind, Layout } from "../vault/layout.js";
+import type { Catalog } from "../index/catalog.js";
+import { dayOf } from "../index/format.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import type { Kind } from "../vault/layout.js";
 import { isWithin, toVaultPath } from "../vault/paths.js";
 import type { RecallRequest } from "./schemas.js";
 
 export interface Filters {
-  admits: (note: Note) => boolean;
-  isInPeriod: (note: Note, passage: Passage) => boolean;
+  admits: (note: IndexedNote) => boolean;
+  isInPeriod: (note: IndexedNote, passage: number) => boolean;
 }
 
 /**
@@ -14,29 +16,34 @@ export interface Filters {
  */
 const ONLY_WHEN_ASKED: Kind[] = ["feed", "review", "archive"];
 
-export function filtersOf(request: RecallRequest, layout: Layout): Filters {
+export function filtersOf(request: RecallRequest, catalog: Catalog): Filters {
   const pathsOf = (given: string[] = []) => given.map((path) => toVaultPath(path).toLowerCase());
   const [excluded, folders] = [pathsOf(request.exclude).filter(Boolean), pathsOf(request.folders)];
   const tags = (request.tags ?? []).map((tag) => tag.replace(/^#/, "").normalize("NFC").toLowerCase());
-  const { kinds = [], since = "0000", until = "9999" } = request;
-  const hasPeriod = request.since !== undefined || request.until !== undefined;
+  const tagged = new Set(tags.flatMap((tag) => catalog.tagged(tag)));
+  const { kinds = [] } = request;
+  const [since, until] = [request.since ? dayOf(request.since) : 0, request.until ? dayOf(request.until) : Infinity];
   const isUnder =
-    ({ path }: Note) =>
+    ({ path }: IndexedNote) =>
     (place: string) =>
       isWithin(path.toLowerCase(), place) || path.toLowerCase() === `${place}.md`;
   const isOfKind = (kind: Kind) =>
     kinds.length > 0 ? kinds.includes(kind) : folders.length > 0 || !ONLY_WHEN_ASKED.includes(kind);
-  const isInPeriod = (note: Note, { date = note.date }: Passage) => date >= since && date <= until;
+  const isInPeriod = (note: IndexedNote, passage: number) =>
+    note.dayAt(passage) >= since && note.dayAt(passage) <= until;
+  const hasPassageInPeriod = (note: IndexedNote) => {
+    for (let at = 0; at < note.passageCount; at++) if (isInPeriod(note, at)) return true;
+    return false;
+  };
 
   return {
     admits: (note) =>
       !note.isHelp &&
+      isOfKind(note.kind) &&
+      (tags.length === 0 || tagged.has(note)) &&
+      hasPassageInPeriod(note) &&
       (excluded.length === 0 || !excluded.some(isUnder(note))) &&
-      isOfKind(layout.kindOf(note.path)) &&
-      (folders.length === 0 || folders.some(isUnder(note))) &&
-      // As in Obsidian, a parent tag finds its children.
-      (tags.length === 0 || tags.some((tag) => note.tags.some((held) => isWithin(held, tag)))) &&
-      (hasPeriod ? note.passages.some((passage) => isInPeriod(note, passage)) : note.passages.length > 0),
+      (folders.length === 0 || folders.some(isUnder(note))),
     isInPeriod,
   };
 }

@@ -1,9 +1,10 @@
-import type { Note, Passage } from "../notes/note.js";
+import type { Note, NoteSummary, Passage } from "../notes/note.js";
 import { plainText } from "../notes/plain-text.js";
-import { weightOfTerm } from "./bm25.js";
+import type { IndexedNote } from "../index/indexed-note.js";
 import { matchKeywords } from "./by-keyword.js";
 import { type EmbeddedQuery, matchMeaning } from "./by-meaning.js";
-import type { Catalog } from "./catalog.js";
+import type { Catalog } from "../index/catalog.js";
+import { termWeights } from "./term-weights.js";
 import { queryTermsOf, wholeTermsOf } from "./terms.js";
 
 export interface PromptMatch {
@@ -30,48 +31,54 @@ const CANDIDATES = 20;
  * The passages that are clearly relevant to an agent's prompt, strongest first. Nobody asked for them, so unlike
  * `recall` this returns nothing when in doubt, and each passage must reach the threshold by itself.
  */
-export function recallForPrompt(
+export async function recallForPrompt(
   catalog: Catalog,
   prompt: string,
-  admits: (note: Note) => boolean,
+  admits: (note: NoteSummary) => boolean,
   embedded?: EmbeddedQuery,
-): PromptMatch[] {
-  const { keywords, layout } = catalog;
-  const keyword = matchKeywords(keywords, queryTermsOf(plainText(prompt)), ({ note }) => admits(note));
-  const meaning = embedded && matchMeaning(catalog, embedded, ({ note }) => admits(note));
-  const isShort = (note: Note) => layout.kindOf(note.path) === "memory" || layout.skillOf(note.path) !== undefined;
+): Promise<PromptMatch[]> {
+  const keyword = await matchKeywords(catalog, queryTermsOf(plainText(prompt)), admits);
+  const meaning = embedded && matchMeaning(catalog, embedded, admits);
+  const isShort = ({ kind, path }: IndexedNote) =>
+    kind === "memory" || (kind !== "note" && catalog.layout.skillOf(path) !== undefined);
   const candidates = new Set([
     ...[...keyword.hits.keys()].slice(0, CANDIDATES),
-    ...keyword.best(2 * CANDIDATES, ({ note }) => isShort(note) && admits(note)).keys(),
+    ...keyword.best(2 * CANDIDATES, (note) => isShort(note) && admits(note)).keys(),
     ...[...(meaning?.hits.keys() ?? [])].slice(0, CANDIDATES),
   ]);
 
   const asked = wholeTermsOf(plainText(prompt));
-  const total = (terms: string[]) => terms.reduce((sum, term) => sum + weightOfTerm(keywords, term), 0);
-  const ofPrompt = total(asked);
+  const weigh = termWeights(catalog);
+  const total = async (terms: Iterable<string>) => (await weigh(terms)).reduce((sum, weight) => sum + weight, 0);
+  const ofPrompt = await total(asked);
+
+  const strengthOf = async (indexed: IndexedNote, note: Note, at: number) => {
+    const [passage, hit] = [note.passages[at]!, meaning?.hits.get(indexed)];
+    const closeness = hit ? meaning!.passageCloseness(indexed, at) : 0;
+    if (keyword.passageScores(indexed)[at] === 0 && (!hit || closeness < hit.closeness - 0.1)) return 0;
+    const title = indexed.kind === "memory" ? "" : note.title;
+    const own = new Set(wholeTermsOf(`${title}\n${passage.values ?? plainText(passage.text)}`));
+    const shared = asked.filter((term) => own.has(term));
+    const ofShared = await total(shared);
+    const coverage = ofShared / ofPrompt || 0;
+    const meant = hit
+      ? (2 * closeness - (hit.closeness - hit.lead) + coverage / 2) / BAR.meaning[isShort(indexed) ? "short" : "long"]
+      : 0;
+    if (shared.length < MIN_SHARED + Number(!isShort(indexed))) return meant;
+    const worded = isShort(indexed)
+      ? Math.max(coverage, ofShared / (await total(own)) || 0) / BAR.short
+      : coverage / BAR.coverage;
+    return Math.max(worded, meant);
+  };
 
   const found: PromptMatch[] = [];
   for (const indexed of candidates) {
-    const { note } = indexed;
-    const hit = meaning?.hits.get(indexed);
-    const isMemory = layout.kindOf(note.path) === "memory";
-    const judged = note.passages.flatMap((passage, at) => {
-      const closeness = hit ? meaning!.passageCloseness(indexed, at) : 0;
-      if (keyword.passageScore(indexed, at) === 0 && (!hit || closeness < hit.closeness - 0.1)) return [];
-      const own = new Set(wholeTermsOf(`${isMemory ? "" : note.title}\n${passage.values ?? plainText(passage.text)}`));
-      const shared = asked.filter((term) => own.has(term));
-      const coverage = total(shared) / ofPrompt || 0;
-      const worded = isShort(note)
-        ? Math.max(coverage, total(shared) / total([...own]) || 0) / BAR.short
-        : coverage / BAR.coverage;
-      const meant = hit
-        ? (2 * closeness - (hit.closeness - hit.lead) + coverage / 2) / BAR.meaning[isShort(note) ? "short" : "long"]
-        : 0;
-      const isEnough = shared.length >= MIN_SHARED + Number(!isShort(note));
-      return { note, passage, strength: Math.max(isEnough ? worded : 0, meant) };
-    });
+    const note = await indexed.read();
+    const judged = await Promise.all(
+      note.passages.map(async (passage, at) => ({ note, passage, strength: await strengthOf(indexed, note, at) })),
+    );
     const clear = judged.filter(({ strength }) => strength >= 1).sort((a, b) => b.strength - a.strength);
-    found.push(...clear.slice(0, isMemory ? CANDIDATES : 1));
+    found.push(...clear.slice(0, indexed.kind === "memory" ? CANDIDATES : 1));
   }
   return found.sort((a, b) => b.strength - a.strength);
 }

@@ -28,14 +28,14 @@ export function matchStrengthOf(
   isMeaningPartial: boolean,
 ): MatchStrength {
   let closest = 0;
-  for (const [indexed, { closeness, lead }] of meaning?.hits ?? []) {
-    const min = isInOtherLanguage(indexed.note) ? ASSUMED_COVERAGE : 0;
-    closest = Math.max(closest, closeness + lead + Math.max(min, keyword?.passageCoverage(indexed) ?? 0) / 2);
+  for (const [note, { closeness, lead }] of meaning?.hits ?? []) {
+    const min = isInOtherLanguage(note) ? ASSUMED_COVERAGE : 0;
+    closest = Math.max(closest, closeness + lead + Math.max(min, keyword?.passageCoverage(note) ?? 0) / 2);
   }
   const worded = [...(keyword?.hits ?? [])];
   const named = [...(mentions?.values() ?? [])];
   const isNamed = named.some(({ strength }) => strength >= CLEAR_MENTION);
-  const isNamedAndAlike = ([{ note }, { coverage }]: (typeof worded)[number]) =>
+  const isNamedAndAlike = ([note, { coverage }]: (typeof worded)[number]) =>
     coverage >= NAMED_COVERAGE && (mentions?.get(note.path)?.strength ?? 0) >= CLEAR_MENTION;
   const isClear =
     closest >= MEANING.clear[type] ||
@@ -46,7 +46,7 @@ export function matchStrengthOf(
   if (isClear) return "clear";
   // A match from the named days counts by itself. The date's words appear in no note, so they make coverage look too
   // low.
-  const isDated = period && worded.some(([{ note }]) => isDatedNear(note, period));
+  const isDated = period && worded.some(([note]) => isDatedNear(note, period));
   if (isNamed || isDated || closest >= MEANING.loose) return "loose";
   if (meaning && !isMeaningPartial) return "none";
   const min = Math.max(MIN_COVERAGE.long, Math.min(MIN_COVERAGE.short, 1 / (keyword?.wordCount ?? 1)));

@@ -1,11 +1,11 @@
-import type { Note } from "../notes/note.js";
+import type { Note, NoteSummary } from "../notes/note.js";
 import { wordsOf } from "../notes/plain-text.js";
-import { weightOfTerm } from "./bm25.js";
 import { matchKeywords } from "./by-keyword.js";
 import { type EmbeddedQuery, matchMeaning } from "./by-meaning.js";
 import { matchMentions } from "./by-mention.js";
-import type { Catalog } from "./catalog.js";
-import type { IndexedNote } from "./keywords.js";
+import type { Catalog } from "../index/catalog.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import { termWeights } from "./term-weights.js";
 import { queryTermsOf, wholeTermsOf } from "./terms.js";
 import { asLiteral } from "../safety/literal.js";
 
@@ -34,19 +34,19 @@ const MAX_PASSAGE_LENGTH = 1500;
  * The notes nearest to an outside text, nearest first. The text's first line is its title. Unlike recall's scores, fits
  * can be compared across texts.
  */
-export function nearestNotes(
+export async function nearestNotes(
   catalog: Catalog,
   text: string,
-  admits: (note: Note) => boolean,
+  admits: (note: NoteSummary) => boolean,
   embedded?: EmbeddedQuery,
-): Near[] {
-  const { keywords } = catalog;
-  const keyword = matchKeywords(keywords, queryTermsOf(text), ({ note }) => admits(note));
-  const meaning = embedded && matchMeaning(catalog, embedded, ({ note }) => admits(note));
+): Promise<Near[]> {
+  const keyword = await matchKeywords(catalog, queryTermsOf(text), admits);
+  const meaning = embedded && matchMeaning(catalog, embedded, admits);
+  const mentions = await matchMentions(catalog, asLiteral(text.split("\n")[0]!));
   const named = new Map(
-    [...matchMentions(catalog, asLiteral(text.split("\n")[0]!))].flatMap(([path, { strength, name = "" }]) => {
-      const indexed = catalog.notes.get(path);
-      return indexed && strength >= NAMED.strength && admits(indexed.note) && keyword.hitOf(indexed)
+    [...mentions].flatMap(([path, { strength, name = "" }]) => {
+      const indexed = catalog.note(path);
+      return indexed && strength >= NAMED.strength && admits(indexed) && keyword.hitOf(indexed)
         ? [[indexed, name] as const]
         : [];
     }),
@@ -57,25 +57,26 @@ export function nearestNotes(
     ...[...(meaning?.hits.keys() ?? [])].slice(0, CANDIDATES),
   ]);
 
-  const total = (terms: string[]) => terms.reduce((sum, term) => sum + weightOfTerm(keywords, term) ** 2, 0);
+  const weigh = termWeights(catalog);
+  const total = async (terms: string[]) => (await weigh(terms)).reduce((sum, weight) => sum + weight ** 2, 0);
   const asked = new Set(wholeTermsOf(text));
-  const ofText = total([...asked]);
+  const ofText = await total([...asked]);
 
-  const near = (indexed: IndexedNote): Near => {
-    const { note } = indexed;
+  const near = async (indexed: IndexedNote): Promise<Near> => {
+    const note = await indexed.read();
     const hit = meaning?.hits.get(indexed);
     const scores = note.passages.map((_, at) =>
-      keyword.hitOf(indexed) ? keyword.passageScore(indexed, at) : meaning!.passageCloseness(indexed, at),
+      keyword.hitOf(indexed) ? keyword.passageScores(indexed)[at]! : meaning!.passageCloseness(indexed, at),
     );
     const best = note.passages[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))]!;
     const own = wholeTermsOf(`${note.title}\n${wordsOf(best).slice(0, MAX_PASSAGE_LENGTH)}`);
     const shared = own.filter((term) => asked.has(term));
-    const overlap = total(shared) / Math.sqrt(ofText * total(own)) || 0;
+    const overlap = (await total(shared)) / Math.sqrt(ofText * (await total(own))) || 0;
     const cosine = overlap * Math.min(1, shared.length / ENOUGH_SHARED) ** 2;
     const meant = hit ? (hit.closeness + hit.lead + cosine) / BAR.meaning : 0;
     const name = named.get(indexed);
     const byName = name ? (wholeTermsOf(name).length > 1 ? NAMED.phrase : NAMED.word) + overlap / BAR.words : 0;
     return { note, passage: best.text, fit: Math.max(cosine / BAR.words, meant, byName) };
   };
-  return [...candidates].map(near).sort((a, b) => b.fit - a.fit);
+  return (await Promise.all([...candidates].map(near))).sort((a, b) => b.fit - a.fit);
 }

@@ -1,9 +1,8 @@
 import { bodyTextOf } from "../notes/plain-text.js";
 import { readingLength } from "../text/script.js";
 import type { KeywordMatches } from "./by-keyword.js";
-import type { IndexedNote } from "./keywords.js";
+import type { IndexedNote } from "../index/indexed-note.js";
 import { shareWithin, wordingOf } from "./similarity.js";
-import type { Layout } from "../vault/layout.js";
 
 /** Anything shorter may be a search for a note by its exact words. */
 const MIN_DRAFT_LENGTH = 100;
@@ -17,21 +16,21 @@ const QUOTED_LINE = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?>.*/gm;
  * Finds the notes that are the query itself, for a caller who sent a draft without its path. A declared draft may also
  * be just a part of its note. Other text must match the whole note, since it may be a quotation whose source is wanted.
  */
-export function copiesOfQuery(
+export async function copiesOfQuery(
   query: string,
   isDeclaredDraft: boolean,
   { hits }: KeywordMatches,
-  layout: Layout,
-): IndexedNote[] {
+): Promise<IndexedNote[]> {
   if (readingLength(query) < MIN_DRAFT_LENGTH) return [];
   const suspects = [...hits]
-    .filter(([{ note }, { coverage }]) => coverage >= SUSPECT_COVERAGE && layout.kindOf(note.path) === "note")
+    .filter(([{ kind }, { coverage }]) => coverage >= SUSPECT_COVERAGE && kind === "note")
     .slice(0, MAX_SUSPECTS)
-    .map(([indexed]) => indexed)
+    .map(([note]) => note)
     .filter(({ length }) => length < (isDeclaredDraft ? 20 : 4) * query.length);
   const asked = suspects.length > 0 ? wordingAndQuotes(query) : new Set<string>();
-  return suspects.filter(({ note }) => {
-    const held = wordingAndQuotes(bodyTextOf(note));
+  const notes = await Promise.all(suspects.map((note) => note.read()));
+  return suspects.filter((_, at) => {
+    const held = wordingAndQuotes(bodyTextOf(notes[at]!));
     return shareWithin(asked, held) >= SAME_TEXT && (isDeclaredDraft || shareWithin(held, asked) >= SAME_TEXT);
   });
 }

@@ -1,5 +1,4 @@
 import { dateIn, daysBefore, localDate, MONTH_NAME, NAMED_DATE } from "../notes/dates.js";
-import type { Note } from "../notes/note.js";
 import { hasCjk } from "../text/script.js";
 
 export interface Period {
@@ -127,7 +126,8 @@ const DAYS_TO_WRITE = 7;
  * Whether the note is dated in the period or just after. Only its own date counts, because a file's may be just when it
  * was last copied.
  */
-export function isDatedNear({ date, hasOwnDate }: Note, { ranges }: Period): boolean {
-  if (!hasOwnDate) return false;
+export function isDatedNear(note: { date: string; hasOwnDate: boolean }, { ranges }: Period): boolean {
+  if (!note.hasOwnDate) return false;
+  const { date } = note;
   return ranges.some(([since, until]) => date >= since && daysBefore(noonOf(date), DAYS_TO_WRITE) <= until);
 }

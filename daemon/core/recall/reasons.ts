@@ -2,7 +2,7 @@ import type { Language, Message } from "../i18n.js";
 import { hasCjk } from "../text/script.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
 import type { LinkHit } from "./by-links.js";
-import type { Catalog } from "./catalog.js";
+import type { Catalog } from "../index/catalog.js";
 import { recallMessages } from "./messages.js";
 import { daysNamed, isDatedNear } from "./period.js";
 import type { Matches } from "./rank.js";
@@ -21,13 +21,13 @@ export function reasonsFor(
   catalog: Catalog,
   { query, isLoose, language }: { query: string; isLoose: boolean; language: Language },
 ): RecallResult["why"] {
-  const { indexed, linkedBy } = ranked;
-  const titleOf = (path: VaultPath) => catalog.notes.get(path)?.note.title ?? noteNameOf(path);
+  const { note, linkedBy } = ranked;
+  const titleOf = (path: VaultPath) => catalog.note(path)?.head().title ?? noteNameOf(path);
   const asked = matches.type === "draft" ? recallMessages.yourDraft() : recallMessages.yourQuery();
   const reasons: { route: Route; detail: Message; share: number }[] = [];
 
   if (ranked.keyword > 0) {
-    const [inPassage, inLabel] = [matches.keyword!.wordsIn(indexed, at), matches.keyword!.wordsIn(indexed, "label")];
+    const [inPassage, inLabel] = [matches.keyword!.wordsIn(note, at), matches.keyword!.wordsIn(note, "label")];
     const detail =
       inPassage.length > 0
         ? recallMessages.matches({ words: quoted(shownWords(inPassage, query, passage.text)) })
@@ -44,8 +44,8 @@ export function reasonsFor(
     });
   }
   if (ranked.mention > 0) {
-    const { name } = matches.mentions!.get(indexed.note.path)!;
-    const isAlias = name !== undefined && indexed.note.aliases.includes(name);
+    const { name } = matches.mentions!.get(note.path)!;
+    const isAlias = name !== undefined && note.head().aliases.includes(name);
     const mentioned = isAlias
       ? recallMessages.mentionedAs({ asked, alias: name })
       : recallMessages.mentioned({ asked });
@@ -56,7 +56,7 @@ export function reasonsFor(
     });
   }
   if (linkedBy) reasons.push({ route: "links", detail: describeLink(linkedBy, titleOf), share: ranked.link });
-  if (matches.period && isDatedNear(indexed.note, matches.period)) {
+  if (matches.period && isDatedNear(note, matches.period)) {
     const detail = recallMessages.datedNear({ days: daysNamed(matches.period) });
     reasons.push({ route: "keyword", detail, share: ranked.keyword + ranked.meaning });
   }

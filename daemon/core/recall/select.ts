@@ -1,14 +1,18 @@
-import type { Note, Passage } from "../notes/note.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import type { Passage } from "../notes/note.js";
 import { shareWithin, wordingOf } from "./similarity.js";
 import type { Matches, RankedNote } from "./rank.js";
 import { BY_QUERY, WEIGHTS } from "./weights.js";
 
-export interface ScoredPassage {
+interface Offer {
   ranked: RankedNote;
-  passage: Passage;
   /** The passage's place in its note. */
   at: number;
   score: number;
+}
+
+export interface ScoredPassage extends Offer {
+  passage: Passage;
 }
 
 const NEAR_DUPLICATE = 0.8;
@@ -24,25 +28,26 @@ const PROPERTIES_FIT = 0.5;
 const STAND_IN_FIT = 0.5;
 
 /** Turns ranked notes into passages: each note's best, then its others at a discount, and no near-duplicates. */
-export function selectPassages(
+export async function selectPassages(
   notes: RankedNote[],
   matches: Matches,
   limit: number,
-  isWanted: (note: Note, passage: Passage) => boolean,
-): ScoredPassage[] {
+  isWanted: (note: IndexedNote, passage: number) => boolean,
+): Promise<ScoredPassage[]> {
   const chosen: (ScoredPassage & { wording: Set<string> })[] = [];
   const judged = new Set<string>();
   const offersOf = (ranked: RankedNote) =>
-    offersFrom(ranked, matches, (passage) => isWanted(ranked.indexed.note, passage)).slice(0, limit);
+    offersFrom(ranked, matches, (at) => isWanted(ranked.note, at)).slice(0, limit);
   for (const offer of bestFirst(notes, offersOf)) {
     if (offer.score < WEIGHTS.tail * (chosen[0]?.score ?? 0) || judged.size === 2 * limit + SPARE_PASSAGES) break;
-    const text = offer.passage.values ?? offer.passage.text;
+    const passage = await offer.ranked.note.passage(offer.at);
+    const text = passage.values ?? passage.text;
     if (judged.has(text)) continue;
     const wording = wordingOf(text);
     // A note with no words is found by its name, and never counts as a duplicate.
     if (wording.size > 0) judged.add(text);
     if (chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE)) continue;
-    if (chosen.push({ ...offer, wording }) === limit) break;
+    if (chosen.push({ ...offer, passage, wording }) === limit) break;
   }
   return chosen;
 }
@@ -51,8 +56,8 @@ export function selectPassages(
  * Yields passages by score, lazily. No passage scores more than its note, so a note is examined only once the earlier
  * notes have nothing better left.
  */
-function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => ScoredPassage[]): Generator<ScoredPassage> {
-  let waiting: ScoredPassage[] = [];
+function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => Offer[]): Generator<Offer> {
+  let waiting: Offer[] = [];
   for (const ranked of notes) {
     while (waiting[0] && waiting[0].score >= ranked.score) yield waiting.shift()!;
     waiting = [...waiting, ...offersOf(ranked)].sort((a, b) => b.score - a.score);
@@ -63,27 +68,26 @@ function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => ScoredP
 function offersFrom(
   ranked: RankedNote,
   { keyword, meaning, type }: Matches,
-  isWanted: (passage: Passage) => boolean,
-): ScoredPassage[] {
-  const { indexed } = ranked;
-  const all = indexed.note.passages.map((passage, at) => ({ ranked, passage, at }));
+  isWanted: (passage: number) => boolean,
+): Offer[] {
+  const { note } = ranked;
+  const all = Array.from({ length: note.passageCount }, (_, at) => at);
   const scaled = (values: number[]) => {
     const best = values.reduce((max, value) => Math.max(max, value), 1e-9);
     return values.map((value) => Math.max(0, value) / best);
   };
-  const worded = scaled(all.map(({ at }) => keyword?.passageScore(indexed, at) ?? 0));
+  const scores = keyword?.passageScores(note);
+  const worded = scaled(all.map((at) => scores?.[at] ?? 0));
   // Discount very short passages. A bare "Source:" line is embedded with its note's title, and so seems as close as the
   // note itself.
-  const substance = (at: number) => Math.min(1, indexed.lengths[at + 1]! / SUBSTANTIAL_TERMS);
-  const closeness = all.map(({ at }) => meaning?.passageCloseness(indexed, at) ?? 0);
+  const substance = (at: number) => Math.min(1, note.lengthAt(at) / SUBSTANTIAL_TERMS);
+  const closeness = all.map((at) => meaning?.passageCloseness(note, at) ?? 0);
   const close = scaled(closeness.map((each, at) => each * substance(at)));
   // A passage with no vector yet is judged by its words, or it would lose to any that has one.
   const meant = close.map((each, at) => (closeness[at] === 0 ? worded[at]! : each));
-  const isProperties = ({ values, date }: Passage) => values !== undefined && date === undefined;
   const fits = scaled(
     all.map(
-      ({ passage }, i) =>
-        (worded[i]! + WEIGHTS.passageMeaning * meant[i]!) * (isProperties(passage) ? PROPERTIES_FIT : 1),
+      (at) => (worded[at]! + WEIGHTS.passageMeaning * meant[at]!) * (note.isPropertiesAt(at) ? PROPERTIES_FIT : 1),
     ),
   );
   // The score from links counts only for a note's first passage. Further passages must match by their own content.
@@ -91,10 +95,10 @@ function offersFrom(
   const earned = own / (own + ranked.link);
   const discount = (fit: number, rank: number) =>
     rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
-  const byFit = all.map((offer, i) => ({ ...offer, fit: fits[i]! })).sort((a, b) => b.fit - a.fit);
+  const byFit = fits.map((fit, at) => ({ at, fit })).sort((a, b) => b.fit - a.fit);
   const [best] = byFit;
-  const minFit = best && !isWanted(best.passage) ? STAND_IN_FIT * best.fit : 0;
+  const minFit = best && !isWanted(best.at) ? STAND_IN_FIT * best.fit : 0;
   return byFit
-    .filter(({ passage, fit }) => fit >= minFit && isWanted(passage))
-    .map(({ fit, ...offer }, rank) => ({ ...offer, score: ranked.score * discount(fit, rank) }));
+    .filter(({ at, fit }) => fit >= minFit && isWanted(at))
+    .map(({ at, fit }, rank) => ({ ranked, at, score: ranked.score * discount(fit, rank) }));
 }

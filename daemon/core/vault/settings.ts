@@ -49,7 +49,6 @@ const schema = z.object({
   linkedFromInYourNotes: z._default(z.boolean(), false),
   quietAfterSeconds: z._default(seconds, 180),
   conversationsInGit: z._default(z.boolean(), true),
-  searchedConversationsMB: z._default(positive, 60),
   reviewEverything: z._default(z.boolean(), false),
   staleAfterDays: z._default(positive, 30),
   archiveAfterDays: z._default(positive, 90),
@@ -114,6 +113,9 @@ export function settingNamesIn(text: string, which?: "with a value"): string[] {
 }
 
 export const SETTING_NAMES = Object.keys(schema.shape);
+
+/** Settings that a vault may still hold, for an earlier release on another device. They get no warning. */
+export const RETIRED_SETTING_NAMES = ["searchedConversationsMB"];
 
 /** Applies the values of misspelt privacy settings too, so that a typo does not expose what the user meant to hide. */
 function withMisspeltPrivacy(data: unknown): unknown {

@@ -1,4 +1,4 @@
-import type { Catalog } from "../../core/recall/catalog.js";
+import type { Catalog } from "../../core/index/catalog.js";
 import type { VectorIndex } from "../../core/recall/vectors.js";
 import type { Progress } from "../../core/schemas.js";
 
@@ -6,21 +6,20 @@ import type { Progress } from "../../core/schemas.js";
 export class EmbeddingCount {
   private readonly revision: number;
   private done = 0;
-  private total = 0;
 
   constructor(
     private readonly catalog: Catalog,
     private readonly vectors: VectorIndex | undefined,
   ) {
     this.revision = catalog.revision;
-    for (const { note } of catalog.notes.values()) {
-      this.total += note.passages.length;
-      for (const { hash } of note.passages) if (vectors?.has(hash)) this.done++;
+    for (const { files, columns, passageHashes } of catalog.segments) {
+      // A label's hash is 0, and has no vector.
+      passageHashes.forEach((hash, entry) => files[columns.owners[entry]!] && vectors?.has(hash) && this.done++);
     }
   }
 
   get progress(): Progress {
-    return { task: "embedding", done: this.done, total: this.total };
+    return { task: "embedding", done: this.done, total: this.catalog.passageCount };
   }
 
   holdsFor(catalog: Catalog, vectors: VectorIndex | undefined): boolean {
@@ -29,8 +28,6 @@ export class EmbeddingCount {
 
   /** Passages with the same hash share one vector. */
   embedded(hash: number): void {
-    for (const { note } of this.catalog.notesHolding(hash)) {
-      this.done += note.passages.filter((passage) => passage.hash === hash).length;
-    }
+    this.done += this.catalog.notesHolding(hash).length;
   }
 }

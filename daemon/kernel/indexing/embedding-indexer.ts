@@ -1,5 +1,6 @@
 import { detailOf } from "../../core/errors.js";
 import type { DisplayText } from "../../core/i18n.js";
+import type { Catalog } from "../../core/index/catalog.js";
 import type { Progress } from "../../core/schemas.js";
 import { textToEmbed } from "../../core/notes/plain-text.js";
 import type { EmbeddedQuery } from "../../core/recall/by-meaning.js";
@@ -9,7 +10,9 @@ import type { VaultPath } from "../../core/vault/paths.js";
 import { Pace } from "../pace.js";
 import type { Embedder } from "../ports/embedder.js";
 import type { OpenVectorStore, VectorStore } from "../ports/vector-store.js";
+import { TimeLeft } from "../time-left.js";
 import { EmbeddingCount } from "./embedding-count.js";
+import { EmbeddingQueue, type FindCandidates } from "./embedding-queue.js";
 import type { Indexer } from "./indexer.js";
 import { indexMessages } from "./messages.js";
 
@@ -26,8 +29,8 @@ interface EmbeddingStatus {
 
 /** Keeps an embedding for every passage, working through the backlog one passage at a time. */
 export class EmbeddingIndexer {
-  /** A stack, so that the note just saved is embedded before the backlog. */
-  private todo: VaultPath[] = [];
+  private readonly queue = new EmbeddingQueue();
+  private timeLeft = new TimeLeft();
   private readonly sections = new Map<string, Float32Array>();
   private store: VectorStore | undefined;
   private count: EmbeddingCount | undefined;
@@ -47,7 +50,7 @@ export class EmbeddingIndexer {
   }
 
   get isBehind(): boolean {
-    return this.working !== undefined || this.todo.length > 0;
+    return this.working !== undefined || !this.queue.isEmpty;
   }
 
   get hasFailed(): boolean {
@@ -57,16 +60,19 @@ export class EmbeddingIndexer {
   /** Fetches the model if need be and embeds whatever is missing. Resolves when done, or on a failure that `status` names. */
   catchUp(): Promise<void> {
     if (this.isOff) return Promise.resolve();
-    this.todo = [...this.indexer.catalog.notes.values()]
-      .sort((a, b) => (a.note.date < b.note.date ? -1 : 1))
-      .map(({ note }) => note.path);
+    this.queue.addEveryNote();
     return this.work();
   }
 
   noteChanged(path: VaultPath): void {
     if (this.isOff || this.hasFailed) return;
-    this.todo.push(path);
+    this.queue.addChanged(path);
     void this.work();
+  }
+
+  /** If there is a backlog, the passages that a query found by its words are embedded before the rest. */
+  embedFirst(findCandidates: FindCandidates): void {
+    this.queue.prefer(findCandidates);
   }
 
   /** Gives undefined if search by meaning is off, has failed or is still downloading its model. */
@@ -117,7 +123,8 @@ export class EmbeddingIndexer {
   private backlog(): Progress {
     const [{ catalog }, vectors] = [this.indexer, this.currentStore()?.vectors];
     if (!this.count?.holdsFor(catalog, vectors)) this.count = new EmbeddingCount(catalog, vectors);
-    return this.count.progress;
+    const { progress } = this.count;
+    return this.working ? { ...progress, ...this.timeLeft.estimate(progress.total - progress.done) } : progress;
   }
 
   private currentStore(): VectorStore | undefined {
@@ -128,16 +135,16 @@ export class EmbeddingIndexer {
 
   /** Unused vectors stay until they outnumber the used ones, so that a branch switch or an undo needs no embedding. */
   private prune(store: VectorStore): void {
-    const { keywords, notes } = this.indexer.catalog;
-    if (store.vectors.size < 2 * keywords.passageCount + 1000) return;
-    store.keepOnly(new Set([...notes.values()].flatMap(({ note }) => note.passages.map(({ hash }) => hash))));
+    const { catalog } = this.indexer;
+    if (store.vectors.size < 2 * catalog.passageCount + 1000) return;
+    store.keepOnly(new Set(catalog.notesWhere(() => true).flatMap((note) => [...note.passageHashes()])));
   }
 
   private work(): Promise<void> {
     return (this.working ??= this.embedBacklog()
       .catch((error: unknown) => this.fail(error))
       .finally(() => (this.working = undefined))
-      .then(() => (this.todo.length > 0 && !this.hasFailed && !this.isClosed ? this.work() : undefined)));
+      .then(() => (!this.queue.isEmpty && !this.hasFailed && !this.isClosed ? this.work() : undefined)));
   }
 
   private async embedBacklog(): Promise<void> {
@@ -146,17 +153,22 @@ export class EmbeddingIndexer {
     this.failure = undefined;
     const store = this.currentStore()!;
     const pace = new Pace();
-    while (this.todo.length > 0 && !this.isClosed) {
-      const note = this.indexer.catalog.notes.get(this.todo.at(-1)!)?.note;
-      const passage = note?.passages.find(({ hash }) => !store.vectors.has(hash));
-      if (!note || !passage) this.todo.pop();
-      else {
-        store.add(passage.hash, pack(await this.embedPassage(textToEmbed(note, passage), store.vectors.dimensions)));
-        this.count?.embedded(passage.hash);
+    const takeNext = async (catalog: Catalog) => {
+      const next = await this.queue.next(catalog, store.vectors);
+      const passage = await next?.note.passage(next.at);
+      return next && passage && { hash: passage.hash, text: textToEmbed(next.note.head(), passage) };
+    };
+    this.timeLeft = new TimeLeft();
+    while (!this.queue.isEmpty && !this.isClosed) {
+      const next = await this.indexer.read(takeNext);
+      if (next) {
+        store.add(next.hash, pack(await this.embedPassage(next.text, store.vectors.dimensions)));
+        this.count?.embedded(next.hash);
+        this.timeLeft.add(1);
       }
       if (pace.isDue) await pace.pause();
     }
-    if (!this.indexer.isIndexing) this.prune(store);
+    if (this.indexer.isComplete) this.prune(store);
   }
 
   /** If a passage fails twice while the model itself works, it gets a zero vector, so that the rest can be embedded. */

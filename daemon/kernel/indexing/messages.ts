@@ -6,6 +6,10 @@ export const indexMessages = defineMessages("index", {
     "the index cannot be saved ({cause}), so each start rebuilds it",
     "索引无法保存（{cause}），因此每次启动都会重建",
   ],
+  unreadable: [
+    "The index cannot be read ({cause}). Try again, or delete the folder .notewell/cache, which holds nothing of yours.",
+    "索引无法读取（{cause}）。请重试，或删除 .notewell/cache 文件夹，其中没有你的内容。",
+  ],
   cannotParse: ["it could not be parsed ({cause})", "无法解析（{cause}）"],
   cannotRead: ["it cannot be read: {cause}", "无法读取：{cause}"],
   tooLarge: [
@@ -18,10 +22,6 @@ export const indexMessages = defineMessages("index", {
   duplicateName: [
     "two files have this name in different Unicode forms, and only one is indexed; rename the other",
     "有两个文件以不同的 Unicode 形式使用此名称，只有一个被索引；请重命名另一个",
-  ],
-  oldConversations: [
-    "recall leaves out the oldest {count|conversation|conversations}, to save memory; the setting searchedConversationsMB raises the limit",
-    "为节省内存，召回不包含最早的 {count} 个对话；可通过设置 searchedConversationsMB 提高上限",
   ],
   hidesNothing: [
     `privateFolders names "{place}", which hides nothing; give its path from the vault's root`,

@@ -26,7 +26,7 @@ export class SweepSchedule {
   }
 
   private tick(): void {
-    const ticksInUse = Math.ceil((this.indexer.catalog.notes.size + 1) / NOTES_PER_TICK);
+    const ticksInUse = Math.ceil((this.indexer.catalog.noteCount + 1) / NOTES_PER_TICK);
     const isIdle = ++this.ticksSinceUse > IDLE_TICKS;
     const ticks = this.isWatchBroken ? 1 : isIdle ? IDLE_TICKS * ticksInUse : ticksInUse;
     if (++this.ticksSinceSweep < ticks) return;

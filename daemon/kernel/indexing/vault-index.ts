@@ -1,17 +1,18 @@
 import { createNanoEvents } from "nanoevents";
 import type { DisplayText } from "../../core/i18n.js";
+import type { Catalog } from "../../core/index/catalog.js";
+import type { IndexedNote } from "../../core/index/indexed-note.js";
 import { LIMITS } from "../../core/limits.js";
-import type { Note } from "../../core/notes/note.js";
+import type { NoteSummary } from "../../core/notes/note.js";
 import type { EmbeddedQuery } from "../../core/recall/by-meaning.js";
 import { recallWithDates } from "../../core/recall/by-period.js";
-import type { Catalog } from "../../core/recall/catalog.js";
+import { keywordCandidates } from "../../core/recall/candidates.js";
 import { fileThought } from "../../core/recall/filing.js";
 import { recallForPrompt } from "../../core/recall/for-prompt.js";
 import { recallMessages } from "../../core/recall/messages.js";
 import { nearestNotes } from "../../core/recall/nearest-notes.js";
 import { noticesFor, recall } from "../../core/recall/recall.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
-import { hasCjk } from "../../core/text/script.js";
 import { isWithin, toVaultPath, type VaultPath } from "../../core/vault/paths.js";
 import type { MeaningUse, NoteFilterFactory, NoteIndex } from "../ports/note-index.js";
 import { within } from "../within.js";
@@ -29,9 +30,8 @@ const WAIT_MS = {
 };
 /** The user is waiting for their agent, so whatever is not ready by then is left out of this prompt. */
 const UNASKED_WAIT_MS = { index: 500, model: 100 };
-const LANGUAGE_SAMPLE_SIZE = 200;
 
-/** Answers queries from the in-memory catalog, and decides how long each waits for the indexer and the model. */
+/** Answers queries from the catalog, and decides how long each waits for the indexer and the model. */
 export class VaultIndex implements NoteIndex {
   readonly events = createNanoEvents<{ recall: () => void }>();
   private firstIndex: Promise<void> | undefined;
@@ -67,13 +67,14 @@ export class VaultIndex implements NoteIndex {
     return this.indexer.whileImporting(work);
   }
 
-  async note(path: VaultPath) {
-    return (await this.catalog()).notes.get(path)?.note;
+  note(path: VaultPath) {
+    return this.read(async (catalog) => catalog.note(path)?.read());
   }
 
-  async find(pathOrName: string) {
-    const { notes, graph } = await this.catalog();
-    return (notes.get(pathOrName) ?? notes.get(graph.resolver.resolve(pathOrName, "") ?? ""))?.note;
+  find(pathOrName: string) {
+    return this.read(async (catalog) =>
+      (catalog.note(pathOrName) ?? catalog.note(catalog.graph.resolver.resolve(pathOrName, "") ?? ""))?.read(),
+    );
   }
 
   async skipReason(path: VaultPath) {
@@ -82,7 +83,7 @@ export class VaultIndex implements NoteIndex {
   }
 
   async paths() {
-    return [...(await this.catalog()).notes.keys()];
+    return (await this.notesWhere(() => true)).map(({ path }) => path);
   }
 
   async ownNotes(folder?: VaultPath) {
@@ -90,11 +91,11 @@ export class VaultIndex implements NoteIndex {
   }
 
   async notesToRemember() {
-    return [...(await this.catalog()).toRemember];
+    return (await this.catalog()).tagged("remember").filter((note) => note.head().tags.includes("remember"));
   }
 
   untrustedNotes() {
-    return this.notesWhere((note) => note.isUntrusted === true);
+    return this.notesWhere((note) => note.isUntrusted);
   }
 
   notesSince(day: string, also: ReadonlySet<VaultPath>) {
@@ -103,12 +104,10 @@ export class VaultIndex implements NoteIndex {
 
   async language() {
     const written = await this.notesWhere(
-      (note) => !note.isHelp && !note.isUntrusted && ["note", "thought"].includes(this.layout.kindOf(note.path)),
+      (note) => !note.isHelp && !note.isUntrusted && ["note", "thought"].includes(note.kind),
     );
     if (written.length === 0) return undefined;
-    const sample = written.filter((_, at) => at % Math.ceil(written.length / LANGUAGE_SAMPLE_SIZE) === 0);
-    const chinese = sample.filter((note) => hasCjk(note.passages[0]?.text ?? ""));
-    return 2 * chinese.length > sample.length ? "zh" : "en";
+    return 2 * written.filter((note) => note.hasCjk).length > written.length ? "zh" : "en";
   }
 
   async links(path: VaultPath) {
@@ -136,6 +135,7 @@ export class VaultIndex implements NoteIndex {
 
     const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;
     const wantsMeaning = request.routes?.includes("semantic") ?? true;
+    if (wantsMeaning) this.embeddings.embedFirst((catalog) => keywordCandidates(catalog, { ...request, query }));
     if (isOnlyRoute && !isDaemon) await this.embeddings.catchUp();
     const embedded = wantsMeaning ? await this.embedInTime(query) : undefined;
     if (wantsMeaning && (!embedded || this.embeddings.isBehind)) {
@@ -146,18 +146,21 @@ export class VaultIndex implements NoteIndex {
       else if (progress) notices.push(partly({ done: progress.done, total: progress.total }));
     }
 
-    const { catalog } = this.indexer;
-    const found = recallWithDates(catalog, { ...request, query }, this.host.now(), embedded);
-    const isEmpty = (folder: string) =>
-      ![...catalog.notes.keys()].some((path) => isWithin(path.toLowerCase(), toVaultPath(folder).toLowerCase()));
+    const found = await this.indexer.read((catalog) =>
+      recallWithDates(catalog, { ...request, query }, this.host.now(), embedded),
+    );
+    const isEmpty = (folder: string) => {
+      const place = toVaultPath(folder).toLowerCase();
+      return this.indexer.catalog.notesWhere(({ path }) => isWithin(path.toLowerCase(), place)).length === 0;
+    };
     for (const folder of found.results.length === 0 ? (request.folders ?? []).filter(isEmpty) : []) {
       notices.push(recallMessages.emptyFolder({ folder }));
     }
     return { ...found, notices: [...found.notices, ...noticesFor(request, notices)] };
   }
 
-  async recallByWords(request: RecallRequest) {
-    return recall(await this.catalog(), request);
+  recallByWords(request: RecallRequest) {
+    return this.read((catalog) => recall(catalog, request));
   }
 
   async recallForPrompt(prompt: string, filter: NoteFilterFactory) {
@@ -165,26 +168,27 @@ export class VaultIndex implements NoteIndex {
     this.events.emit("recall");
     await (isDaemon ? within(UNASKED_WAIT_MS.index, this.ready()) : this.ready());
     const embedded = isDaemon ? await within(UNASKED_WAIT_MS.model, this.embeddings.embedQuery(prompt)) : undefined;
-    const { catalog } = this.indexer;
-    const { layout, notes } = catalog;
-    const isSkillResource = (path: VaultPath) =>
-      layout.kindOf(path) === "skill" && !layout.isSkillFile(path, (each) => notes.has(each));
-    const admits = filter();
-    return recallForPrompt(catalog, prompt, (note) => admits(note) && !isSkillResource(note.path), embedded);
+    return this.indexer.read((catalog) => {
+      const [{ layout }, admits] = [catalog, filter()];
+      const isSkillResource = ({ path }: NoteSummary) =>
+        layout.kindOf(path) === "skill" && !layout.isSkillFile(path, (each) => catalog.note(each) !== undefined);
+      return recallForPrompt(catalog, prompt, (note) => admits(note) && !isSkillResource(note), embedded);
+    });
   }
 
   async nearestNotes(text: string, filter: NoteFilterFactory) {
     const embedded = await this.embeddings.embedQuery(text);
-    return nearestNotes(this.indexer.catalog, text, filter(), embedded);
+    return this.indexer.read((catalog) => nearestNotes(catalog, text, filter(), embedded));
   }
 
   async fileThought(text: string, meaning: MeaningUse) {
     const catalog = await this.catalog();
     if (meaning !== "in-daemon" || !this.host.isDaemon()) {
-      const filing = fileThought(catalog, text);
+      const filing = await this.indexer.read((current) => fileThought(current, text));
       if (meaning !== "when-unsure" || filing.topic !== undefined || catalog.topics().length === 0) return filing;
     }
-    return fileThought(catalog, text, await this.embedInTime(text));
+    const embedded = await this.embedInTime(text);
+    return this.indexer.read((current) => fileThought(current, text, embedded));
   }
 
   async warmUpModel(sample: string) {
@@ -204,10 +208,13 @@ export class VaultIndex implements NoteIndex {
     return this.indexer.catalog;
   }
 
-  private async notesWhere(isWanted: (note: Note) => boolean): Promise<Note[]> {
-    const found: Note[] = [];
-    for (const { note } of (await this.catalog()).notes.values()) if (isWanted(note)) found.push(note);
-    return found;
+  private async read<T>(query: (catalog: Catalog) => Promise<T>): Promise<T> {
+    await this.ready();
+    return this.indexer.read(query);
+  }
+
+  private async notesWhere(isWanted: (note: IndexedNote) => boolean): Promise<IndexedNote[]> {
+    return (await this.catalog()).notesWhere(isWanted);
   }
 
   private async embedInTime(query: string): Promise<EmbeddedQuery | undefined> {

@@ -1,10 +1,16 @@
-/** Keeps the index between runs, as JSON records. It is only a cache. `folder` is the name of Notewell's own folder. */
+import type { SegmentFile } from "../../core/index/segment.js";
+
+/**
+ * Keeps the index's segments between runs. A segment is written once and never changed, and any set of segments is a
+ * valid index, so processes can share a store with no lock. Any call may throw, and any bytes may be wrong, because the
+ * index checks all that it reads.
+ */
 export interface IndexStore {
-  /**
-   * Visits the records of the last complete save, in order. It visits none if they were saved by another build or for
-   * another `folder`. If they are damaged, it visits none or throws.
-   */
-  read(folder: string, visit: (record: unknown) => void): Promise<void>;
-  /** Replaces the records. A save that is interrupted leaves the previous one whole. */
-  write(folder: string, records: Iterable<unknown>): Promise<void>;
+  /** The most bytes of notes that one segment may hold. Building one takes about five times that in memory. */
+  readonly maxSegmentSize: number;
+  /** The names of the segments that were written whole. */
+  list(): Promise<string[]>;
+  open(name: string): Promise<SegmentFile>;
+  write(name: string, bytes: Uint8Array): Promise<void>;
+  remove(name: string): Promise<void>;
 }

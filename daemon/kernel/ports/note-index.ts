@@ -1,7 +1,7 @@
 import type { Filing } from "../../core/capture/capture.js";
 import type { DisplayText, Language } from "../../core/i18n.js";
 import type { LinkResolver } from "../../core/links/resolver.js";
-import type { Note } from "../../core/notes/note.js";
+import type { Note, NoteSummary } from "../../core/notes/note.js";
 import type { Near } from "../../core/recall/nearest-notes.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
 import type { PromptMatch } from "../../core/recall/for-prompt.js";
@@ -9,10 +9,10 @@ import type { Layout } from "../../core/vault/layout.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 
 /**
- * Creates the test that decides which notes a search may return. The index calls it after all of its waits, so a privacy
- * policy that is read inside it is current for the search.
+ * Creates the test that decides which notes a search may return. The index calls it just before the search, so a
+ * privacy policy that is read inside it is current.
  */
-export type NoteFilterFactory = () => (note: Note) => boolean;
+export type NoteFilterFactory = () => (note: NoteSummary) => boolean;
 
 /**
  * When to use the embedding model to choose a topic. It can take seconds to load, so "when-unsure" uses it only if the
@@ -36,7 +36,7 @@ export interface NoteIndex {
   refresh(path: VaultPath): Promise<void>;
   /** Indexes files that Notewell has just written. It does not wait behind other indexing, but the next `recall` does. */
   reindex(paths: VaultPath[]): Promise<void>;
-  /** Keeps new conversations out of the index until `work` ends, because most of a huge export would not stay in it. */
+  /** Keeps new conversations out of the index until `work` ends, because indexing them in one run is far quicker. */
   whileImporting<T>(work: () => Promise<T>): Promise<T>;
 
   note(path: VaultPath): Promise<Note | undefined>;
@@ -47,13 +47,13 @@ export interface NoteIndex {
   /** The path of every note that is searched. */
   paths(): Promise<VaultPath[]>;
   /** The notes in Notewell's own folder, or in a folder inside it. */
-  ownNotes(folder?: VaultPath): Promise<Note[]>;
+  ownNotes(folder?: VaultPath): Promise<NoteSummary[]>;
   /** The notes that have the tag `#remember`. */
-  notesToRemember(): Promise<Note[]>;
+  notesToRemember(): Promise<NoteSummary[]>;
   /** The notes whose words come from a website or a model. */
-  untrustedNotes(): Promise<Note[]>;
+  untrustedNotes(): Promise<NoteSummary[]>;
   /** The notes dated on or after `day` (YYYY-MM-DD), together with those at the `also` paths. */
-  notesSince(day: string, also: ReadonlySet<VaultPath>): Promise<Note[]>;
+  notesSince(day: string, also: ReadonlySet<VaultPath>): Promise<NoteSummary[]>;
   /** The language of most of the user's own notes, or undefined if there are none. */
   language(): Promise<Language | undefined>;
 

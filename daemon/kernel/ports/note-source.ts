@@ -3,7 +3,7 @@ import type { FileAndReason } from "../../core/schemas.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { Settings } from "../../core/vault/settings.js";
 
-export type IndexSettings = Pick<Settings, "folder" | "searchedConversationsMB">;
+export type IndexSettings = Pick<Settings, "folder">;
 
 /** A source may add fields of its own, and gets them back in `read` and `followPrivateFiles`. */
 export interface SourceFile {
@@ -11,12 +11,6 @@ export interface SourceFile {
   modifiedMs: number;
   /** Changes whenever the file does. */
   stamp: string;
-}
-
-export interface Listing<File = SourceFile> {
-  files: Map<VaultPath, File>;
-  /** What could not be listed, and why. */
-  problems: Map<VaultPath, DisplayText>;
 }
 
 export interface NoteText {
@@ -32,8 +26,11 @@ export interface NoteSource<S extends IndexSettings = Settings> {
   /** Throws if the settings are invalid. */
   settings(): S;
   lastValidSettings(): S;
-  /** Lists the visible files at or below a path, where "" is the whole vault. One bad file never stops the rest. */
-  scan(scope: VaultPath): Promise<Listing>;
+  /**
+   * Visits the visible files at or below a path, where "" is the whole vault. One bad file never stops the rest. It
+   * gives what could not be listed, and why.
+   */
+  scan(scope: VaultPath, visit: (path: VaultPath, file: SourceFile) => void): Promise<Map<VaultPath, DisplayText>>;
   /** Gives a test for the files that must not be searched. The indexer applies it to the scans that follow. */
   exclusions(): (path: VaultPath) => boolean;
   /** Gives one result for each file, in order. It reads as results are taken, and does not throw for a bad file. */

@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import { MEGABYTE } from "../../core/limits.js";
 import type { Progress } from "../../core/schemas.js";
+import { withTimeLeft } from "../../core/text/time-left.js";
 import { translate } from "./language.js";
 import { progressMessages } from "./messages.js";
 
@@ -24,12 +25,13 @@ export class ProgressLine {
 
   show(progress?: Progress): void {
     if (!progress || progress.total === 0) return this.clear();
-    const { task, done, total } = progress;
+    const { task, done, total, secondsLeft } = progress;
     const isBytes = task === "downloading" || task === "reading";
     if (isBytes && total < MEGABYTE) return this.clear();
     const amount = (value: number) => (isBytes ? Math.round(value / MEGABYTE) : value).toLocaleString("en");
-    const figures =
+    const counts =
       translate(progressMessages.figures({ done: amount(done), total: amount(total) })) + (isBytes ? " MB" : "");
+    const figures = translate(withTimeLeft(counts, secondsLeft));
     const label = translate(progressMessages[task]());
     if (process.stderr.isTTY) {
       const filled = Math.round(BAR_WIDTH * Math.min(1, done / total));

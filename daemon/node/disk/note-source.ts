@@ -5,8 +5,8 @@ import { SETTINGS_PATH, type Settings } from "../../core/vault/settings.js";
 import { indexMessages } from "../../kernel/indexing/messages.js";
 import type { NoteSource } from "../../kernel/ports/note-source.js";
 import type { PrivateFolders } from "../git/private-folders.js";
-import { readNote } from "./read-note.js";
-import { scan, type FoundFile } from "./scan.js";
+import { readNotes } from "./read-note.js";
+import { type FoundFile, walk } from "./scan.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 /** Gives the indexer the notes of a vault on disk. */
@@ -26,8 +26,8 @@ export class DiskNoteSource implements NoteSource {
     return this.vault.settingsFile.lastValid();
   }
 
-  scan(scope: VaultPath) {
-    return scan(this.vault, scope);
+  scan(scope: VaultPath, visit: (path: VaultPath, file: FoundFile) => void) {
+    return walk(this.vault, scope, visit);
   }
 
   exclusions() {
@@ -37,8 +37,8 @@ export class DiskNoteSource implements NoteSource {
     return (path: VaultPath) => exclusions.excludes(path);
   }
 
-  *read(files: FoundFile[]) {
-    for (const file of files) yield readNote(file);
+  read(files: FoundFile[]) {
+    return readNotes(files);
   }
 
   async followPrivateFiles(changed: VaultPath[], added: Map<VaultPath, FoundFile>, settings: Settings) {

@@ -34,3 +34,7 @@ export function readNote({ file, size, modifiedMs }: FoundFile): (NoteText & { b
       : { problem: indexMessages.cannotRead({ cause: causeOf(error) }), mustReread: true };
   }
 }
+
+export function* readNotes(files: FoundFile[]) {
+  for (const file of files) yield readNote(file);
+}

@@ -10,6 +10,7 @@ import {
   parseSettings,
   privacyIn,
   type PrivacySettings,
+  RETIRED_SETTING_NAMES,
   SETTING_NAMES,
   settingNamesIn,
   type Settings,
@@ -99,7 +100,7 @@ export class SettingsFile {
     const written = this.written();
     if (written === undefined) return this.isLost ? [] : [diskMessages.settingsMissing()];
     return settingNamesIn(written)
-      .filter((name) => !SETTING_NAMES.includes(name))
+      .filter((name) => !SETTING_NAMES.includes(name) && !RETIRED_SETTING_NAMES.includes(name))
       .map((name) => {
         const meant = closestSettingName(name, SETTING_NAMES);
         const shown = excerpt(name, 60);

@@ -1,5 +1,6 @@
 import type { DisplayText, Rendered } from "../../core/i18n.js";
 import { dollars } from "../../core/text/script.js";
+import { withTimeLeft } from "../../core/text/time-left.js";
 import type { Status } from "../../features/api.js";
 import { syncRows, syncSections } from "../../features/sync/cli/format.js";
 import type { PluginInstall } from "../../features/vault/node/install-plugin.js";
@@ -22,7 +23,8 @@ export function formatMeaning({ semantic, semanticReason = "", model, progress, 
   }
   if (progress?.task !== "embedding") return shown(statusMessages.gettingReady());
   const figures = { done: progress.done.toLocaleString("en"), total: progress.total };
-  return shown(daemon ? statusMessages.embedding(figures) : statusMessages.embeddingLater(figures));
+  if (!daemon) return shown(statusMessages.embeddingLater(figures));
+  return shown(withTimeLeft(statusMessages.embedding(figures), progress.secondsLeft));
 }
 
 function learningRows(learning: Rendered<Status>["learning"]): string[] {

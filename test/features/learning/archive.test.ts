@@ -175,16 +175,15 @@ test("a file that cannot be learned from is refused by name, as is learning whil
   await expect(vault.talk(TALK)).rejects.toThrow(/staged changes/);
 });
 
-test("past the limit on searched conversations, the oldest are left out, and status says so", async () => {
+test("every conversation is searched, also in a vault whose settings still name a limit", async () => {
   const vault = await learningVault();
   vault.configure("searchedConversationsMB: 0.01");
   for (const day of [1, 2]) {
     await vault.talk([`Herons ${"and more ".repeat(800)}`], { start: new Date(2031, 3, day, 10) });
   }
-  expect(new Set(await vault.paths("herons"))).toEqual(new Set([vault.conversations()[1]]));
-  expect((await vault.status({})).skipped).toEqual([
-    { path: "Notewell/Conversations", reason: expect.stringContaining("oldest 1 conversation") },
-  ]);
+  expect(new Set(await vault.paths("herons"))).toEqual(new Set(vault.conversations()));
+  expect(vault.conversations()).toHaveLength(2);
+  expect(await vault.status({})).toMatchObject({ skipped: [], warnings: [] });
 });
 
 test("a dropped file stays out of git by its content, whatever its name, and so does any that holds a secret", async () => {

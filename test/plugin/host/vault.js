@@ -1,5 +1,5 @@
 import { Events, FileSystemAdapter } from "obsidian-test-mocks/obsidian";
-import { LinkResolver } from "../../../daemon/core/links/resolver.js";
+import { LinkResolver, nameKey } from "../../../daemon/core/links/resolver.js";
 
 export async function call(...request) {
   const { output, problem } = await (await fetch("/call", { method: "POST", body: JSON.stringify(request) })).json();
@@ -22,7 +22,8 @@ async function readInBatch(path) {
 /** A real folder, with the events that Obsidian gives when it changes. */
 export class Vault extends Events {
   configDir = ".obsidian";
-  resolver = new LinkResolver();
+  namesakes = new Map();
+  resolver = new LinkResolver((key) => [...(this.namesakes.get(key) ?? [])]);
   files = new Map();
   folders = new Map();
   reads = 0;
@@ -50,12 +51,12 @@ export class Vault extends Events {
     if (!stat) {
       this.folders.delete(path);
       this.files.delete(path);
-      this.resolver.remove(path);
+      this.namesakes.get(nameKey(path))?.delete(path);
       if (known) this.trigger("delete", known);
     } else if (!known) {
       const [, basename, extension] = /([^/]*?)(?:\.([^./]*))?$/.exec(path);
       this.files.set(path, { path, basename, extension, stat });
-      this.resolver.add(path);
+      this.namesakes.set(nameKey(path), (this.namesakes.get(nameKey(path)) ?? new Set()).add(path));
       this.trigger("create", this.files.get(path));
     } else if (JSON.stringify(known.stat) !== JSON.stringify(stat)) {
       this.trigger("modify", Object.assign(known, { stat }));

@@ -1,6 +1,6 @@
 import { detailOf, messageOf } from "../../../core/errors.js";
 import { sentences } from "../../../core/i18n.js";
-import type { Note } from "../../../core/notes/note.js";
+import type { NoteSummary } from "../../../core/notes/note.js";
 import { asLiteral } from "../../../core/safety/literal.js";
 import { addressKey, siteOf } from "../../../core/text/address.js";
 import { shortHash } from "../../../core/text/hash.js";
@@ -74,7 +74,7 @@ function feedOf(item: ListedItem, feeds: Subscription[]): Subscription | undefin
 }
 
 /** Digests with no new ticks. The index makes a new `Note` when a file changes, so an entry never goes stale. */
-const withNothingToKeep = new WeakSet<Note>();
+const withNothingToKeep = new WeakSet<NoteSummary>();
 
 /** Makes a note from each item that is ticked in a digest, once, and returns the notes' paths. */
 export async function keepTicked(deps: TickDeps, view: VaultView, report: RunReport): Promise<VaultPath[]> {
@@ -83,7 +83,7 @@ export async function keepTicked(deps: TickDeps, view: VaultView, report: RunRep
   const ticked: Ticked[] = [];
   const digests = await index.ownNotes(view.layout.digests);
   for (const note of digests.filter((each) => !withNothingToKeep.has(each))) {
-    const hasTick = note.passages.some(({ text }) => /\[x\]/i.test(text));
+    const hasTick = (await index.note(note.path))?.passages.some(({ text }) => /\[x\]/i.test(text));
     const text = hasTick ? await learning.settledText(note.path, SETTLE_SECONDS, report) : "";
     const items = learning.handled.unhandled(
       itemsOfDigest(text ?? "").filter(({ isTicked }) => isTicked),

@@ -1,5 +1,5 @@
 import { daysBefore } from "../../../core/notes/dates.js";
-import type { Note } from "../../../core/notes/note.js";
+import type { Note, NoteSummary } from "../../../core/notes/note.js";
 import { addressKey } from "../../../core/text/address.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
 import type { NoteIndex } from "../../../kernel/ports/note-index.js";
@@ -12,7 +12,7 @@ export async function recentItems(
   { index, now }: Pick<FeedsDeps, "index" | "now">,
   view: VaultView,
   days: number,
-): Promise<(ListedItem & { digest: Note })[]> {
+): Promise<(ListedItem & { digest: NoteSummary })[]> {
   const since = daysBefore(now(), days);
   const digests = (await index.ownNotes(view.layout.digests)).filter(({ date }) => date > since);
   const items = [];
@@ -27,10 +27,11 @@ export async function recentItems(
 /** The articles that the user has kept, wherever they have moved them, by the key of their address. */
 export async function keptArticles(index: NoteIndex): Promise<Map<string, Note>> {
   const kept = new Map<string, Note>();
-  for (const note of await index.untrustedNotes()) {
-    const properties = note.passages.find(({ values }) => values !== undefined)?.text;
+  for (const { path } of await index.untrustedNotes()) {
+    const note = await index.note(path);
+    const properties = note?.passages.find(({ values }) => values !== undefined)?.text;
     const source = /^source: *(["']?)(http[^\s"]+)\1\s*$/m.exec(properties ?? "")?.[2];
-    if (source) kept.set(addressKey(source), note);
+    if (note && source) kept.set(addressKey(source), note);
   }
   return kept;
 }
@@ -42,7 +43,10 @@ export async function thoughtsHolding(index: NoteIndex, written: string): Promis
       .split(written)
       .slice(1)
       .some((rest) => !/^[./?#-]?[\w%]/.test(rest));
-  return (await index.ownNotes())
-    .filter(({ path, passages }) => index.layout.kindOf(path) === "thought" && passages.some(({ text }) => holds(text)))
-    .map(({ path }) => path);
+  const holding: VaultPath[] = [];
+  for (const { path } of await index.ownNotes()) {
+    const note = index.layout.kindOf(path) === "thought" ? await index.note(path) : undefined;
+    if (note?.passages.some(({ text }) => holds(text))) holding.push(path);
+  }
+  return holding;
 }

@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { detailOf, NotewellError } from "../../../core/errors.js";
 import type { DisplayText } from "../../../core/i18n.js";
 import { localDateTime } from "../../../core/notes/dates.js";
-import type { Note } from "../../../core/notes/note.js";
+import type { NoteSummary } from "../../../core/notes/note.js";
 import { addressKey, isPaper, siteOf } from "../../../core/text/address.js";
 import { requireRunning } from "../../../kernel/stopping.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
@@ -77,7 +77,11 @@ const lacksSignatures = ({ address }: Subscription, keys: string[]) =>
   keys.length > 0 && !keys.some(isSignature) && !siteOf(address).endsWith("arxiv.org");
 
 /** Without signatures, an item is a repeat if a digest has listed its title since its date, unless as another current item. */
-function alreadyListed(recent: (ListedItem & { digest: Note })[], feed: Subscription, items: FeedItem[]): FeedItem[] {
+function alreadyListed(
+  recent: (ListedItem & { digest: NoteSummary })[],
+  feed: Subscription,
+  items: FeedItem[],
+): FeedItem[] {
   const current = new Set(items.map(({ address }) => addressKey(address)));
   const listed = recent.filter((each) => each.feed === listedName(feed.name));
   return items.filter(({ title, address, date = "" }) =>

@@ -1,3 +1,4 @@
+import type { NoteSummary } from "../../../core/notes/note.js";
 import { bodyTextOf } from "../../../core/notes/plain-text.js";
 import { referencesInProse } from "../../../core/notes/references.js";
 import { bodyOf } from "../../../core/recall/query.js";
@@ -24,20 +25,39 @@ export interface ThoughtDeps extends Pick<LearningDeps, "index" | "models"> {
   settled: SettledFiles;
 }
 
+type Stage = "filed" | "sorted";
+
+/** Every round asks for these, so a thought is read only once for each version of it. */
+const knownKeys = new WeakMap<NoteSummary, Record<Stage, string> | undefined>();
+
+/** The keys under which a thought is marked as handled. An empty thought has none. */
+async function keysOf(index: NoteIndex, summary: NoteSummary): Promise<Record<Stage, string> | undefined> {
+  if (!knownKeys.has(summary)) {
+    const note = await index.note(summary.path);
+    const words = note ? bodyTextOf(note) : "";
+    knownKeys.set(
+      summary,
+      words ? { filed: shortHash("filed", words), sorted: shortHash("sorted", words) } : undefined,
+    );
+  }
+  return knownKeys.get(summary);
+}
+
 async function unhandledThoughts(
   { index, records, settled }: ThoughtDeps,
-  stage: "filed" | "sorted",
+  stage: Stage,
   view: VaultView,
   report: RunReport,
 ): Promise<(Thought & { key: string })[]> {
   const { layout } = view;
   const notes = await index.ownNotes(stage === "filed" ? layout.inbox : layout.folder);
-  const candidates = notes.flatMap((note) => {
+  const candidates = [];
+  for (const note of notes) {
     const { path } = note;
-    const isWanted = layout.kindOf(path) === "thought" && !isPrivate(view.settings, path);
-    const words = isWanted && !note.isInboxRequest ? bodyTextOf(note) : "";
-    return words === "" ? [] : { path, key: shortHash(stage, words) };
-  });
+    const isWanted = layout.kindOf(path) === "thought" && !isPrivate(view.settings, path) && !note.isInboxRequest;
+    const key = isWanted ? (await keysOf(index, note))?.[stage] : undefined;
+    if (key) candidates.push({ path, key });
+  }
   const thoughts = [];
   const unhandled = records.unhandled(candidates, (each) => each.key);
   const kept = await view.exposure.keptFromRemote(unhandled.map(({ path }) => path));

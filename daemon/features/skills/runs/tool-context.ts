@@ -1,7 +1,7 @@
 import { NotewellError } from "../../../core/errors.js";
 import { understandingIn } from "../../../core/memory/understanding.js";
 import { daysBefore } from "../../../core/notes/dates.js";
-import type { Note } from "../../../core/notes/note.js";
+import type { NoteSummary } from "../../../core/notes/note.js";
 import { bodyTextOf } from "../../../core/notes/plain-text.js";
 import { KINDS } from "../../../core/vault/layout.js";
 import { isWithin, safeFileName, type VaultPath } from "../../../core/vault/paths.js";
@@ -68,7 +68,7 @@ export async function openToolContext(
 }
 
 /** Those of the notes that the run may see, newest first. */
-function visibleNotes({ policy }: VaultView, notes: Note[], hidden: Set<VaultPath>): Note[] {
+function visibleNotes({ policy }: VaultView, notes: NoteSummary[], hidden: Set<VaultPath>): NoteSummary[] {
   return notes
     .filter((note) => !note.isHelp && !note.isInboxRequest && !policy.isPrivate(note.path) && !hidden.has(note.path))
     .sort((a, b) => b.date.localeCompare(a.date));
@@ -86,15 +86,18 @@ async function recentNotes(
     ({ path }) => ["note", "thought", "article"].includes(layout.kindOf(path)) && !isWithin(path, layout.output),
   );
   // A note with no date of its own looks new in a fresh clone, so those come last.
-  const isSurelyRecent = ({ path }: Note) => layout.owns(path) || edited.has(path);
-  return recent
-    .sort((a, b) => Number(isSurelyRecent(b)) - Number(isSurelyRecent(a)))
-    .slice(0, MAX.notes)
+  const isSurelyRecent = ({ path }: NoteSummary) => layout.owns(path) || edited.has(path);
+  const newest = recent.sort((a, b) => Number(isSurelyRecent(b)) - Number(isSurelyRecent(a))).slice(0, MAX.notes);
+  const notes = await Promise.all(newest.map(({ path }) => index.note(path)));
+  // The policy is read again, because a private folder may have moved while the notes were read.
+  const { policy } = view;
+  return notes
+    .flatMap((note) => (note && !policy.isPrivate(note.path) ? note : []))
     .map((note) => ({
       path: note.path,
       date: note.date,
       topic: layout.topicOf(note.path),
-      text: bodyTextOf(view.policy.maskNote(note)),
+      text: bodyTextOf(policy.maskNote(note)),
     }));
 }
 

@@ -1,8 +1,10 @@
+import QuickLRU from "quick-lru";
 import type { Note } from "../notes/note.js";
+import { isFunctionWords, unitsOf } from "../recall/terms.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
-import { isFunctionWords, unitsOf } from "./terms.js";
 
 const MAX_NAME_LENGTH = 30;
+const MAX_CACHED = 2000;
 /** "Dune (novel)" and "Dune - Frank Herbert" are both spoken of as "Dune". */
 const QUALIFIER = /\s*[(（][^()（）]*[)）]$| [-–—] .*$/;
 
@@ -23,7 +25,10 @@ export interface Mention {
 
 type Naming = Pick<Mention, "path" | "name" | "isShortened">;
 
-function namingsOf(note: Note): Map<string, Naming> {
+type Named = Pick<Note, "path" | "title" | "aliases">;
+
+/** The names that a note answers to, each under its key: its units, joined by spaces. */
+export function namingsOf(note: Named): Map<string, Naming> {
   const names = [...new Set([noteNameOf(note.path), note.title, ...note.aliases])];
   const namings = new Map<string, Naming>();
   const add = (name: string, isShortened: boolean) => {
@@ -38,26 +43,22 @@ function namingsOf(note: Note): Map<string, Naming> {
   return namings;
 }
 
+export interface NameSource {
+  /** A bit mask with at least the lengths, in units, of the names that start with this unit. */
+  nameLengths(unit: string): number;
+  /** At least the notes that have a name with this key. */
+  named(key: string): Named[];
+}
+
 /** Finds the notes whose title or alias appears in a text, like Obsidian's "unlinked mentions" but with stemming. */
 export class NameIndex {
-  private readonly named = new Map<string, Naming[]>();
-  /** Maps a name's first unit to a bit mask of the lengths, in units, that names starting with it have had. */
-  private readonly lengths = new Map<string, number>();
+  private readonly cache = new QuickLRU<string, Naming[]>({ maxSize: MAX_CACHED });
 
-  add(note: Note): void {
-    for (const [key, naming] of namingsOf(note)) {
-      const units = key.split(" ");
-      this.lengths.set(units[0]!, (this.lengths.get(units[0]!) ?? 0) | (1 << units.length));
-      if (!this.named.get(key)?.push(naming)) this.named.set(key, [naming]);
-    }
-  }
+  constructor(private readonly source: NameSource) {}
 
-  remove(note: Note): void {
-    for (const key of namingsOf(note).keys()) {
-      const others = this.named.get(key)?.filter(({ path }) => path !== note.path) ?? [];
-      if (others.length > 0) this.named.set(key, others);
-      else this.named.delete(key);
-    }
+  /** Call this whenever a note is added, changed or removed. */
+  clearCache(): void {
+    this.cache.clear();
   }
 
   mentionsIn(text: string): Mention[] {
@@ -65,17 +66,31 @@ export class NameIndex {
     const counts = new Map<string, number>();
     let coveredUntil = 0;
     units.forEach((unit, start) => {
-      const lengths = this.lengths.get(unit) ?? 0;
+      const lengths = this.source.nameLengths(unit);
       for (let length = Math.min(31 - Math.clz32(lengths), units.length - start); length > 0; length--) {
-        const key = lengths & (1 << length) ? units.slice(start, start + length).join(" ") : "";
-        if (!this.named.has(key)) continue;
+        if (!(lengths & (1 << length))) continue;
+        const key = units.slice(start, start + length).join(" ");
+        if (this.namingsFor(key).length === 0) continue;
         counts.set(key, (counts.get(key) ?? 0) + Number(start + length > coveredUntil));
         coveredUntil = Math.max(coveredUntil, start + length);
       }
     });
     return [...counts].flatMap(([key, alone]) => {
-      const namings = this.named.get(key)!.filter(({ name }) => !isFunctionWords(name));
+      const namings = this.namingsFor(key).filter(({ name }) => !isFunctionWords(name));
       return namings.map((naming) => ({ ...naming, alone, namesakes: namings.length }));
     });
+  }
+
+  private namingsFor(key: string): Naming[] {
+    const known = this.cache.get(key);
+    if (known) return known;
+    const namings = this.source.named(key).flatMap((note) => namingsOf(note).get(key) ?? []);
+    // They are sorted, because the order of rows depends on when each note was indexed.
+    if (namings.length > 0)
+      this.cache.set(
+        key,
+        namings.sort((a, b) => (a.path < b.path ? -1 : 1)),
+      );
+    return namings;
   }
 }

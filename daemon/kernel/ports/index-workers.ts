@@ -1,0 +1,32 @@
+import type { VaultPath } from "../../core/vault/paths.js";
+import type { SourceFile } from "./note-source.js";
+
+export interface FileToIndex {
+  path: VaultPath;
+  found: SourceFile;
+  /** False for a file that can only be linked to. */
+  isSearched: boolean;
+}
+
+export interface BuiltSegment {
+  words: Uint32Array<ArrayBuffer>;
+  /** The files that were deleted before they could be read. */
+  gone: VaultPath[];
+}
+
+/** Says that so many more files, of so many bytes, are done. */
+export type OnIndexed = (files: number, bytes: number) => void;
+
+/** A thread that reads files by itself and builds segments from them, one at a time. */
+export interface IndexWorker {
+  build(folder: string, files: FileToIndex[]): Promise<BuiltSegment>;
+  /** Makes `build` finish soon, with the files that it has read so far. */
+  halt(): void;
+  close(): void;
+}
+
+export interface IndexWorkers {
+  /** How many should run at once. */
+  readonly count: number;
+  start(onIndexed: OnIndexed): IndexWorker;
+}
