@@ -27,7 +27,8 @@ inBrowser("on a phone", (start) => {
       const [{ name }] = await indexedDB.databases();
       const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
       const database = await result(indexedDB.open(name));
-      return Boolean(await result(database.transaction("index").objectStore("index").get("head")));
+      const keys = await result(database.transaction("index").objectStore("index").getAllKeys());
+      return keys.some((key) => !key.includes("/"));
     };
     expect(await recalled()).toEqual(["Small teams", "Meetings"]);
     expect(page.workers()).toHaveLength(1);

@@ -2,8 +2,9 @@ import type { Steps } from "../slices.js";
 import { fingerprint } from "../text/hash.js";
 import type { Contents } from "./format.js";
 import { groupByBucket } from "./key-table.js";
-import { countOf, entryOf, HIGHEST_COUNT, postingOf } from "./postings.js";
+import { countOf, HIGHEST_COUNT, postingOf } from "./postings.js";
 import { type RecordWriter, type Span, WordList } from "./records.js";
+import { TermIds } from "./term-ids.js";
 
 /**
  * The dictionary is a hash table on disk, with one record for each bucket. A term takes five words there: the two
@@ -12,6 +13,9 @@ import { type RecordWriter, type Span, WordList } from "./records.js";
 const TERM_WORDS = 5;
 const TERMS_PER_BUCKET = 16;
 const ITEMS_PER_STEP = 4096;
+
+/** While building: one more than a term's latest entry, where its latest posting is, and how many hold it. */
+const TALLY = { nextEntry: 0, latestPosting: 1, entries: 2, notes: 3, words: 4 };
 
 const highOf = (hash: number) => Math.floor(hash / 2 ** 32);
 
@@ -36,44 +40,46 @@ export function findInBucket(bucket: Uint32Array, hash: number): DictionaryEntry
 
 /** Collects which terms appear in which entries, and writes the postings and the dictionary. */
 export class DictionaryBuilder {
-  private readonly ids = new Map<string, number>();
+  private readonly ids = new TermIds();
   /** Every posting, in the order of the entries, and the id of its term. */
   private readonly postings = new WordList();
   private readonly termIds = new WordList();
-  // By term id: the place of its latest posting, and how many entries and notes hold it.
-  private readonly latest: number[] = [];
-  private readonly entries: number[] = [];
-  private readonly notes: number[] = [];
+  /** The `TALLY` of each term, side by side, so that one read from memory brings all of it. */
+  private readonly tallies = new WordList();
 
-  /** Entries must come in order. `firstEntry` is that of the entry's note. */
-  add(terms: string[], entry: number, firstEntry: number): void {
-    const { ids, postings, termIds, latest, entries, notes } = this;
-    for (const term of terms) {
-      let id = ids.get(term);
-      if (id === undefined) {
-        ids.set(term, (id = ids.size));
-        entries.push(0);
-        notes.push(1);
-      } else {
-        const last = postings.words[latest[id]!]!;
-        if (entryOf(last) === entry) {
-          if (countOf(last) < HIGHEST_COUNT) postings.words[latest[id]!] = last + 1;
-          continue;
-        }
-        if (entryOf(last) < firstEntry) notes[id]!++;
+  /** Entries must come in order. `firstEntry` is that of the entry's note. Gives the number of terms in the text. */
+  add(text: string, entry: number, firstEntry: number): number {
+    const { postings, termIds } = this;
+    const found = this.ids.in(text);
+    while (this.tallies.length < TALLY.words * this.ids.all.size) this.tallies.push(0);
+    const tallies = this.tallies.words;
+    for (let at = 0; at < found.length; at++) {
+      const tally = TALLY.words * found[at]!;
+      const nextEntry = tallies[tally + TALLY.nextEntry]!;
+      if (nextEntry > entry) {
+        const latest = tallies[tally + TALLY.latestPosting]!;
+        if (countOf(postings.words[latest]!) < HIGHEST_COUNT) postings.words[latest]!++;
+        continue;
       }
-      entries[id]!++;
-      latest[id] = postings.length;
+      if (nextEntry <= firstEntry) tallies[tally + TALLY.notes]!++;
+      tallies[tally + TALLY.entries]!++;
+      tallies[tally + TALLY.nextEntry] = entry + 1;
+      tallies[tally + TALLY.latestPosting] = postings.length;
       postings.push(postingOf(entry, 1));
-      termIds.push(id);
+      termIds.push(found[at]!);
     }
+    return found.length;
+  }
+
+  private tally(id: number, field: "entries" | "notes"): number {
+    return this.tallies.words[TALLY.words * id + TALLY[field]]!;
   }
 
   *write(out: RecordWriter): Steps<{ bucketStarts: Uint32Array; vocabulary: Contents["vocabulary"] }> {
     const starts = yield* this.writePostings(out);
-    const hashes = new Float64Array(this.ids.size);
+    const hashes = new Float64Array(this.ids.all.size);
     const byLetter = new Map<string, string[]>();
-    for (const [term, id] of this.ids) {
+    for (const [term, id] of this.ids.all) {
       hashes[id] = fingerprint(term);
       const letter = term[0]!;
       if (letter >= "a" && letter <= "z" && !byLetter.get(letter)?.push(term)) byLetter.set(letter, [term]);
@@ -87,16 +93,16 @@ export class DictionaryBuilder {
 
   /** Gives the start of each term's record. */
   private *writePostings(out: RecordWriter): Steps<Uint32Array> {
-    const { postings, termIds, entries } = this;
-    out.reserve(postings.length + entries.length);
-    const starts = Uint32Array.from(entries, (length) => out.leaveRoom(length));
+    const { postings, termIds } = this;
+    out.reserve(postings.length + this.ids.all.size);
+    const starts = new Uint32Array(this.ids.all.size).map((_, id) => out.leaveRoom(this.tally(id, "entries")));
     const next = starts.slice();
     for (let from = 0; from < postings.length; from += ITEMS_PER_STEP) {
       scatter(postings.all().subarray(from, from + ITEMS_PER_STEP), termIds.words.subarray(from), next, out.words);
       yield;
     }
     for (let id = 0; id < starts.length; id++) {
-      out.seal(starts[id]!, entries[id]!);
+      out.seal(starts[id]!, this.tally(id, "entries"));
       if (id % ITEMS_PER_STEP === 0) yield;
     }
     return starts;
@@ -109,7 +115,8 @@ export class DictionaryBuilder {
     for (let bucket = 0; bucket < buckets; bucket++) {
       const words: number[] = [];
       for (const id of order.subarray(starts[bucket], starts[bucket + 1])) {
-        words.push(hashes[id]! >>> 0, highOf(hashes[id]!), postingStarts[id]!, this.entries[id]!, this.notes[id]!);
+        words.push(hashes[id]! >>> 0, highOf(hashes[id]!), postingStarts[id]!);
+        words.push(this.tally(id, "entries"), this.tally(id, "notes"));
       }
       bucketStarts[bucket] = out.add(words)[0];
       if (bucket % (ITEMS_PER_STEP / TERMS_PER_BUCKET) === 0) yield;

@@ -1,7 +1,6 @@
 import { nameKey } from "../links/resolver.js";
 import type { Note, Passage } from "../notes/note.js";
 import { wordsOf as wordsOfPassage } from "../notes/plain-text.js";
-import { termsOf } from "../recall/terms.js";
 import type { Steps } from "../slices.js";
 import { hasCjk } from "../text/script.js";
 import { KINDS, type Layout } from "../vault/layout.js";
@@ -154,13 +153,12 @@ export class SegmentBuilder {
   /** Gives the number of terms. */
   private addEntry(text: string, firstEntry: number, mark: number, hash: number): number {
     const { owners, lengths, marks, passageHashes, passageStarts } = this.columns;
-    const terms = termsOf(text);
-    this.dictionary.add(terms, owners.length, firstEntry);
+    const length = this.dictionary.add(text, owners.length, firstEntry);
     owners.push(this.paths.length - 1);
-    lengths.push(terms.length);
+    lengths.push(length);
     marks.push(mark);
     pushFloat(passageHashes, hash);
     passageStarts.push(this.out.length);
-    return terms.length;
+    return length;
   }
 }

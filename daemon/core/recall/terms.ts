@@ -7,7 +7,7 @@ const WORD = new RegExp(
 );
 const ASCII_WORD = /[a-z0-9]+(?:\+\+|#(?!\S))?/g;
 const MAX_TERM_LENGTH = 64;
-const MAX_REMEMBERED_STEMS = 100_000;
+const MAX_REMEMBERED_STEMS = 20_000;
 
 /** Stop words. They are indexed, but are searched only if the query has no other words. */
 const FUNCTION_WORDS = new Set(
@@ -21,14 +21,20 @@ const FUNCTION_WORDS = new Set(
 
 const stems = new Map<string, string>();
 
+/** The term under which a piece of text is indexed. */
+export function termOf(piece: string): string {
+  const own = copyOf(piece);
+  return /^[a-z]+$/.test(own) ? stemmer(own) : own;
+}
+
+/** A long slice would keep the whole note that it was cut from in memory. V8 copies a short one anyway. */
+const copyOf = (piece: string) => (piece.length < 13 ? piece : [...piece.slice(0, MAX_TERM_LENGTH)].join(""));
+
 function stem(word: string): string {
   let known = stems.get(word);
   if (known === undefined) {
     if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
-    // Copy the word, because a slice would keep the whole note that it was cut from in memory.
-    const own = [...word.slice(0, MAX_TERM_LENGTH)].join("");
-    known = /^[a-z]+$/.test(own) ? stemmer(own) : own;
-    stems.set(own, known);
+    stems.set(copyOf(word), (known = termOf(word)));
   }
   return known;
 }
@@ -47,19 +53,25 @@ function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => v
   for (const [word, run] of folded.matchAll(WORD)) visit(word, run !== undefined);
 }
 
+type PieceVisitor = (word: string, from: number, to: number) => void;
+
 /** Overlapping pairs find words in text without spaces; single characters let a one-character word be found. */
-function pairsAndSingles(run: string, terms: string[]): void {
-  let previous = "";
-  for (const character of run) {
-    terms.push(character);
-    if (previous !== "") terms.push(previous + character);
-    previous = character;
+function forEachPairAndSingle(run: string, visit: PieceVisitor): void {
+  for (let previous = 0, from = 0, to; from < run.length; previous = from, from = to) {
+    to = from + (run.codePointAt(from)! > 0xffff ? 2 : 1);
+    visit(run, from, to);
+    if (from > 0) visit(run, previous, to);
   }
+}
+
+/** Visits each piece of the text that becomes a term: a whole word, or one or two characters of a Chinese run. */
+export function forEachPiece(text: string, visit: PieceVisitor): void {
+  forEachWord(text, (word, isCjkRun) => (isCjkRun ? forEachPairAndSingle(word, visit) : visit(word, 0, word.length)));
 }
 
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  forEachWord(text, (word, isCjkRun) => (isCjkRun ? pairsAndSingles(word, terms) : terms.push(stem(word))));
+  forEachPiece(text, (word, from, to) => terms.push(stem(word.slice(from, to))));
   return terms;
 }
 
@@ -101,7 +113,7 @@ export function queryTermsOf(text: string): QueryTerm[] {
   forEachWord(text, (word, isCjkRun) => {
     if (!isCjkRun) return note(stem(word), word, false);
     const parts: string[] = [];
-    pairsAndSingles(word, parts);
+    forEachPairAndSingle(word, (run, from, to) => parts.push(run.slice(from, to)));
     for (const part of parts) note(part, part, parts.length > 1 && [...part].length === 1);
   });
   const meaningful = [...all.values()].filter(({ word }) => !FUNCTION_WORDS.has(word));
