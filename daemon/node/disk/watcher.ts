@@ -1,25 +1,11 @@
 import { Worker } from "node:worker_threads";
-import type { DisplayText } from "../../core/i18n.js";
 import { causeOf } from "../../core/system-errors.js";
-import type { VaultPath } from "../../core/vault/paths.js";
 import { SETTINGS_PATH } from "../../core/vault/settings.js";
 import { connectRpc } from "../../kernel/rpc.js";
+import type { WatchEvents, WatchOrder } from "./folder-watcher.js";
 import type { VaultFolder } from "./vault-folder.js";
 
-export interface WatchOrder {
-  root: string;
-  /** These are watched even though they are hidden. */
-  settingsFiles: VaultPath[];
-}
-
-export interface WatchEvents {
-  /** Something at or below the path may have changed. An event is only a hint, so the receiver checks the disk. */
-  changed(path: VaultPath): void;
-  ready(): void;
-  failed(problem: DisplayText): void;
-}
-
-/** The watcher runs on its own thread, because its first scan of a large vault would block queries for seconds. */
+/** The watcher runs on its own thread, so that it takes in events while the daemon is busy. */
 export function watchVault(vault: VaultFolder, workerFile: string, events: WatchEvents): { close(): Promise<unknown> } {
   const order: WatchOrder = { root: vault.root, settingsFiles: [SETTINGS_PATH, vault.appSettingsPath()] };
   // By default, a thread reserves tens of megabytes for new objects.
