@@ -32,7 +32,6 @@ function near(centre = new Float32Array(DIMENSIONS)) {
 const topics = Array.from({ length: TOPICS }, () => near());
 const catalog = new Catalog(new Layout("Notewell"));
 const vectors = new VectorIndex(DIMENSIONS);
-vectors.reserve(PASSAGES + PASSAGES_A_NOTE);
 for (let note = 0; vectors.size < PASSAGES; note++) {
   const subject = near(topics[note % TOPICS]);
   const passages = Array.from({ length: PASSAGES_A_NOTE }, (_, at) => ({ hash: note * PASSAGES_A_NOTE + at }));

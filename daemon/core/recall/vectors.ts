@@ -1,4 +1,5 @@
-import { rowsByDistance, signsOf } from "./signs.js";
+import { SignTable } from "./sign-table.js";
+import { signsOf } from "./signs.js";
 
 /** A unit vector in a quarter of the space: `steps[i] * scale` is its i-th value. */
 export interface PackedVector {
@@ -20,82 +21,83 @@ export function normalised(vector: Float32Array): Float32Array {
   return vector.map((value) => value / length);
 }
 
-/** Passage embeddings by passage hash, side by side in one array so that a scan stays in the processor's cache. */
-export class VectorIndex {
-  private readonly rows = new Map<number, number>();
-  private readonly freeRows: number[] = [];
-  private readonly scales: number[] = [];
-  private readonly hashes: number[] = [];
-  private steps = new Int8Array(0);
-  private signs = new Int32Array(0);
+/** A vector inside a longer array. Making a view of it would cost nearly as much as comparing it. */
+export interface StoredVector extends PackedVector {
+  start: number;
+}
 
-  constructor(readonly dimensions: number) {}
+/** Gives the vector at a place in a store, or nothing if that is not this passage's. It is valid until the next call. */
+export type ReadVector = (hash: number, place: number) => StoredVector | undefined;
+
+const IN_MEMORY = -1;
+
+/** Passage embeddings by passage hash. Of a stored vector only the signs stay in memory, and the rest is read on demand. */
+export class VectorIndex {
+  /** The vectors that no store holds. */
+  readonly unsaved = new Map<number, PackedVector>();
+  private table: SignTable;
+
+  constructor(
+    readonly dimensions: number,
+    private readonly read: ReadVector = () => undefined,
+  ) {
+    this.table = new SignTable(dimensions);
+  }
 
   get size(): number {
-    return this.rows.size;
+    return this.table.size;
   }
 
   has(hash: number): boolean {
-    return this.rows.has(hash);
+    return this.table.placeOf(hash) !== undefined;
   }
 
-  set(hash: number, { steps, scale }: PackedVector): void {
-    const row = this.rows.get(hash) ?? this.freeRows.pop() ?? this.scales.length;
-    if ((row + 1) * this.dimensions > this.steps.length) this.reserve(Math.ceil(row * 1.5 + 256));
-    const signs = signsOf(steps);
-    this.steps.set(steps, row * this.dimensions);
-    this.signs.set(signs, row * signs.length);
-    this.scales[row] = scale;
-    this.hashes[row] = hash;
-    this.rows.set(hash, row);
+  set(hash: number, vector: PackedVector): void {
+    this.unsaved.set(hash, vector);
+    this.table.set(hash, vector.steps, IN_MEMORY);
   }
 
-  /** Makes room for this many vectors in all. */
-  reserve(rows: number): void {
-    const [steps, signs] = [
-      new Int8Array(rows * this.dimensions),
-      new Int32Array(rows * Math.ceil(this.dimensions / 32)),
-    ];
-    steps.set(this.steps);
-    signs.set(this.signs);
-    [this.steps, this.signs] = [steps, signs];
+  /** Replaces the stored vectors with those of the table, which the store may go on adding to. */
+  useTable(table: SignTable): void {
+    this.table = table;
+    for (const [hash, { steps }] of this.unsaved) table.set(hash, steps, IN_MEMORY);
   }
 
   keepOnly(hashes: ReadonlySet<number>): void {
-    for (const [hash, row] of this.rows) if (!hashes.has(hash) && this.rows.delete(hash)) this.freeRows.push(row);
-  }
-
-  *entries(): Generator<[hash: number, vector: PackedVector]> {
-    for (const [hash, row] of this.rows) {
-      const steps = this.steps.subarray(row * this.dimensions, (row + 1) * this.dimensions);
-      yield [hash, { steps, scale: this.scales[row]! }];
-    }
+    this.table.keepOnly(hashes);
+    for (const hash of this.unsaved.keys()) if (!hashes.has(hash)) this.unsaved.delete(hash);
   }
 
   /**
    * Yields hashes by Hamming distance from the query's signs. The order is rough, but costs far less than comparing the
    * vectors.
    */
-  *nearestFirst(query: Float32Array): Generator<number> {
-    for (const row of rowsByDistance(this.signs, this.hashes.length, signsOf(query))) {
-      if (this.rows.get(this.hashes[row]!) === row) yield this.hashes[row]!;
-    }
+  nearestFirst(query: Float32Array): Generator<number> {
+    return this.table.nearestFirst(signsOf(query));
   }
 
   /** The cosine with a unit vector, or 0 if the passage is not embedded yet. */
   similarity(hash: number, query: Float32Array): number {
-    const row = this.rows.get(hash);
-    if (row === undefined) return 0;
-    const { steps, dimensions } = this;
-    const start = row * dimensions;
-    // Two sums, so that each addition need not wait for the one before it.
-    let even = 0;
-    let odd = 0;
-    for (let i = 1; i < dimensions; i += 2) {
-      even += query[i - 1]! * steps[start + i - 1]!;
-      odd += query[i]! * steps[start + i]!;
-    }
-    if (dimensions % 2 === 1) even += query[dimensions - 1]! * steps[start + dimensions - 1]!;
-    return (even + odd) * this.scales[row]!;
+    const place = this.table.placeOf(hash);
+    if (place === undefined) return 0;
+    const vector = place === IN_MEMORY ? { ...this.unsaved.get(hash)!, start: 0 } : this.read(hash, place);
+    return vector ? dot(query, vector.steps, vector.start, this.dimensions) * vector.scale : 0;
   }
+}
+
+function dot(query: Float32Array, steps: Int8Array, start: number, length: number): number {
+  // Two sums, so that each addition need not wait for the one before it.
+  let even = 0;
+  let odd = 0;
+  let i = 0;
+  for (; i + 3 < length; i += 4) {
+    const at = (start + i) | 0;
+    even = even + query[i]! * steps[at]! + query[i + 2]! * steps[at + 2]!;
+    odd = odd + query[i + 1]! * steps[at + 1]! + query[i + 3]! * steps[at + 3]!;
+  }
+  for (; i < length; i++) {
+    if (i % 2 === 0) even += query[i]! * steps[start + i]!;
+    else odd += query[i]! * steps[start + i]!;
+  }
+  return even + odd;
 }

@@ -1,4 +1,4 @@
-import { VectorIndex, type PackedVector } from "../../core/recall/vectors.js";
+import type { PackedVector, VectorIndex } from "../../core/recall/vectors.js";
 import type { EmbeddingModel } from "./embedder.js";
 
 /**
@@ -9,6 +9,8 @@ export interface VectorStore {
   readonly vectors: VectorIndex;
   add(hash: number, vector: PackedVector): void;
   keepOnly(hashes: Set<number>): void;
+  /** Releases the store's file. It must not be used afterwards. */
+  close(): void;
 }
 
 export type OpenVectorStore = (model: EmbeddingModel) => VectorStore;
