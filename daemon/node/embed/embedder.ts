@@ -41,7 +41,8 @@ export class ProcessEmbedder implements Embedder {
   async embed(texts: string[], role: TextRole): Promise<Float32Array[]> {
     await this.load();
     if (!this.worker) throw new EmbeddingError(embedMessages.stopped());
-    return this.worker.remote.embed(texts, role);
+    // A query whose sections are all known must not wait behind the passage that is being embedded.
+    return texts.length === 0 ? [] : this.worker.remote.embed(texts, role);
   }
 
   unload(): void {
