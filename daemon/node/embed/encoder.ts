@@ -29,8 +29,8 @@ export async function loadEncoder(folder: string, options: EncoderOptions): Prom
   const session = await runtime.InferenceSession.create(join(folder, MODEL_FILES.onnx), {
     intraOpNumThreads: Math.min(MAX_THREADS, availableParallelism()),
     logSeverityLevel: 3,
-    // The runtime's threads would go on spinning after a run, just when the daemon needs a core to rank the results.
-    extra: { session: { force_spinning_stop: "1" } },
+    // A thread that spins while it waits takes a core from the daemon. On a busy machine, it doubles the time of a run.
+    extra: { session: { intra_op: { allow_spinning: "0" } } },
   });
 
   // Each run takes one text, so no time is spent on padding and a vector never depends on the rest of a batch.
