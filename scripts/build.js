@@ -48,7 +48,6 @@ export async function build(root) {
       notewell: "daemon/serve/cli/main.ts",
       "embed-worker": "daemon/node/embed/worker.ts",
       "index-worker": "daemon/node/disk/index-worker.ts",
-      "watch-worker": "daemon/node/disk/watch-worker.ts",
       "feed-worker": "daemon/features/feeds/node/worker.ts",
     },
     outdir: dist,

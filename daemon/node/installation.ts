@@ -16,9 +16,8 @@ export const installation = {
   plugin: join(root, "dist", "plugin"),
   embedWorker: join(root, "dist", "embed-worker.js"),
   indexWorker: join(root, "dist", "index-worker.js"),
-  watchWorker: join(root, "dist", "watch-worker.js"),
   feedWorker: join(root, "dist", "feed-worker.js"),
-  /** `build` is a hash of the source, so a cache made by other code is never trusted. */
+  /** `build` is a hash of the source. It tells whether a vault's copy of the plugin is this build's. */
   ...(JSON.parse(readFileSync(join(root, "dist", "build.json"), "utf8")) as { version: string; build: string }),
 };
 

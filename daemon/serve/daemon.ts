@@ -4,7 +4,6 @@ import { SweepSchedule } from "../kernel/indexing/sweep-schedule.js";
 import { AutoCommit } from "../kernel/writes/auto-commit.js";
 import { watchVault } from "../node/disk/watcher.js";
 import { collectGarbageSooner } from "../node/heap.js";
-import { installation } from "../node/installation.js";
 import { VaultEngine } from "./engine.js";
 import { daemonMessages } from "./messages.js";
 
@@ -56,7 +55,7 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
     }
     scheduler.start(ready);
     // The watcher starts after indexing, which it would slow down. A sweep then finds the edits made in between.
-    watcher = watchVault(vault, installation.watchWorker, {
+    watcher = watchVault(vault, {
       changed: (path) => {
         void indexer.refresh(path).then(() => commits.edited());
       },

@@ -134,7 +134,8 @@ try {
     throw new Error("most queries found nothing, so comparing them would show nothing");
   }
   await vault.stop();
-  rmSync(vault.file(".notewell/cache/index.jsonl"), { force: true });
+  const segments = readdirSync(vault.file(".notewell/cache")).filter((name) => name.startsWith("index-"));
+  for (const name of segments) rmSync(vault.file(`.notewell/cache/${name}`));
   await vault.start();
   const fresh = await answers(queries);
   const differing = live.filter((answer, at) => !isDeepStrictEqual(answer, fresh[at])).length;
@@ -145,6 +146,7 @@ try {
   console.table(tallies);
   console.table({
     "memory in each third, median, MB": thirds.join(", "),
+    "segments at the end": segments.length,
     "a query: median, p95, slowest, ms": [0.5, 0.95, 1]
       .map((share) => Math.round(quantile(queryTimes, share)))
       .join(", "),

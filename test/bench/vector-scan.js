@@ -8,18 +8,18 @@ const PASSAGES = Number(process.argv[2] ?? 500_000);
 if (!(PASSAGES >= 1000)) throw new Error("usage: node test/bench/vector-scan.js [PASSAGES, at least 1000]");
 const [DIMENSIONS, PASSAGES_A_NOTE, TOPICS, QUERIES, TOP] = [384, 5, 1000, 40, 10];
 
-const modules = ["recall/by-meaning", "recall/catalog", "recall/vectors", "vault/layout"];
+const modules = ["daemon/core/recall/by-meaning", "daemon/core/recall/vectors", "test/support/catalog"];
 const { outputFiles } = await build({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}.js";`).join(""),
-    resolveDir: fileURLToPath(new URL("../../daemon/core", import.meta.url)),
+    resolveDir: fileURLToPath(new URL("../..", import.meta.url)),
   },
   bundle: true,
   format: "esm",
   conditions: ["worker"],
   write: false,
 });
-const { Catalog, Layout, matchMeaning, normalised, pack, VectorIndex } = await import(
+const { catalogOf, matchMeaning, normalised, pack, VectorIndex } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -30,24 +30,34 @@ function near(centre = new Float32Array(DIMENSIONS)) {
 }
 
 const topics = Array.from({ length: TOPICS }, () => near());
-const catalog = new Catalog(new Layout("Notewell"));
+const notes = {};
 const vectors = new VectorIndex(DIMENSIONS);
 for (let note = 0; vectors.size < PASSAGES; note++) {
   const subject = near(topics[note % TOPICS]);
-  const passages = Array.from({ length: PASSAGES_A_NOTE }, (_, at) => ({ hash: note * PASSAGES_A_NOTE + at }));
+  const passages = Array.from({ length: PASSAGES_A_NOTE }, (_, at) => ({
+    hash: note * PASSAGES_A_NOTE + at,
+    headings: [],
+    text: "",
+  }));
   for (const { hash } of passages) vectors.set(hash, pack(near(subject)));
-  const lengths = Array(PASSAGES_A_NOTE + 1).fill(0);
-  catalog.restore([{ path: `${note}.md`, title: "", aliases: [], tags: [], links: [], passages }, lengths]);
+  notes[`${note}.md`] = {
+    path: `${note}.md`,
+    title: "",
+    aliases: [],
+    tags: [],
+    links: [],
+    date: "2030-01-01",
+    passages,
+  };
 }
+const catalog = await catalogOf(notes);
 
 const SEARCHES = {
   "as recall does it": (query) => [...matchMeaning(catalog, { vectors, sections: [query] }, () => true).hits.keys()],
   "a full scan": (query) =>
-    [...catalog.notes.values()]
-      .map((indexed) => [
-        Math.max(...indexed.note.passages.map(({ hash }) => vectors.similarity(hash, query))),
-        indexed,
-      ])
+    catalog
+      .notesWhere(() => true)
+      .map((indexed) => [Math.max(...indexed.passageHashes().map((hash) => vectors.similarity(hash, query))), indexed])
       .sort(([a], [b]) => b - a)
       .map(([, indexed]) => indexed),
 };

@@ -61,6 +61,8 @@ export class EmbeddingIndexer {
   catchUp(): Promise<void> {
     if (this.isOff) return Promise.resolve();
     this.queue.addEveryNote();
+    // The store may have lost vectors to damage since they were counted.
+    this.count = undefined;
     return this.work();
   }
 
@@ -118,6 +120,7 @@ export class EmbeddingIndexer {
     this.isClosed = true;
     this.embedder.unload();
     await this.working;
+    this.store?.close();
   }
 
   private backlog(): Progress {
