@@ -6,6 +6,7 @@ import { keepEmbeddings, lendEmbeddings } from "./embeddings.js";
 const MAX_QUESTION_LENGTH = 250;
 const MAX_DRAFT_LENGTH = 2000;
 const SAVES = 21;
+const COMMANDS = 5;
 const NEW_NOTES = 1000;
 
 /** The sets' notes in turn, then again in other folders with their long words changed, so that the vocabulary grows. */
@@ -79,6 +80,9 @@ export async function measureSpeed(sets, { notes, embeddings }) {
     figures["first keyword and link index, ms"] = await timed(() => vault.start());
     await vault.settled();
     await vault.stop();
+    const commandTimes = [];
+    for (const query of asked.slice(0, COMMANDS)) commandTimes.push(await timed(() => vault.notewell("recall", `On ${query}`)));
+    figures["recall with no daemon, median, ms"] = quantile(commandTimes, 0.5);
     figures["restart to ready, ms"] = await timed(() => vault.start());
     await vault.settled();
     await vault.ask("recall", { query: "Load the model." });
