@@ -9,7 +9,16 @@ import { excerpt } from "../text/script.js";
 import { noteNameOf, safeFileName } from "../vault/paths.js";
 import { gateMessages } from "./messages.js";
 import type { MemoryRef, ProposalOf } from "./proposal.js";
-import { addsNothingTo, keyWords, overlap, saysTheSame, appearsIn } from "./wording.js";
+import {
+  addsNothingTo,
+  keyWords,
+  overlap,
+  restates,
+  saysTheSame,
+  appearsIn,
+  type Statement,
+  statementOf,
+} from "./wording.js";
 import { type GateContext, type Effect, type PastLesson, refuse, refuseRepeat, requireSafe } from "./context.js";
 import { cite, type VerifiedQuote } from "./evidence.js";
 import { requireLiterals, requireSupport } from "./support.js";
@@ -25,6 +34,14 @@ export const READS_AS_WISH =
   /\b(?:user|they|he|she) (?:\w+ )?(?:prefer|want|like|wish|ask|insist|require|hate|dislike)|^(?:always|never|prefers?|wants?|likes?|do not|don't)\b|\b(?:you|agents?|assistants?) (?:should|must)\b|\bfrom now on\b|用户(?:偏好|喜欢|希望|要求|想要)|以后都|^(?:务必|永远|总是|不要)/i;
 
 type Proposed = ProposalOf<"memory">;
+
+/** Every proposal is compared with every memory, so each memory's words are worked out once. */
+const statements = new WeakMap<Memory, Statement>();
+
+function statementIn(memory: Memory): Statement {
+  if (!statements.has(memory)) statements.set(memory, statementOf(unescaped(memory.text)));
+  return statements.get(memory)!;
+}
 
 export async function addMemory(gate: GateContext, proposed: Proposed, citations: VerifiedQuote[]): Promise<Effect> {
   const { id, overlay, layout } = gate;
@@ -44,9 +61,10 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
       .at(-1) || localDate(gate.date);
 
   const standing = await memories.all();
+  const statement = statementOf(text);
   // A memory in the user's own words replaces an agent's claim of the same thing.
   const agentClaim = isUsers
-    ? standing.find((memory) => isOwnWord(memory.origin) && addsNothingTo(unescaped(memory.text), text))
+    ? standing.find((memory) => isOwnWord(memory.origin) && restates(statementIn(memory), statement))
     : undefined;
   const replaced = proposed.replaces ? memoryNamed(standing, proposed.replaces) : agentClaim;
   await refuseKnown(gate, {
@@ -142,8 +160,9 @@ async function refuseKnown({ lookups }: GateContext, candidate: Candidate): Prom
   const { isSpelledOut, text, date, citations, replaced, hearsay: agentClaim, standing, superseded } = candidate;
   const citesSame = ({ origin = "" }: Memory) =>
     citations.some((citation) => origin.includes(cite(citation, "source")));
+  const statement = statementOf(text);
   const repeats = (memory: Memory) =>
-    addsNothingTo(text, unescaped(memory.text)) ||
+    restates(statement, statementIn(memory)) ||
     (!isSpelledOut &&
       memory !== replaced &&
       memory.origin?.includes("#^t-") &&

@@ -35,16 +35,26 @@ export function saysTheSame(a: string, b: string, min: number): boolean {
 
 const MIN_SHARE = 0.7;
 
+/** A text that is ready to be compared with many others. */
+export interface Statement {
+  text: string;
+  folded: string;
+  words: string[];
+}
+
+export const statementOf = (text: string): Statement => ({ text, folded: comparable(text), words: inOrder(text) });
+
 /**
  * Whether all the text's key words appear in `other`, in the same order, and make up most of it. One swapped or changed
  * word makes a new statement.
  */
-export function addsNothingTo(text: string, other: string): boolean {
-  if (comparable(text) === comparable(other)) return true;
-  const [words, others] = [inOrder(text), inOrder(other)];
-  const found = others.reduce((count, word) => count + Number(word === words[count]), 0);
-  return found === words.length && found >= MIN_SHARE * others.length && agree(text, other);
+export function restates({ text, folded, words }: Statement, other: Statement): boolean {
+  if (folded === other.folded) return true;
+  const found = other.words.reduce((count, word) => count + Number(word === words[count]), 0);
+  return found === words.length && found >= MIN_SHARE * other.words.length && agree(text, other.text);
 }
+
+export const addsNothingTo = (text: string, other: string) => restates(statementOf(text), statementOf(other));
 
 /** "Coffee over tea" overturns "tea over coffee", and "Thursdays, not Tuesdays" overturns "Tuesdays". */
 export function overturns(newer: string, older: string): boolean {

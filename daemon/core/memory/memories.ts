@@ -1,6 +1,7 @@
 import type { Overlay } from "../changes/overlay.js";
 import { isConflictCopy } from "../vault/conflict-copy.js";
 import { NotewellError } from "../errors.js";
+import { keepingLastReading } from "../notes/last-reading.js";
 import { ALWAYS_LOADED, type Layout } from "../vault/layout.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
 import { writeEntry } from "./entry.js";
@@ -27,6 +28,10 @@ export function holdsMemories(layout: Layout, path: VaultPath): boolean {
 }
 
 const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum + [...text].length, 0);
+
+const memoriesIn = keepingLastReading((text, path): Memory[] =>
+  entriesOf(text).map((entry) => Object.freeze({ ...entry, path })),
+);
 
 /** The notes under `Memory/`, as one change sees them. */
 export class Memories {
@@ -118,11 +123,11 @@ export class Memories {
    * from the top down, and `newest` goes last.
    */
   async enforceLimits(newest?: string): Promise<Memory[]> {
-    const all = await this.all();
+    const notes = await this.overlay.notesIn(this.layout.memory);
     let moved: Memory[] = [];
     for (const [name, { limit, overflow }] of Object.entries(ALWAYS_LOADED)) {
       const path = this.pathOf(name);
-      const entries = all.filter((memory) => memory.path === path);
+      const entries = notes.includes(path) ? await this.heldIn(path) : [];
       let size = sizeOf(entries);
       const turn = (entry: Memory) =>
         sizeOf([entry]) > limit ? -1 : Number(newest !== undefined && entry.id === newest);
@@ -138,7 +143,7 @@ export class Memories {
   }
 
   async heldIn(path: VaultPath): Promise<Memory[]> {
-    return entriesOf((await this.overlay.textIfAny(path)) ?? "").map((entry) => ({ ...entry, path }));
+    return [...memoriesIn((await this.overlay.textIfAny(path)) ?? "", path)];
   }
 
   private async move(entries: Memory[], from: VaultPath, to: VaultPath): Promise<Memory[]> {

@@ -1,8 +1,9 @@
 import type { Overlay } from "../changes/overlay.js";
 import { NotewellError } from "../errors.js";
+import { keepingLastReading } from "../notes/last-reading.js";
 import { excerpt } from "../text/script.js";
 import type { Layout } from "../vault/layout.js";
-import { folderOf, isWithin, type VaultPath } from "../vault/paths.js";
+import { folderOf, foldersAbove, isWithin, type VaultPath } from "../vault/paths.js";
 import { skillFileMessages } from "./messages.js";
 import { withField } from "./metadata.js";
 import { FIELDS, readSkillFile, type SkillFile } from "./skill.js";
@@ -16,6 +17,8 @@ export interface Skill extends SkillFile {
   text: string;
   state: SkillState;
 }
+
+const skillFileIn = keepingLastReading(readSkillFile);
 
 /** The paths of the skill's SKILL.md when it is active and when it is archived. */
 function placesOf({ skills, archivedSkills }: Layout, { path }: Skill): [inUse: VaultPath, archived: VaultPath] {
@@ -80,12 +83,15 @@ export class SkillStore {
     const { skills, archivedSkills } = this.layout;
     const notes = [...(await this.overlay.notesIn(skills)), ...(await this.overlay.notesIn(archivedSkills))];
     const named = notes.filter((path) => this.layout.skillOf(path));
-    return named.filter((path) => this.layout.skillHolding(path, named) === path);
+    // Each path is compared only with those above it, since comparing all with all is slow for many skills.
+    const byFolder = new Map(named.toReversed().map((path) => [folderOf(path), path]));
+    const above = (path: VaultPath) => foldersAbove(path).flatMap((folder) => byFolder.get(folder) ?? []);
+    return named.filter((path) => this.layout.skillHolding(path, above(path)) === path);
   }
 
   private async read(path: VaultPath): Promise<Skill> {
     const text = await this.overlay.readable(path);
-    const file = readSkillFile(text ?? "");
+    const file = skillFileIn(text ?? "", path);
     const isStale = file.metadata.get(FIELDS.state) === "stale";
     const state = isWithin(path, this.layout.archive) ? "archived" : isStale ? "stale" : "active";
     return { ...file, name: this.layout.skillOf(path)!, path, text: text ?? "", state };

@@ -44,14 +44,14 @@ export async function startingMemory(
   folder: string | undefined,
 ): Promise<string[]> {
   const current = settings.read();
-  const memories = new Memories(new Overlay(files), new Layout(current.folder));
+  const [overlay, layout] = [new Overlay(files), new Layout(current.folder)];
+  const memories = new Memories(overlay, layout);
   const policy = settings.policy(current);
-  const all = (await memories.all()).filter(
-    (memory) => policy.showsMemory(memory) && !overridesInstructions(memory.text),
-  );
+  const notes = await overlay.notesIn(layout.memory);
   const heldIn = async (name: string) => {
     const path = await memories.noteNamed(name);
-    return all.filter((memory) => memory.path === path);
+    const held = notes.includes(path) && !isConflictCopy(path) ? await memories.heldIn(path) : [];
+    return held.filter((memory) => policy.showsMemory(memory) && !overridesInstructions(memory.text));
   };
   const parts: [title: string, lines: string[]][] = [
     ["What the user has had remembered", memoryLines(await heldIn("MEMORY"))],
