@@ -55,7 +55,7 @@ export function learningFeature(deps: LearningDeps) {
 
   const records = new LearningRecords(deps.state, () => platform.handledByOtherDevices());
   const lock = new LearningLock(deps.locks, deps.stopping);
-  const archive = new ArchiveIndex(files, platform.turnLedger);
+  const archive = new ArchiveIndex(files, platform.turnLedger, deps.state);
   const privacy = new RemotePrivacy(deps, records);
   const lessonHistory = new LessonHistory(platform, records);
   const settled = new SettledFiles(deps);

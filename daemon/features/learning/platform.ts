@@ -28,8 +28,14 @@ export interface LearningPlatform {
 
 /** An untracked list of lines that only grows. It is too long to rewrite as a state record. */
 export interface TurnLedger {
-  read(): string[];
+  /** The lines after a position, or all of them if that position is not in this list. */
+  read(after?: LedgerPosition): { lines: string[]; isWhole: boolean; end: LedgerPosition | undefined };
   append(lines: string[]): void;
+}
+
+export interface LedgerPosition {
+  identity: string;
+  offset: number;
 }
 
 /** Transcripts may lie anywhere on the device, so a `file` here is an absolute path and not a `VaultPath`. */
@@ -42,7 +48,7 @@ export interface TranscriptFiles {
   pathInVault(file: string): VaultPath | undefined;
   stat(file: string): TranscriptStats | undefined;
   /** The visible files below a folder, by their paths from that folder. */
-  list(folder: string): Promise<Map<string, { file: string; modifiedMs: number }>>;
+  list(folder: string): Promise<Map<string, ListedFile>>;
   /** Moves a file to `.notewell/originals/`, and puts `prefix` before its name. */
   moveToOriginals(file: string, prefix: string): void;
   watchedFolders(): string[];
@@ -63,6 +69,13 @@ export interface TranscriptStats {
   size: number;
   modifiedMs: number;
   stamp: string;
+}
+
+export interface ListedFile {
+  file: string;
+  modifiedMs: number;
+  /** The stamp that `stat` would give, unless the file is a database with a write-ahead log. */
+  stamp: string | undefined;
 }
 
 /** A transcript that an agent's hook has reported. */

@@ -1,6 +1,7 @@
 import { detailOf } from "../../core/errors.js";
 import { DAY_MS } from "../../core/notes/dates.js";
 import { RunReport } from "../../kernel/run-report.js";
+import { pollMs } from "./archive/transcript-sources.js";
 import type { LearningDeps, OpenVault } from "./deps.js";
 import type { Curate } from "./lessons/curator.js";
 import type { LearningLoop } from "./loop.js";
@@ -8,8 +9,6 @@ import { learningMessages } from "./messages.js";
 import type { LearningRecords } from "./records.js";
 import { tallyOf } from "./tally.js";
 
-/** Watched folders are polled, because they can hold thousands of files that change all day. */
-const POLL_MS = 30_000;
 const AFTER_CHANGE_MS = 1000;
 const CURATE = { everyMs: DAY_MS, idleMs: 10 * 60_000 };
 const WARNING_SUBJECTS = { rules: "learning", model: "learning with the model" };
@@ -61,7 +60,7 @@ export class LearningSchedule {
       this.rulesRun = this.rulesRun.then(async () => {
         this.dueAt = Infinity;
         await this.warnOnFailure(WARNING_SUBJECTS.rules, () => this.runRules());
-        this.runIn(Math.min(POLL_MS, this.deps.indexedSettings().quietAfterSeconds * 1000));
+        this.runIn(pollMs(this.deps.indexedSettings()));
       });
     }, ms);
   }

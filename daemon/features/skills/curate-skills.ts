@@ -6,7 +6,7 @@ import type { Settings } from "../../core/vault/settings.js";
 import { isCurated } from "../../core/gate/curation.js";
 import { instructionWords, NEAR_DUPLICATE } from "../../core/gate/skills.js";
 import type { Proposal } from "../../core/gate/proposal.js";
-import { similarity } from "../../core/gate/wording.js";
+import { alikePairs } from "../../core/gate/alike-pairs.js";
 
 /** One version of a skill, with its uses. */
 export interface Version {
@@ -17,7 +17,8 @@ export interface Version {
 
 export interface SkillRecord {
   skill: Skill;
-  /** Oldest first. */
+  uses: Use[];
+  /** Oldest first. They may be left out unless `needsVersions`. */
   versions: Version[];
   /** Its last use, or the last time that anyone but the curator changed it. */
   lastActive: number;
@@ -37,10 +38,14 @@ const curatorFields = ({ name, version }: Skill, reason: string) => ({
 export function curateSkills(all: SkillRecord[], now: Date, settings: Settings): Proposal[] {
   const records = all.filter(({ skill }) => isCurated(skill));
   const ageing = records.flatMap((record) => ageOf(record, now, settings) ?? []);
-  const staying = records.filter(
-    ({ skill }) => !ageing.some((each) => each.name === skill.name && each.state === "archived"),
-  );
+  const archived = new Set(ageing.flatMap(({ name, state }) => (state === "archived" ? name : [])));
+  const staying = records.filter(({ skill }) => !archived.has(skill.name));
   return [...ageing, ...staying.flatMap((record) => rollbackOf(record) ?? []), ...mergesAmong(staying)];
+}
+
+/** Versions are slow to read, and can only bring a rollback or show that a skill which seems unused was just edited. */
+export function needsVersions(record: SkillRecord, now: Date, settings: Settings): boolean {
+  return tally(record.uses).failed >= MIN_FAILURES || ageOf(record, now, settings) !== undefined;
 }
 
 function ageOf({ skill, lastActive }: SkillRecord, now: Date, { staleAfterDays, archiveAfterDays }: Settings) {
@@ -81,25 +86,18 @@ function rollbackOf({ skill, versions }: SkillRecord): Proposal | undefined {
 
 /** Of two near-duplicates, the one with more uses is kept. Each skill is in one proposal at most. */
 function mergesAmong(records: SkillRecord[]): Proposal[] {
-  const unpaired = records
-    .map(({ skill, versions }) => ({
-      skill,
-      uses: versions.flatMap(({ uses }) => uses).length,
-      words: instructionWords(skill.body),
-    }))
-    .sort((a, b) => b.uses - a.uses);
+  const skills = records.toSorted((a, b) => b.uses.length - a.uses.length).map(({ skill }) => skill);
+  const words = skills.map(({ body }) => instructionWords(body));
+  const paired = new Set<number>();
   const merges: Proposal[] = [];
-  for (let keeper = unpaired.shift(); keeper; keeper = unpaired.shift()) {
-    const { skill, words } = keeper;
-    const at = unpaired.findIndex((other) => similarity(words, other.words) >= NEAR_DUPLICATE - 0.1);
-    const [duplicate] = at === -1 ? [] : unpaired.splice(at, 1);
-    if (!duplicate) continue;
-    const reason = `They share ${Math.round(100 * similarity(words, duplicate.words))}% of their key words.`;
+  for (const { first, second, likeness } of alikePairs(words, NEAR_DUPLICATE - 0.1)) {
+    if (paired.has(first) || paired.has(second)) continue;
+    paired.add(first).add(second);
     merges.push({
       kind: "merge",
-      other: duplicate.skill.name,
-      otherBase: duplicate.skill.version,
-      ...curatorFields(skill, reason),
+      other: skills[second]!.name,
+      otherBase: skills[second]!.version,
+      ...curatorFields(skills[first]!, `They share ${Math.round(100 * likeness)}% of their key words.`),
     });
   }
   return merges;

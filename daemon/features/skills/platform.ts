@@ -20,15 +20,13 @@ export interface AddedOrDeletedFile {
 
 /** The parts of this feature that need a real computer. `node/index.ts` implements them for the daemon. */
 export interface SkillsPlatform {
-  /** The commits that touched any of the folders, oldest first. */
+  /** The commits that touched any of the folders, oldest first. Only new commits are read for the same folders. */
   commitsTouching(folders: VaultPath[]): Promise<Commit[]>;
-  /** What each commit after `since` and up to `head` added to the folders or deleted from them, oldest first. */
+  /** What each commit up to `head` added to the folders or deleted from them, oldest first. */
   additionsAndDeletions(
     folders: VaultPath[],
     head: string,
-    since?: string,
   ): Promise<{ commit: string; seconds: number; files: AddedOrDeletedFile[] }[]>;
-  isAncestor(commit: string, head: string): Promise<boolean>;
   hasFile(commit: string, path: VaultPath): Promise<boolean>;
   /** The visible files that a commit holds in a folder. */
   committedFiles(commit: string, folder: VaultPath): Promise<SkillFiles>;

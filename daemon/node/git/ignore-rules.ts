@@ -2,7 +2,7 @@ import { linesOf } from "../../core/text/lines.js";
 import { type Layout, STATE_FOLDER } from "../../core/vault/layout.js";
 import { isRuleFile, isWithin } from "../../core/vault/paths.js";
 import { nulSeparated } from "./git.js";
-import { changesIn } from "./history.js";
+import { allChanges } from "./history.js";
 import type { Repository } from "./repository.js";
 import { entriesIn } from "./sync/trees.js";
 import { TRAILERS } from "./trailers.js";
@@ -92,10 +92,11 @@ export async function frozenAmong(
  * commit by the user that added the file while the rule was there.
  */
 async function addedInSpiteOf(repository: Repository, rules: Map<string, IgnoreRule>): Promise<Set<string>> {
-  const byHand = ["--diff-filter=A", "--basic-regexp", "--invert-grep", `--grep=^${TRAILERS.id}: `, "HEAD"];
+  const byHand = ["--diff-filter=A", "--basic-regexp", "--invert-grep", `--grep=^${TRAILERS.id}: `];
   const tops = new Set([...rules.keys()].map((path) => path.split("/")[0]!));
   const added = new Set<string>();
-  for (const { hash, paths } of await changesIn(repository, byHand, tops.size > 100 ? [] : [...tops])) {
+  const query = { name: "added-by-hand", paths: tops.size > 100 ? [] : [...tops].sort() };
+  for (const { hash, paths } of await allChanges(repository, byHand, query)) {
     const texts = new Map<string, string[]>();
     for (const path of paths.filter((each) => rules.has(each))) {
       const { source, pattern } = rules.get(path)!;

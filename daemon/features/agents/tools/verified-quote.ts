@@ -2,6 +2,7 @@ import { readArchived } from "../../../core/conversations/read-archived.js";
 import { ownWords } from "../../../core/gate/evidence.js";
 import type { Evidence } from "../../../core/gate/proposal.js";
 import { appearsIn, overlap } from "../../../core/gate/wording.js";
+import type { VaultPath } from "../../../core/vault/paths.js";
 import type { Files } from "../../../kernel/ports/files.js";
 import { within } from "../../../kernel/within.js";
 import type { LearningService } from "../../learning/index.js";
@@ -39,12 +40,14 @@ export async function findVerifiedQuote(
     learning.archiveLive(report).catch(() => undefined),
   );
   if (await learning.privacyHold()) return undefined;
-  const newest = [...(await files.scan(view.layout.conversations))]
-    .filter(([path]) => path.endsWith(".md") && !view.policy.isPrivate(path))
-    .sort(([, a], [, b]) => b.modifiedMs - a.modifiedMs)
-    .slice(0, RECENT.notes);
+  const notes = [...(await files.scan(view.layout.conversations))].sort(([, a], [, b]) => b.modifiedMs - a.modifiedMs);
+  const newest: VaultPath[] = [];
+  for (const [path] of notes) {
+    if (path.endsWith(".md") && !view.policy.isPrivate(path)) newest.push(path);
+    if (newest.length === RECENT.notes) break;
+  }
   let best: (Evidence & { fit: number }) | undefined;
-  for (const [path] of newest) {
+  for (const path of newest) {
     const { turns, isOffRecord } = readArchived(path, (await view.overlay().readable(path)) ?? "");
     const said = isOffRecord ? [] : turns.filter(({ role }) => role === "user").slice(-RECENT.turns);
     for (const { id: block, text } of said.reverse()) {

@@ -6,13 +6,15 @@ import { DAY_MS, timeForName } from "../../../core/notes/dates.js";
 import type { FileAndReason } from "../../../core/schemas.js";
 import type { Layout } from "../../../core/vault/layout.js";
 import { fileNameOf, isWithin, toVaultPath, type VaultPath } from "../../../core/vault/paths.js";
+import type { Settings } from "../../../core/vault/settings.js";
 import type { RunReport } from "../../../kernel/run-report.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { LearningDeps } from "../deps.js";
 import { shownLength } from "../lessons/conversation-chunk.js";
 import type { LearningLock } from "../lock.js";
-import type { QueuedTranscript, TranscriptFiles } from "../platform.js";
+import type { ListedFile, QueuedTranscript, TranscriptFiles } from "../platform.js";
 import type { SettledFiles } from "../settled-files.js";
+import { tallyOf } from "../tally.js";
 import { archiveMessages } from "./messages.js";
 import { type ImporterDeps, type ImportResult, TranscriptImporter } from "./transcript-importer.js";
 
@@ -25,6 +27,8 @@ const DROP_SETTLE_SECONDS = 3;
 const MAX_UNREAD_MS = 30 * 60_000;
 const LIVE_MS = 10 * 60_000;
 const MAX_QUEUED_MS = DAY_MS;
+/** Watched folders are polled, because they can hold thousands of files that change all day. */
+export const pollMs = ({ quietAfterSeconds }: Settings) => Math.min(30, quietAfterSeconds) * 1000;
 
 interface SourceDeps extends ImporterDeps, Pick<LearningDeps, "runner"> {
   settled: SettledFiles;
@@ -41,6 +45,7 @@ interface DroppedFile {
 export class TranscriptSources {
   private readonly unreadable = new Map<string, { stamp: string; skipped: FileAndReason }>();
   private readonly unreadSince = new Map<string, number>();
+  private readonly lastListed = new Map<string, { at: number; unread: string[] }>();
   private readonly disk: TranscriptFiles;
 
   constructor(private readonly deps: SourceDeps) {
@@ -81,7 +86,8 @@ export class TranscriptSources {
       }
       let isAnyRead = false;
       let reason: DisplayText = archiveMessages.noConversation();
-      for (const each of stats?.isFolder ? await this.transcriptsBelow(file) : stats?.isFile ? [file] : []) {
+      const below = stats?.isFolder ? await this.transcriptsBelow(file) : stats?.isFile ? [{ file }] : [];
+      for (const { file: each } of below) {
         const inside = disk.pathInVault(each);
         if (inside !== undefined && layout.owns(inside) && !isWithin(inside, layout.inbox)) continue;
         const [stamp, result] = [disk.stat(each)?.stamp, await importer.read(each, "given")];
@@ -139,7 +145,7 @@ export class TranscriptSources {
       return records.sources.read().files[file]?.stamp === stats?.stamp ? undefined : stats;
     };
 
-    for (const file of await this.watchedFiles(queued, report)) {
+    for (const file of await this.watchedFiles(queued, which ? 0 : pollMs(view.settings), report)) {
       const stats = disk.pathInVault(file) === undefined && unreadStats(file);
       if (!stats) continue;
       const { stamp, modifiedMs } = stats;
@@ -162,7 +168,7 @@ export class TranscriptSources {
     }
   }
 
-  private async watchedFiles(queued: QueuedTranscript[], report: RunReport): Promise<Set<string>> {
+  private async watchedFiles(queued: QueuedTranscript[], maxAgeMs: number, report: RunReport): Promise<Set<string>> {
     const { disk } = this;
     const files = new Set(queued.flatMap(({ file }) => (disk.stat(file)?.isFile ? file : [])));
     for (const place of disk.watchedFolders()) {
@@ -171,18 +177,40 @@ export class TranscriptSources {
       if (!stats && !disk.isAgentFolder(place)) {
         report.skipped.push({ path: place, reason: archiveMessages.watchedFolderMissing() });
       }
-      for (const file of stats?.isFolder ? await this.transcriptsBelow(place) : stats ? [place] : []) files.add(file);
+      const found = stats?.isFolder ? await this.unreadBelow(place, maxAgeMs, report) : stats ? [place] : [];
+      for (const file of found) files.add(file);
     }
     return files;
   }
 
+  /**
+   * Leaves out the transcripts that have not changed since they were read. Every save in the vault starts a round of
+   * learning, so a round that nobody asked for lists a folder only if its poll is due.
+   */
+  private async unreadBelow(folder: string, maxAgeMs: number, report: RunReport): Promise<string[]> {
+    const last = this.lastListed.get(folder);
+    const left = last ? last.at + maxAgeMs - performance.now() : 0;
+    if (last && left > 0 && !report.isAsked) {
+      tallyOf(report).dueInMs = Math.min(tallyOf(report).dueInMs, left);
+      return last.unread;
+    }
+    const at = performance.now();
+    const listed = await this.transcriptsBelow(folder);
+    const read = this.deps.records.sources.read().files;
+    const unread = listed.flatMap(({ file, stamp }) =>
+      stamp !== undefined && read[file]?.stamp === stamp ? [] : file,
+    );
+    this.lastListed.set(folder, { at, unread });
+    return unread;
+  }
+
   /** Oldest first. */
-  private async transcriptsBelow(folder: string): Promise<string[]> {
+  private async transcriptsBelow(folder: string): Promise<ListedFile[]> {
     return [...(await this.disk.list(folder))]
       .filter(([path]) => !NOT_TRANSCRIPTS.test(path))
       .filter(([path]) => transcriptForm(fileNameOf(path)) === "data" || /\.(?:md|txt)$/i.test(path))
-      .sort(([, a], [, b]) => a.modifiedMs - b.modifiedMs)
-      .map(([, { file }]) => file);
+      .map(([, listed]) => listed)
+      .sort((a, b) => a.modifiedMs - b.modifiedMs);
   }
 
   private async requeue(path: VaultPath, view: VaultView, report: RunReport): Promise<void> {

@@ -3,13 +3,14 @@ import { isCatchAll, type Memory } from "../../../core/memory/memories.js";
 import { redactedExcerpt } from "../../../core/safety/secrets.js";
 import { shortHash } from "../../../core/text/hash.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
+import { alikePairs } from "../../../core/gate/alike-pairs.js";
 import { literalsIn } from "../../../core/gate/literals.js";
 import { askForJson } from "../../../kernel/model/ask-for-json.js";
 import type { Model } from "../../../kernel/ports/model.js";
 import { tagged } from "../../../kernel/model/material.js";
 import { FIND_CONTRADICTIONS } from "../prompts/notes.js";
 import type { Proposal } from "../../../core/gate/proposal.js";
-import { comparable, isNegated, keyWords, similarity, overturns, appearsIn } from "../../../core/gate/wording.js";
+import { comparable, isNegated, keyWords, overturns, appearsIn } from "../../../core/gate/wording.js";
 
 interface Pair {
   key: string;
@@ -26,27 +27,17 @@ const POLARITY = /\b(?:not|no|never|don['’]t|doesn['’]t|avoid)\b|不要|[不
 
 /** Memories on the same subject, the most alike first. Two projects may well differ, so their notes are not compared. */
 export function similarPairs(memories: Memory[]): Pair[] {
-  const claims = memories
-    .toSorted((a, b) => (a.date ?? "").localeCompare(b.date ?? ""))
-    .slice(-MAX_COMPARED)
-    .map((memory) => ({
-      memory,
-      scope: `${isCatchAll(memory.path) ? "" : memory.path}\n${memory.under}`,
-      words: keyWords(memory.text.replace(POLARITY, " ")),
-    }));
-  return claims
-    .flatMap((older, at) =>
-      claims.slice(at + 1).flatMap((newer) => {
-        const alike = older.scope === newer.scope ? similarity(older.words, newer.words) : 0;
-        if (alike < LIKENESS.worthAsking) return [];
-        return {
-          key: shortHash(older.memory.text, newer.memory.text),
-          older: older.memory,
-          newer: newer.memory,
-          likeness: alike,
-        };
-      }),
-    )
+  const claims = memories.toSorted((a, b) => (a.date ?? "").localeCompare(b.date ?? "")).slice(-MAX_COMPARED);
+  // Each word carries its scope, so that memories in different scopes share none.
+  const words = claims.map(({ path, under, text }) => {
+    const scope = `${isCatchAll(path) ? "" : path}\n${under}`;
+    return new Set([...keyWords(text.replace(POLARITY, " "))].map((word) => `${scope}\n${word}`));
+  });
+  return alikePairs(words, LIKENESS.worthAsking)
+    .map(({ first, second, likeness }) => {
+      const [older, newer] = [claims[first]!, claims[second]!];
+      return { key: shortHash(older.text, newer.text), older, newer, likeness };
+    })
     .sort((a, b) => b.likeness - a.likeness);
 }
 

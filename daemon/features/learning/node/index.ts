@@ -1,13 +1,15 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { DEVICES } from "../../../core/vault/layout.js";
 import type { NodeHost } from "../../../node/adapters.js";
 import { whyUnsafeToCommit } from "../../../node/disk/dropped.js";
 import { readIfThere, writeAtomically } from "../../../node/disk/files.js";
+import { lessonCommits } from "../../../node/git/history.js";
 import type { LearningPlatform } from "../platform.js";
 import { parseSharedKeys, sharedProgressPath } from "../shared-progress.js";
-import { cachedLessonCommits, cachedRemoteAddresses } from "./git-queries.js";
+import { cachedRemoteAddresses } from "./git-queries.js";
 import { transcriptFiles } from "./transcript-files.js";
+import { turnLedger } from "./turn-ledger.js";
 import { exclusions, isExcluded } from "./watched-folders.js";
 
 export { isExcluded, real, setWatched, unwatchFor, watchedFolders } from "./watched-folders.js";
@@ -20,7 +22,7 @@ export function learningPlatform(host: NodeHost, agentFolders: () => string[]): 
   return {
     openRepository: async () => void (await repository.open()),
     remoteAddresses: cachedRemoteAddresses(repository),
-    lessonCommits: cachedLessonCommits(repository),
+    lessonCommits: async () => lessonCommits(await repository.open()),
     isIgnored: async (path) => (await (await repository.open()).ignored([path])).length > 0,
     editIgnoreRules: (folder, edit) => {
       const file = vault.fileOf(`${folder}/.gitignore`);
@@ -39,13 +41,7 @@ export function learningPlatform(host: NodeHost, agentFolders: () => string[]): 
     whyUnsafeToCommit: (path) => whyUnsafeToCommit(path, vault.fileOf(path)),
     isExcluded: (folder) => isExcluded(device, folder),
     exclusions: () => exclusions(device),
-    turnLedger: {
-      read: () => textOf(ledgerFile())?.split("\n") ?? [],
-      append: (lines) => {
-        mkdirSync(dirname(ledgerFile()), { recursive: true });
-        appendFileSync(ledgerFile(), `\n${lines.join("\n")}`);
-      },
-    },
+    turnLedger: turnLedger(ledgerFile),
     transcripts: transcriptFiles(host, agentFolders),
   };
 }

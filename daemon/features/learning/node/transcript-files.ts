@@ -4,10 +4,10 @@ import type { NodeHost } from "../../../node/adapters.js";
 import { existingFile } from "../../../node/disk/existing-file.js";
 import { scan } from "../../../node/disk/scan.js";
 import { collectGarbageSooner } from "../../../node/heap.js";
-import type { TranscriptFiles } from "../platform.js";
+import type { ListedFile, TranscriptFiles } from "../platform.js";
 import { dequeueTranscript, queuedTranscripts } from "./transcript-queue.js";
 import { Rollouts } from "./transcripts/codex-rollouts.js";
-import { stampOf } from "./transcripts/sqlite.js";
+import { stampFrom, stampOf } from "./transcripts/sqlite.js";
 import { Transcript } from "./transcripts/transcript.js";
 import { real, watchedFolders } from "./watched-folders.js";
 
@@ -24,7 +24,7 @@ export function transcriptFiles({ vault, device }: NodeHost, agentFolders: () =>
       const modifiedMs = Math.max(stats.mtimeMs, statSync(`${file}-wal`, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       return { isFile: stats.isFile(), isFolder: stats.isDirectory(), size: stats.size, modifiedMs, stamp };
     },
-    list: async (folder) => (await scan({ root: folder, fileOf: (path) => join(folder, path) })).files,
+    list: listFiles,
     moveToOriginals: (file, prefix) => {
       const start = join(vault.untracked("originals"), prefix);
       let target = `${start} ${basename(file)}`;
@@ -48,4 +48,14 @@ export function transcriptFiles({ vault, device }: NodeHost, agentFolders: () =>
     },
     reduceMemoryUse: collectGarbageSooner,
   };
+}
+
+async function listFiles(folder: string): Promise<Map<string, ListedFile>> {
+  const { files, problems } = await scan({ root: folder, fileOf: (path) => join(folder, path) });
+  const listed = new Map<string, ListedFile>();
+  for (const [path, { file, size, modifiedMs }] of files) {
+    const hasLog = files.has(`${path}-wal`) || problems.has(`${path}-wal`);
+    listed.set(path, { file, modifiedMs, stamp: hasLog ? undefined : stampFrom({ size, mtimeMs: modifiedMs }) });
+  }
+  return listed;
 }

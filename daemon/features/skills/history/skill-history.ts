@@ -4,13 +4,13 @@ import { contentIdOf, readSkillFile } from "../../../core/skills/skill.js";
 import { tally, type Use } from "../../../core/skills/uses.js";
 import { decode } from "../../../core/text/encodings.js";
 import type { Layout } from "../../../core/vault/layout.js";
-import { fileNameOf, folderOf, isWithin, type VaultPath } from "../../../core/vault/paths.js";
+import { fileNameOf } from "../../../core/vault/paths.js";
 import type { Commit } from "../../../kernel/ports/history.js";
 import type { RawOutput } from "../../api.js";
 import type { Version } from "../curate-skills.js";
 import type { SkillFiles } from "../platform.js";
+import { type SkillCommit, skillCommits } from "./skill-commits.js";
 import { changesBetween, currentFiles, folderAt, type HistoryDeps } from "./skill-files.js";
-import { foldersOf, skillMoves } from "./skill-moves.js";
 
 export interface PastVersion
   extends Version, Pick<Commit, "date" | "actor" | "summary" | "reason" | "evidence" | "quote"> {
@@ -20,14 +20,23 @@ export interface PastVersion
   files: SkillFiles;
 }
 
-/** Each state of a skill's folder, oldest first, and every commit that touched it. Moving or pinning it makes no new version. */
+/** Each state of a skill's folder, oldest first. Moving or pinning it makes no new version. */
 export async function skillHistory(
   deps: HistoryDeps,
   layout: Layout,
   skill: Skill,
   uses: Use[],
-): Promise<{ versions: PastVersion[]; commits: Commit[] }> {
-  const touches = await commitsOf(deps, layout, skill);
+): Promise<PastVersion[]> {
+  return versionsIn(deps, (await skillCommits(deps, layout, [skill]))(skill), skill, uses);
+}
+
+/** The versions that a skill's commits made. It reads the skill's files from each of them. */
+export async function versionsIn(
+  deps: HistoryDeps,
+  touches: SkillCommit[],
+  skill: Skill,
+  uses: Use[],
+): Promise<PastVersion[]> {
   const versions: PastVersion[] = [];
   const isNew = async (content: string, files: SkillFiles) => {
     const last = versions.at(-1);
@@ -65,27 +74,7 @@ export async function skillHistory(
     versions.push({ ...edit, hash: skill.version, content: skill.text, files, uses: [], isPatch: false });
   }
   addUses(versions, uses);
-  return { versions, commits: touches.map(({ commit }) => commit) };
-}
-
-/** The commits that touched the skill, oldest first, each with the folder that the skill was in afterwards. */
-async function commitsOf(
-  deps: HistoryDeps,
-  layout: Layout,
-  skill: Skill,
-): Promise<{ commit: Commit; folder: VaultPath }[]> {
-  const moves = await skillMoves(deps, layout, [skill]);
-  const cameFrom = (to: VaultPath, commit?: string) =>
-    moves.find((move) => move.to === to && move.commit === commit)?.from ?? to;
-  let folder = cameFrom(folderOf(skill.path));
-  const touches = [];
-  for (const commit of (await deps.platform.commitsTouching(foldersOf(moves, skill))).reverse()) {
-    // Another skill moved out of this folder here, so the earlier commits are that skill's.
-    if (moves.some((move) => move.from === folder && move.commit === commit.hash)) break;
-    if (commit.paths.some((path) => isWithin(path, folder))) touches.push({ commit, folder });
-    folder = cameFrom(folder, commit.hash);
-  }
-  return touches.reverse();
+  return versions;
 }
 
 function addUses(versions: PastVersion[], uses: Use[]): void {

@@ -24,8 +24,8 @@ interface Candidate {
 
 const MIN_SIMILARITY = 0.6;
 
-/** History normally only grows, so a daemon reads each commit once. */
-const cache = new WeakMap<SkillsPlatform, { folder: string; head: string; moves: SkillMove[] }>();
+/** Telling a move takes reading files from git, so a daemon does it once for each commit. */
+const cache = new WeakMap<SkillsPlatform, { folder: string; byCommit: Map<string, SkillMove[]> }>();
 
 /** Lists the moves, oldest first. `skills` are those that exist now, whose last move may not be committed yet. */
 export async function skillMoves(
@@ -46,24 +46,20 @@ export async function skillMoves(
   return [...committed, ...(await pairUp(deleted, added)).map((move) => ({ ...move, time: Date.now() }))];
 }
 
-const skillFolders = ({ skills, archivedSkills }: Layout) => [skills, archivedSkills];
+export const skillFolders = ({ skills, archivedSkills }: Layout) => [skills, archivedSkills];
 
 async function committedMoves(platform: SkillsPlatform, layout: Layout, head: string): Promise<SkillMove[]> {
-  const last = cache.get(platform)?.folder === layout.folder ? cache.get(platform) : undefined;
-  if (last?.head === head) return last.moves;
-  const base = last && (await platform.isAncestor(last.head, head)) ? last : undefined;
-  const moves = [...(base?.moves ?? [])];
-  for (const { commit, seconds, files } of await platform.additionsAndDeletions(
-    skillFolders(layout),
-    head,
-    base?.head,
-  )) {
-    for (const move of await pairUp(candidatesIn(files, layout, "deleted"), candidatesIn(files, layout, "added"))) {
-      moves.push({ ...move, commit, time: (seconds + 1) * 1000 });
-    }
+  const known = cache.get(platform)?.folder === layout.folder ? cache.get(platform)?.byCommit : undefined;
+  const byCommit = new Map<string, SkillMove[]>();
+  for (const { commit, seconds, files } of await platform.additionsAndDeletions(skillFolders(layout), head)) {
+    const found = async () => {
+      const pairs = await pairUp(candidatesIn(files, layout, "deleted"), candidatesIn(files, layout, "added"));
+      return pairs.map((move) => ({ ...move, commit, time: (seconds + 1) * 1000 }));
+    };
+    byCommit.set(commit, known?.get(commit) ?? (await found()));
   }
-  cache.set(platform, { folder: layout.folder, head, moves });
-  return moves;
+  cache.set(platform, { folder: layout.folder, byCommit });
+  return [...byCommit.values()].flat();
 }
 
 function candidatesIn(files: AddedOrDeletedFile[], layout: Layout, status: AddedOrDeletedFile["status"]): Candidate[] {

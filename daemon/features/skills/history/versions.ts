@@ -17,7 +17,7 @@ import { describeVersion, skillHistory } from "./skill-history.js";
 async function versionsOf(deps: HistoryDeps, view: VaultView, name: string) {
   const skill = await view.skills().named(name);
   const uses = (await skillUses(deps, view)).get(skill.name) ?? [];
-  const { versions } = await skillHistory(deps, view.layout, skill, uses);
+  const versions = await skillHistory(deps, view.layout, skill, uses);
   const numbered = (wanted: number) => {
     const version = versions[wanted - 1];
     if (version) return version;

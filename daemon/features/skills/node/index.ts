@@ -6,8 +6,9 @@ import type { VaultPath } from "../../../core/vault/paths.js";
 import type { NodeHost } from "../../../node/adapters.js";
 import { readIfThere, statOf, withSlashes } from "../../../node/disk/files.js";
 import { readStored, spellingsOf, storedFilesIn } from "../../../node/git/blobs.js";
-import { changesTo } from "../../../node/git/history.js";
+import { allChanges } from "../../../node/git/history.js";
 import type { Repository } from "../../../node/git/repository.js";
+import { savedLog } from "../../../node/git/saved-log.js";
 import type { AddedOrDeletedFile, SkillFiles, SkillFileVersion, SkillsPlatform } from "../platform.js";
 
 const RAW = ["-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative"];
@@ -15,24 +16,18 @@ const RAW_CHANGE = /:\d+ \d+ (\w+) (\w+) ([AD])\0([^\0]*)\0/g;
 
 export function skillsPlatform({ vault, repository: lazy }: NodeHost): SkillsPlatform {
   return {
-    commitsTouching: async (folders) => changesTo(await lazy.open(), folders.flatMap(spellingsOf)),
+    commitsTouching: async (folders) =>
+      allChanges(await lazy.open(), [], { name: "skill-commits", paths: folders.flatMap(spellingsOf) }),
 
-    async additionsAndDeletions(folders, head, since) {
+    async additionsAndDeletions(folders, head) {
       const repository = await lazy.open();
-      const options = ["--reverse", "--no-show-signature", "--no-color", "--format=%x00/%H %at", "--diff-filter=AD"];
-      const range = since ? `${since}..${head}` : head;
-      const log = await repository.git.text(["log", ...options, ...RAW, range, ...scopeOf(repository, folders)]);
-      // Each commit's field starts with a slash, which tells it from a path.
-      const [, ...entries] = log.split("\0/");
-      return entries.map((entry) => {
-        const [, commit, seconds] = /^(\w+) (\d+)/.exec(entry)!;
-        return { commit: commit!, seconds: Number(seconds), files: parseRawDiff(repository, entry) };
-      });
-    },
-
-    async isAncestor(commit, head) {
-      const { git } = await lazy.open();
-      return (await git.attempt(["merge-base", "--is-ancestor", commit, head])).exitCode === 0;
+      const read = (range: string) => rawAdditionsAndDeletions(repository, folders, range);
+      const entries = await savedLog(repository, head, { name: "skill-files", paths: folders, read });
+      return entries.map(({ hash, seconds, diff }) => ({
+        commit: hash,
+        seconds,
+        files: parseRawDiff(repository, diff),
+      }));
     },
 
     async hasFile(commit, path) {
@@ -79,6 +74,17 @@ export function skillsPlatform({ vault, repository: lazy }: NodeHost): SkillsPla
 
 const scopeOf = ({ prefix }: Repository, folders: VaultPath[]) => ["--", ...folders.map((folder) => prefix + folder)];
 const vaultPathOf = ({ prefix }: Repository, gitPath: string) => gitPath.slice(prefix.length).normalize("NFC");
+
+async function rawAdditionsAndDeletions(repository: Repository, folders: VaultPath[], range: string) {
+  const options = ["--reverse", "--no-show-signature", "--no-color", "--format=%x00/%H %at", "--diff-filter=AD"];
+  const log = await repository.git.text(["log", ...options, ...RAW, range, ...scopeOf(repository, folders)]);
+  // Each commit's field starts with a slash, which tells it from a path.
+  const [, ...entries] = log.split("\0/");
+  return entries.map((entry) => {
+    const [start, hash, seconds] = /^(\w+) (\d+)/.exec(entry)!;
+    return { hash: hash!, seconds: Number(seconds), diff: entry.slice(start.length) };
+  });
+}
 
 function parseRawDiff(repository: Repository, listing: string): AddedOrDeletedFile[] {
   return [...listing.matchAll(RAW_CHANGE)].map(([, oldId, newId, letter, gitPath]) => ({

@@ -41,7 +41,6 @@ export class GitSyncer implements Syncer {
   private readonly queue: LockedQueue;
   /** The last problem, if it could not be saved, as on a full disk. */
   private unsavedProblem: SyncProblem | undefined;
-  private knownSetUps: { head: string; setUps: Awaited<ReturnType<Syncer["setUps"]>> } | undefined;
 
   constructor(private readonly deps: GitSyncerDeps) {
     this.queue = new LockedQueue(deps.locks, "sync", { ms: LOCK_WAIT_MS, message: syncMessages.busy() });
@@ -143,12 +142,7 @@ export class GitSyncer implements Syncer {
 
   async setUps() {
     const { upstream, head } = await this.remote.read();
-    if (!upstream || !head) return [];
-    const known = this.knownSetUps;
-    if (known?.head === head) return known.setUps;
-    const setUps = [...(known?.setUps ?? []), ...(await setUpCommits(this.deps.repository, head, known?.head))];
-    this.knownSetUps = { head, setUps };
-    return setUps;
+    return upstream && head ? setUpCommits(this.deps.repository) : [];
   }
 
   private transport(signal: AbortSignal): Transport {

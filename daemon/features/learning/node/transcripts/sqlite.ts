@@ -1,4 +1,4 @@
-import { constants, existsSync, rmSync, statSync } from "node:fs";
+import { constants, existsSync, rmSync, type Stats, statSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, NotewellError } from "../../../../core/errors.js";
@@ -15,8 +15,14 @@ const MAX_COPY_ATTEMPTS = 5;
 
 /** The result changes after any write to the file or, for a database, to its write-ahead log. */
 export function stampOf(file: string): string {
-  const stats = [file, `${file}-wal`].map((each) => statSync(each, { throwIfNoEntry: false }));
-  return stats.map((each) => (each ? `${each.size} ${each.mtimeMs}` : "")).join();
+  const [main, log] = [file, `${file}-wal`].map((each) => statSync(each, { throwIfNoEntry: false }));
+  return stampFrom(main, log);
+}
+
+type Written = Pick<Stats, "size" | "mtimeMs">;
+
+export function stampFrom(main: Written | undefined, log?: Written): string {
+  return [main, log].map((each) => (each ? `${each.size} ${each.mtimeMs}` : "")).join();
 }
 
 /**

@@ -1,0 +1,37 @@
+import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
+import { dirname } from "node:path";
+import { identityOf, isMissing } from "../../../node/disk/files.js";
+import type { LedgerPosition, TurnLedger } from "../platform.js";
+
+export function turnLedger(file: () => string): TurnLedger {
+  return {
+    read: (after) => {
+      try {
+        return linesAfter(file(), after);
+      } catch (error) {
+        if (isMissing(error)) return { lines: [], isWhole: true, end: undefined };
+        throw error;
+      }
+    },
+    append: (lines) => {
+      mkdirSync(dirname(file()), { recursive: true });
+      appendFileSync(file(), `\n${lines.join("\n")}`);
+    },
+  };
+}
+
+function linesAfter(file: string, after: LedgerPosition | undefined): ReturnType<TurnLedger["read"]> {
+  const descriptor = openSync(file, "r");
+  try {
+    const stats = fstatSync(descriptor);
+    const identity = identityOf(stats);
+    const start = after?.identity === identity && after.offset <= stats.size ? after.offset : 0;
+    const bytes = Buffer.alloc(stats.size - start);
+    const read = bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+    // The last line is read again next time, because another process may not have finished writing it.
+    const offset = start + Math.max(0, read.lastIndexOf("\n"));
+    return { lines: read.toString().split("\n"), isWhole: start === 0, end: { identity, offset } };
+  } finally {
+    closeSync(descriptor);
+  }
+}
