@@ -44,7 +44,9 @@ export async function savedLog<Entry extends { hash: string }>(
 
   const entries = (known && (await updated(repository, known, head, query))) ?? (await query.read(head));
   let savedAt = held?.savedAt ?? -Infinity;
-  if (known?.head !== head && performance.now() - savedAt >= SAVE_EVERY_MS) {
+  // The user may have rewritten history to be rid of some words, so the file must not keep them.
+  const isRewritten = known?.entries.some(({ hash }, at) => entries[at]?.hash !== hash);
+  if (isRewritten || (known?.head !== head && performance.now() - savedAt >= SAVE_EVERY_MS)) {
     save(file, key, { head, entries });
     savedAt = performance.now();
   }

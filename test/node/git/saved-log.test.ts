@@ -85,6 +85,18 @@ test("history that changes below the same commit is noticed", async () => {
   expect((await ask()).hashes).toEqual(all.slice(1));
 });
 
+test("a running process drops a rewritten commit from the file at once", async () => {
+  const { commit, ask, git, open } = history();
+  const [kept, purged] = [commit(), commit()];
+  const daemon = await open();
+  await ask(daemon);
+  git("reset", "--hard", kept);
+
+  await ask(daemon);
+
+  expect(readFileSync(join(daemon.stateFolder, "logs", "all"), "utf8")).not.toContain(purged);
+});
+
 test("a damaged file is not believed", async () => {
   const { commit, ask, open } = history();
   const all = [commit(), commit()];
