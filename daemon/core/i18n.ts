@@ -58,6 +58,7 @@ export function defineMessages<const Entries extends Record<string, Templates>>(
 function fill(template: string, params: Message["params"], language: Language): string {
   return template.replace(/\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}/g, (_, name: string, one?: string, many?: string) => {
     const value = params[name] ?? "";
+    if (typeof value === "string") return value;
     if (typeof value !== "number") {
       return [value]
         .flat()

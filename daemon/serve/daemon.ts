@@ -17,7 +17,6 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
   const commitAfterSeconds = () => indexer.settings.commitAfterSeconds;
   const commits = new AutoCommit({ writes, warnings, history: engine.adapters.history, commitAfterSeconds });
   const sweeps = new SweepSchedule(indexer);
-  let watcher: ReturnType<typeof watchVault> | undefined;
   const background: BackgroundWork[] = [];
   let isClosed = false;
   let minutesSinceFailure = 0;
@@ -30,10 +29,21 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
   }, MODEL_RETRY_MS);
   const save = setInterval(() => void indexer.save(), SAVE_MS);
 
+  const watcher = watchVault(vault, {
+    changed: (path) => void indexer.refresh(path).then(() => commits.edited()),
+    failed: (problem) => {
+      sweeps.isWatchBroken = true;
+      warnings.set(".", daemonMessages.notWatching({ cause: problem }));
+    },
+  });
+
   const started = (async () => {
     // Recovery comes first, because a crash may have left a note moved aside.
     const recovered = commits.flush("leave");
-    await engine.index.ready();
+    await watcher.ready;
+    // This scan finds the edits from before the watcher was ready. It is the first one, unless a query came sooner.
+    await Promise.all([indexer.refresh(), engine.index.ready()]);
+    void indexer.save();
     await recovered;
     if (isClosed) return;
     // This waits for the index, because frequent collections would slow down building it.
@@ -54,17 +64,6 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
       ready = work?.ready ?? ready;
     }
     scheduler.start(ready);
-    // The watcher starts after indexing, which it would slow down. A sweep then finds the edits made in between.
-    watcher = watchVault(vault, {
-      changed: (path) => {
-        void indexer.refresh(path).then(() => commits.edited());
-      },
-      ready: () => void indexer.sweep().then(() => indexer.save()),
-      failed: (problem) => {
-        sweeps.isWatchBroken = true;
-        warnings.set(".", daemonMessages.notWatching({ cause: problem }));
-      },
-    });
   })();
 
   return {
@@ -73,7 +72,7 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
       isClosed = true;
       for (const timer of [retryModel, save]) clearInterval(timer);
       sweeps.close();
-      await watcher?.close();
+      await watcher.close();
       await Promise.all([scheduler.stop(), ...background.map(async (work) => work.stop?.()), engine.interrupt()]);
       await Promise.all([engine.close(), started]);
       await commits.close();

@@ -10,20 +10,26 @@ import { VaultEngine } from "./engine.js";
 
 const PROGRESS_MS = 200;
 
-/** Opens the vault for one command, when no daemon has it open. */
+/**
+ * Opens the vault for one command, when no daemon has it open. After `indexingMs`, indexing stops and what it has done is
+ * saved, so that a caller with a time limit gets further with each call.
+ */
 export async function withoutDaemon<T>(
   vault: VaultFolder,
   device: Device,
   onProgress: (progress?: Progress) => void,
   use: (operations: Operations) => Promise<T>,
+  indexingMs?: number,
 ): Promise<T> {
   const engine = new VaultEngine(vault, device);
   const report = setInterval(() => onProgress(engine.progress()), PROGRESS_MS);
+  const halt = indexingMs === undefined ? undefined : setTimeout(() => engine.indexer.halt(), indexingMs);
   try {
     await recover(engine);
     return await use(engine.operations);
   } finally {
     clearInterval(report);
+    clearTimeout(halt);
     onProgress();
     await engine.close();
   }

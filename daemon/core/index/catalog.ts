@@ -1,6 +1,5 @@
 import { LinkGraph } from "../links/graph.js";
 import { nameKey } from "../links/resolver.js";
-import { fingerprint } from "../text/hash.js";
 import type { Layout } from "../vault/layout.js";
 import { isWithin, type VaultPath } from "../vault/paths.js";
 import { type KeyKind, keyOf } from "./format.js";
@@ -8,17 +7,7 @@ import { type IndexedFile, IndexedNote } from "./indexed-note.js";
 import { forEachValue } from "./key-table.js";
 import { NameIndex } from "./names.js";
 import type { Segment } from "./segment.js";
-
-/** A term in the whole index. */
-export interface IndexedTerm {
-  /** One list for each of the catalog's segments, in their order. */
-  postings: Uint32Array[];
-  /** How many entries hold it, and how many notes. */
-  entries: number;
-  notes: number;
-}
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+import { TermCache } from "./term-cache.js";
 
 /**
  * The index of a vault: its segments, and which row of which segment is current for each file. It must not change while
@@ -27,6 +16,7 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
 export class Catalog {
   readonly files = new Map<VaultPath, IndexedFile>();
   readonly segments: Segment[] = [];
+  readonly terms = new TermCache(this.segments);
   readonly names = new NameIndex({
     nameLengths: (unit) => this.nameLengths(unit),
     named: (key) => this.notesUnder("name", key).map((note) => note.head()),
@@ -85,22 +75,6 @@ export class Catalog {
     return notes;
   }
 
-  async term(term: string): Promise<IndexedTerm> {
-    const hash = fingerprint(term);
-    const parts = await Promise.all(this.segments.map((segment) => segment.term(hash)));
-    return {
-      postings: parts.map(({ postings }) => postings),
-      entries: sum(parts.map(({ entries }) => entries)),
-      notes: sum(parts.map(({ notes }) => notes)),
-    };
-  }
-
-  /** How many entries hold the term. */
-  async holdersOf(term: string): Promise<number> {
-    const hash = fingerprint(term);
-    return sum(await Promise.all(this.segments.map((segment) => segment.holdersOf(hash))));
-  }
-
   /** The segment's files replace those of the same path. */
   add(segment: Segment): void {
     this.segments.push(segment);
@@ -155,11 +129,13 @@ export class Catalog {
 
   /** It may give a few other files too, whose keys have the same hash. */
   private filesUnder(kind: KeyKind, text: string): IndexedFile[] {
-    const [key, found] = [keyOf(kind, text), new Set<IndexedFile>()];
+    const key = keyOf(kind, text);
+    const found: IndexedFile[] = [];
     for (const { columns, files } of this.segments) {
-      forEachValue(columns.keys, key, (row) => files[row] && found.add(files[row]));
+      // Rows come in order, so two keys of one file that have the same hash are neighbours.
+      forEachValue(columns.keys, key, (row) => files[row] && files[row] !== found.at(-1) && found.push(files[row]));
     }
-    return [...found];
+    return found;
   }
 
   private notesUnder(kind: KeyKind, text: string): IndexedNote[] {

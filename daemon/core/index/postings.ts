@@ -7,14 +7,8 @@ export const entryOf = (posting: number) => posting >>> COUNT_BITS;
 export const countOf = (posting: number) => posting & HIGHEST_COUNT;
 export const postingOf = (entry: number, count: number) => ((entry << COUNT_BITS) | count) >>> 0;
 
-/** The place of the first posting at or after `entry`. It looks near `from` first, in steps that double. */
-export function seek(postings: Uint32Array, entry: number, from = 0): number {
-  let to = from;
-  for (let step = 1; to < postings.length && entryOf(postings[to]!) < entry; step *= 2) {
-    from = to + 1;
-    to += step;
-  }
-  to = Math.min(to, postings.length);
+/** The place of the first posting at or after `entry`, which must lie between `from` and `to`. */
+export function search(postings: Uint32Array, entry: number, from = 0, to = postings.length): number {
   while (from < to) {
     const middle = (from + to) >>> 1;
     if (entryOf(postings[middle]!) < entry) from = middle + 1;
@@ -23,7 +17,17 @@ export function seek(postings: Uint32Array, entry: number, from = 0): number {
   return from;
 }
 
+/** As `search`, for a place that is likely to be near `from`. It looks ahead in steps that double. */
+export function seek(postings: Uint32Array, entry: number, from: number): number {
+  let to = from;
+  for (let step = 1; to < postings.length && entryOf(postings[to]!) < entry; step *= 2) {
+    from = to + 1;
+    to += step;
+  }
+  return search(postings, entry, from, Math.min(to, postings.length));
+}
+
 export function holds(postings: Uint32Array, entry: number): boolean {
-  const at = seek(postings, entry);
+  const at = search(postings, entry);
   return at < postings.length && entryOf(postings[at]!) === entry;
 }

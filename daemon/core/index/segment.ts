@@ -28,9 +28,11 @@ export interface TermInSegment {
   postings: Uint32Array;
   entries: number;
   notes: number;
+  /** How many files the segment had when it was counted. */
+  countedAt: number;
 }
 
-const ABSENT: TermInSegment = { postings: new Uint32Array(), entries: 0, notes: 0 };
+const NO_POSTINGS = new Uint32Array();
 
 const floatsOf = ({ buffer, byteOffset, length }: Uint32Array) => new Float64Array(buffer, byteOffset, length / 2);
 
@@ -86,20 +88,37 @@ export class Segment {
     this.fileCount--;
   }
 
+  get hasRemovedFiles(): boolean {
+    return this.fileCount < this.files.length;
+  }
+
   /** `hash` is the term's fingerprint. */
   async term(hash: number): Promise<TermInSegment> {
     const found = await this.find(hash);
-    if (!found) return ABSENT;
-    const postings = await this.record(found.postings);
-    return this.fileCount === this.files.length
-      ? { postings, entries: postings.length, notes: found.notes }
-      : this.recounted(postings);
+    const postings = found ? await this.record(found.postings) : NO_POSTINGS;
+    return this.recount({ postings, entries: postings.length, notes: found?.notes ?? 0, countedAt: this.files.length });
   }
 
-  /** How many entries hold the term. Its postings are read only if some of them may be removed. */
-  async holdersOf(hash: number): Promise<number> {
-    if (this.fileCount < this.files.length) return (await this.term(hash)).entries;
+  /** This includes the postings of removed files. */
+  async postingCount(hash: number): Promise<number> {
     return (await this.find(hash))?.postings[1] ?? 0;
+  }
+
+  /** Updates a term's counts if files were removed. Counting only what is left keeps scores equal to a fresh index's. */
+  recount(term: TermInSegment): TermInSegment {
+    if (term.countedAt === this.fileCount) return term;
+    const { files, fileCount, columns } = this;
+    const { postings } = term;
+    let entries = 0;
+    let notes = 0;
+    for (let at = 0, lastRow = -1; at < postings.length; at++) {
+      const row = columns.owners[entryOf(postings[at]!)]!;
+      if (files[row] === undefined) continue;
+      entries++;
+      notes += Number(row !== lastRow);
+      lastRow = row;
+    }
+    return Object.assign(term, { entries, notes, countedAt: fileCount });
   }
 
   /** One term to a line. */
@@ -124,21 +143,6 @@ export class Segment {
 
   private async find(hash: number) {
     return findInBucket(await this.record(bucketSpan(this.columns.bucketStarts, hash)), hash);
-  }
-
-  /** Counting only what is left keeps every score equal to that of a fresh index. */
-  private recounted(postings: Uint32Array): TermInSegment {
-    const { files } = this;
-    const { owners } = this.columns;
-    let [entries, notes, lastRow] = [0, 0, -1];
-    for (let at = 0; at < postings.length; at++) {
-      const row = owners[entryOf(postings[at]!)]!;
-      if (files[row] === undefined) continue;
-      entries++;
-      if (row !== lastRow) notes++;
-      lastRow = row;
-    }
-    return { postings, entries, notes };
   }
 
   private record(span: Span): Promise<Uint32Array> {

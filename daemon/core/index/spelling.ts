@@ -11,7 +11,9 @@ export async function termsNear(catalog: Catalog, word: string): Promise<string[
   const lists = await Promise.all(catalog.segments.map((segment) => segment.termsStartingWith(word[0]!)));
   const matching = async (pattern: string) => {
     const terms = [...new Set(lists.flatMap((list) => list.match(new RegExp(`^(?:${pattern})$`, "gm")) ?? []))];
-    const counted = await Promise.all(terms.map(async (term) => ({ term, holders: await catalog.holdersOf(term) })));
+    const counted = await Promise.all(
+      terms.map(async (term) => ({ term, holders: await catalog.terms.holdersOf(term) })),
+    );
     return counted
       .filter(({ holders }) => holders > 0)
       .sort((a, b) => b.holders - a.holders || (a.term < b.term ? -1 : 1))

@@ -1,8 +1,11 @@
-/** Collects the items with the highest scores, without sorting those that cannot be among them. */
+import FlatQueue from "flatqueue";
+
+/** Collects the items with the highest scores. */
 export class Best<Item extends { score: number }> {
   /** An item that scores less than this is not among the best. One that scores the same may be. */
   floor = 0;
   private readonly items: Item[] = [];
+  private readonly bestScores = new FlatQueue<undefined>();
 
   constructor(
     private readonly limit: number,
@@ -10,12 +13,16 @@ export class Best<Item extends { score: number }> {
   ) {}
 
   add(item: Item): void {
-    if (this.items.push(item) < (this.floor === 0 ? 1 : 2) * this.limit) return;
-    this.floor = this.inOrder().at(-1)!.score;
+    this.items.push(item);
+    this.bestScores.push(undefined, item.score);
+    if (this.bestScores.length > this.limit) this.bestScores.pop();
+    if (this.bestScores.length === this.limit) this.floor = this.bestScores.peekValue()!;
   }
 
   inOrder(): Item[] {
-    this.items.sort((a, b) => b.score - a.score || this.settleTie(a, b)).splice(this.limit);
-    return this.items;
+    return this.items
+      .filter(({ score }) => score >= this.floor)
+      .sort((a, b) => b.score - a.score || this.settleTie(a, b))
+      .slice(0, this.limit);
   }
 }

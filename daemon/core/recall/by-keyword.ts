@@ -1,8 +1,9 @@
 import type { Catalog } from "../index/catalog.js";
 import type { IndexedNote } from "../index/indexed-note.js";
-import { holds, seek } from "../index/postings.js";
+import { holds, search, seek } from "../index/postings.js";
 import { termsNear } from "../index/spelling.js";
-import { Bm25, Scores, type WeighedTerm } from "./bm25.js";
+import type { IndexedTerm } from "../index/term-cache.js";
+import { Bm25, Scores } from "./bm25.js";
 import type { QueryTerm } from "./terms.js";
 import { topNotes } from "./top-notes.js";
 import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
@@ -14,7 +15,9 @@ export interface KeywordHit {
   coverage: number;
 }
 
-interface Lookup extends QueryTerm, WeighedTerm {
+interface Lookup extends Pick<QueryTerm, "word" | "isFragment"> {
+  indexed: IndexedTerm;
+  weight: number;
   guessAt?: string;
 }
 
@@ -30,24 +33,30 @@ export async function matchKeywords(
   isWanted: (note: IndexedNote) => boolean,
   type: QueryType = "question",
 ): Promise<KeywordMatches> {
-  const bm25 = new Bm25(catalog, BY_QUERY[type].note);
-  const lookups = await Promise.all(terms.map((term) => lookupsFor(catalog, bm25, term, terms.length)));
+  const lookups = await Promise.all(terms.map((term) => lookupsFor(catalog, term, terms.length)));
   const wordCount = terms.filter(({ isFragment }) => !isFragment).length;
-  const rarestFirst = lookups.flat().sort((a, b) => a.entries - b.entries);
+  const rarestFirst = lookups.flat().sort((a, b) => a.indexed.entries - b.indexed.entries);
+  const bm25 = new Bm25(
+    catalog,
+    BY_QUERY[type].note,
+    rarestFirst.map(({ indexed, weight }) => [indexed, weight]),
+  );
   return new KeywordMatches(catalog, bm25, rarestFirst, wordCount, isWanted);
 }
 
 /** In a short query, a word that no note holds may be unfinished or mistyped. */
-async function lookupsFor(catalog: Catalog, bm25: Bm25, term: QueryTerm, termCount: number): Promise<Lookup[]> {
+async function lookupsFor(catalog: Catalog, term: QueryTerm, termCount: number): Promise<Lookup[]> {
   const weight = (term.isFragment ? WEIGHTS.fragment : 1) * Math.sqrt(term.count);
-  const exact = { ...term, ...bm25.weigh(await catalog.term(term.term), weight) };
-  if (exact.entries > 0 || termCount > MAX_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
+  const { word, isFragment } = term;
+  const exact = { word, isFragment, weight, indexed: await catalog.terms.term(term.term) };
+  if (exact.indexed.entries > 0 || termCount > MAX_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
   const guesses = (await termsNear(catalog, term.term)).slice(0, MAX_GUESSES);
-  const lookUp = async (word: string) => ({
-    ...term,
-    ...bm25.weigh(await catalog.term(word), weight / (1 + guesses.length)),
-    word,
-    guessAt: term.word,
+  const lookUp = async (guess: string) => ({
+    word: guess,
+    isFragment,
+    weight: weight / (1 + guesses.length),
+    indexed: await catalog.terms.term(guess),
+    guessAt: word,
   });
   return guesses.length === 0 ? [exact] : Promise.all(guesses.map(lookUp));
 }
@@ -63,17 +72,18 @@ export class KeywordMatches {
   constructor(
     private readonly catalog: Catalog,
     private readonly bm25: Bm25,
+    /** In the order of the terms of `bm25`. */
     private readonly lookups: Lookup[],
     readonly wordCount: number,
     isWanted: (note: IndexedNote) => boolean,
   ) {
-    this.possible = lookups.reduce((sum, { share }) => sum + share, 0);
+    this.possible = bm25.terms.reduce((sum, { share }) => sum + share, 0);
     this.guessedAt = [...new Set(lookups.flatMap(({ guessAt }) => guessAt ?? []))];
     this.hits = this.best(MAX_HITS, isWanted);
   }
 
   best(limit: number, isWanted: (note: IndexedNote) => boolean): Map<IndexedNote, KeywordHit> {
-    const top = topNotes(this.catalog.segments, this.bm25, this.lookups, { limit, isWanted });
+    const top = topNotes(this.catalog.segments, this.bm25, { limit, isWanted });
     return new Map(top.map(({ note, score, covered }) => [note, { score, coverage: covered / this.possible }]));
   }
 
@@ -86,7 +96,7 @@ export class KeywordMatches {
   }
 
   /** One score for each of the note's passages. */
-  passageScores(note: IndexedNote): Float64Array {
+  passageScores(note: IndexedNote): Int32Array {
     return this.scoresOf(note).ofPassages(note.row);
   }
 
@@ -101,29 +111,32 @@ export class KeywordMatches {
    */
   passageCoverage(note: IndexedNote): number {
     const held = new Set([...this.heldBy(note, this.bestPassage(note)), ...this.heldBy(note, "label")]);
-    return [...held].reduce((sum, { share }) => sum + share / this.possible, 0);
+    return [...held].reduce((sum, at) => sum + this.bm25.terms[at]!.share / this.possible, 0);
   }
 
   /** The query's words that appear in the passage, or in its note's label, rarest first. */
   wordsIn(note: IndexedNote, passage: number | "label"): string[] {
-    const found = this.heldBy(note, passage);
+    const found = this.heldBy(note, passage).map((at) => this.lookups[at]!);
     const whole = found.filter(({ isFragment }) => !isFragment);
     return [...new Set((whole.length > 0 ? whole : found).map(({ word }) => word))];
   }
 
-  private heldBy(note: IndexedNote, passage: number | "label"): Lookup[] {
+  /** The places of the terms that the passage or label holds. */
+  private heldBy(note: IndexedNote, passage: number | "label"): number[] {
     const [entry, segment] = [note.firstEntry + (passage === "label" ? 0 : 1 + passage), this.placeOf(note)];
-    return this.lookups.filter(({ postings }) => holds(postings[segment]!, entry));
+    return this.bm25.terms.map((_, at) => at).filter((at) => holds(this.bm25.terms[at]!.postings[segment]!, entry));
   }
 
   private scoresOf(note: IndexedNote): Scores {
     let scores = this.scored.get(note);
     if (scores) return scores;
     this.scored.set(note, (scores = new Scores(this.bm25).reset(note.segment.columns, note.row, note.row + 1)));
-    const segment = this.placeOf(note);
-    for (const lookup of this.lookups) {
-      const postings = lookup.postings[segment]!;
-      scores.add(lookup, postings, seek(postings, note.firstEntry), note.row + 1);
+    const [segment, { firstEntry, passageCount }] = [this.placeOf(note), note];
+    for (const term of this.bm25.terms) {
+      const postings = term.postings[segment]!;
+      const start = search(postings, firstEntry);
+      const end = seek(postings, firstEntry + 1 + passageCount, start);
+      if (end > start) scores.add(term, postings, start, end);
     }
     return scores;
   }

@@ -44,7 +44,7 @@ export function linkedIn(catalog: Catalog, text: string): VaultPath[] {
 /** A name's rarity is that of its rarest word, plus a little for each further word. */
 async function rarityOf(catalog: Catalog, name: string): Promise<number> {
   const entries = catalog.noteCount + catalog.passageCount;
-  const holders = await Promise.all(wholeTermsOf(name).map((term) => catalog.holdersOf(term)));
+  const holders = await Promise.all(wholeTermsOf(name).map((term) => catalog.terms.holdersOf(term)));
   const [rarest = 0, ...others] = holders.map((count) => rarity(count, entries)).sort((a, b) => b - a);
   return others.reduce((sum, each) => sum + FURTHER_WORD * each, rarest) / rarity(1, entries);
 }

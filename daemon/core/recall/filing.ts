@@ -85,7 +85,7 @@ async function isMeant(catalog: Catalog, { path, name, isShortened }: Mention, t
   if (hasCjk(name) && unitsOf(name).length === 1) return false;
   const at = text.indexOf(name);
   const isCapitalised = /^\p{Lu}/u.test(name) && at > 0 && /[^.!?\s] ?$/.test(text.slice(Math.max(0, at - 2), at));
-  const uses = await catalog.holdersOf(terms[0]!);
+  const uses = await catalog.terms.holdersOf(terms[0]!);
   const isDistinctive =
     uses <= Math.max(FEW_PASSAGES, EVERYDAY_SHARE * catalog.passageCount) ||
     catalog.graph.backlinks(path).length >= USUALLY_LINKED * uses;

@@ -2,7 +2,7 @@ import { bodyTextOf } from "../notes/plain-text.js";
 import { readingLength } from "../text/script.js";
 import type { KeywordMatches } from "./by-keyword.js";
 import type { IndexedNote } from "../index/indexed-note.js";
-import { shareWithin, wordingOf } from "./similarity.js";
+import { sharedRuns, type Wording, wordingOf } from "./similarity.js";
 
 /** Anything shorter may be a search for a note by its exact words. */
 const MIN_DRAFT_LENGTH = 100;
@@ -27,11 +27,14 @@ export async function copiesOfQuery(
     .slice(0, MAX_SUSPECTS)
     .map(([note]) => note)
     .filter(({ length }) => length < (isDeclaredDraft ? 20 : 4) * query.length);
-  const asked = suspects.length > 0 ? wordingAndQuotes(query) : new Set<string>();
+  if (suspects.length === 0) return [];
+  const asked = wordingAndQuotes(query);
   const notes = await Promise.all(suspects.map((note) => note.read()));
   return suspects.filter((_, at) => {
     const held = wordingAndQuotes(bodyTextOf(notes[at]!));
-    return shareWithin(asked, held) >= SAME_TEXT && (isDeclaredDraft || shareWithin(held, asked) >= SAME_TEXT);
+    const shared = sharedRuns(asked.own, held.own) + sharedRuns(asked.quoted, held.quoted);
+    const isMostOf = ({ own, quoted }: typeof held) => shared / (own.length + quoted.length) >= SAME_TEXT;
+    return isMostOf(asked) && (isDeclaredDraft || isMostOf(held));
   });
 }
 
@@ -39,7 +42,7 @@ export async function copiesOfQuery(
  * Keeps quoted wording apart from the text's own. Otherwise a draft that is mostly one quote would be taken for the
  * note that it quotes.
  */
-function wordingAndQuotes(text: string): Set<string> {
+function wordingAndQuotes(text: string): { own: Wording; quoted: Wording } {
   const quoted = text.match(QUOTED_LINE)?.join("\n") ?? "";
-  return new Set([...wordingOf(text.replace(QUOTED_LINE, "")), ...[...wordingOf(quoted)].map((run) => `> ${run}`)]);
+  return { own: wordingOf(text.replace(QUOTED_LINE, "")), quoted: wordingOf(quoted) };
 }

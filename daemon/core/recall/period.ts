@@ -95,8 +95,17 @@ function readingsOn(today: Date): Reading[] {
   ];
 }
 
+/** Most questions name no day, and one test of all the patterns is far quicker than a search for each. */
+const MAY_NAME_DAYS = new RegExp(
+  readingsOn(new Date(0))
+    .map(([{ source }]) => source)
+    .join("|"),
+  "i",
+);
+
 /** The days that a question names, such as "last Wednesday" or "上周三". */
 export function periodIn(query: string, today: Date): Period | undefined {
+  if (!MAY_NAME_DAYS.test(query)) return undefined;
   for (const [pattern, read] of readingsOn(today)) {
     for (const match of query.matchAll(new RegExp(pattern, "gi"))) {
       const ranges = startsWord(query, match.index) ? read(match.slice(1).map((group) => group?.toLowerCase())) : [];

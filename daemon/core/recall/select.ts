@@ -1,6 +1,6 @@
 import type { IndexedNote } from "../index/indexed-note.js";
 import type { Passage } from "../notes/note.js";
-import { shareWithin, wordingOf } from "./similarity.js";
+import { sharedRuns, type Wording, wordingOf } from "./similarity.js";
 import type { Matches, RankedNote } from "./rank.js";
 import { BY_QUERY, WEIGHTS } from "./weights.js";
 
@@ -34,7 +34,7 @@ export async function selectPassages(
   limit: number,
   isWanted: (note: IndexedNote, passage: number) => boolean,
 ): Promise<ScoredPassage[]> {
-  const chosen: (ScoredPassage & { wording: Set<string> })[] = [];
+  const chosen: (ScoredPassage & { wording: Wording })[] = [];
   const judged = new Set<string>();
   const offersOf = (ranked: RankedNote) =>
     offersFrom(ranked, matches, (at) => isWanted(ranked.note, at)).slice(0, limit);
@@ -45,8 +45,9 @@ export async function selectPassages(
     if (judged.has(text)) continue;
     const wording = wordingOf(text);
     // A note with no words is found by its name, and never counts as a duplicate.
-    if (wording.size > 0) judged.add(text);
-    if (chosen.some((other) => shareWithin(wording, other.wording) >= NEAR_DUPLICATE)) continue;
+    if (wording.length > 0) judged.add(text);
+    const isCopyOf = (other: Wording) => sharedRuns(wording, other) / wording.length >= NEAR_DUPLICATE;
+    if (chosen.some((other) => isCopyOf(other.wording))) continue;
     if (chosen.push({ ...offer, passage, wording }) === limit) break;
   }
   return chosen;

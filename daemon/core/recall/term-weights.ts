@@ -7,7 +7,8 @@ import { rarity } from "./bm25.js";
  */
 export function termWeights(catalog: Catalog): (terms: Iterable<string>) => Promise<number[]> {
   const known = new Map<string, Promise<number>>();
-  const weigh = async (term: string) => rarity(Math.max(1, await catalog.holdersOf(term)), catalog.passageCount + 100);
+  const weigh = async (term: string) =>
+    rarity(Math.max(1, await catalog.terms.holdersOf(term)), catalog.passageCount + 100);
   const weightOf = (term: string) => known.get(term) ?? known.set(term, weigh(term)).get(term)!;
   return (terms) => Promise.all([...terms].map(weightOf));
 }

@@ -1,11 +1,13 @@
 import { stemmer } from "stemmer";
-import { CJK } from "../text/script.js";
+import { CJK, hasCjk } from "../text/script.js";
 
 const WORD = new RegExp(
-  `([${CJK}]+)|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?!\\S))?|\\p{Extended_Pictographic}`,
+  `[${CJK}]+|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?!\\S))?|\\p{Extended_Pictographic}`,
   "gu",
 );
 const ASCII_WORD = /[a-z0-9]+(?:\+\+|#(?!\S))?/g;
+/** Anything but ASCII and the dashes, quotes and like marks that English prose is full of. */
+const NEEDS_FOLDING = /[^\0-\x7f\u00a0–—‘’“”•…→]/;
 const MAX_TERM_LENGTH = 64;
 const MAX_REMEMBERED_STEMS = 20_000;
 
@@ -40,8 +42,8 @@ function stem(word: string): string {
 }
 
 /** Letter case, accents, and full-width or decomposed forms all fold to one spelling. */
-function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => void): void {
-  if (!/[^\0-\x7f]/.test(text)) {
+export function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => void): void {
+  if (!NEEDS_FOLDING.test(text)) {
     for (const word of text.toLowerCase().match(ASCII_WORD) ?? []) visit(word, false);
     return;
   }
@@ -50,7 +52,7 @@ function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => v
     .replace(/[\u0300-\u036f]|\u00ad|\u200b|\ufe0f/g, "")
     .normalize("NFC")
     .toLowerCase();
-  for (const [word, run] of folded.matchAll(WORD)) visit(word, run !== undefined);
+  for (const word of folded.match(WORD) ?? []) visit(word, word.charCodeAt(0) > 0x7f && hasCjk(word));
 }
 
 type PieceVisitor = (word: string, from: number, to: number) => void;

@@ -13,6 +13,12 @@ export interface ScoredNote {
 /** Rows are scored this many at a time. The floor rises between windows, and a window's scores fit the processor's cache. */
 const WINDOW_ROWS = 1024;
 
+/**
+ * Looking a note up in a list costs several times what scoring one posting does. So terms count as weak only up to this
+ * share of the floor, which leaves few notes to look up.
+ */
+const WEAK_SHARE = 0.5;
+
 /** Ties go by path, because the order of rows depends on when each note was indexed. */
 const byPath = (a: ScoredNote, b: ScoredNote) => (a.note.path < b.note.path ? -1 : 1);
 
@@ -26,13 +32,12 @@ const byPath = (a: ScoredNote, b: ScoredNote) => (a.note.path < b.note.path ? -1
 export function topNotes(
   segments: Segment[],
   bm25: Bm25,
-  allTerms: WeighedTerm[],
   { limit, isWanted, windowRows = WINDOW_ROWS }: TopOptions,
 ): ScoredNote[] {
   const best = new Best(limit, byPath);
   const scores = new Scores(bm25);
   segments.forEach(({ columns, files }, place) => {
-    const cursors = cursorsFor(allTerms, place);
+    const cursors = cursorsFor(bm25.terms, place);
     for (let from = 0; from < files.length && cursors.length > 0; from += windowRows) {
       const to = Math.min(files.length, from + windowRows);
       scores.reset(columns, from, to);
@@ -77,20 +82,19 @@ function scoreWindow(
   [from, to]: [number, number],
   floor: number,
 ): number[] {
+  const add = (cursor: Cursor, fromRow: number, toRow: number) => {
+    const start = seek(cursor.postings, firstEntries[fromRow]!, cursor.at);
+    cursor.at = seek(cursor.postings, firstEntries[toRow]!, start);
+    if (cursor.at > start) scores.add(cursor.term, cursor.postings, start, cursor.at);
+  };
   let next = 0;
-  for (let cursor; (cursor = cursors[next]) && cursor.boundOfRest >= floor; next++) {
-    const { term, postings } = cursor;
-    cursor.at = scores.add(term, postings, seek(postings, firstEntries[from]!, cursor.at), to);
-  }
-  const rows: number[] = [];
-  const needed = Math.max(1, floor - (cursors[next]?.boundOfRest ?? 0));
-  for (let row = from; row < to; row++) if (scores.ofNote(row) >= needed) rows.push(row);
+  for (let cursor; (cursor = cursors[next]) && cursor.boundOfRest >= WEAK_SHARE * floor; next++) add(cursor, from, to);
+  const rows = scores.rowsReaching(Math.max(1, floor - (cursors[next]?.boundOfRest ?? 0)), to);
   for (let cursor; (cursor = cursors[next]) && rows.length > 0; next++) {
-    const { term, postings, boundOfRest } = cursor;
     let kept = 0;
     for (const row of rows) {
-      if (scores.ofNote(row) + boundOfRest < floor) continue;
-      cursor.at = scores.add(term, postings, seek(postings, firstEntries[row]!, cursor.at), row + 1);
+      if (scores.ofNote(row) + cursor.boundOfRest < floor) continue;
+      add(cursor, row, row + 1);
       rows[kept++] = row;
     }
     rows.length = kept;

@@ -129,9 +129,7 @@ export class VaultIndex implements NoteIndex {
     const query = request.query.slice(0, LIMITS.queryCharacters);
     if (query !== request.query) notices.push(recallMessages.cutShort({ length: query.length }));
     this.events.emit("recall");
-    if (isDaemon) await within(WAIT_MS.ownChanges, Promise.all([this.firstIndexed(), this.ownChanges]));
-    const isIndexed = await (isDaemon ? within(WAIT_MS.edits, this.catalog()) : this.catalog());
-    if (!isIndexed) notices.push(recallMessages.stillIndexing());
+    if (!(await this.isIndexedInTime())) notices.push(recallMessages.stillIndexing());
 
     const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;
     const wantsMeaning = request.routes?.includes("semantic") ?? true;
@@ -201,6 +199,13 @@ export class VaultIndex implements NoteIndex {
 
   private firstIndexed(): Promise<void> {
     return (this.firstIndex ??= this.indexer.refresh());
+  }
+
+  private async isIndexedInTime(): Promise<boolean> {
+    if (!this.host.isDaemon()) return Boolean(await this.catalog());
+    if (!this.indexer.isIndexing) return true;
+    await within(WAIT_MS.ownChanges, Promise.all([this.firstIndexed(), this.ownChanges]));
+    return Boolean(await within(WAIT_MS.edits, this.catalog()));
   }
 
   private async catalog(): Promise<Catalog> {

@@ -16,7 +16,6 @@ export interface WatchOrder {
 export interface WatchEvents {
   /** Something at or below the path may have changed. An event is only a hint, so the receiver checks the disk. */
   changed(path: VaultPath): void;
-  ready(): void;
   failed(problem: DisplayText): void;
 }
 
@@ -40,6 +39,8 @@ const childOf = (folder: string, name: string) => (folder === ROOT ? name : `${f
  * start, even on those that it ignores. Paths are spelled as on disk until they are reported.
  */
 export class FolderWatcher {
+  /** Resolves once every folder is watched. */
+  readonly ready: Promise<void>;
   private readonly watchers = new Map<string, FSWatcher>();
   private readonly pending = new Set<string>();
   private eventCount = 0;
@@ -52,7 +53,7 @@ export class FolderWatcher {
     private readonly order: WatchOrder,
     private readonly events: WatchEvents,
   ) {
-    this.work = this.watchTree(ROOT).then(() => (this.isClosed ? undefined : events.ready()));
+    this.work = this.ready = this.watchTree(ROOT);
   }
 
   close(): Promise<void> {

@@ -55,7 +55,7 @@ function openSegment(file: string): SegmentFile {
   const { size } = fstatSync(descriptor);
   const read = (start: number, length: number) => {
     if (descriptor === undefined) throw new Error("it is closed");
-    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - start)));
+    const bytes = new Uint8Array(Math.max(0, Math.min(length, size - start)));
     return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
   };
   return {

@@ -18,6 +18,8 @@ const messages = defineMessages("hook", {
 
 /** This is well within the ten seconds that `connect` allows the hook. */
 const MAX_MS = 6000;
+/** With no daemon, a first index stops after this long, which leaves time to save it and answer. */
+const MAX_INDEXING_MS = 3500;
 const MAX_INPUT_BYTES = 20 * 1024 * 1024;
 const KEPT_OF_PROMPT = 20_000;
 const OPTIONS = { vault: { type: "string" }, home: { type: "string" }, agent: { type: "string" } } as const;
@@ -106,5 +108,6 @@ async function contextFrom(
     device,
     () => undefined,
     (operations) => operations["agent/context"](input),
+    MAX_INDEXING_MS,
   );
 }

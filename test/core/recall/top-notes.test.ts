@@ -73,12 +73,13 @@ function plainScores(notes, terms, noteShape) {
 }
 
 async function searcher(catalog, terms, shape) {
-  const bm25 = new Bm25(catalog, shape);
-  const weighed = await Promise.all(terms.map(async ([term, weight]) => bm25.weigh(await catalog.term(term), weight)));
+  const found = await Promise.all(terms.map(async ([term, weight]) => [await catalog.terms.term(term), weight]));
+  const bm25 = new Bm25(catalog, shape, found);
   return (options) =>
-    topNotes(catalog.segments, bm25, weighed, { isWanted: () => true, ...options }).map(({ note, ...scores }) => ({
+    topNotes(catalog.segments, bm25, { isWanted: () => true, ...options }).map(({ note, score, covered }) => ({
       path: note.path,
-      ...scores,
+      score: score / bm25.scale,
+      covered,
     }));
 }
 
@@ -93,7 +94,7 @@ test("scoring every posting gives the BM25 that the notes' words give", async ()
       const all = (await searcher(catalog, terms, noteShape))({ limit: Infinity });
 
       expect(all.map((hit) => hit.path).sort()).toEqual([...expected.keys()].sort());
-      for (const hit of all) expect(hit.score / 2 ** 20).toBeCloseTo(expected.get(hit.path), 3);
+      for (const hit of all) expect(hit.score).toBeCloseTo(expected.get(hit.path), 3);
     }),
     { numRuns: 20 },
   );
@@ -137,10 +138,9 @@ test("most postings of a common word are skipped once better notes are known", a
   const { add } = Scores.prototype;
   let scored = 0;
   onTestFinished(() => void (Scores.prototype.add = add));
-  Scores.prototype.add = function (term, postings, at, endRow) {
-    const next = add.call(this, term, postings, at, endRow);
-    scored += next - at;
-    return next;
+  Scores.prototype.add = function (term, postings, start, end) {
+    scored += end - start;
+    add.call(this, term, postings, start, end);
   };
 
   expect(top({ limit: 2, windowRows: 50 })).toHaveLength(2);

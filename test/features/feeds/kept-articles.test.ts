@@ -11,7 +11,7 @@ test("a kept article is known by its address, whatever that holds", async () => 
     const address = new URL(`https://example.com/x${path}`).href;
     const text = stringify({ title: "source: http://other.example", source: asDestination(address) }, { lineWidth: 0 });
     const note = { isUntrusted: true, passages: [{ values: [], text }] };
-    const kept = await keptArticles({ untrustedNotes: async () => [note] });
+    const kept = await keptArticles({ untrustedNotes: async () => [note], note: async () => note });
     expect([...kept.keys()]).toEqual([addressKey(asDestination(address))]);
   }
 });

@@ -179,7 +179,7 @@ test("every conversation is searched, also in a vault whose settings still name 
   const vault = await learningVault();
   vault.configure("searchedConversationsMB: 0.01");
   for (const day of [1, 2]) {
-    await vault.talk([`Herons ${"and more ".repeat(800)}`], { start: new Date(2031, 3, day, 10) });
+    await vault.talk([`Herons ${`and more${day} `.repeat(800)}`], { start: new Date(2031, 3, day, 10) });
   }
   expect(new Set(await vault.paths("herons"))).toEqual(new Set(vault.conversations()));
   expect(vault.conversations()).toHaveLength(2);

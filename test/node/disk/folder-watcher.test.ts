@@ -11,13 +11,12 @@ const onLinux = test.runIf(process.platform === "linux");
 async function watching(files = {}) {
   const { root, file } = folderWith(files);
   const hints = [];
-  await new Promise((ready, failed) => {
-    const watcher = new FolderWatcher(
-      { root, settingsFiles: SETTINGS },
-      { changed: (path) => hints.push(path), ready, failed },
-    );
-    onTestFinished(() => watcher.close());
-  });
+  const watcher = new FolderWatcher(
+    { root, settingsFiles: SETTINGS },
+    { changed: (path) => hints.push(path), failed: expect.unreachable },
+  );
+  onTestFinished(() => watcher.close());
+  await watcher.ready;
   const write = (path) => {
     mkdirSync(dirname(file(path)), { recursive: true });
     appendFileSync(file(path), "More.\n");
