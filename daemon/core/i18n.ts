@@ -55,18 +55,25 @@ export function defineMessages<const Entries extends Record<string, Templates>>(
   };
 }
 
+/** Each template, split at its placeholders: text, then a name and its two forms, then text again. */
+const splitTemplates = new Map<string, string[]>();
+
 function fill(template: string, params: Message["params"], language: Language): string {
-  return template.replace(/\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}/g, (_, name: string, one?: string, many?: string) => {
-    const value = params[name] ?? "";
-    if (typeof value === "string") return value;
-    if (typeof value !== "number") {
-      return [value]
-        .flat()
-        .map((text) => render(text, language))
-        .join(COMMA[language]);
-    }
+  let parts = splitTemplates.get(template);
+  if (!parts) splitTemplates.set(template, (parts = template.split(/\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}/)));
+  let text = parts[0]!;
+  for (let at = 1; at < parts.length; at += 4) {
+    text += wordingOf(params[parts[at]!] ?? "", language, parts[at + 1], parts[at + 2]) + parts[at + 3]!;
+  }
+  return text;
+}
+
+function wordingOf(value: Param, language: Language, one?: string, many?: string): string {
+  if (typeof value === "number") {
     return one === undefined ? String(value) : `${value.toLocaleString("en")} ${value === 1 ? one : many}`;
-  });
+  }
+  if (typeof value === "string" || "id" in value) return render(value, language);
+  return value.map((text) => render(text, language)).join(COMMA[language]);
 }
 
 export function isMessage(value: unknown): value is Message {

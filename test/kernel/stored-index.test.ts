@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { english } from "../../daemon/core/i18n.js";
 import { recall } from "../../daemon/core/recall/recall.js";
@@ -171,6 +172,7 @@ test("hundreds of saves leave few segments, and each save is found while they ar
     write(folder, { [path]: `Save s${save}x. ${"The tide turns. ".repeat(200)}` });
     if (save % 7 === 6) folder.remove(`log/${(save - 1) % 40}.md`);
     await indexer.refresh("log");
+    await setImmediate();
     expect(await paths(`s${save}x`)).toEqual([path]);
     expect(await paths(`s${save - (save % 7 === 6 ? 1 : 40)}x`)).toEqual([]);
   }

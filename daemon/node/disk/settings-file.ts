@@ -52,6 +52,7 @@ function isCutShort(text: string, last: string): boolean {
  * can empty it and a copy can be truncated, so only an explicit value can make anything less private.
  */
 export class SettingsFile {
+  private named: { text: string; names: string[] } | undefined;
   private parsed: { key: string; text: string; settings: Settings } | undefined;
 
   constructor(private readonly vault: { fileOf(path: string): string; untracked(name: "run"): string }) {}
@@ -99,7 +100,9 @@ export class SettingsFile {
   warnings(): Message[] {
     const written = this.written();
     if (written === undefined) return this.isLost ? [] : [diskMessages.settingsMissing()];
-    return settingNamesIn(written)
+    // A daemon asks several times a second.
+    if (this.named?.text !== written) this.named = { text: written, names: settingNamesIn(written) };
+    return this.named.names
       .filter((name) => !SETTING_NAMES.includes(name) && !RETIRED_SETTING_NAMES.includes(name))
       .map((name) => {
         const meant = closestSettingName(name, SETTING_NAMES);
