@@ -12,7 +12,10 @@ const ATTACHMENT = /\.(?:png|jpe?g|gif|svg|webp|avif|bmp)(?:$|[|#])/i;
 
 /** The words that a reader sees, without link addresses, markup and packed data. */
 export function plainText(markdown: string): string {
-  return (mayHoldPackedData(markdown) ? markdown.replace(PACKED_DATA, "") : markdown)
+  const text = mayHoldPackedData(markdown) ? markdown.replace(PACKED_DATA, "") : markdown;
+  // Most paragraphs have no markup, and one search for it is quicker than four.
+  if (!/[\]<^]/.test(text)) return text;
+  return text
     .replace(WIKILINK, (_, inside: string) => linkWords(inside))
     .replace(LINK_ADDRESS, "]")
     .replace(HTML_TAG, " ")
