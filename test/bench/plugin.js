@@ -83,7 +83,7 @@ try {
   await page.waitForTimeout(3000);
   stages["loading main.js"] = await measure(load);
   stages["first index, while typing"] = await measure(typeUntilIndexed);
-  stages["typing, with the cache being saved"] = await measure(async () => {
+  stages["typing, after the first index"] = await measure(async () => {
     for (let round = 0; round < 8; round++) await type();
   });
   const waits = [];

@@ -37,12 +37,13 @@ const segmentsOf = (folder) =>
   readdirSync(folder.file(CACHE)).flatMap((name) => (name.startsWith("index") ? folder.file(`${CACHE}/${name}`) : []));
 
 /** One process's view of the vault. `read` lists the notes that it has read on its own thread. */
-async function open(folder, { store = {}, workers } = {}) {
+async function open(folder, { store = {}, workers, onRead = () => {} } = {}) {
   const vault = new VaultFolder(folder.root);
   const source = new DiskNoteSource(vault, new PrivateFolders(vault, async () => undefined));
   const [read, readNotes] = [[], source.read.bind(source)];
   source.read = (files) => {
     read.push(...files.map(({ file }) => vault.pathOf(file)));
+    onRead(indexer);
     return readNotes(files);
   };
   const indexer = new Indexer(source, { ...indexCache(vault), ...store }, workers);
@@ -209,6 +210,20 @@ test("threads give the same index as one thread does, and a thread that fails lo
   expect(right[0].path).toBe("7.md");
   expect(await answerWith(installation.indexWorker)).toEqual([0, right]);
   expect(await answerWith(folder.file("no-such-worker.js"))).toEqual([120, right]);
+});
+
+test("a first index that is stopped part of the way goes on from there at the next start", async () => {
+  const folder = write(folderWith(), MANY);
+  let batches = 0;
+  const first = await open(folder, { onRead: (indexer) => ++batches === 2 && indexer.halt() });
+  const done = first.indexer.catalog.noteCount;
+  await first.indexer.close();
+
+  const second = await open(folder);
+
+  expect(done).toBeGreaterThan(0);
+  expect(done).toBeLessThan(120);
+  expect([second.read.length, second.indexer.catalog.noteCount]).toEqual([120 - done, 120]);
 });
 
 test("after a kill at any step of indexing, the next command answers as if nothing had happened", async () => {

@@ -11,9 +11,11 @@ export interface IndexedTerm {
   notes: number;
 }
 
-const MAX_BYTES = 16 * MEGABYTE;
+const GENERATION_BYTES = 12 * MEGABYTE;
 /** About what the objects around one list take. */
 const LIST_OVERHEAD_BYTES = 300;
+
+type Generation = WeakMap<Segment, Map<string, TermInSegment>>;
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -23,7 +25,9 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
  * the other segments as they are.
  */
 export class TermCache {
-  private known = new WeakMap<Segment, Map<string, TermInSegment>>();
+  /** When the newer generation is full, the older one is dropped. A term that is asked for again moves to the newer. */
+  private newer: Generation = new WeakMap();
+  private older: Generation = new WeakMap();
   private bytes = 0;
 
   constructor(private readonly segments: readonly Segment[]) {}
@@ -50,15 +54,21 @@ export class TermCache {
   }
 
   private cached(segment: Segment, term: string): TermInSegment | undefined {
-    const found = this.known.get(segment)?.get(term);
+    const recent = this.newer.get(segment)?.get(term);
+    const found = recent ?? this.older.get(segment)?.get(term);
+    if (found && !recent) this.keep(segment, term, found);
     return found && segment.recount(found);
   }
 
   private async read(segment: Segment, term: string, hash: number): Promise<TermInSegment> {
     const found = await segment.term(hash);
-    if (this.bytes > MAX_BYTES) [this.known, this.bytes] = [new WeakMap(), 0];
-    this.bytes += LIST_OVERHEAD_BYTES + found.postings.byteLength;
-    this.known.set(segment, (this.known.get(segment) ?? new Map<string, TermInSegment>()).set(term, found));
+    this.keep(segment, term, found);
     return found;
+  }
+
+  private keep(segment: Segment, term: string, found: TermInSegment): void {
+    if (this.bytes > GENERATION_BYTES) [this.older, this.newer, this.bytes] = [this.newer, new WeakMap(), 0];
+    this.bytes += LIST_OVERHEAD_BYTES + found.postings.byteLength;
+    this.newer.set(segment, (this.newer.get(segment) ?? new Map<string, TermInSegment>()).set(term, found));
   }
 }
