@@ -23,9 +23,13 @@ export async function withoutDaemon<T>(
 ): Promise<T> {
   const engine = new VaultEngine(vault, device);
   const report = setInterval(() => onProgress(engine.progress()), PROGRESS_MS);
-  const halt = indexingMs === undefined ? undefined : setTimeout(() => engine.indexer.halt(), indexingMs);
+  const startedAt = performance.now();
+  let halt: NodeJS.Timeout | undefined;
   try {
     await recover(engine);
+    // Recovery may write links, which needs the whole index, so indexing is never stopped before it ends.
+    if (indexingMs)
+      halt = setTimeout(() => engine.indexer.halt(), Math.max(0, startedAt + indexingMs - performance.now()));
     return await use(engine.operations);
   } finally {
     clearInterval(report);

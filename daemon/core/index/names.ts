@@ -86,11 +86,12 @@ export class NameIndex {
     if (known) return known;
     const namings = this.source.named(key).flatMap((note) => namingsOf(note).get(key) ?? []);
     // They are sorted, because the order of rows depends on when each note was indexed.
-    if (namings.length > 0)
+    if (namings.length > 0) {
       this.cache.set(
         key,
         namings.sort((a, b) => (a.path < b.path ? -1 : 1)),
       );
+    }
     return namings;
   }
 }
