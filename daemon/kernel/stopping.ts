@@ -7,5 +7,7 @@ const messages = defineMessages("engine", {
 
 /** Long work calls this between its steps, so that the engine can close promptly. */
 export function requireRunning(stopping: AbortSignal): void {
-  if (stopping.aborted) throw new NotewellError("unavailable", messages.stopping());
+  if (stopping.aborted) throw stoppingError();
 }
+
+export const stoppingError = () => new NotewellError("unavailable", messages.stopping());

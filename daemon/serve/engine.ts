@@ -104,7 +104,8 @@ export class VaultEngine {
 
   async status(): Promise<Status> {
     const { indexer, features } = this;
-    if (!this.daemon) await this.index.ready();
+    // With no daemon, only trying to save the index can show that it fails.
+    if (!this.daemon) await this.index.ready().then(() => indexer.save());
     const history = await historyStatus(this.adapters.history, this.kernel.writes);
     const [learning, sync] = [await features.learning.status(), await features.sync.status(history.paused)];
     const { catalog, isIndexing, progress = this.featureProgress() } = indexer;

@@ -1,6 +1,7 @@
 import type { Progress } from "../core/schemas.js";
 import type { Operations } from "../features/api.js";
 import { Layout } from "../core/vault/layout.js";
+import { SHORT_MERGE_BYTES } from "../kernel/indexing/stored-index.js";
 import type { Device } from "../node/disk/device.js";
 import type { VaultFolder } from "../node/disk/vault-folder.js";
 import { lockHolder } from "../node/git/index-lock.js";
@@ -9,6 +10,8 @@ import { isCheckingOut } from "../node/git/sync/checkout-journal.js";
 import { VaultEngine } from "./engine.js";
 
 const PROGRESS_MS = 200;
+/** A merge of this size takes a fraction of a second. */
+const HURRIED_MERGE_BYTES = 512 * 1024;
 
 /**
  * Opens the vault for one command, when no daemon has it open. After `indexingMs`, indexing stops and what it has done is
@@ -22,6 +25,7 @@ export async function withoutDaemon<T>(
   indexingMs?: number,
 ): Promise<T> {
   const engine = new VaultEngine(vault, device);
+  engine.indexer.maxMergeSize = indexingMs ? HURRIED_MERGE_BYTES : SHORT_MERGE_BYTES;
   const report = setInterval(() => onProgress(engine.progress()), PROGRESS_MS);
   const startedAt = performance.now();
   let halt: NodeJS.Timeout | undefined;

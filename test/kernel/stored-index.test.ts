@@ -72,6 +72,17 @@ test("a start reads only the notes that changed, and forgets those that were del
   expect(await third.paths("heron")).toEqual(["a.md", "b.md"]);
 });
 
+test("a start never answers with what a note said before it was changed", async () => {
+  const folder = write(await indexed(BIRDS), { "a.md": "A stork." });
+  let whileIndexing;
+
+  await open(folder, {
+    onRead: (indexer) => (whileIndexing = indexer.read((catalog) => recall(catalog, { query: "heron" }))),
+  });
+
+  expect((await whileIndexing).results.map(({ path }) => path)).toEqual(["c.md"]);
+});
+
 test("a query reads a small part of the index", async () => {
   const folder = await indexed(MANY);
   const [store, size] = [
@@ -221,6 +232,7 @@ test("a first index that is stopped part of the way goes on from there at the ne
 
   const second = await open(folder);
 
+  expect([first.indexer.wasCutShort, second.indexer.wasCutShort]).toEqual([true, false]);
   expect(done).toBeGreaterThan(0);
   expect(done).toBeLessThan(120);
   expect([second.read.length, second.indexer.catalog.noteCount]).toEqual([120 - done, 120]);

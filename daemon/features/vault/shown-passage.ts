@@ -20,6 +20,8 @@ export async function shownPassage(
   { path, startLine, endLine, text }: Located,
 ) {
   const note = cleanText((await overlay.readable(path)) ?? "");
+  // The index may be behind the file, and words that the user has just removed must not go out.
+  if (!isCanvasPath(path) && !note.includes(text)) return undefined;
   const shown = policy.shown(path, note);
   if (shown === undefined) return undefined;
   const linesOfPassage = (whole: string) =>

@@ -29,6 +29,8 @@ export class Indexer<S extends IndexSettings = Settings> {
   settingsFault: DisplayText | undefined;
   /** Why the last update failed. */
   failure: DisplayText | undefined;
+  /** A process that will soon end should start only the merges that it has time for. */
+  maxMergeSize = Infinity;
   private index: StoredIndex | undefined;
   private run: IndexRun | undefined;
   private readonly pendingScopes = new Set<VaultPath>();
@@ -36,6 +38,7 @@ export class Indexer<S extends IndexSettings = Settings> {
   private readonly queue = new PQueue({ concurrency: 1 });
   private lastTask = Promise.resolve();
   private pendingRefreshes = 0;
+  private lacksFiles = true;
   private isImporting = false;
   private isClosed = false;
 
@@ -59,6 +62,11 @@ export class Indexer<S extends IndexSettings = Settings> {
   /** True if the index holds every file, so that what it lacks is really gone. */
   get isComplete(): boolean {
     return !this.isIndexing && !this.failure && !this.isImporting && !this.isClosed;
+  }
+
+  /** True if indexing was stopped before it had listed every file. Links may then seem to lead nowhere. */
+  get wasCutShort(): boolean {
+    return this.isClosed && this.lacksFiles;
   }
 
   get progress(): Progress | undefined {
@@ -159,20 +167,26 @@ export class Indexer<S extends IndexSettings = Settings> {
     const index = this.index!;
     const added = new Map(changed.flatMap(({ path, found }) => (index.catalog.files.has(path) ? [] : [[path, found]])));
     const paths = [...removed, ...changed.map(({ path }) => path)];
+    this.lacksFiles ||= added.size > 0;
     if (await this.source.followPrivateFiles?.(paths, added, this.settings)) this.rereadSettings();
     this.announce(removed);
     if (changed.length > 0 && !this.isClosed) await this.indexFiles(index, changed);
+    if (!this.isClosed) this.lacksFiles = false;
     this.failure = undefined;
-    index.startMerging();
+    index.startMerging(this.maxMergeSize);
   }
 
-  /** A stored index still holds the files that were deleted since it was written, so no query sees it before this. */
+  /**
+   * A stored index still holds the files that were deleted or changed since it was written, so no query sees it before
+   * this. A changed file then counts as new, which it may be: the row can be that of an earlier file with its name.
+   */
   private async dropRemoved(scopes: VaultPath[]): Promise<StaleFiles> {
     const old = this.index;
     const isCurrent = old?.catalog.layout.folder === this.settings.folder;
     const index = isCurrent ? old : await StoredIndex.open(this.store, new Layout(this.settings.folder));
     const stale = await this.findStale(index.catalog, isCurrent ? scopes : [WHOLE_VAULT]);
-    if (!isCurrent || stale.removed.length > 0) await index.remove(stale.removed);
+    if (!isCurrent) await index.remove([...stale.removed, ...stale.changed.map(({ path }) => path)]);
+    else if (stale.removed.length > 0) await index.remove(stale.removed);
     this.index = index;
     if (!isCurrent) await old?.close();
     return stale;

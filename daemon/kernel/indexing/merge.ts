@@ -40,7 +40,7 @@ export function nextMerge(segments: Segment[], maxSize: number): Merge | undefin
         size: fitting.reduce((sum, each) => sum + each.current, 0),
       };
     }
-    if (removed > current + SMALLEST_TIER_BYTES) return { segments: [segment], size: current };
+    if (current <= maxSize && removed > current + SMALLEST_TIER_BYTES) return { segments: [segment], size: current };
   }
   return undefined;
 }

@@ -15,7 +15,7 @@ import { indexMessages } from "./messages.js";
 /** A smaller segment stays in memory until `save`, so that typing does not write a file for each of the editor's saves. */
 const SAVED_AT_ONCE_BYTES = MEGABYTE / 2;
 /** A merge up to this size is finished before closing, so that segments do not pile up where no daemon ever runs. */
-const SHORT_MERGE_BYTES = 8 * MEGABYTE;
+export const SHORT_MERGE_BYTES = 8 * MEGABYTE;
 
 /**
  * A catalog together with the store that holds its segments.
@@ -76,9 +76,9 @@ export class StoredIndex {
   }
 
   /** Merges segments in the background, if there are any that need it. */
-  startMerging(): void {
+  startMerging(maxSize: number): void {
     // A merge fails if it meets damage, which the next scan repairs.
-    this.merging ??= this.mergeAll()
+    this.merging ??= this.mergeAll(Math.min(maxSize, this.store.maxSegmentSize))
       .catch(() => undefined)
       .finally(() => (this.merging = undefined));
   }
@@ -89,15 +89,17 @@ export class StoredIndex {
 
   async close(): Promise<void> {
     this.isClosing = true;
+    // Saving comes first, in case the process is killed while it waits for the merge.
+    await this.save();
     await this.merging;
     await this.save();
     await this.writes.onIdle();
     await this.turns.add(() => this.catalog.segments.forEach(({ file }) => file.close()));
   }
 
-  private async mergeAll(): Promise<void> {
+  private async mergeAll(maxSize: number): Promise<void> {
     const { segments, layout } = this.catalog;
-    for (let merge: Merge | undefined; !this.isClosing && (merge = nextMerge(segments, this.store.maxSegmentSize));) {
+    for (let merge: Merge | undefined; !this.isClosing && (merge = nextMerge(segments, maxSize));) {
       const isLong = merge.size > SHORT_MERGE_BYTES;
       const words = await buildMerged(merge, layout, () => this.isClosing && isLong);
       if (!words) return;

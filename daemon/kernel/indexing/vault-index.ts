@@ -15,6 +15,7 @@ import { noticesFor, recall } from "../../core/recall/recall.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
 import { isWithin, toVaultPath, type VaultPath } from "../../core/vault/paths.js";
 import type { MeaningUse, NoteFilterFactory, NoteIndex } from "../ports/note-index.js";
+import { stoppingError } from "../stopping.js";
 import { within } from "../within.js";
 import type { EmbeddingIndexer } from "./embedding-indexer.js";
 import type { Indexer } from "./indexer.js";
@@ -83,7 +84,7 @@ export class VaultIndex implements NoteIndex {
   }
 
   async paths() {
-    return (await this.notesWhere(() => true)).map(({ path }) => path);
+    return (await this.wholeCatalog()).notesWhere(() => true).map(({ path }) => path);
   }
 
   async ownNotes(folder?: VaultPath) {
@@ -111,7 +112,7 @@ export class VaultIndex implements NoteIndex {
   }
 
   async links(path: VaultPath) {
-    const { graph } = await this.catalog();
+    const { graph } = await this.wholeCatalog();
     return {
       links: graph.links(path).toSorted(),
       backlinks: [...graph.backlinks(path)],
@@ -120,7 +121,7 @@ export class VaultIndex implements NoteIndex {
   }
 
   async resolver() {
-    return (await this.catalog()).graph.resolver;
+    return (await this.wholeCatalog()).graph.resolver;
   }
 
   async recall(request: RecallRequest): Promise<RecallReply> {
@@ -211,6 +212,13 @@ export class VaultIndex implements NoteIndex {
   private async catalog(): Promise<Catalog> {
     await this.ready();
     return this.indexer.catalog;
+  }
+
+  /** For answers that decide what is written or pushed. A missing file would pass for one that does not exist. */
+  private async wholeCatalog(): Promise<Catalog> {
+    const catalog = await this.catalog();
+    if (this.indexer.wasCutShort) throw stoppingError();
+    return catalog;
   }
 
   private async read<T>(query: (catalog: Catalog) => Promise<T>): Promise<T> {

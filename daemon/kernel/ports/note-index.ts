@@ -21,7 +21,8 @@ export type NoteFilterFactory = () => (note: NoteSummary) => boolean;
 export type MeaningUse = "never" | "when-unsure" | "in-daemon";
 
 /**
- * How features reach the index. Every query first waits for `ready`, unless its comment says otherwise.
+ * How features reach the index. Every query first waits for `ready`, unless its comment says otherwise. If the
+ * engine was stopped before the index had every file, `paths`, `links` and `resolver` throw.
  *
  * The index holds private notes too, and a private folder can move during any wait. Read the privacy policy after the
  * last query has returned, and apply it to the results before anything else is awaited.

@@ -1,5 +1,6 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { DAY_MS } from "../../core/notes/dates.js";
 import { readIfThere, sha256, statOf, writeAtomically } from "../disk/files.js";
 import { installation } from "../installation.js";
 import type { Repository } from "./repository.js";
@@ -23,6 +24,8 @@ interface Answer<Entry> {
 
 /** A daemon has the answer in memory, so its file may lag. The next process then reads a few more commits. */
 const SAVE_EVERY_MS = 60_000;
+/** A question that is no longer asked leaves its file behind, perhaps with words that history has since lost. */
+const KEPT_MS = 7 * DAY_MS;
 
 const inMemory = new WeakMap<Repository, Map<string, Answer<unknown> & { key: string; savedAt: number }>>();
 
@@ -102,6 +105,9 @@ function save(file: string, key: string, answer: Answer<unknown>): void {
   const json = JSON.stringify(answer);
   try {
     writeAtomically(file, `${sha256(key + json)}\n${json}`, 0o600);
+    for (const other of readdirSync(dirname(file)).map((name) => join(dirname(file), name))) {
+      if (Date.now() - (statOf(other)?.mtimeMs ?? Infinity) > KEPT_MS) rmSync(other, { force: true });
+    }
   } catch {
     // On a full or read-only disk the answer is still right, and the next process reads it from git again.
   }

@@ -18,6 +18,8 @@ import { runMessages } from "./messages.js";
 
 export type ToolContextDeps = ReadNoteDeps & Pick<SkillsDeps, "history" | "now" | "writes">;
 
+type Hidden = Pick<Set<VaultPath>, "has">;
+
 const MAX = { notes: 40, topics: 60 };
 
 /**
@@ -33,13 +35,18 @@ export async function openToolContext(
   const { index, learning } = deps;
   const hold = canWrite ? await learning.privacyHold() : undefined;
   const hiddenKinds = ["skill", "feed", "review", "archive", ...(hold ? ["conversation"] : [])];
-  const hidden = await view.exposure.keptFromRemote(canWrite ? await index.paths() : []);
+  const known = new Set(canWrite ? await index.paths() : []);
+  const kept = await view.exposure.keptFromRemote([...known]);
+  // Nobody has asked git about a note that arrives during the run, so it is left out of every list.
+  const hidden: Hidden = { has: (path) => canWrite && (kept.has(path) || !known.has(path)) };
   const readAllowedNote = async (given: string) => {
     const note = await readNote(deps, view, given);
     if (hold && view.layout.kindOf(note.path) === "conversation") {
       throw new NotewellError("forbidden", skillMessages.remoteUnconfirmed({ hold }));
     }
-    if (hidden.has(note.path)) throw new NotewellError("forbidden", runMessages.keptFromRemote({ path: note.path }));
+    if (hidden.has(note.path) && (await view.exposure.keptFromRemote([note.path])).has(note.path)) {
+      throw new NotewellError("forbidden", runMessages.keptFromRemote({ path: note.path }));
+    }
     return note;
   };
   if (subject) await readAllowedNote(subject);
@@ -68,18 +75,13 @@ export async function openToolContext(
 }
 
 /** Those of the notes that the run may see, newest first. */
-function visibleNotes({ policy }: VaultView, notes: NoteSummary[], hidden: Set<VaultPath>): NoteSummary[] {
+function visibleNotes({ policy }: VaultView, notes: NoteSummary[], hidden: Hidden): NoteSummary[] {
   return notes
     .filter((note) => !note.isHelp && !note.isInboxRequest && !policy.isPrivate(note.path) && !hidden.has(note.path))
     .sort((a, b) => b.date.localeCompare(a.date));
 }
 
-async function recentNotes(
-  { history, index, now }: ToolContextDeps,
-  view: VaultView,
-  days: number,
-  hidden: Set<VaultPath>,
-) {
+async function recentNotes({ history, index, now }: ToolContextDeps, view: VaultView, days: number, hidden: Hidden) {
   const { layout } = view;
   const edited = new Set(await recentlyEdited(history, now(), days));
   const recent = visibleNotes(view, await index.notesSince(daysBefore(now(), days), edited), hidden).filter(
@@ -102,7 +104,7 @@ async function recentNotes(
 }
 
 /** The topic with the newest note comes first. */
-async function topics(index: NoteIndex, view: VaultView, hidden: Set<VaultPath>): Promise<Topic[]> {
+async function topics(index: NoteIndex, view: VaultView, hidden: Hidden): Promise<Topic[]> {
   const { layout } = view;
   const found = new Map<string, Topic>();
   for (const { path } of visibleNotes(view, await index.ownNotes(), hidden)) {
@@ -119,7 +121,7 @@ async function topics(index: NoteIndex, view: VaultView, hidden: Set<VaultPath>)
   return [...found.values()];
 }
 
-async function topicNamed(index: NoteIndex, view: VaultView, given: string, hidden: Set<VaultPath>): Promise<Topic> {
+async function topicNamed(index: NoteIndex, view: VaultView, given: string, hidden: Hidden): Promise<Topic> {
   const name = safeFileName(view.layout.topicOf(given) ?? given);
   const [path] = view.layout.topicIndexes(name);
   if (name === "" || isPrivate(view.settings, path)) {

@@ -57,7 +57,10 @@ export async function searchFor(
     }
   }
 
-  const wasOpen = await pathsIn(await options.repository(), record.commit);
+  const repository = await options.repository();
+  const [before, latest] = await Promise.all([record.commit, "HEAD"].map((commit) => pathsIn(repository, commit)));
+  // A file that has left history since then is a new one, even if it has an old name.
+  const wasOpen = new Set([...before!].filter((path) => latest!.has(path)));
   const candidates: OpenFile[] = [];
   const pace = new Pace();
   for (const [path, found] of suspects) {
