@@ -32,8 +32,9 @@ export async function withoutDaemon<T>(
   try {
     await recover(engine);
     // Recovery may write links, which needs the whole index, so indexing is never stopped before it ends.
-    if (indexingMs)
+    if (indexingMs) {
       halt = setTimeout(() => engine.indexer.halt(), Math.max(0, startedAt + indexingMs - performance.now()));
+    }
     return await use(engine.operations);
   } finally {
     clearInterval(report);
