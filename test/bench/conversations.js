@@ -13,7 +13,9 @@ const TURNS = 60;
 const OLDEST = "We settled on cone six for the celadon glaze.";
 
 const sets = setsIn(folder);
-const paragraphs = sets.flatMap(({ corpus }) => corpus.flatMap(({ text }) => text.split("\n\n"))).filter((text) => /^\p{L}.{80}/u.test(text));
+const paragraphs = sets
+  .flatMap(({ corpus }) => corpus.flatMap(({ text }) => text.split("\n\n")))
+  .filter((text) => /^\p{L}.{80}/u.test(text));
 const questions = sets.flatMap(({ queries }) => queries.slice(0, 20).map(({ query }) => query.slice(0, 200)));
 
 /** Long words change with each pass through the paragraphs, so that the vocabulary grows as it would. */

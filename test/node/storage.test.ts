@@ -31,6 +31,8 @@ beforeAll(async () => {
     platform: "node",
     format: "esm",
     banner,
+    // The adapters find the package, and with it the build's hash, from their own place.
+    define: { "import.meta.url": JSON.stringify(import.meta.url) },
   });
   return () => rmSync(folder, { recursive: true });
 });
