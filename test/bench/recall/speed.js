@@ -81,8 +81,9 @@ export async function measureSpeed(sets, { notes, embeddings }) {
     await vault.settled();
     await vault.stop();
     const commandTimes = [];
-    for (const query of asked.slice(0, COMMANDS))
+    for (const query of asked.slice(0, COMMANDS)) {
       commandTimes.push(await timed(() => vault.notewell("recall", `On ${query}`)));
+    }
     figures["recall with no daemon, median, ms"] = quantile(commandTimes, 0.5);
     figures["restart to ready, ms"] = await timed(() => vault.start());
     await vault.settled();
