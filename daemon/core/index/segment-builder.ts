@@ -1,10 +1,9 @@
 import { nameKey } from "../links/resolver.js";
-import type { Note, Passage } from "../notes/note.js";
-import { wordsOf as wordsOfPassage } from "../notes/plain-text.js";
+import type { Note } from "../notes/note.js";
 import type { Steps } from "../slices.js";
 import { hasCjk } from "../text/script.js";
 import { KINDS, type Layout } from "../vault/layout.js";
-import { foldersAbove, noteNameOf, type VaultPath } from "../vault/paths.js";
+import { foldersAbove, type VaultPath } from "../vault/paths.js";
 import { DictionaryBuilder } from "./dictionary.js";
 import {
   COLUMNS,
@@ -22,18 +21,9 @@ import { keyTableOf } from "./key-table.js";
 import { namingsOf } from "./names.js";
 import { MAX_ENTRIES } from "./postings.js";
 import { RecordWriter, WordList } from "./records.js";
+import { labelOf, searchedTextOf } from "./searched-text.js";
 
 const SAMPLED_PASSAGES = 3;
-
-const labelOf = ({ path, title, aliases, tags }: Note) =>
-  [...new Set([noteNameOf(path), title, ...aliases, ...tags])].join("\n");
-
-/** A heading's words count once, with the first passage under it, so that a long section does not multiply them. */
-function searchedTextOf(note: Note, passage: Passage, previous: Passage | undefined): string {
-  const above = previous?.headings ?? [];
-  const headings = passage.headings.filter((heading, depth) => heading !== above[depth] && heading !== note.title);
-  return [...headings, wordsOfPassage(passage)].join("\n");
-}
 
 const float = new Float64Array(1);
 const floatWords = new Uint32Array(float.buffer);

@@ -25,6 +25,8 @@ export const recallRequest = z.strictObject({
   tags: strings.optional(),
   since: day.optional(),
   until: day.optional(),
+  /** Has the connected language model reword the points and judge the passages. */
+  deep: z.boolean().optional(),
   /** The language of the reasons and notices. */
   language: oneOf(LANGUAGES).optional(),
 });
@@ -39,14 +41,34 @@ export const recallResult = z.object({
   date: z.string(),
   score: z.number(),
   why: z.array(z.object({ route: z.enum(ROUTES), detail: z.string() })),
+  /** For a draft, the point that the passage serves, as an index into `points`. */
+  point: z.int().optional(),
+  /** For a PDF, the passage's page, counted from 1. Its lines are counted within that page's text. */
+  page: z.int().optional(),
+  /** How the passage bears on its point or question, as the model judged it in a deep search. */
+  stance: z.enum(["supporting", "opposing", "example"]).optional(),
+});
+
+const match = z.enum(["clear", "loose", "none"]);
+
+const point = z.object({
+  text: z.string(),
+  /** Lines of the draft as it was sent, counted from 1. */
+  startLine: z.int(),
+  endLine: z.int(),
+  /** It is "none" if the vault has nothing for the point. A low `limit` can leave other points without a result too. */
+  match,
 });
 
 export const recallReply = z.object({
   results: z.array(recallResult),
-  match: z.enum(["clear", "loose", "none"]),
+  match,
+  /** For a draft, its points in the order in which it makes them. */
+  points: z.array(point).optional(),
   notices: z.array(displayText),
 });
 
+export type DraftPoint = z.infer<typeof point>;
 export type RecallReply = z.infer<typeof recallReply>;
 export type RecallRequest = z.infer<typeof recallRequest>;
 export type RecallResult = z.infer<typeof recallResult>;
