@@ -1,7 +1,8 @@
 import { NotewellError } from "../../daemon/core/errors.js";
 import { renderAll } from "../../daemon/core/i18n.js";
 import { Catalog } from "../../daemon/core/index/catalog.js";
-import { recallWithDates } from "../../daemon/core/recall/by-period.js";
+import { recall } from "../../daemon/core/recall/recall.js";
+import { understand } from "../../daemon/core/recall/request/search.js";
 import { Layout } from "../../daemon/core/vault/layout.js";
 import { Indexer } from "../../daemon/kernel/indexing/indexer.js";
 import type { IndexSettings } from "../../daemon/kernel/ports/note-source.js";
@@ -32,7 +33,7 @@ const engine: EngineApi = {
   },
 
   async recall(request) {
-    const query = (catalog: Catalog) => recallWithDates(catalog, request, new Date());
+    const query = async (catalog: Catalog) => recall(catalog, await understand(catalog, request, new Date()));
     const found = await (opened?.indexer.read(query) ?? query(new Catalog(new Layout(""))));
     return renderAll(found, request.language ?? "en");
   },

@@ -17,7 +17,7 @@ import { understandingIn, withUnderstanding } from "../../daemon/core/memory/und
 import { readCanvas } from "../../daemon/core/notes/canvas.js";
 import { dateIn, localDate } from "../../daemon/core/notes/dates.js";
 import { readProperties } from "../../daemon/core/notes/properties.js";
-import { periodIn } from "../../daemon/core/recall/period.js";
+import { periodIn } from "../../daemon/core/recall/request/period.js";
 import { queryTermsOf, termsOf } from "../../daemon/core/recall/terms.js";
 import { itemsIn, withItemIn } from "../../daemon/core/skills/sections.js";
 import { asCodeBlock, piecesOf, withoutCode } from "../../daemon/core/text/code-spans.js";

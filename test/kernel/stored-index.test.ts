@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync 
 import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { english } from "../../daemon/core/i18n.js";
-import { recall } from "../../daemon/core/recall/recall.js";
 import { Indexer } from "../../daemon/kernel/indexing/indexer.js";
 import { indexCache } from "../../daemon/node/disk/index-cache.js";
 import { indexThreads } from "../../daemon/node/disk/index-threads.js";
@@ -49,7 +48,7 @@ async function open(folder, { store = {}, workers, onRead = () => {} } = {}) {
   const indexer = new Indexer(source, { ...indexCache(vault), ...store }, workers);
   onTestFinished(() => indexer.close());
   await indexer.refresh();
-  const results = async (query) => (await indexer.read((catalog) => recall(catalog, { query }))).results;
+  const results = async (query) => (await indexer.read((catalog) => recallIn(catalog, { query }))).results;
   const paths = async (query) => (await results(query)).map(({ path }) => path).sort();
   return { indexer, read, results, paths };
 }
@@ -77,7 +76,7 @@ test("a start never answers with what a note said before it was changed", async 
   let whileIndexing;
 
   await open(folder, {
-    onRead: (indexer) => (whileIndexing = indexer.read((catalog) => recall(catalog, { query: "heron" }))),
+    onRead: (indexer) => (whileIndexing = indexer.read((catalog) => recallIn(catalog, { query: "heron" }))),
   });
 
   expect((await whileIndexing).results.map(({ path }) => path)).toEqual(["c.md"]);

@@ -2,6 +2,8 @@ import { Catalog } from "../../daemon/core/index/catalog.js";
 import { SegmentBuilder } from "../../daemon/core/index/segment-builder.js";
 import { fileInMemory, Segment } from "../../daemon/core/index/segment.js";
 import { parseNote } from "../../daemon/core/recall/parse-note.js";
+import { recall } from "../../daemon/core/recall/recall.js";
+import { understand } from "../../daemon/core/recall/request/search.js";
 import { atOnce } from "../../daemon/core/slices.js";
 import { Layout } from "../../daemon/core/vault/layout.js";
 
@@ -26,3 +28,6 @@ export async function put(catalog, notes) {
 }
 
 export const catalogOf = (notes) => put(new Catalog(layout), notes);
+
+export const recallIn = async (catalog, request, embedded) =>
+  recall(catalog, await understand(catalog, request, new Date(2031, 4, 4)), embedded);

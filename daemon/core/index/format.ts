@@ -8,7 +8,7 @@ import type { Span } from "./records.js";
  * Increase this when a segment's layout changes, or what goes into it: how notes are parsed, cut into passages or split
  * into terms. Every vault is then indexed again. `test/core/index/format.test.ts` notices most such changes.
  */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 /** The first record holds the format, and the span of the `Contents`. */
 export const HEADER: Span = [0, 3];
@@ -30,6 +30,8 @@ export const COLUMNS = [
   "lengths",
   /** Twice the date as YYYYMMDD, plus one for a passage of properties. */
   "marks",
+  /** Twice the passage's characters of prose, plus one if it was clipped from someone else's text. */
+  "substances",
   "passageHashes",
   /** Where each passage's record starts, and one more value for the end. */
   "passageStarts",

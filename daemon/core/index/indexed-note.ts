@@ -117,6 +117,15 @@ export class IndexedNote extends IndexedFile implements NoteSummary {
     return this.segment.columns.lengths[this.firstEntry + 1 + passage]!;
   }
 
+  /** How many characters of the passage are prose. */
+  proseAt(passage: number): number {
+    return this.segment.columns.substances[this.firstEntry + 1 + passage]! >>> 1;
+  }
+
+  isClippedAt(passage: number): boolean {
+    return (this.segment.columns.substances[this.firstEntry + 1 + passage]! & 1) === 1;
+  }
+
   passageHashes(): Float64Array {
     return this.segment.passageHashes.subarray(this.firstEntry + 1, this.firstEntry + 1 + this.passageCount);
   }

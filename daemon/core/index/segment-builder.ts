@@ -22,6 +22,7 @@ import { namingsOf } from "./names.js";
 import { MAX_ENTRIES } from "./postings.js";
 import { RecordWriter, WordList } from "./records.js";
 import { labelOf, searchedTextOf } from "./searched-text.js";
+import { clippedIn, proseMeasure } from "./substance.js";
 
 const SAMPLED_PASSAGES = 3;
 
@@ -124,11 +125,14 @@ export class SegmentBuilder {
   }
 
   private *addEntries(note: Note): Steps {
-    const { owners, lengths, entriesByHash } = this.columns;
+    const { owners, lengths, substances, entriesByHash } = this.columns;
     const first = owners.length;
     if (first + note.passages.length >= MAX_ENTRIES) throw new Error(`a segment holds at most ${MAX_ENTRIES} passages`);
     this.addEntry(labelOf(note), first, 2 * dayOf(note.date), 0);
+    substances.push(0);
+    const [proseLengthOf, isClipped] = [proseMeasure(), clippedIn(note, this.layout.kindOf(note.path))];
     for (const [at, passage] of note.passages.entries()) {
+      substances.push(2 * proseLengthOf(passage) + Number(isClipped(passage)));
       const isProperties = passage.values !== undefined && passage.date === undefined;
       const mark = 2 * dayOf(passage.date ?? note.date) + Number(isProperties);
       entriesByHash.push(passage.hash >>> 0);

@@ -110,7 +110,12 @@ export class KeywordMatches {
    * words by chance.
    */
   passageCoverage(note: IndexedNote): number {
-    const held = new Set([...this.heldBy(note, this.bestPassage(note)), ...this.heldBy(note, "label")]);
+    return this.coverageOf(note, this.bestPassage(note));
+  }
+
+  /** The share of the query, weighted by rarity, that appears in the passage or in its note's label. */
+  coverageOf(note: IndexedNote, passage: number): number {
+    const held = new Set([...this.heldBy(note, passage), ...this.heldBy(note, "label")]);
     return [...held].reduce((sum, at) => sum + this.bm25.terms[at]!.share / this.possible, 0);
   }
 

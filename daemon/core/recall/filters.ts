@@ -7,6 +7,7 @@ import type { RecallRequest } from "./schemas.js";
 
 export interface Filters {
   admits: (note: IndexedNote) => boolean;
+  admitsPassage: (note: IndexedNote, passage: number) => boolean;
   isInPeriod: (note: IndexedNote, passage: number) => boolean;
 }
 
@@ -16,7 +17,8 @@ export interface Filters {
  */
 const ONLY_WHEN_ASKED: Kind[] = ["feed", "review", "archive"];
 
-export function filtersOf(request: RecallRequest, catalog: Catalog): Filters {
+/** `scope` narrows the search further, by what the query itself says. */
+export function filtersOf(request: RecallRequest, catalog: Catalog, scope?: Omit<Filters, "isInPeriod">): Filters {
   const pathsOf = (given: string[] = []) => given.map((path) => toVaultPath(path).toLowerCase());
   const [excluded, folders] = [pathsOf(request.exclude).filter(Boolean), pathsOf(request.folders)];
   const tags = (request.tags ?? []).map((tag) => tag.replace(/^#/, "").normalize("NFC").toLowerCase());
@@ -43,7 +45,9 @@ export function filtersOf(request: RecallRequest, catalog: Catalog): Filters {
       (tags.length === 0 || tagged.has(note)) &&
       hasPassageInPeriod(note) &&
       (excluded.length === 0 || !excluded.some(isUnder(note))) &&
-      (folders.length === 0 || folders.some(isUnder(note))),
+      (folders.length === 0 || folders.some(isUnder(note))) &&
+      (scope?.admits(note) ?? true),
+    admitsPassage: scope?.admitsPassage ?? (() => true),
     isInPeriod,
   };
 }

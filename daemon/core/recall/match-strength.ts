@@ -1,7 +1,10 @@
-import { isDatedNear } from "./period.js";
+import { isDatedNear } from "./request/period.js";
 import type { Matches } from "./rank.js";
 
 export type MatchStrength = "none" | "loose" | "clear";
+
+export const strongest = (all: MatchStrength[]): MatchStrength =>
+  all.includes("clear") ? "clear" : all.includes("loose") ? "loose" : "none";
 
 /**
  * Thresholds for the sum of a note's closeness, its lead and half its keyword coverage. A draft's is higher, because a

@@ -14,14 +14,10 @@ const SECTION_LENGTH = 700;
 const EMBEDDED = { inAll: 1400, min: 350 };
 const MAX_SECTIONS = 8;
 
-/** Matches an opening such as "What have I written about…", which should not be searched for. */
-const ASKING =
-  /^what (?:do|did|have) i (?:have|got|writ(?:e|ten)|sa(?:y|id)|know|noted?) (?:about|on|for) |^我(?:写|记)过(?:什么|哪些)?关于/i;
-
 /** What a query is about. A draft's properties say when and how it is published, so they are left out. */
 export function bodyOf(draft: string): string {
   const lines = draft.split("\n");
-  return lines.slice(readProperties(lines).lineCount).join("\n").trim().replace(ASKING, "") || draft;
+  return lines.slice(readProperties(lines).lineCount).join("\n").trim() || draft;
 }
 
 /** A draft is embedded section by section, since one vector blurs its themes. A long one is sampled evenly. */
@@ -44,6 +40,13 @@ export function sectionsOf(query: string): string[] {
   const kept = Math.min(worded.length, MAX_SECTIONS);
   const share = Math.max(EMBEDDED.min, EMBEDDED.inAll / kept);
   return Array.from({ length: kept }, (_, at) => openingOf(worded[Math.floor((at * worded.length) / kept)]!, share));
+}
+
+/** The openings of a draft's claims, which together take no longer to embed than its sections would. */
+export function openingsOf(texts: string[]): string[] {
+  const budget = EMBEDDED.min * MAX_SECTIONS;
+  const isOver = readingLength(texts.join("")) > budget;
+  return texts.map((text) => (isOver ? openingOf(text, budget / texts.length) : text));
 }
 
 const openingOf = (text: string, length: number) =>

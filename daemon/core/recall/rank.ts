@@ -5,7 +5,7 @@ import type { MeaningMatches } from "./by-meaning.js";
 import type { MentionHit } from "./by-mention.js";
 import type { Catalog } from "../index/catalog.js";
 import type { IndexedNote } from "../index/indexed-note.js";
-import { isDatedNear, type Period } from "./period.js";
+import { isDatedNear, type Period } from "./request/period.js";
 import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 
 /** What each route found among the notes that may be results. A route that is off has nothing here. */

@@ -1,22 +1,23 @@
 import type { Language, Message } from "../i18n.js";
-import { hasCjk } from "../text/script.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import type { KeywordMatches } from "./by-keyword.js";
 import { noteNameOf, type VaultPath } from "../vault/paths.js";
 import type { LinkHit } from "./by-links.js";
 import type { Catalog } from "../index/catalog.js";
 import { recallMessages } from "./messages.js";
-import { daysNamed, isDatedNear } from "./period.js";
+import { daysNamed, isDatedNear } from "./request/period.js";
 import type { Matches } from "./rank.js";
 import type { Route } from "./routes.js";
 import type { RecallResult } from "./schemas.js";
 import type { ScoredPassage } from "./select.js";
+import { tellingWords } from "./telling-words.js";
 
-const MAX_WORDS = 5;
 /** A route that gave less than this share of the score is not why the passage came up. */
 const MIN_REASON_SHARE = 0.1;
 
 /** Why a passage came up, in the user's terms, strongest reason first. */
 export function reasonsFor(
-  { ranked, passage, at }: ScoredPassage,
+  { ranked, at }: ScoredPassage,
   matches: Matches,
   catalog: Catalog,
   { query, isLoose, language }: { query: string; isLoose: boolean; language: Language },
@@ -27,14 +28,11 @@ export function reasonsFor(
   const reasons: { route: Route; detail: Message; share: number }[] = [];
 
   if (ranked.keyword > 0) {
-    const [inPassage, inLabel] = [matches.keyword!.wordsIn(note, at), matches.keyword!.wordsIn(note, "label")];
-    const detail =
-      inPassage.length > 0
-        ? recallMessages.matches({ words: quoted(shownWords(inPassage, query, passage.text)) })
-        : inLabel.length > 0
-          ? recallMessages.labelMatches({ words: quoted(shownWords(inLabel, query, query)) })
-          : recallMessages.sharesWords({ asked });
-    reasons.push({ route: "keyword", detail, share: ranked.keyword });
+    const detail = describeWords(matches.keyword!, note, at, query);
+    const hasOtherReason = ranked.meaning + ranked.mention + ranked.link > 0;
+    if (detail ?? !hasOtherReason) {
+      reasons.push({ route: "keyword", detail: detail ?? describeOtherWords(matches.keyword!, note, at, asked), share: ranked.keyword });
+    }
   }
   if (ranked.meaning > 0) {
     reasons.push({
@@ -67,6 +65,17 @@ export function reasonsFor(
     .map(({ route, detail }) => ({ route, detail: detail[language] }));
 }
 
+/** Names the query's words that the passage holds, or else its note's label. Everyday words are no reason. */
+export function describeWords(keyword: KeywordMatches, note: IndexedNote, at: number, query: string): Message | undefined {
+  const inPassage = tellingWords(keyword.wordsIn(note, at), query);
+  if (inPassage.length > 0) return recallMessages.matches({ words: quoted(inPassage) });
+  const inLabel = tellingWords(keyword.wordsIn(note, "label"), query);
+  return inLabel.length > 0 ? recallMessages.labelMatches({ words: quoted(inLabel) }) : undefined;
+}
+
+export const describeOtherWords = (keyword: KeywordMatches, note: IndexedNote, at: number, asked: Message) =>
+  keyword.wordsIn(note, at).length > 0 ? recallMessages.everydayWords({ asked }) : recallMessages.sharesWords({ asked });
+
 function describeLink({ neighbour, direction, origin }: LinkHit, titleOf: (path: VaultPath) => string): Message {
   const title = titleOf(neighbour);
   if (direction === "to") return recallMessages.linksTo({ title });
@@ -79,27 +88,3 @@ const quoted = (words: string[]) =>
   words
     .map((word) => recallMessages.quoted({ word }))
     .reduce((first, second) => recallMessages.quotedList({ first, second }));
-
-/** Chinese is matched in overlapping pairs; shown, they are joined back into the phrase that both texts hold. */
-function shownWords(words: string[], query: string, text: string): string[] {
-  const shown: string[] = [];
-  for (const word of words) {
-    if (shown.length === MAX_WORDS) break;
-    if (!hasCjk(word)) shown.push(word);
-    else if (!shown.some((phrase) => phrase.includes(word))) shown.push(sharedPhrase(word, query, text));
-  }
-  return shown;
-}
-
-const MAX_PHRASE_LENGTH = 12;
-
-function sharedPhrase(word: string, query: string, text: string): string {
-  let from = query.indexOf(word);
-  if (from === -1) return word;
-  let to = from + word.length;
-  const grows = (added: string | undefined, phrase: string) =>
-    to - from < MAX_PHRASE_LENGTH && hasCjk(added ?? "") && text.includes(phrase);
-  while (grows(query[to], query.slice(from, to + 1))) to++;
-  while (grows(query[from - 1], query.slice(from - 1, to))) from--;
-  return query.slice(from, to);
-}

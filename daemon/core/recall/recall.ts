@@ -1,107 +1,65 @@
-import { render, type DisplayText } from "../i18n.js";
-import type { Passage } from "../notes/note.js";
-import { plainText } from "../notes/plain-text.js";
-import { cleanText } from "../text/lines.js";
-import { hasCjk, readingLength } from "../text/script.js";
-import type { VaultPath } from "../vault/paths.js";
-import { matchStrengthOf } from "./match-strength.js";
-import { matchKeywords } from "./by-keyword.js";
-import { type EmbeddedQuery, matchMeaning } from "./by-meaning.js";
-import { matchMentions } from "./by-mention.js";
+import type { Message } from "../i18n.js";
 import type { Catalog } from "../index/catalog.js";
+import type { EmbeddedQuery } from "./by-meaning.js";
+import { recallInPeriod } from "./by-period.js";
 import { filtersOf } from "./filters.js";
-import type { IndexedNote } from "../index/indexed-note.js";
+import { listNotes } from "./list-notes.js";
+import { recallMaterial } from "./material/recall-material.js";
 import { recallMessages } from "./messages.js";
-import { copiesOfQuery } from "./own-draft.js";
-import { isDatedNear, type Period } from "./period.js";
-import { bodyOf } from "./query.js";
-import { type Matches, rankNotes } from "./rank.js";
-import { reasonsFor } from "./reasons.js";
-import { ROUTES } from "./routes.js";
-import type { RecallReply, RecallRequest, RecallResult } from "./schemas.js";
-import { selectPassages } from "./select.js";
-import { queryTermsOf } from "./terms.js";
-
-export const DEFAULT_LIMIT = 8;
-/** A loose match returns only this many results if the model found nothing close either, since more would be padding. */
-const LOOSE_LIMIT = 3;
-const MAX_DATED = 50;
-export const MAX_QUESTION_LENGTH = 250;
+import { recallNotes } from "./recall-notes.js";
+import type { Place } from "./request/place.js";
+import { scopeOf } from "./request/scope.js";
+import type { Search } from "./request/search.js";
+import { DEFAULT_LIMIT, noticesFor } from "./results.js";
+import type { RecallReply, RecallRequest } from "./schemas.js";
 
 /**
- * The passages that are relevant to a question, a topic or a draft, best first. Without `embedded`, meaning is not
- * searched.
+ * The passages for a question, a request or a draft, best first. `embedded` holds the vectors of `textsToEmbed`, and
+ * without it meaning is not searched.
  */
-export async function recall(
-  catalog: Catalog,
-  request: RecallRequest,
-  embedded?: EmbeddedQuery,
-  period?: Period,
-): Promise<RecallReply> {
-  const { routes = [...ROUTES], language = "en" } = request;
-  const query = bodyOf(cleanText(request.query));
-  const filters = filtersOf(request, catalog);
-  const isLong = readingLength(query) > MAX_QUESTION_LENGTH;
-  const terms = queryTermsOf(plainText(query));
-  const keyword = await matchKeywords(catalog, terms, filters.admits, (request.draft ?? isLong) ? "draft" : "question");
-  if (period) {
-    // Years of daily notes may match equally well, so add those from the named days even if they rank below the
-    // cut-off.
-    const dated = keyword.best(MAX_DATED, (note) => isDatedNear(note, period) && filters.admits(note));
-    for (const [note, hit] of dated) keyword.hits.set(note, hit);
-  }
-  const copies = await copiesOfQuery(query, request.draft ?? false, keyword);
-  for (const copy of copies) keyword.hits.delete(copy);
-  const admits = (note: IndexedNote | undefined) =>
-    note !== undefined && filters.admits(note) && !copies.includes(note);
-  const isOpen = (path: VaultPath) => admits(catalog.note(path));
+export async function recall(catalog: Catalog, search: Search, embedded?: EmbeddedQuery): Promise<RecallReply> {
+  const { request, subject, material, period } = search;
+  const scope = await scopeOf(catalog, search, filtersOf(request, catalog));
+  const filtersWith = (dates: Partial<RecallRequest>) => filtersOf({ ...request, ...dates }, catalog, scope);
+  // Links alone lead to notes, and cannot tell one passage from another.
+  const isByLinks = request.routes?.every((route) => route === "links") ?? false;
+  const find = (query: string, dates: Partial<RecallRequest> = {}) =>
+    material && !isByLinks
+      ? recallMaterial(catalog, request, material, filtersWith(dates), embedded)
+      : recallNotes(catalog, { ...request, query }, filtersWith(dates), embedded, dates.since ? undefined : period);
+  const list = (reason: Message, dates: Partial<RecallRequest> = {}) =>
+    listNotes(catalog, filtersWith(dates), request.limit ?? DEFAULT_LIMIT, reason[request.language ?? "en"]);
 
-  const isDraft = request.draft ?? (copies.length > 0 || isLong);
-  const isCjk = hasCjk(query);
-  const matches: Matches = {
-    type: isDraft ? "draft" : "question",
-    period,
-    isInOtherLanguage: (note) => note.hasCjk !== isCjk,
-  };
-  if (routes.includes("keyword")) matches.keyword = keyword;
-  if (routes.includes("semantic") && embedded) {
-    matches.meaning = matchMeaning(catalog, embedded, admits);
+  let found: RecallReply;
+  if (period) found = await recallInPeriod(search, period, { find, list });
+  else if (subject.trim() !== "" || search.operators.length === 0) found = await find(subject);
+  else {
+    const results = await list(recallMessages.filtered());
+    found = { results, match: results.length > 0 ? "clear" : "none", notices: [] };
   }
-  if (routes.includes("links")) {
-    matches.mentions = new Map([...(await matchMentions(catalog, query))].filter(([path]) => isOpen(path)));
-  }
-  const strength = matchStrengthOf(matches, embedded?.isPartial ?? false);
-  if (strength === "none") return { results: [], match: strength, notices: [] };
-
-  const isLoose = strength === "loose" && !isDraft;
-  const limit = request.limit ?? (isLoose && matches.meaning ? LOOSE_LIMIT : DEFAULT_LIMIT);
-  const picks = await selectPassages(rankNotes(catalog, matches, isOpen), matches, limit, filters.isInPeriod);
-  const results = picks.map((pick) => {
-    const why = reasonsFor(pick, matches, catalog, { query, isLoose, language });
-    return resultFor(pick.ranked.note, pick.passage, Number(pick.score.toFixed(4)), why);
-  });
-  const notices = (matches.keyword?.guessedAt ?? []).map((word) => recallMessages.guessed({ word }));
-  if (isLoose) notices.push(recallMessages.loose());
-  return { results, match: results.length > 0 ? strength : "none", notices: noticesFor(request, notices) };
+  const notices = noticesFor(request, [...readingOf(search), ...scope.notices, ...found.notices]);
+  return { ...found, ...(search.isRequest && { subject }), notices };
 }
 
-/** Renders notices in the request's language. If it names none, they stay messages, for the front end to render. */
-export function noticesFor({ language }: RecallRequest, notices: DisplayText[]): DisplayText[] {
-  return language ? notices.map((notice) => render(notice, language)) : notices;
+/** Tells the user how the query was understood. */
+function readingOf({ subject, isRequest, operators, place }: Search): Message[] {
+  const filters = operators
+    .filter(({ field, isNegated }) => field !== "text" || isNegated)
+    .map(({ field, value, isNegated }) => `${isNegated ? "-" : ""}${field === "text" ? "" : `${field}:`}${value}`);
+  return [
+    ...(isRequest ? [recallMessages.searchedFor({ subject })] : []),
+    ...(place ? [describe(place)] : []),
+    ...(filters.length > 0 ? [recallMessages.operatorsRead({ operators: filters.join(" ") })] : []),
+  ];
 }
 
-export function resultFor(note: IndexedNote, passage: Passage, score: number, why: RecallResult["why"]): RecallResult {
-  const { path, kind } = note;
-  const { headings, startLine, endLine, text, date = note.date } = passage;
-  return {
-    path,
-    kind,
-    heading: headings.at(-1) ?? "",
-    startLine,
-    endLine,
-    text,
-    date,
-    score,
-    why,
-  };
+const MAX_FOLDERS_NAMED = 3;
+
+function describe({ words, kinds, folders, tags }: Place): Message {
+  const places = [
+    ...folders.slice(0, MAX_FOLDERS_NAMED).map((folder) => recallMessages.folder({ folder })),
+    ...tags.map((tag) => recallMessages.tag({ tag })),
+    ...kinds.map((kind) => recallMessages.kind({ kind })),
+  ].reduce((first, second) => recallMessages.or({ first, second }));
+  return recallMessages.placeRead({ words, places });
 }

@@ -65,6 +65,8 @@ export const recallReply = z.object({
   match,
   /** For a draft, its points in the order in which it makes them. */
   points: z.array(point).optional(),
+  /** What was searched for, if that is not the whole query. The notices say the same, and name any filters. */
+  subject: z.string().optional(),
   notices: z.array(displayText),
 });
 

@@ -1,6 +1,7 @@
-import type { IndexedNote } from "../index/indexed-note.js";
+import { ENOUGH_PROSE } from "../index/substance.js";
 import type { Passage } from "../notes/note.js";
-import { sharedRuns, type Wording, wordingOf } from "./similarity.js";
+import { Distinct } from "./distinct.js";
+import type { Filters } from "./filters.js";
 import type { Matches, RankedNote } from "./rank.js";
 import { BY_QUERY, WEIGHTS } from "./weights.js";
 
@@ -15,15 +16,8 @@ export interface ScoredPassage extends Offer {
   passage: Passage;
 }
 
-const NEAR_DUPLICATE = 0.8;
 /** How many extra passages are examined, to make up for near-duplicates that are dropped. */
 const SPARE_PASSAGES = 20;
-const SUBSTANTIAL_TERMS = 15;
-/**
- * Properties are seldom worth quoting, so they are discounted and represent a note only when they are clearly what
- * matched.
- */
-const PROPERTIES_FIT = 0.5;
 /** If a note's best passage is outside the requested dates, another needs this share of its fit to replace it. */
 const STAND_IN_FIT = 0.5;
 
@@ -32,23 +26,15 @@ export async function selectPassages(
   notes: RankedNote[],
   matches: Matches,
   limit: number,
-  isWanted: (note: IndexedNote, passage: number) => boolean,
+  filters: Filters,
 ): Promise<ScoredPassage[]> {
-  const chosen: (ScoredPassage & { wording: Wording })[] = [];
-  const judged = new Set<string>();
-  const offersOf = (ranked: RankedNote) =>
-    offersFrom(ranked, matches, (at) => isWanted(ranked.note, at)).slice(0, limit);
+  const chosen: ScoredPassage[] = [];
+  const distinct = new Distinct();
+  const offersOf = (ranked: RankedNote) => offersFrom(ranked, matches, filters).slice(0, limit);
   for (const offer of bestFirst(notes, offersOf)) {
-    if (offer.score < WEIGHTS.tail * (chosen[0]?.score ?? 0) || judged.size === 2 * limit + SPARE_PASSAGES) break;
+    if (offer.score < WEIGHTS.tail * (chosen[0]?.score ?? 0) || distinct.judged === 2 * limit + SPARE_PASSAGES) break;
     const passage = await offer.ranked.note.passage(offer.at);
-    const text = passage.values ?? passage.text;
-    if (judged.has(text)) continue;
-    const wording = wordingOf(text);
-    // A note with no words is found by its name, and never counts as a duplicate.
-    if (wording.length > 0) judged.add(text);
-    const isCopyOf = (other: Wording) => sharedRuns(wording, other) / wording.length >= NEAR_DUPLICATE;
-    if (chosen.some((other) => isCopyOf(other.wording))) continue;
-    if (chosen.push({ ...offer, passage, wording }) === limit) break;
+    if (distinct.admit(passage.values ?? passage.text) && chosen.push({ ...offer, passage }) === limit) break;
   }
   return chosen;
 }
@@ -69,7 +55,7 @@ function* bestFirst(notes: RankedNote[], offersOf: (note: RankedNote) => Offer[]
 function offersFrom(
   ranked: RankedNote,
   { keyword, meaning, type }: Matches,
-  isWanted: (passage: number) => boolean,
+  { admitsPassage, isInPeriod }: Filters,
 ): Offer[] {
   const { note } = ranked;
   const all = Array.from({ length: note.passageCount }, (_, at) => at);
@@ -81,14 +67,14 @@ function offersFrom(
   const worded = scaled(all.map((at) => scores?.[at] ?? 0));
   // Discount very short passages. A bare "Source:" line is embedded with its note's title, and so seems as close as the
   // note itself.
-  const substance = (at: number) => Math.min(1, note.lengthAt(at) / SUBSTANTIAL_TERMS);
+  const substance = (at: number) => Math.min(1, note.proseAt(at) / ENOUGH_PROSE);
   const closeness = all.map((at) => meaning?.passageCloseness(note, at) ?? 0);
   const close = scaled(closeness.map((each, at) => each * substance(at)));
   // A passage with no vector yet is judged by its words, or it would lose to any that has one.
   const meant = close.map((each, at) => (closeness[at] === 0 ? worded[at]! : each));
   const fits = scaled(
     all.map(
-      (at) => (worded[at]! + WEIGHTS.passageMeaning * meant[at]!) * (note.isPropertiesAt(at) ? PROPERTIES_FIT : 1),
+      (at) => (worded[at]! + WEIGHTS.passageMeaning * meant[at]!) * (note.proseAt(at) === 0 ? WEIGHTS.route : 1),
     ),
   );
   // The score from links counts only for a note's first passage. Further passages must match by their own content.
@@ -96,10 +82,16 @@ function offersFrom(
   const earned = own / (own + ranked.link);
   const discount = (fit: number, rank: number) =>
     rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
-  const byFit = fits.map((fit, at) => ({ at, fit })).sort((a, b) => b.fit - a.fit);
+  // A list of links comes after what it leads to, unless the query names that very note.
+  const worth = (at: number) => (note.proseAt(at) === 0 && ranked.mention === 0 ? WEIGHTS.route : 1);
+  const isWanted = (at: number) => isInPeriod(note, at);
+  const byFit = fits
+    .map((fit, at) => ({ at, fit }))
+    .filter(({ at }) => admitsPassage(note, at))
+    .sort((a, b) => b.fit - a.fit);
   const [best] = byFit;
   const minFit = best && !isWanted(best.at) ? STAND_IN_FIT * best.fit : 0;
   return byFit
     .filter(({ at, fit }) => fit >= minFit && isWanted(at))
-    .map(({ at, fit }, rank) => ({ ranked, at, score: ranked.score * discount(fit, rank) }));
+    .map(({ at, fit }, rank) => ({ ranked, at, score: ranked.score * discount(fit, rank) * worth(at) }));
 }

@@ -78,10 +78,21 @@ export class VectorIndex {
 
   /** The cosine with a unit vector, or 0 if the passage is not embedded yet. */
   similarity(hash: number, query: Float32Array): number {
-    const place = this.table.placeOf(hash);
-    if (place === undefined) return 0;
-    const vector = place === IN_MEMORY ? { ...this.unsaved.get(hash)!, start: 0 } : this.read(hash, place);
+    const vector = this.stored(hash);
     return vector ? dot(query, vector.steps, vector.start, this.dimensions) * vector.scale : 0;
+  }
+
+  vectorOf(hash: number): Float32Array | undefined {
+    const vector = this.stored(hash);
+    if (!vector) return undefined;
+    const { steps, start, scale } = vector;
+    return Float32Array.from(steps.subarray(start, start + this.dimensions), (step) => step * scale);
+  }
+
+  private stored(hash: number): StoredVector | undefined {
+    const place = this.table.placeOf(hash);
+    if (place === undefined) return undefined;
+    return place === IN_MEMORY ? { ...this.unsaved.get(hash)!, start: 0 } : this.read(hash, place);
   }
 }
 

@@ -21,6 +21,8 @@ export const WEIGHTS = {
   dated: 2,
   /** The weight of meaning, where keywords have 1, in choosing among one note's passages. */
   passageMeaning: 1.5,
+  /** The factor for a passage with no prose, such as a list of links or a note's properties. */
+  route: 0.5,
   /** Passages below this share of the best score are dropped. */
   tail: 0.2,
 };
@@ -55,6 +57,42 @@ export const BY_QUERY = {
     /** How far a note's length counts against it. By every route, a long note has more chances to be found. */
     brevity: 0.1,
   },
+};
+
+/**
+ * What adds to a passage's score for one claim of a draft. Each match is first scaled so that the best is 1. A claim alone
+ * loses its subject and the whole draft alone loses its points, so both count.
+ */
+export const MATERIAL = {
+  claim: { meaning: 3.4, words: 1, noteMeaning: 1.2, noteWords: 0.6 },
+  draft: { noteMeaning: 0.9, noteWords: 1.6 },
+  title: 0.9,
+  /** Closeness to the passages that suit the whole draft best, which put its subject in the vault's own words. */
+  feedback: 1.5,
+  /** For the square root of the number of leading notes that link to the passage's note. */
+  linked: 0.9,
+  /** For saying something, and for saying it in full. */
+  prose: { some: 1.4, full: 0.7 },
+  /** Taken off for the logarithm of the note's passages. By every route, a long note has more chances to be found. */
+  size: 0.65,
+  /** A writer wants their own words first. Most of a conversation is the assistant's. */
+  origin: { captured: 0.8, clipped: -0.7, conversation: -1.2 },
+  /** Taken off for each passage that the point or the claim already has, and for closeness to any chosen passage. */
+  repeat: { point: 1, claim: 1.5, likeness: 1 },
+};
+
+/** What counts as material for a point. A cosine is about 0 for unrelated texts, whatever the model. */
+export const SUPPORT = {
+  /** A passage needs this share of the claim's words, or of the cosine of the claim's closest passage. */
+  passage: { coverage: 0.1, meaning: 0.5 },
+  /** The vault knows a draft's subject if some passage has this cosine with the whole draft. */
+  subject: 0.45,
+  /** Thresholds for a point's best passage: its cosine, plus a part of its share of the words. */
+  onSubject: { loose: 0.38, clear: 0.48 },
+  alone: { loose: 0.44, clear: 0.58 },
+  coverageBesideCosine: 0.25,
+  /** Thresholds for the share of the words alone, where a passage has no vector. */
+  byWords: { loose: 0.15, clear: 0.6 },
 };
 
 export type QueryType = keyof typeof BY_QUERY;

@@ -1,5 +1,5 @@
 import { recallMessages } from "../../core/recall/messages.js";
-import { noticesFor } from "../../core/recall/recall.js";
+import { noticesFor } from "../../core/recall/results.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
 import { privatePlaces } from "../../core/vault/private-folders.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";

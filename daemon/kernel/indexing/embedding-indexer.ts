@@ -4,7 +4,6 @@ import type { Catalog } from "../../core/index/catalog.js";
 import type { Progress } from "../../core/schemas.js";
 import { textToEmbed } from "../../core/notes/plain-text.js";
 import type { EmbeddedQuery } from "../../core/recall/by-meaning.js";
-import { sectionsOf } from "../../core/recall/query.js";
 import { pack } from "../../core/recall/vectors.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import { Pace } from "../pace.js";
@@ -78,10 +77,9 @@ export class EmbeddingIndexer {
   }
 
   /** Gives undefined if search by meaning is off, has failed or is still downloading its model. */
-  async embedQuery(query: string): Promise<EmbeddedQuery | undefined> {
+  async embedQuery(texts: string[]): Promise<EmbeddedQuery | undefined> {
     if (this.isOff || this.isClosed || this.hasFailed || !this.isDownloaded) return undefined;
     try {
-      const texts = sectionsOf(query);
       const known = new Map(this.sections);
       const fresh = texts.filter((text) => !known.has(text));
       (await this.embedder.embed(fresh, "query")).forEach((vector, at) => known.set(fresh[at]!, vector));

@@ -1,5 +1,6 @@
 import type { Catalog } from "../../core/index/catalog.js";
 import type { IndexedNote } from "../../core/index/indexed-note.js";
+import { ENOUGH_PROSE } from "../../core/index/substance.js";
 import type { PassagePlace } from "../../core/recall/candidates.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 
@@ -8,9 +9,6 @@ export type FindCandidates = (catalog: Catalog) => Promise<PassagePlace[]>;
 interface Vectors {
   has(hash: number): boolean;
 }
-
-/** A passage with fewer terms says too little to stand for its note. */
-const SUBSTANTIAL_TERMS = 15;
 
 /**
  * Decides which passage is embedded next. Embedding a large vault takes hours, and this order makes search by meaning
@@ -64,7 +62,7 @@ export class EmbeddingQueue {
       stack.pop();
       return undefined;
     }
-    const saysSomething = (at: number) => !note.isPropertiesAt(at) && note.lengthAt(at) >= SUBSTANTIAL_TERMS;
+    const saysSomething = (at: number) => note.proseAt(at) >= ENOUGH_PROSE;
     return { note, at: missing.find(saysSomething) ?? missing[0]! };
   }
 

@@ -5,13 +5,17 @@ import type { IndexedNote } from "../../core/index/indexed-note.js";
 import { LIMITS } from "../../core/limits.js";
 import type { NoteSummary } from "../../core/notes/note.js";
 import type { EmbeddedQuery } from "../../core/recall/by-meaning.js";
-import { recallWithDates } from "../../core/recall/by-period.js";
 import { keywordCandidates } from "../../core/recall/candidates.js";
 import { fileThought } from "../../core/recall/filing.js";
+import { filtersOf } from "../../core/recall/filters.js";
 import { recallForPrompt } from "../../core/recall/for-prompt.js";
 import { recallMessages } from "../../core/recall/messages.js";
 import { nearestNotes } from "../../core/recall/nearest-notes.js";
-import { noticesFor, recall } from "../../core/recall/recall.js";
+import { sectionsOf } from "../../core/recall/query.js";
+import { recall } from "../../core/recall/recall.js";
+import { recallNotes } from "../../core/recall/recall-notes.js";
+import { textsToEmbed, understand } from "../../core/recall/request/search.js";
+import { noticesFor } from "../../core/recall/results.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
 import { isWithin, toVaultPath, type VaultPath } from "../../core/vault/paths.js";
 import type { MeaningUse, NoteFilterFactory, NoteIndex } from "../ports/note-index.js";
@@ -132,11 +136,13 @@ export class VaultIndex implements NoteIndex {
     this.events.emit("recall");
     if (!(await this.isIndexedInTime())) notices.push(recallMessages.stillIndexing());
 
+    const search = await this.indexer.read((catalog) => understand(catalog, { ...request, query }, this.host.now()));
+    const texts = textsToEmbed(search);
     const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;
-    const wantsMeaning = request.routes?.includes("semantic") ?? true;
-    if (wantsMeaning) this.embeddings.embedFirst((catalog) => keywordCandidates(catalog, { ...request, query }));
+    const wantsMeaning = texts.length > 0 && (request.routes?.includes("semantic") ?? true);
+    if (wantsMeaning) this.embeddings.embedFirst((catalog) => keywordCandidates(catalog, search));
     if (isOnlyRoute && !isDaemon) await this.embeddings.catchUp();
-    const embedded = wantsMeaning ? await this.embedInTime(query) : undefined;
+    const embedded = wantsMeaning ? await this.embedInTime(texts) : undefined;
     if (wantsMeaning && (!embedded || this.embeddings.isBehind)) {
       const { semantic: state, semanticReason, progress } = this.embeddings.status();
       const partly = isDaemon ? recallMessages.partlyEmbedded : recallMessages.partlyEmbeddedNoDaemon;
@@ -145,9 +151,7 @@ export class VaultIndex implements NoteIndex {
       else if (progress) notices.push(partly({ done: progress.done, total: progress.total }));
     }
 
-    const found = await this.indexer.read((catalog) =>
-      recallWithDates(catalog, { ...request, query }, this.host.now(), embedded),
-    );
+    const found = await this.indexer.read((catalog) => recall(catalog, search, embedded));
     const isEmpty = (folder: string) => {
       const place = toVaultPath(folder).toLowerCase();
       return this.indexer.catalog.notesWhere(({ path }) => isWithin(path.toLowerCase(), place)).length === 0;
@@ -159,14 +163,14 @@ export class VaultIndex implements NoteIndex {
   }
 
   recallByWords(request: RecallRequest) {
-    return this.read((catalog) => recall(catalog, request));
+    return this.read((catalog) => recallNotes(catalog, request, filtersOf(request, catalog)));
   }
 
   async recallForPrompt(prompt: string, filter: NoteFilterFactory) {
     const isDaemon = this.host.isDaemon();
     this.events.emit("recall");
     await (isDaemon ? within(UNASKED_WAIT_MS.index, this.ready()) : this.ready());
-    const embedded = isDaemon ? await within(UNASKED_WAIT_MS.model, this.embeddings.embedQuery(prompt)) : undefined;
+    const embedded = isDaemon ? await within(UNASKED_WAIT_MS.model, this.embeddings.embedQuery(sectionsOf(prompt))) : undefined;
     return this.indexer.read((catalog) => {
       const [{ layout }, admits] = [catalog, filter()];
       const isSkillResource = ({ path }: NoteSummary) =>
@@ -176,7 +180,7 @@ export class VaultIndex implements NoteIndex {
   }
 
   async nearestNotes(text: string, filter: NoteFilterFactory) {
-    const embedded = await this.embeddings.embedQuery(text);
+    const embedded = await this.embeddings.embedQuery(sectionsOf(text));
     return this.indexer.read((catalog) => nearestNotes(catalog, text, filter(), embedded));
   }
 
@@ -186,16 +190,16 @@ export class VaultIndex implements NoteIndex {
       const filing = await this.indexer.read((current) => fileThought(current, text));
       if (meaning !== "when-unsure" || filing.topic !== undefined || catalog.topics().length === 0) return filing;
     }
-    const embedded = await this.embedInTime(text);
+    const embedded = await this.embedInTime(sectionsOf(text));
     return this.indexer.read((current) => fileThought(current, text, embedded));
   }
 
   async warmUpModel(sample: string) {
-    await this.embedInTime(sample);
+    await this.embedInTime(sectionsOf(sample));
   }
 
   async vectorOf(text: string) {
-    return (await this.embeddings.embedQuery(text))?.sections[0];
+    return (await this.embeddings.embedQuery(sectionsOf(text)))?.sections[0];
   }
 
   private firstIndexed(): Promise<void> {
@@ -230,8 +234,8 @@ export class VaultIndex implements NoteIndex {
     return (await this.catalog()).notesWhere(isWanted);
   }
 
-  private async embedInTime(query: string): Promise<EmbeddedQuery | undefined> {
+  private async embedInTime(texts: string[]): Promise<EmbeddedQuery | undefined> {
     if (!this.host.isDaemon() && this.embeddings.isDownloaded) await within(WAIT_MS.catchUp, this.embeddings.catchUp());
-    return within(WAIT_MS.model, this.embeddings.embedQuery(query));
+    return within(WAIT_MS.model, this.embeddings.embedQuery(texts));
   }
 }

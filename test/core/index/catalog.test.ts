@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { recall } from "../../../daemon/core/recall/recall.js";
-import { catalogOf, layout, put } from "../../support/catalog.js";
+import { catalogOf, layout, put, recallIn } from "../../support/catalog.js";
 
-const found = async (catalog, query) => (await recall(catalog, { query })).results;
+const found = async (catalog, query) => (await recallIn(catalog, { query })).results;
 const paths = (notes) => notes.map(({ path }) => path).sort();
 
 test("after many edits, a catalog of many segments answers as a fresh one does", async () => {
@@ -40,7 +39,7 @@ test("a word that no note holds any more is not offered as a guess", async () =>
   const catalog = await catalogOf({ "Fish.md": "A pelican.", "Other.md": "A kiln." });
   expect(await found(catalog, "peli")).toHaveLength(1);
   await put(catalog, { "Fish.md": "A cod." });
-  expect(await recall(catalog, { query: "peli" })).toEqual({ results: [], match: "none", notices: [] });
+  expect(await recallIn(catalog, { query: "peli" })).toEqual({ results: [], match: "none", notices: [] });
 });
 
 test.each([

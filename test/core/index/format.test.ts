@@ -3,9 +3,8 @@ import { Catalog } from "../../../daemon/core/index/catalog.js";
 import { INDEX_FORMAT } from "../../../daemon/core/index/format.js";
 import { bytesOf } from "../../../daemon/core/index/records.js";
 import { fileInMemory, Segment } from "../../../daemon/core/index/segment.js";
-import { recall } from "../../../daemon/core/recall/recall.js";
 import { sha256 } from "../../../daemon/node/disk/files.js";
-import { layout, wordsOfSegment } from "../../support/catalog.js";
+import { layout, wordsOfSegment, recallIn } from "../../support/catalog.js";
 
 const DATED = "---\ndate: 2031-02-03\n---\n";
 const SAMPLE = {
@@ -53,7 +52,7 @@ test("a flipped bit anywhere in a segment gives an error or the right answer, ne
   const answers = async (stored) => {
     const catalog = new Catalog(layout);
     catalog.add(await Segment.open("test", fileInMemory(stored), layout.folder));
-    return [await recall(catalog, { query: "heron egre" }), await catalog.note("a.md").read()];
+    return [await recallIn(catalog, { query: "heron egre" }), await catalog.note("a.md").read()];
   };
   const right = await answers(words);
   let errors = 0;

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { recall } from "../../../daemon/core/recall/recall.js";
 import { pack, VectorIndex } from "../../../daemon/core/recall/vectors.js";
-import { catalogOf } from "../../support/catalog.js";
+import { catalogOf, recallIn } from "../../support/catalog.js";
 
 /** `closeness` stands in for the model: each embedded passage's cosine with the query, by its text. */
 async function textsFor(query, notes, closeness, options = {}) {
@@ -12,7 +11,7 @@ async function textsFor(query, notes, closeness, options = {}) {
       vectors.set(hash, pack(Float32Array.of(closeness[text], Math.sqrt(1 - closeness[text] ** 2))));
     }
   }
-  const found = await recall(catalog, { query, ...options }, { vectors, sections: [Float32Array.of(1, 0)] });
+  const found = await recallIn(catalog, { query, ...options }, { vectors, sections: [Float32Array.of(1, 0)] });
   return found.results.map(({ text }) => text);
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { periodIn } from "../../../daemon/core/recall/period.js";
+import { periodIn } from "../../../daemon/core/recall/request/period.js";
 
 const FRIDAY = new Date(2031, 4, 2, 9);
 

@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Bm25, Scores } from "../../../daemon/core/recall/bm25.js";
-import { recall } from "../../../daemon/core/recall/recall.js";
 import { topNotes } from "../../../daemon/core/recall/top-notes.js";
 import { BY_QUERY, WEIGHTS } from "../../../daemon/core/recall/weights.js";
-import { catalogOf, put } from "../../support/catalog.js";
+import { catalogOf, put, recallIn } from "../../support/catalog.js";
 
 /** As in real text, a few words are everywhere and most are rare. */
 const WORDS = Array.from({ length: 24 }, (_, rank) => Array(Math.ceil(48 / (rank + 1) ** 1.3)).fill(`w${rank}`)).flat();
@@ -155,5 +154,5 @@ test("among tens of thousands of passages that hold one of two words, the one th
   const logs = ["budget", "meeting"].flatMap((word) => Array.from({ length: 400 }, (_, at) => logOf(word, at)));
   const catalog = await catalogOf({ ...Object.fromEntries(logs), "x.md": "## 0\nThe budget meeting n1." });
 
-  expect((await recall(catalog, { query: "budget meeting" })).results[0].path).toBe("x.md");
+  expect((await recallIn(catalog, { query: "budget meeting" })).results[0].path).toBe("x.md");
 });

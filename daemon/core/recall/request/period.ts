@@ -1,5 +1,5 @@
-import { dateIn, daysBefore, localDate, MONTH_NAME, NAMED_DATE } from "../notes/dates.js";
-import { hasCjk } from "../text/script.js";
+import { dateIn, DAY_MS, daysBefore, localDate, MONTH_NAME, MONTH_NAMES, NAMED_DATE } from "../../notes/dates.js";
+import { hasCjk } from "../../text/script.js";
 
 export interface Period {
   /** Both days included. More than one range where the words can be read two ways. */
@@ -7,10 +7,15 @@ export interface Period {
   words: string;
   /** The query without those words. */
   rest: string;
+  /** True for a season or a year, which is too long for its notes to be listed or put first. */
+  isLong: boolean;
 }
 
 const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
+const SEASONS = ["spring", "summer", "autumn", "winter"];
+const YEARS_BACK = "今去前";
+const LONG_DAYS = 40;
 const DIGITS = "一二三四五六七八九";
 
 function numberOf(word: string): number {
@@ -34,6 +39,10 @@ function writtenDay(written: string): Range[] {
 const monthFrom = (firstDay: string) =>
   writtenDay(firstDay).map(([first]): Range => [first, new Date(first.getFullYear(), first.getMonth() + 1, 0, 12)]);
 
+/** Seasons are those of the northern hemisphere, in whole months. A winter ends in the next year. */
+const season = (year: number, at: number): Range => [new Date(year, 2 + 3 * at, 1, 12), new Date(year, 5 + 3 * at, 0, 12)];
+const wholeYear = (year: number): Range => [new Date(year, 0, 1, 12), new Date(year, 11, 31, 12)];
+
 /** Weeks start on Monday. */
 function readingsOn(today: Date): Reading[] {
   const [year, month, weekday] = [today.getFullYear(), today.getMonth(), (today.getDay() + 6) % 7];
@@ -47,6 +56,13 @@ function readingsOn(today: Date): Reading[] {
     (/^[d天]/.test(unit) ? (back: number) => day(-back) : /^m|月/.test(unit) ? whole : week)(numberOf(amount));
   const chineseDay = (name: string) => ("日天".includes(name) ? 6 : numberOf(name) - 1);
   const weekend = (back: number): Range => [dayOfWeek(5, back)[0], dayOfWeek(6, back)[0]];
+  const untilToday = (amount: string, unit: string): Range => {
+    const back = numberOf(amount);
+    const since = /^m|月/.test(unit)
+      ? new Date(year, month - back, today.getDate(), 12)
+      : date(-back * (/^[d天]/.test(unit) ? 1 : 7));
+    return [since, date(0)];
+  };
   const names = WEEKDAYS.join("|");
   return [
     [/(?:\bon )?(\d{4}[-/年]\d{1,2}[-/月]\d{1,2})[日号]?/, ([written]) => writtenDay(written!)],
@@ -87,11 +103,42 @@ function readingsOn(today: Date): Reading[] {
       /(\d{1,3}|[一两二三四五六七八九十]{1,3}) ?个?(天|周|星期|礼拜|月)[之以]?前/,
       ([amount, unit]) => [ago(amount!, unit!)],
     ],
+    [
+      new RegExp(`\\b(?:the )?(?:last|past) (\\d{1,3}|${NUMBERS.join("|")}) (day|week|month)s\\b`),
+      ([amount, unit]) => [untilToday(amount!, unit!)],
+    ],
+    [
+      /(?:最近|过去的?|近)(\d{1,3}|[一两二三四五六七八九十]{1,3}) ?个?(天|周|星期|月)[里内]?/,
+      ([amount, unit]) => [untilToday(amount!, unit!)],
+    ],
     [/\b(last|this) (week|month)\b/, ([which, unit]) => [(unit === "week" ? week : whole)(Number(which === "last"))]],
     [
       /(上上|上|这|本)个?(周|週|星期|礼拜|月)/,
       ([which, unit]) => [(unit === "月" ? whole : week)(which!.startsWith("上") ? which!.length : 0)],
     ],
+    [
+      /\b(last|this) (spring|summer|autumn|fall|winter)\b/,
+      ([which, name]) => {
+        const at = SEASONS.indexOf(name!.replace("fall", "autumn"));
+        const years = [year, year - 1, year - 2].map((each) => season(each, at));
+        // "Last spring" is the latest that has ended, and "this spring" the latest that has begun.
+        return [years.find((range) => range[Number(which === "last")]! < today)!];
+      },
+    ],
+    [
+      /([前去今])年的?([春夏秋冬])[天季]/,
+      ([which, name]) => [season(year - YEARS_BACK.indexOf(which!), "春夏秋冬".indexOf(name!))],
+    ],
+    [
+      /([前去今])年(\d{1,2}|[一二三四五六七八九十]{1,2})月份?/,
+      ([which, named]) => monthFrom(`${year - YEARS_BACK.indexOf(which!)}-${numberOf(named!)}-1`),
+    ],
+    [
+      new RegExp(`\\blast (${MONTH_NAMES.join("|")})\\b`),
+      ([name]) => [whole(((month - MONTH_NAMES.indexOf(name!) + 11) % 12) + 1)],
+    ],
+    [/\b(last|this) year\b/, ([which]) => [wholeYear(year - Number(which === "last"))]],
+    [/([前去今])年/, ([which]) => [wholeYear(year - YEARS_BACK.indexOf(which!))]],
   ];
 }
 
@@ -103,6 +150,8 @@ const MAY_NAME_DAYS = new RegExp(
   "i",
 );
 
+const LEAD_IN = /\b(?:from|during|in|over|back in) $/i;
+
 /** The days that a question names, such as "last Wednesday" or "上周三". */
 export function periodIn(query: string, today: Date): Period | undefined {
   if (!MAY_NAME_DAYS.test(query)) return undefined;
@@ -113,7 +162,8 @@ export function periodIn(query: string, today: Date): Period | undefined {
       return {
         ranges: ranges.map(([since, until]) => [localDate(since), localDate(until)]),
         words: match[0],
-        rest: `${query.slice(0, match.index)} ${query.slice(match.index + match[0].length)}`,
+        rest: `${query.slice(0, match.index).replace(LEAD_IN, "")} ${query.slice(match.index + match[0].length).replace(/^的/, "")}`,
+        isLong: ranges.some(([since, until]) => until.getTime() - since.getTime() > LONG_DAYS * DAY_MS),
       };
     }
   }

@@ -1,0 +1,23 @@
+import type { Catalog } from "../index/catalog.js";
+import type { IndexedNote } from "../index/indexed-note.js";
+import type { Filters } from "./filters.js";
+import { resultFor } from "./results.js";
+import type { RecallResult } from "./schemas.js";
+
+/**
+ * The opening of each note that passes the filters: conversations first, and then the newest. It answers a query with no
+ * subject, such as "what did we talk about yesterday?" or "tag:book".
+ */
+export function listNotes(catalog: Catalog, filters: Filters, limit: number, reason: string): Promise<RecallResult[]> {
+  const openingOf = (note: IndexedNote) => {
+    const wanted = [...note.passageHashes().keys()].filter((at) => filters.isInPeriod(note, at));
+    return wanted.find((at) => note.proseAt(at) > 0) ?? wanted[0]!;
+  };
+  const openings = catalog
+    .notesWhere(filters.admits)
+    .map((note) => ({ note, at: openingOf(note), score: note.kind === "conversation" ? 1 : 0.5 }))
+    .sort((a, b) => b.score - a.score || b.note.dayAt(b.at) - a.note.dayAt(a.at) || (a.note.path < b.note.path ? 1 : -1))
+    .slice(0, limit);
+  const why = [{ route: "keyword" as const, detail: reason }];
+  return Promise.all(openings.map(async ({ note, at, score }) => resultFor(note, await note.passage(at), score, why)));
+}

@@ -1,0 +1,65 @@
+import type { Passage } from "../../notes/note.js";
+import type { Distinct } from "../distinct.js";
+import type { VectorIndex } from "../vectors.js";
+import { MATERIAL } from "../weights.js";
+import type { Candidate } from "./pool.js";
+
+/** A passage that could serve one claim. */
+export interface Offer {
+  candidate: Candidate;
+  /** Indexes into the scored candidates, the claims and the points. */
+  place: number;
+  claim: number;
+  point: number;
+  score: number;
+}
+
+export interface Choice extends Offer {
+  passage: Passage;
+}
+
+interface Page {
+  limit: number;
+  /** The number of claims in each point. A point with more of them gets more of the page. */
+  claimCounts: number[];
+  distinct: Distinct;
+  vectors: VectorIndex | undefined;
+}
+
+/** A point may always have this many passages, even if that is more than its share of the page. */
+const MIN_SHARE = 3;
+/** No score comes near this, so every point gets a passage before any gets a second. */
+const AFTER_FIRST = 20;
+
+/** Fills the page one passage at a time, each time with the one that adds most to those already there. */
+export async function choosePassages(all: Offer[], { limit, claimCounts, distinct, vectors }: Page): Promise<Choice[]> {
+  const chosen: Choice[] = [];
+  const [byPoint, byClaim] = [claimCounts.map(() => 0), new Map<number, number>()];
+  const share = Math.max(MIN_SHARE, Math.ceil(limit / claimCounts.length));
+  const likeness = new Map(all.map(({ candidate }) => [candidate, 0]));
+  const { repeat } = MATERIAL;
+  const valueOf = ({ candidate, claim, point, score }: Offer) =>
+    score -
+    (repeat.point * byPoint[point]!) / claimCounts[point]! -
+    repeat.claim * (byClaim.get(claim) ?? 0) -
+    repeat.likeness * likeness.get(candidate)!;
+  const rankOf = (offer: Offer) => valueOf(offer) - (byPoint[offer.point]! > 0 ? AFTER_FIRST : 0);
+
+  for (let offers = all; offers.length > 0 && chosen.length < limit; ) {
+    const best = offers.reduce((leader, offer) => (rankOf(offer) > rankOf(leader) ? offer : leader));
+    const { candidate, point, claim } = best;
+    const passage = await candidate.note.passage(candidate.at);
+    likeness.delete(candidate);
+    if (distinct.admit(passage.values ?? passage.text)) {
+      chosen.push({ ...best, passage });
+      byPoint[point]!++;
+      byClaim.set(claim, (byClaim.get(claim) ?? 0) + 1);
+      const vector = vectors?.vectorOf(candidate.hash);
+      for (const [other, known] of vector ? likeness : []) {
+        likeness.set(other, Math.max(known, vectors!.similarity(other.hash, vector!)));
+      }
+    }
+    offers = offers.filter((offer) => offer.candidate !== candidate && byPoint[offer.point]! < share);
+  }
+  return chosen;
+}
