@@ -140,6 +140,12 @@ export const AGENT_OPERATIONS = {
   import: {
     method: "POST",
     input: z.strictObject({ path: words }),
-    output: changeReply.extend({ memories: z.int(), skills: strings, skipped: z.array(fileAndReason) }),
+    output: changeReply.extend({
+      memories: z.int(),
+      skills: strings,
+      highlights: z.int(),
+      notes: z.int(),
+      skipped: z.array(fileAndReason),
+    }),
   },
 } as const;
