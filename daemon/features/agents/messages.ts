@@ -126,8 +126,8 @@ export const importMessages = defineMessages("import", {
     "{folder} 不是 Hermes 主目录、OpenClaw 工作区或 Claude Code 的记忆文件夹，其中也没有 CLAUDE.md 或 AGENTS.md。",
   ],
   notMarkdown: [
-    "{file} is not a Markdown file such as CLAUDE.md. For a transcript, use `notewell learn`.",
-    "{file} 不是 CLAUDE.md 这样的 Markdown 文件。如果它是对话记录，请使用 `notewell learn`。",
+    "{file} is not a Markdown file such as CLAUDE.md, or highlights from Kindle or Readwise. For a transcript, use `notewell learn`.",
+    "{file} 不是 CLAUDE.md 这样的 Markdown 文件，也不是 Kindle 或 Readwise 的标注。如果它是对话记录，请使用 `notewell learn`。",
   ],
   notMemory: [
     "{file} is not an agent's memory, such as a CLAUDE.md, AGENTS.md or MEMORY.md. If it is, give it such a name. To keep a note or a skill, copy it into the vault. For a chat, use `notewell learn`.",

@@ -3,6 +3,7 @@ import type { FileAndReason } from "../../core/schemas.js";
 import type { Skill } from "../../core/skills/skill-store.js";
 import type { Layout } from "../../core/vault/layout.js";
 import type { VaultPath } from "../../core/vault/paths.js";
+import type { Clippings } from "./import/highlights/highlight.js";
 import type { Imported } from "./import/plan-import.js";
 import type { Statement } from "./import/statements.js";
 
@@ -22,6 +23,15 @@ export interface AgentsPlatform {
   editsMadeHere(folders: string[]): AsyncIterable<Pick<Edit, "path" | "before" | "after">[]>;
   /** Throws if the file or folder is not an agent's memory. */
   openImport(path: string): ImportSource;
+  /** Returns nothing if the path is not a file of highlights. It throws if it is one and cannot be read. */
+  openHighlights(path: string): Promise<HighlightsFile | undefined>;
+}
+
+export interface HighlightsFile extends Clippings {
+  source: "Kindle" | "Readwise";
+  file: string;
+  /** Its path in the vault, if it lies there. */
+  vaultPath: VaultPath | undefined;
 }
 
 /** A skill's files, by their paths within its folder. */

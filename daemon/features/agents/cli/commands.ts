@@ -18,7 +18,9 @@ interface Consent {
 export function addAgentCommands(program: Command, context: () => Cli): void {
   program
     .command("import <path>")
-    .description("bring in a Hermes home, an OpenClaw workspace's memory, Claude Code's memory folder, or a CLAUDE.md")
+    .description(
+      "bring in highlights from Kindle or Readwise, or memory from Claude Code, Hermes, OpenClaw or a CLAUDE.md",
+    )
     .action(async (path: string) => {
       const cli = context();
       await cli.show("import", { path: cli.fileArgument(path) }, (reply) =>

@@ -12,20 +12,19 @@ import { isPrivate } from "../../../core/vault/private-folders.js";
 import type { History } from "../../../kernel/ports/history.js";
 import type { State } from "../../../kernel/ports/state.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
-import type { WriteQueue } from "../../../kernel/writes/write-queue.js";
 import type { RawOutput } from "../../api.js";
 import type { LearningService } from "../../learning/index.js";
 import { importChange } from "../changes.js";
 import { importMessages } from "../messages.js";
 import type { AgentsPlatform, ImportSource } from "../platform.js";
+import { type HighlightsDeps, importHighlights } from "./highlights/import-highlights.js";
 import type { Imported } from "./plan-import.js";
 
-export interface ImportDeps {
+export interface ImportDeps extends HighlightsDeps {
   state: State;
   history: Pick<History, "activeUndo">;
-  writes: WriteQueue;
   learning: Pick<LearningService, "isExcluded">;
-  platform: Pick<AgentsPlatform, "openImport">;
+  platform: Pick<AgentsPlatform, "openImport" | "openHighlights">;
   now: () => Date;
 }
 
@@ -43,8 +42,13 @@ async function importedBefore({ history }: ImportDeps, changes: Record<string, s
   return keys;
 }
 
-/** Brings another agent's memory in as one commit. The source is only read, and a second run adds only what is new. */
+/**
+ * Brings in another agent's memory, or a file of highlights, as one commit. The source is only read, and a second run
+ * adds only what is new.
+ */
 export async function importFrom(deps: ImportDeps, view: VaultView, given: string): Promise<RawOutput<"import">> {
+  const highlights = await deps.platform.openHighlights(given);
+  if (highlights) return importHighlights(deps, view, highlights);
   const { layout } = view;
   const source = deps.platform.openImport(given);
   const skipped = [...source.skipped];
@@ -58,6 +62,8 @@ export async function importFrom(deps: ImportDeps, view: VaultView, given: strin
     ...reply,
     memories: memories.length,
     skills: files.flatMap(({ path }) => layout.skillOf(path) ?? []),
+    highlights: 0,
+    notes: 0,
     skipped: [...skipped, ...(skills?.skipped ?? [])],
   };
 }

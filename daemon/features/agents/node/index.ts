@@ -30,6 +30,7 @@ export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsP
     hasNoOtherSource: async () => hasNoOtherSource(await repository.open()),
     editsMadeHere: (folders) => editsMadeHere(repository, folders),
     openImport: (path) => openImport(vault, device, path),
+    openHighlights: async (path) => (await import("./import/highlights-file.js")).openHighlights(vault, path),
   };
 }
 
