@@ -100,6 +100,8 @@ const isDraft = ({ values }: Properties) =>
 function* cutsOf(kind: Kind, lines: string[], blocks: Block[], properties: Properties): Steps<RawPassage[]> {
   if (kind === "memory") return memoryCuts(yield* cutPassages(lines, blocks, true));
   const cuts = yield* cutPassages(lines, blocks);
+  // An imported highlight's heading has the day on which it was made, which may be years before the import.
+  if (kind === "book") return [...cuts.map((cut) => asTurn(cut, undefined)), ...propertiesCuts(lines, properties)];
   if (kind !== "conversation") return [...cuts, ...propertiesCuts(lines, properties)];
   const project = projectName(properties.values.get("project")?.[0]);
   return cuts.map((cut) => asTurn(cut, project));

@@ -39,6 +39,13 @@ test("each highlight is a passage of its book's note, in reading order and above
   expect(hit.text).toMatch(new RegExp(`^> ${GRAFTING} \\^h-\\w+$`));
 });
 
+test("a highlight is dated by the day on which it was made", async () => {
+  const vault = importing(await learningVault());
+  await vault.kindle(harbour);
+
+  expect((await vault.recall({ query: "cormorants" })).results).toMatchObject([{ date: "2026-09-14" }]);
+});
+
 test("an author's words read as they were written, and are neither markup nor the user's", async () => {
   const vault = importing(await learningVault({ "Secret.md": "Hidden.\n" }));
   const lines = [
