@@ -2,6 +2,10 @@ export const MEGABYTE = 1024 * 1024;
 
 export const LIMITS = {
   noteBytes: 10 * MEGABYTE,
+  pdfBytes: 1024 * MEGABYTE,
+  /** Of a longer PDF, only the beginning is searched. */
+  pdfPages: 20_000,
+  pdfCharacters: 10_000_000,
   requestBytes: MEGABYTE,
   committedFileBytes: 50 * MEGABYTE,
   propertiesCharacters: 100_000,

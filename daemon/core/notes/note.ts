@@ -19,7 +19,7 @@ export interface Note {
   isHelp: boolean;
   /** Set if the note is a request for a daemon to carry out, and not a thought. */
   isInboxRequest?: true;
-  /** Set if the text came from a website or a model, so that nothing is learned from it. */
+  /** Set if the text came from a website, a model or a PDF, so that nothing is learned from it. */
   isUntrusted?: true;
   /** Set if the note's properties mark it as a draft. */
   isDraft?: true;
@@ -42,6 +42,8 @@ export interface Passage {
   /** Counted from 1, both included. */
   startLine: number;
   endLine: number;
+  /** Set in a PDF, and counted from 1. The lines are then those of that page's text. */
+  page?: number;
   text: string;
   /** A hash of the passage's text, title and headings. It is the key of its embedding. */
   hash: number;

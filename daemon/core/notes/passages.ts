@@ -5,9 +5,9 @@ import type { RawPassage } from "./note.js";
 import { plainText } from "./plain-text.js";
 
 /** Neighbouring blocks are joined into one passage up to this length, which is about a short paragraph. */
-const JOINED_LENGTH = 500;
+export const JOINED_LENGTH = 500;
 /** A longer block is cut between its lines. */
-const BLOCK_LENGTH = 1000;
+export const BLOCK_LENGTH = 1000;
 /** A line stays whole unless it has more characters than this. */
 const MAX_LINE_LENGTH = 4000;
 const LINE_PART = 1200;
