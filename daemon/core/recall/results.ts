@@ -25,5 +25,6 @@ export function resultFor(note: IndexedNote, passage: Passage, score: number, wh
     date,
     score: Number(score.toFixed(4)),
     why,
+    ...(passage.page && { page: passage.page }),
   };
 }
