@@ -49,6 +49,7 @@ export async function build(root) {
       "embed-worker": "daemon/node/embed/worker.ts",
       "index-worker": "daemon/node/disk/index-worker.ts",
       "feed-worker": "daemon/features/feeds/node/worker.ts",
+      "pdf-worker": "daemon/node/pdf/worker.ts",
     },
     outdir: dist,
     format: "esm",
@@ -68,9 +69,25 @@ export async function build(root) {
     ],
   });
   await copyRuntime(esbuild, common, dirname(require.resolve("onnxruntime-node/package.json")), join(dist, "onnx"));
+  await buildPdfThread(esbuild, common, dirname(require.resolve("pdfjs-dist/package.json")), join(dist, "pdf"));
   await buildPlugin(esbuild, root);
   chmodSync(join(dist, "notewell.js"), 0o755);
   writeFileSync(join(dist, "build.json"), stamp);
+}
+
+/** PDF.js is bundled without the native library that it would load for drawing, and with its character maps. */
+async function buildPdfThread(esbuild, common, library, target) {
+  const withoutCanvas = ({ path }) => ({
+    contents: readFileSync(path, "utf8").replaceAll('require("@napi-rs/canvas")', "({})"),
+  });
+  await esbuild.build({
+    ...common,
+    entryPoints: ["daemon/node/pdf/thread.ts"],
+    outdir: target,
+    format: "esm",
+    plugins: [{ name: "no-canvas", setup: (bundler) => bundler.onLoad({ filter: /[\\/]pdf\.mjs$/ }, withoutCanvas) }],
+  });
+  for (const name of ["cmaps", "LICENSE"]) cpSync(join(library, name), join(target, name), { recursive: true });
 }
 
 /**

@@ -17,6 +17,9 @@ export const installation = {
   embedWorker: join(root, "dist", "embed-worker.js"),
   indexWorker: join(root, "dist", "index-worker.js"),
   feedWorker: join(root, "dist", "feed-worker.js"),
+  pdfWorker: join(root, "dist", "pdf-worker.js"),
+  pdfThread: join(root, "dist", "pdf", "thread.js"),
+  pdfCharacterMaps: join(root, "dist", "pdf", "cmaps"),
   /** `build` is a hash of the source. It tells whether a vault's copy of the plugin is this build's. */
   ...(JSON.parse(readFileSync(join(root, "dist", "build.json"), "utf8")) as { version: string; build: string }),
 };

@@ -56,6 +56,8 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
     });
     commits.edited();
     void semantic.catchUp();
+    indexer.events.on("pdfsRead", () => void semantic.catchUp());
+    indexer.pdfs.keepReading();
     events.on("commit", () => background.forEach((work) => work.committed?.()));
     let ready = Promise.resolve();
     for (const feature of engine.allFeatures) {

@@ -105,17 +105,21 @@ export class VaultEngine {
   async status(): Promise<Status> {
     const { indexer, features } = this;
     // With no daemon, only trying to save the index can show that it fails.
-    if (!this.daemon) await this.index.ready().then(() => indexer.save());
+    if (!this.daemon) {
+      await this.index.ready();
+      await indexer.pdfs.readForAWhile();
+      await indexer.save();
+    }
     const history = await historyStatus(this.adapters.history, this.kernel.writes);
     const [learning, sync] = [await features.learning.status(), await features.sync.status(history.paused)];
-    const { catalog, isIndexing, progress = this.featureProgress() } = indexer;
+    const { catalog, isIndexing, pdfs, progress = pdfs.progress ?? this.featureProgress() } = indexer;
     const { skipped, warnings } = indexer.report();
     return {
       vault: this.vault.root,
       daemon: this.daemon,
-      notes: catalog.noteCount,
+      notes: catalog.noteCount - catalog.pdfCount,
       passages: catalog.passageCount,
-      indexing: isIndexing,
+      indexing: isIndexing || pdfs.left > 0,
       ...this.semantic.status(),
       ...(progress && { progress }),
       skipped,
@@ -133,6 +137,7 @@ export class VaultEngine {
 
   progress(): Progress | undefined {
     return (
+      this.indexer.pdfs.progress ??
       this.indexer.progress ??
       this.featureProgress() ??
       (this.semantic.isBehind ? this.semantic.status().progress : undefined)

@@ -10,7 +10,7 @@ import { redactedExcerpt } from "../safety/secrets.js";
 import { withoutCode } from "../text/code-spans.js";
 import { cleanText } from "../text/lines.js";
 import { readingLength } from "../text/script.js";
-import { isHidden, noteNameOf } from "../vault/paths.js";
+import { isHidden, isPdfPath, noteNameOf } from "../vault/paths.js";
 import { isPrivate } from "../vault/private-folders.js";
 import { gateMessages } from "./messages.js";
 import type { Evidence } from "./proposal.js";
@@ -86,6 +86,8 @@ export async function verifyQuotes(gate: GateContext, evidence: Evidence[]): Pro
 async function requireCitable({ settings, layout, exposure }: GateContext, evidence: Evidence[]): Promise<void> {
   const paths = evidence.map(({ path }) => path).filter((path) => path !== "" && !isHidden(path));
   if (paths.some((path) => isPrivate(settings, path))) refuse(gateMessages.privateSource(), "known");
+  const pdf = paths.find(isPdfPath);
+  if (pdf) refuse(gateMessages.pdfSource({ path: pdf }));
   // Conversations are exempt, because a user who keeps them out of git still wants lessons from them.
   const notes = paths.filter((path) => layout.kindOf(path) !== "conversation");
   const [kept] = await exposure.keptFromRemote(notes);

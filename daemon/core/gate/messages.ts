@@ -29,6 +29,7 @@ export const gateMessages = defineMessages("gate", {
   quoteTooShort: ['the quote "{quote}" is too short to prove anything', "引文“{quote}”太短，不足为据"],
   quoteOmitsNot: ['the quote "{quote}" leaves out the "not" before it', "引文“{quote}”漏掉了前面的否定词"],
   privateSource: ["nothing is learned from a private note", "不会从私密笔记中学习"],
+  pdfSource: ["{path} is a PDF, and only a note can be evidence", "{path} 是 PDF，而只有笔记可以作为依据"],
   sourceKeptFromGit: [
     "{path} is kept out of git or encrypted, and what is learned from it would not be",
     "{path} 不进入 git 或已加密，而从中学到的内容不受这种保护",

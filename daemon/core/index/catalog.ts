@@ -26,7 +26,9 @@ export class Catalog {
     mayLinkTo: (key) => this.notesUnder("link", key).map(({ path }) => path),
     targetsIn: (path) => this.note(path)?.head().links ?? [],
   });
+  /** Every file that is searched, including the PDFs. */
   noteCount = 0;
+  pdfCount = 0;
   passageCount = 0;
   termCount = 0;
   /** Increases whenever a file is added or removed. */
@@ -87,7 +89,7 @@ export class Catalog {
       this.files.set(file.path, file);
       if (!(file instanceof IndexedNote)) continue;
       this.tally(file, 1);
-      if (this.layout.owns(file.path)) this.own.add(file);
+      if (this.layout.owns(file.path) && file.kind !== "pdf") this.own.add(file);
     }
     this.changed();
   }
@@ -115,7 +117,8 @@ export class Catalog {
     this.own.delete(file);
   }
 
-  private tally({ passageCount, length }: IndexedNote, sign: 1 | -1): void {
+  private tally({ kind, passageCount, length }: IndexedNote, sign: 1 | -1): void {
+    if (kind === "pdf") this.pdfCount += sign;
     this.noteCount += sign;
     this.passageCount += sign * passageCount;
     this.termCount += sign * length;

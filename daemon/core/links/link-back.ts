@@ -1,5 +1,5 @@
 import type { Planning } from "../changes/plan.js";
-import { isCanvasPath, type VaultPath } from "../vault/paths.js";
+import { isCanvasPath, isPdfPath, type VaultPath } from "../vault/paths.js";
 import { linkedFrom, withLinkedFrom } from "./linked-from.js";
 
 /**
@@ -20,7 +20,7 @@ async function changeLinks(
   change: (links: string[]) => string[],
 ): Promise<void> {
   const isOwn = layout.owns(target);
-  if (isCanvasPath(target) || !(isOwn || settings.linkedFromInYourNotes)) return;
+  if (isCanvasPath(target) || isPdfPath(target) || !(isOwn || settings.linkedFromInYourNotes)) return;
   const text = await overlay.textIfAny(target);
   if (text === undefined) return;
   const links = new Set(change(linkedFrom(text, isOwn)));

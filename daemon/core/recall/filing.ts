@@ -12,7 +12,7 @@ import { queryTermsOf, unitsOf, wholeTermsOf } from "./terms.js";
 import { atOnce } from "../slices.js";
 import { cleanText } from "../text/lines.js";
 import { hasCjk } from "../text/script.js";
-import { safeFileName, type VaultPath } from "../vault/paths.js";
+import { isPdfPath, safeFileName, type VaultPath } from "../vault/paths.js";
 import { bookTitlesIn } from "../capture/books.js";
 
 const MAX_MENTIONS = 10;
@@ -44,7 +44,7 @@ export async function fileThought(catalog: Catalog, thought: string, embedded?: 
   const meant = subjects.filter(
     (mention) => titles.some((title) => keyOf(title) === keyOf(mention.name)) || surelyNamed.includes(mention),
   );
-  const linked = linkedIn(catalog, text).filter((path) => catalog.note(path));
+  const linked = linkedIn(catalog, text).filter((path) => catalog.note(path) && !isPdfPath(path));
   const mentions = [...new Set([...linked, ...oneForEachName(catalog, meant).slice(0, MAX_MENTIONS)])];
   const isKnown = (title: string) => subjects.some(({ name }) => keyOf(name) === keyOf(title));
 

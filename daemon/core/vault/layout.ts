@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, isCanvasPath, isWithin, type VaultPath } from "./paths.js";
+import { folderOf, foldersAbove, isCanvasPath, isPdfPath, isWithin, type VaultPath } from "./paths.js";
 
 export const KINDS = [
   "note",
@@ -13,6 +13,7 @@ export const KINDS = [
   "feed",
   "review",
   "archive",
+  "pdf",
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -73,11 +74,12 @@ export class Layout {
 
   kindOf(path: VaultPath): Kind {
     if (isCanvasPath(path)) return "canvas";
-    if (!this.owns(path)) return "note";
+    if (!this.owns(path)) return isPdfPath(path) ? "pdf" : "note";
     if (isWithin(path, this.conversations)) return "conversation";
     if (isWithin(path, this.skills)) return "skill";
     if (isWithin(path, this.review)) return "review";
     if (isWithin(path, this.archive)) return "archive";
+    if (isPdfPath(path)) return "pdf";
     if (isWithin(path, this.memory)) return "memory";
     if (isWithin(path, this.books)) return "book";
     if (isWithin(path, this.inbox)) return "thought";

@@ -28,6 +28,11 @@ export function isCanvasPath(path: VaultPath): boolean {
   return /\.canvas$/i.test(path);
 }
 
+/** A PDF is searched like a note, but is never read or edited as one. */
+export function isPdfPath(path: VaultPath): boolean {
+  return /\.pdf$/i.test(path);
+}
+
 export const isRuleFile = (path: string) => /(?:^|\/)\.git(?:ignore|attributes)$/.test(path);
 
 /** Obsidian's window layout, which it rewrites all the time and which differs on each device. */

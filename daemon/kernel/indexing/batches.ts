@@ -1,7 +1,9 @@
 import { STAMPS } from "../../core/index/format.js";
 import { LIMITS, MEGABYTE } from "../../core/limits.js";
 import { fingerprint } from "../../core/text/hash.js";
+import { readingLength } from "../../core/text/script.js";
 import type { FileToIndex } from "../ports/index-workers.js";
+import type { PdfText } from "../ports/pdf-reader.js";
 
 /** A row takes about as much room and time as this many bytes of text. */
 export const ROW_BYTES = 200;
@@ -12,8 +14,11 @@ export const MIN_BATCH_BYTES = MEGABYTE;
 export const stampOf = ({ found, isSearched }: Omit<FileToIndex, "path">) =>
   isSearched ? fingerprint(found.stamp) : STAMPS.targetOnly;
 
-const workOfFile = ({ found, isSearched }: FileToIndex) =>
-  ROW_BYTES + (isSearched && found.size <= LIMITS.noteBytes ? found.size : 0);
+/** About the bytes that a PDF's text would take as a note. */
+export const sizeOfText = ({ pages }: PdfText) => pages.flat().reduce((sum, { text }) => sum + readingLength(text), 0);
+
+const workOfFile = ({ found, isSearched, pdf }: FileToIndex) =>
+  ROW_BYTES + (pdf ? sizeOfText(pdf) : isSearched && found.size <= LIMITS.noteBytes ? found.size : 0);
 
 /** How much work it is to index these files, in bytes. */
 export const workOf = (files: FileToIndex[]) => files.reduce((sum, file) => sum + workOfFile(file), 0);

@@ -3,6 +3,7 @@ import { type FileRecord, STAMPS } from "../../core/index/format.js";
 import { SegmentBuilder } from "../../core/index/segment-builder.js";
 import { localDate } from "../../core/notes/dates.js";
 import type { Note } from "../../core/notes/note.js";
+import { pdfNote } from "../../core/pdf/pdf-note.js";
 import { parseNote } from "../../core/recall/parse-note.js";
 import type { Steps } from "../../core/slices.js";
 import { fingerprint } from "../../core/text/hash.js";
@@ -10,7 +11,8 @@ import type { Layout } from "../../core/vault/layout.js";
 import { Pace } from "../pace.js";
 import type { BuiltSegment, FileToIndex, OnIndexed } from "../ports/index-workers.js";
 import type { NoteSource, NoteText } from "../ports/note-source.js";
-import { stampOf, workOf } from "./batches.js";
+import type { PdfText } from "../ports/pdf-reader.js";
+import { sizeOfText, stampOf, workOf } from "./batches.js";
 import { indexMessages } from "./messages.js";
 
 interface BuildHost extends Pick<NoteSource, "read"> {
@@ -22,17 +24,26 @@ interface BuildHost extends Pick<NoteSource, "read"> {
 /** Reads some files and makes one segment of them. It pauses now and then, so that queries are answered meanwhile. */
 export async function buildSegment(layout: Layout, files: FileToIndex[], host: BuildHost): Promise<BuiltSegment> {
   const builder = new SegmentBuilder(layout, workOf(files));
-  const texts = host.read(files.flatMap(({ found, isSearched }) => (isSearched ? found : [])));
+  const texts = host.read(files.flatMap(({ found, isSearched, pdf }) => (isSearched && !pdf ? found : [])));
   const [pace, gone] = [new Pace(), [] as string[]];
   for (const file of files) {
     if (host.isHalted()) break;
-    const read = file.isSearched ? (await texts.next()).value! : {};
+    const read = file.isSearched && !file.pdf ? (await texts.next()).value! : {};
     if (read === "gone") gone.push(file.path);
+    else if (file.pdf) await pace.run(addPdf(builder, file, file.pdf));
     else await pace.run(addFile(builder, layout, file, read));
     host.onIndexed(1, workOf([file]));
     if (pace.isDue) await pace.pause();
   }
   return { words: await pace.run(builder.finish()), gone };
+}
+
+function* addPdf(builder: SegmentBuilder, file: FileToIndex, pdf: PdfText): Steps {
+  const { path, found } = file;
+  const stamp = pdf.mustReread ? STAMPS.unsure : stampOf(file);
+  const note = yield* pdfNote(path, pdf.pages, found.modifiedMs);
+  const record = { path, stamp, contentHash: pdf.key, size: sizeOfText(pdf), skipped: pdf.problem };
+  yield* builder.add(record, note.passages.length > 0 ? note : undefined);
 }
 
 function* addFile(builder: SegmentBuilder, layout: Layout, file: FileToIndex, read: NoteText): Steps {

@@ -6,13 +6,15 @@ import { Catalog } from "../../core/index/catalog.js";
 import { DamagedSegment } from "../../core/index/segment.js";
 import type { FileAndReason, Progress } from "../../core/schemas.js";
 import { Layout } from "../../core/vault/layout.js";
-import { isHidden, isNotePath, isWithin, type VaultPath } from "../../core/vault/paths.js";
+import { isHidden, isNotePath, isPdfPath, isWithin, type VaultPath } from "../../core/vault/paths.js";
 import type { Settings } from "../../core/vault/settings.js";
 import type { IndexStore } from "../ports/index-store.js";
 import type { FileToIndex, IndexWorkers } from "../ports/index-workers.js";
 import type { IndexSettings, NoteSource } from "../ports/note-source.js";
+import { stampOf } from "./batches.js";
 import { IndexRun } from "./index-run.js";
 import { indexMessages } from "./messages.js";
+import { PdfQueue } from "./pdf-queue.js";
 import { findStaleFiles, type StaleFiles } from "./stale-files.js";
 import { StoredIndex } from "./stored-index.js";
 
@@ -22,7 +24,8 @@ const MAX_SCOPES = 200;
 
 /** Keeps the index equal to the files. All work goes through one queue, so changes never overlap. */
 export class Indexer<S extends IndexSettings = Settings> {
-  readonly events = createNanoEvents<{ change: (path: VaultPath) => void }>();
+  readonly events = createNanoEvents<{ change: (path: VaultPath) => void; pdfsRead: () => void }>();
+  readonly pdfs: PdfQueue;
   /** The last valid settings. */
   settings: S;
   /** Why the current settings are invalid. */
@@ -48,6 +51,12 @@ export class Indexer<S extends IndexSettings = Settings> {
     private readonly workers?: IndexWorkers,
   ) {
     this.settings = source.settings();
+    this.pdfs = new PdfQueue(source.pdfs, {
+      catalog: () => this.catalog,
+      isExcluded: (path) => source.exclusions()(path),
+      refresh: (path) => this.refresh(path),
+      onAllRead: () => this.events.emit("pdfsRead"),
+    });
   }
 
   /** Use this for what the catalog holds in memory, and `read` for anything that must be awaited. */
@@ -61,7 +70,7 @@ export class Indexer<S extends IndexSettings = Settings> {
 
   /** True if the index holds every file, so that what it lacks is really gone. */
   get isComplete(): boolean {
-    return !this.isIndexing && !this.failure && !this.isImporting && !this.isClosed;
+    return !this.isIndexing && !this.failure && !this.isImporting && !this.isClosed && this.pdfs.left === 0;
   }
 
   /** True if indexing was stopped before it had listed every file. Links may then seem to lead nowhere. */
@@ -86,6 +95,13 @@ export class Indexer<S extends IndexSettings = Settings> {
         await this.refresh();
       }
     }
+  }
+
+  /** Whether a searched file is still as it was when it was indexed. */
+  async isUnchanged(path: VaultPath): Promise<boolean> {
+    let stamp: number | undefined;
+    await this.source.scan(path, (_, found) => (stamp = stampOf({ found, isSearched: true })));
+    return stamp !== undefined && stamp === this.catalog.note(path)?.stamp;
   }
 
   /** Scans a file or folder again, by default the whole vault. Resolves once the index holds what it found. */
@@ -126,6 +142,7 @@ export class Indexer<S extends IndexSettings = Settings> {
   halt(): void {
     this.isClosed = true;
     this.run?.halt();
+    this.pdfs.halt();
   }
 
   close(): Promise<void> {
@@ -170,7 +187,9 @@ export class Indexer<S extends IndexSettings = Settings> {
     this.lacksFiles ||= added.size > 0;
     if (await this.source.followPrivateFiles?.(paths, added, this.settings)) this.rereadSettings();
     this.announce(removed);
-    if (changed.length > 0 && !this.isClosed) await this.indexFiles(index, changed);
+    const admitted = this.pdfs.admit(changed, index.catalog);
+    if (admitted.length > 0 && !this.isClosed) await this.indexFiles(index, admitted);
+    if (scopes.includes(WHOLE_VAULT)) await this.pdfs.prune();
     if (!this.isClosed) this.lacksFiles = false;
     this.failure = undefined;
     index.startMerging(this.maxMergeSize);
@@ -193,6 +212,7 @@ export class Indexer<S extends IndexSettings = Settings> {
   }
 
   private async indexFiles(index: StoredIndex, files: FileToIndex[]): Promise<void> {
+    const pdfsRead = new Set(files.flatMap(({ path, pdf }) => (pdf ? path : [])));
     this.run = new IndexRun(files, {
       layout: index.catalog.layout,
       maxSegmentSize: this.store.maxSegmentSize,
@@ -201,7 +221,7 @@ export class Indexer<S extends IndexSettings = Settings> {
       onBuilt: async ({ words, gone }) => {
         if (gone.length > 0) await index.remove(gone);
         // Reading an unchanged file again is not an edit, and must not delay the commit of an earlier one.
-        this.announce([...gone, ...(await index.add(words))]);
+        this.announce([...gone, ...(await index.add(words)).filter((path) => !pdfsRead.has(path))]);
       },
     });
     await this.run.run().finally(() => (this.run = undefined));
@@ -225,7 +245,9 @@ export class Indexer<S extends IndexSettings = Settings> {
     const isExcluded = this.source.exclusions();
     const isDeferred = (path: VaultPath) =>
       this.isImporting && !catalog.note(path) && isWithin(path, catalog.layout.conversations);
-    const isSearched = (path: VaultPath) => isNotePath(path) && !isDeferred(path) && !isExcluded(path);
+    const isReadable = (path: VaultPath) =>
+      isNotePath(path) || (!!this.source.pdfs && isPdfPath(path) && catalog.layout.kindOf(path) === "pdf");
+    const isSearched = (path: VaultPath) => isReadable(path) && !isDeferred(path) && !isExcluded(path);
     const stale = await findStaleFiles(this.source, catalog, scopes, isSearched);
     for (const path of this.unlisted.keys()) {
       if (scopes.some((scope) => isWithin(path, scope))) this.unlisted.delete(path);

@@ -16,6 +16,14 @@ export const indexMessages = defineMessages("index", {
     "it is {size} MB, over the limit of {limit} MB for a note; split it",
     "大小为 {size} MB，超过单篇笔记 {limit} MB 的上限；请将其拆分",
   ],
+  pdfsLeft: [
+    "PDFs are still being read, so {count|PDF was|PDFs were} not searched.",
+    "仍在读取 PDF，还有 {count} 个尚未搜索。",
+  ],
+  pdfsLeftNoDaemon: [
+    "{count|PDF has|PDFs have} not been read yet. Each search reads some more, and `notewell start` reads them all.",
+    "还有 {count} 个 PDF 尚未读取。每次搜索都会再读取一部分，`notewell start` 会全部读完。",
+  ],
   symbolicLink: ["it is a symbolic link, which Notewell does not follow", "这是符号链接，Notewell 不会跟随它"],
   notRegularFile: ["it is not a regular file", "这不是普通文件"],
   nameNotUtf8: ["its name is not UTF-8; rename it", "文件名不是 UTF-8 编码；请重命名"],

@@ -23,6 +23,7 @@ import { stoppingError } from "../stopping.js";
 import { within } from "../within.js";
 import type { EmbeddingIndexer } from "./embedding-indexer.js";
 import type { Indexer } from "./indexer.js";
+import { indexMessages } from "./messages.js";
 
 const WAIT_MS = {
   /** A forgotten memory must not come back, so recall waits long for Notewell's own changes. */
@@ -82,6 +83,10 @@ export class VaultIndex implements NoteIndex {
     );
   }
 
+  isUnchanged(path: VaultPath) {
+    return this.indexer.isUnchanged(path);
+  }
+
   async skipReason(path: VaultPath) {
     await this.ready();
     return this.indexer.report().skipped.find((each) => each.path === path)?.reason;
@@ -100,7 +105,7 @@ export class VaultIndex implements NoteIndex {
   }
 
   untrustedNotes() {
-    return this.notesWhere((note) => note.isUntrusted);
+    return this.notesWhere((note) => note.isUntrusted && note.kind !== "pdf");
   }
 
   notesSince(day: string, also: ReadonlySet<VaultPath>) {
@@ -135,6 +140,9 @@ export class VaultIndex implements NoteIndex {
     if (query !== request.query) notices.push(recallMessages.cutShort({ length: query.length }));
     this.events.emit("recall");
     if (!(await this.isIndexedInTime())) notices.push(recallMessages.stillIndexing());
+    const { pdfs } = this.indexer;
+    if (!isDaemon) await pdfs.readForAWhile();
+    if (pdfs.left > 0) notices.push(indexMessages[isDaemon ? "pdfsLeft" : "pdfsLeftNoDaemon"]({ count: pdfs.left }));
 
     const search = await this.indexer.read((catalog) => understand(catalog, { ...request, query }, this.host.now()));
     const texts = textsToEmbed(search);

@@ -1,9 +1,12 @@
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { SourceFile } from "./note-source.js";
+import type { PdfText } from "./pdf-reader.js";
 
 export interface FileToIndex {
   path: VaultPath;
   found: SourceFile;
+  /** A PDF comes with its text, which has been read beforehand. */
+  pdf?: PdfText;
   /** False for a file that can only be linked to. */
   isSearched: boolean;
 }

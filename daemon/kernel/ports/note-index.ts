@@ -40,9 +40,12 @@ export interface NoteIndex {
   /** Keeps new conversations out of the index until `work` ends, because indexing them in one run is far quicker. */
   whileImporting<T>(work: () => Promise<T>): Promise<T>;
 
+  /** Like `find`, `paths` and the searches, it gives PDFs too. Their files must never be read or edited as text. */
   note(path: VaultPath): Promise<Note | undefined>;
   /** Finds a note by its path, or by the name that a link would use. */
   find(pathOrName: string): Promise<Note | undefined>;
+  /** Whether the file is still as it was when it was indexed. It does not wait for the index. */
+  isUnchanged(path: VaultPath): Promise<boolean>;
   /** Why a file is missing from the index, or is only partly in it. */
   skipReason(path: VaultPath): Promise<DisplayText | undefined>;
   /** The path of every note that is searched. */

@@ -2,6 +2,7 @@ import type { DisplayText } from "../../core/i18n.js";
 import type { FileAndReason } from "../../core/schemas.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { Settings } from "../../core/vault/settings.js";
+import type { PdfReader } from "./pdf-reader.js";
 
 export type IndexSettings = Pick<Settings, "folder">;
 
@@ -21,8 +22,10 @@ export interface NoteText {
   mustReread?: boolean;
 }
 
-/** The files that the indexer reads. The indexer runs one scan or read at a time. */
+/** The files that the indexer reads. The indexer runs one scan or read at a time, but may look at one PDF meanwhile. */
 export interface NoteSource<S extends IndexSettings = Settings> {
+  /** Without it, PDFs can only be linked to. */
+  readonly pdfs?: PdfReader;
   /** Throws if the settings are invalid. */
   settings(): S;
   lastValidSettings(): S;

@@ -21,6 +21,7 @@ export const terminalMessages = defineMessages("terminal", {
 
 export const progressMessages = defineMessages("progress", {
   indexing: ["Indexing notes", "正在索引笔记"],
+  pdfs: ["Reading PDFs", "正在读取 PDF"],
   downloading: ["Downloading the model", "正在下载模型"],
   embedding: ["Embedding passages", "正在嵌入段落"],
   reading: ["Reading the transcript", "正在读取对话记录"],

@@ -44,7 +44,7 @@ export function narrate(
     if (indexer.isIndexing) return;
     if (hasChanged("index", "ready")) {
       const files = indexer.report().skipped.length;
-      const indexed = startMessages.indexed({ notes: indexer.catalog.noteCount });
+      const indexed = startMessages.indexed({ notes: indexer.catalog.noteCount - indexer.catalog.pdfCount });
       say(translate(sentences(indexed, files > 0 && startMessages.skipped({ files }))));
     }
     const hasSettled = semantic.hasFailed || !semantic.isBehind;
