@@ -48,6 +48,7 @@ export const chinese: typeof english = {
   kinds: {
     note: "笔记",
     canvas: "白板",
+    pdf: "PDF",
     memory: "记忆",
     thought: "想法",
     topic: "主题",
@@ -85,6 +86,7 @@ export const chinese: typeof english = {
     spent: (amount, cap) => `今日 ${amount} / ${cap}`,
     tasks: {
       indexing: "索引中",
+      pdfs: "正在读取 PDF",
       downloading: "下载中",
       embedding: "语义索引中",
       reading: "读取中",

@@ -49,6 +49,7 @@ export const english = {
   kinds: {
     note: "Note",
     canvas: "Canvas",
+    pdf: "PDF",
     memory: "Memory",
     thought: "Thought",
     topic: "Topic",
@@ -89,6 +90,7 @@ export const english = {
     spent: (amount: string, cap: string) => `${amount} of ${cap} today`,
     tasks: {
       indexing: "Indexing",
+      pdfs: "Reading PDFs",
       downloading: "Downloading",
       embedding: "Embedding",
       reading: "Reading",
