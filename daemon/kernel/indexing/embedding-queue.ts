@@ -66,12 +66,12 @@ export class EmbeddingQueue {
     return { note, at: missing.find(saysSomething) ?? missing[0]! };
   }
 
-  /** The user's notes come before conversations, and newer before older. */
+  /** The user's notes come before conversations and PDFs, and newer before older. */
   private listBacklog(catalog: Catalog, vectors: Vectors): void {
     this.isEveryNoteWanted = false;
     this.unfinished = catalog
       .notesWhere((note) => note.passageHashes().some((hash) => !vectors.has(hash)))
-      .map(({ path, kind, date }) => ({ path, rank: `${Number(kind !== "conversation")} ${date}` }))
+      .map(({ path, kind, date }) => ({ path, rank: `${Number(kind !== "conversation" && kind !== "pdf")} ${date}` }))
       .sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank)))
       .map(({ path }) => path);
     this.untouched = [...this.unfinished];
