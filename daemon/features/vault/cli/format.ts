@@ -25,14 +25,14 @@ export function formatRecall({ results, notices }: Output<"recall">, query: stri
 }
 
 function formatResult(result: RecallResult, rank: number, query: string, vault: string): string {
-  const { path, heading, startLine, endLine, date, kind, why } = result;
+  const { path, heading, startLine, endLine, page, date, kind, why } = result;
   const place =
     colours.bold(inert(withoutExtension(path))) +
     (heading && !path.includes(heading) ? colours.cyan(` › ${inert(heading)}`) : "");
   const facts = [
     date,
-    ...(kind === "note" ? [] : [kind]),
-    startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`,
+    ...(kind === "note" || kind === "pdf" ? [] : [kind]),
+    page ? `page ${page}` : startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`,
   ];
   const reasons = inert(why.map(({ detail }) => detail).join("; "));
   const named = reasons.match(/"[^"]+"|“[^”]+”/g)?.join(" ") ?? "";
@@ -40,7 +40,7 @@ function formatResult(result: RecallResult, rank: number, query: string, vault: 
     inert(result.text),
     queryTermsOf(query).length > MAX_HIGHLIGHTED_TERMS ? named : `${query} ${named}`,
   );
-  const link = `obsidian://open?path=${encodeURIComponent(join(vault, path))}`;
+  const link = `obsidian://open?path=${encodeURIComponent(join(vault, path) + (page ? `#page=${page}` : ""))}`;
   const body = [
     ...(text === "" ? [colours.dim(translate(vaultCliMessages.emptyNote()))] : text.split("\n")),
     colours.green(`↳ ${reasons}`),
