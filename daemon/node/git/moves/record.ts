@@ -1,17 +1,19 @@
-import { readdirSync } from "node:fs";
+import { closeSync, constants, openSync, readdirSync, readSync } from "node:fs";
 import * as z from "zod/mini";
 import { isPlainFile } from "../../../core/merge/tree.js";
 import { comparableText } from "../../../core/text/encodings.js";
 import { sketchOf } from "../../../core/text/sketch.js";
-import { foldedPath, isNotePath, type VaultPath } from "../../../core/vault/paths.js";
+import { foldedPath, isNotePath, isPdfPath, type VaultPath } from "../../../core/vault/paths.js";
 import { covers, namesNote } from "../../../core/vault/private-folders.js";
-import { readJsonIfValid } from "../../disk/files.js";
+import { readJsonIfValid, sha256 } from "../../disk/files.js";
 import { readNote } from "../../disk/read-note.js";
 import { type FoundFile, scan } from "../../disk/scan.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 import type { Repository } from "../repository.js";
 import { BlobStore } from "../sync/objects.js";
 import { entriesIn } from "../sync/trees.js";
+
+const PDF_END_BYTES = 64 * 1024;
 
 const file = z.object({
   stamp: z.string(),
@@ -71,14 +73,31 @@ function namesInFolder(vault: VaultFolder, folder: string): string[] {
   }
 }
 
-/** Only notes are read. An attachment is matched by its name and size. */
+/** A PDF ends with its id and the places of its parts, which tell it from any other without reading all of it. */
+const pdfSignature = (size: number, bytes: Uint8Array) => `${size} ${sha256(bytes.subarray(-PDF_END_BYTES))}`;
+
+function readPdfSignature({ file, size }: FoundFile): string {
+  let descriptor: number | undefined;
+  try {
+    const end = Buffer.alloc(Math.min(size, PDF_END_BYTES));
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW);
+    return readSync(descriptor, end, 0, end.length, size - end.length) > 0 ? pdfSignature(size, end) : "";
+  } catch {
+    return "";
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Only notes and PDFs are read, since agents can get their text. Another file is matched by its name and size. */
 export function textOf(path: VaultPath, found: FoundFile): string {
+  if (isPdfPath(path)) return readPdfSignature(found);
   const read = isNotePath(path) ? readNote(found) : undefined;
   // A private note in another encoding is not indexed, but it must be followed, since it may be converted later.
   return typeof read === "object" ? (read.text ?? (read.bytes ? comparableText(read.bytes) : "")) : "";
 }
 
-/** The notes that a place last held in git, for a place that moved before this device had seen it. */
+/** The notes and PDFs that a place last held in git, for a place that moved before this device had seen it. */
 export async function filesInHistory(
   repository: Repository,
   place: string,
@@ -94,12 +113,16 @@ export async function filesInHistory(
   for (const each of [commit, ...parents].filter(Boolean) as string[]) {
     const held = [...(await entriesIn(repository, each))]
       .map(([path, entry]) => [path.slice(prefix.length).normalize("NFC"), entry] as const)
-      .filter(([path, entry]) => covers(place, path) && isNotePath(path) && isPlainFile(entry));
+      .filter(([path, entry]) => covers(place, path) && (isNotePath(path) || isPdfPath(path)) && isPlainFile(entry));
     const blobs = new BlobStore(repository, each);
-    await blobs.load(held.map(([, entry]) => entry));
+    await blobs.load(held.flatMap(([path, entry]) => (isPdfPath(path) ? [] : entry)));
     for (const [path, entry] of held) {
-      const bytes = blobs.bytes(entry);
-      files.set(path, { stamp: "", identity: "", size: bytes.length, sketch: sketchOf(comparableText(bytes)) });
+      // PDFs are loaded one at a time, because a folder of them may not fit in memory.
+      const store = isPdfPath(path) ? new BlobStore(repository, each) : blobs;
+      if (store !== blobs) await store.load([entry]);
+      const bytes = store.bytes(entry);
+      const text = isPdfPath(path) ? pdfSignature(bytes.length, bytes) : comparableText(bytes);
+      files.set(path, { stamp: "", identity: "", size: bytes.length, sketch: sketchOf(text) });
     }
     if (files.size > 0) return { at: Number(seconds) * 1000, commit: each, files };
   }
