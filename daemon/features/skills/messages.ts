@@ -19,8 +19,8 @@ export const skillMessages = defineMessages("skills", {
   noSource: ["Name a conversation or a note, or describe the skill.", "请指定一段对话或一篇笔记，或者描述这个技能。"],
   longDescription: ["A description holds at most {max|character|characters}.", "描述最多 {max} 个字符。"],
   untrustedSource: [
-    "{path} holds a website's or a model's words. Copy the steps that you trust into a note of your own.",
-    "{path} 的内容来自网站或模型。请把你信任的步骤复制到自己的笔记中。",
+    "{path} is a PDF, or holds a website's or a model's words. Copy the steps that you trust into a note of your own.",
+    "{path} 是 PDF，或其内容来自网站或模型。请把你信任的步骤复制到自己的笔记中。",
   ],
   lastTurnsOnly: ["Only the last {turns|turn|turns} of the conversation were read.", "只读取了对话的最后 {turns} 轮。"],
   learnByHand: [

@@ -8,7 +8,7 @@ import { WriteQueue } from "../../kernel/writes/write-queue.js";
 import { shownPassage } from "./shown-passage.js";
 
 interface RecallDeps {
-  index: Pick<NoteIndex, "recall">;
+  index: Pick<NoteIndex, "recall" | "isUnchanged">;
   writes: Pick<WriteQueue, "pending">;
 }
 
@@ -29,7 +29,7 @@ export async function recallForOthers(deps: RecallDeps, view: VaultView, request
   const results = [];
   for (const result of found.results) {
     // The policy is asked again, since a folder may have moved during the search.
-    const shown = await shownPassage(view.overlay(), view.policy, result);
+    const shown = await shownPassage(view.overlay(), view.policy, result, deps.index);
     if (shown) results.push({ ...result, ...shown, heading: shown.showsHeadings ? result.heading : "", why: [] });
   }
   return { ...found, results };

@@ -1,10 +1,12 @@
 import { Overlay } from "../../core/changes/overlay.js";
 import { citesOutside } from "../../core/memory/understanding.js";
+import { readCanvas } from "../../core/notes/canvas.js";
 import { isUntrusted, readProperties } from "../../core/notes/properties.js";
 import type { PrivacyPolicy } from "../../core/privacy/policy.js";
 import { redact, redactKeepingLines } from "../../core/safety/secrets.js";
 import { cleanText } from "../../core/text/lines.js";
-import { isCanvasPath } from "../../core/vault/paths.js";
+import { isCanvasPath, isPdfPath } from "../../core/vault/paths.js";
+import type { NoteIndex } from "../../kernel/ports/note-index.js";
 
 interface Located {
   path: string;
@@ -13,15 +15,24 @@ interface Located {
   text: string;
 }
 
-/** Redacts a passage for an agent or a model, and names the agent that wrote it, if any. A private one gives nothing. */
+/**
+ * Redacts a passage for an agent or a model, and names the agent that wrote it, if any. A private one gives nothing. So
+ * does one from a PDF if no `index` is given, because only the index can tell that the PDF still says it.
+ */
 export async function shownPassage(
   overlay: Overlay,
   policy: PrivacyPolicy,
   { path, startLine, endLine, text }: Located,
+  index?: Pick<NoteIndex, "isUnchanged">,
 ) {
+  if (isPdfPath(path)) {
+    if (!(await index?.isUnchanged(path)) || policy.isPrivate(path)) return undefined;
+    return { text: redact(policy.mask(text, path)), agent: undefined, isUntrusted: true, showsHeadings: false };
+  }
   const note = cleanText((await overlay.readable(path)) ?? "");
   // The index may be behind the file, and words that the user has just removed must not go out.
-  if (!isCanvasPath(path) && !note.includes(text)) return undefined;
+  const current = isCanvasPath(path) ? readCanvas(note).cuts.map((cut) => cut.text) : [note];
+  if (!current.some((each) => each.includes(text))) return undefined;
   const shown = policy.shown(path, note);
   if (shown === undefined) return undefined;
   const linesOfPassage = (whole: string) =>
