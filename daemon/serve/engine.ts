@@ -16,6 +16,7 @@ import { VaultIndex } from "../kernel/indexing/vault-index.js";
 import { type Adapters, createKernel, type Kernel } from "../kernel/kernel.js";
 import { historyStatus } from "../kernel/writes/history-status.js";
 import { storageAdapters } from "../node/adapters.js";
+import { dailyNotesOf } from "../node/disk/daily-notes.js";
 import { Device } from "../node/disk/device.js";
 import { indexCache } from "../node/disk/index-cache.js";
 import { indexThreads } from "../node/disk/index-threads.js";
@@ -60,6 +61,7 @@ export class VaultEngine {
       new DiskNoteSource(vault, privateFolders),
       indexCache(vault),
       indexThreads(installation.indexWorker),
+      dailyNotesOf(vault),
     );
     this.semantic = new EmbeddingIndexer(
       this.indexer,

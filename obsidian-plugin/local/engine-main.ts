@@ -1,6 +1,7 @@
 import { NotewellError } from "../../daemon/core/errors.js";
 import { renderAll } from "../../daemon/core/i18n.js";
 import { Catalog } from "../../daemon/core/index/catalog.js";
+import type { DailyFormat } from "../../daemon/core/notes/daily-notes.js";
 import { recall } from "../../daemon/core/recall/recall.js";
 import { understand } from "../../daemon/core/recall/request/search.js";
 import { Layout } from "../../daemon/core/vault/layout.js";
@@ -14,18 +15,23 @@ import { SegmentDatabase } from "./segment-database.js";
 declare const enginePort: MessagePort;
 
 let opened: { source: ObsidianNoteSource; indexer: Indexer<IndexSettings> } | undefined;
+let dailyFormats: DailyFormat[] = [];
 
 function open({ cache, isPhone }: IndexOptions, folder: string) {
   const source: ObsidianNoteSource = new ObsidianNoteSource(vault, folder, () => indexer.progress);
-  const indexer = new Indexer(source, new SegmentDatabase(cache, isPhone));
+  const indexer = new Indexer(source, new SegmentDatabase(cache, isPhone), undefined, {
+    formats: () => dailyFormats,
+    datesOf: (paths, formats) => vault.dailyDates(paths, formats),
+  });
   return { source, indexer };
 }
 
 /** The daemon's own indexer and ranking, with no embedding model. */
 const engine: EngineApi = {
-  async sweep(options, folder) {
+  async sweep(options, folder, formats) {
     const { source, indexer } = (opened ??= open(options, folder));
     source.folder = folder;
+    dailyFormats = formats;
     await indexer.refresh();
     if (indexer.failure) throw new NotewellError("unavailable", indexer.failure);
     void indexer.save();

@@ -1,5 +1,11 @@
-import type { TFile, Vault } from "obsidian";
+import { moment, type TFile, type Vault } from "obsidian";
 import { render } from "../../daemon/core/i18n.js";
+import {
+  DAILY_NOTE_LOCALES,
+  DAILY_NOTE_SETTINGS,
+  dailyNoteDate,
+  readDailyFormats,
+} from "../../daemon/core/notes/daily-notes.js";
 import { recallMessages } from "../../daemon/core/recall/messages.js";
 import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import type { Progress } from "../../daemon/core/schemas.js";
@@ -7,6 +13,7 @@ import type { Output } from "../../daemon/features/api.js";
 import { messageOf } from "../../daemon/core/errors.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { idle, within } from "../platform/timing.js";
+import { readHidden } from "../platform/vault-files.js";
 import type { VaultRules } from "../platform/vault-rules.js";
 import { EngineClient } from "./engine-client.js";
 import type { IndexOptions, ListedFile } from "./protocol.js";
@@ -29,6 +36,10 @@ export class LocalIndex {
   private readonly engine = new EngineClient({
     list: (start) => this.list(start),
     read: (paths, progress) => this.read(paths, progress),
+    dailyDates: (paths, formats) => {
+      const locales = [...new Set([moment.locale(), ...DAILY_NOTE_LOCALES])];
+      return paths.map((path) => dailyNoteDate(path, formats, moment.utc, locales));
+    },
   });
   private listed: TFile[] = [];
   private indexedFolder: string | undefined;
@@ -64,11 +75,15 @@ export class LocalIndex {
   }
 
   private async runSweep(): Promise<void> {
-    await this.rules.reread();
+    const { vault } = this;
+    const [daily] = await Promise.all([
+      Promise.all(DAILY_NOTE_SETTINGS.map((name) => readHidden(vault, `${vault.configDir}/${name}`))),
+      this.rules.reread(),
+    ]);
     const { folder } = this.rules.layout;
     if (folder !== this.indexedFolder) this.report({ progress: { done: 0, total: 0 }, problem: undefined });
     this.indexedFolder = folder;
-    const leftOut = await this.engine.remote.sweep(this.options, folder);
+    const leftOut = await this.engine.remote.sweep(this.options, folder, readDailyFormats(daily));
     this.report({ progress: undefined, leftOut });
   }
 

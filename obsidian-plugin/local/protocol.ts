@@ -1,3 +1,4 @@
+import type { DailyFormat } from "../../daemon/core/notes/daily-notes.js";
 import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import type { Progress } from "../../daemon/core/schemas.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
@@ -20,7 +21,7 @@ export interface ListedFile {
 /** What the worker does for the main thread. */
 export interface EngineApi {
   /** Brings the index up to date, and gives the number of notes left out. `folder` is Notewell's own folder. */
-  sweep(options: IndexOptions, folder: string): Promise<number>;
+  sweep(options: IndexOptions, folder: string, dailyFormats: DailyFormat[]): Promise<number>;
   recall(request: RecallRequest): Promise<Output<"recall">>;
 }
 
@@ -30,4 +31,6 @@ export interface VaultApi {
   list(start: number): ListedFile[];
   /** Reads notes when the app is next idle. A note that cannot be read gives undefined. */
   read(paths: VaultPath[], progress: Progress | undefined): Promise<(string | undefined)[]>;
+  /** Reads the names of daily notes with Obsidian's own copy of Moment.js. */
+  dailyDates(paths: VaultPath[], formats: DailyFormat[]): (string | undefined)[];
 }

@@ -100,6 +100,17 @@ test("loading only registers, and no command takes a hotkey", async () => {
   await expect.poll(() => requests[0]?.url).toMatch(/\/v1\/status$/);
 });
 
+test("with no daemon, a daily note is dated by the vault's format", async () => {
+  const folder = folderWith({ ".obsidian/daily-notes.json": '{"format":"D MMMM YY"}' });
+  const { plugin } = await loaded({ folder, files: { "4 March 25.md": "Oolong wants cooler water." } });
+  const el = createDiv();
+  plugin.markdownCodeBlockProcessors__.get("notewell")("oolong", el, {
+    sourcePath: "Draft.md",
+    addChild: (child) => plugin.addChild(child),
+  });
+  await expect.poll(() => el.textContent).toContain("2025");
+});
+
 test("with no worker and no storage, recall still answers", async () => {
   const { plugin } = await loaded({ files: { "Tea.md": "Oolong wants cooler water.", "Bread.md": "Flour." } });
   const el = createDiv();

@@ -33,7 +33,13 @@ const MAX_PROPERTIES_PASSAGE_LENGTH = 4000;
 type Content = Omit<Note, "path" | "passages" | "date"> & { cuts: RawPassage[]; date: string | undefined };
 
 /** Reads a Markdown note or a canvas. Never throws: what cannot be read is named in `problem`. */
-export function* parseNote(path: VaultPath, source: string, modifiedMs: number, layout: Layout): Steps<Note> {
+export function* parseNote(
+  path: VaultPath,
+  source: string,
+  modifiedMs: number,
+  layout: Layout,
+  dailyDate?: string,
+): Steps<Note> {
   const text = cleanText(source);
   const { cuts, date, ...content } = isCanvasPath(path)
     ? canvasContent(path, text)
@@ -42,7 +48,7 @@ export function* parseNote(path: VaultPath, source: string, modifiedMs: number, 
   if (cuts.length === 0 && layout.kindOf(path) !== "memory") {
     cuts.push({ headings: [], startLine: 1, endLine: 1, text: "" });
   }
-  const ownDate = date ?? dateIn(noteNameOf(path));
+  const ownDate = date ?? dailyDate ?? dateIn(noteNameOf(path));
   return {
     path,
     ...content,

@@ -53,10 +53,10 @@ function* addFile(builder: SegmentBuilder, layout: Layout, file: FileToIndex, re
   let note: Note | undefined;
   if (read.text !== undefined) {
     // The day is part of the hash, because it is the note's date if the note states none.
-    record.contentHash = fingerprint(localDate(new Date(found.modifiedMs)) + read.text);
+    record.contentHash = fingerprint((file.dailyDate ?? localDate(new Date(found.modifiedMs))) + read.text);
     record.size = found.size;
     try {
-      note = yield* parseNote(path, read.text, found.modifiedMs, layout);
+      note = yield* parseNote(path, read.text, found.modifiedMs, layout, file.dailyDate);
       record.skipped ??= note.problem;
     } catch (error) {
       record.skipped = indexMessages.cannotParse({ cause: detailOf(error) });

@@ -8,10 +8,12 @@ import type { FileAndReason, Progress } from "../../core/schemas.js";
 import { Layout } from "../../core/vault/layout.js";
 import { isHidden, isNotePath, isPdfPath, isWithin, type VaultPath } from "../../core/vault/paths.js";
 import type { Settings } from "../../core/vault/settings.js";
+import type { DailyNotes } from "../ports/daily-notes.js";
 import type { IndexStore } from "../ports/index-store.js";
 import type { FileToIndex, IndexWorkers } from "../ports/index-workers.js";
 import type { IndexSettings, NoteSource } from "../ports/note-source.js";
 import { stampOf } from "./batches.js";
+import { stampingFormats, withDailyDates } from "./daily-dates.js";
 import { IndexRun } from "./index-run.js";
 import { indexMessages } from "./messages.js";
 import { PdfQueue } from "./pdf-queue.js";
@@ -49,6 +51,7 @@ export class Indexer<S extends IndexSettings = Settings> {
     private readonly source: NoteSource<S>,
     private readonly store: IndexStore,
     private readonly workers?: IndexWorkers,
+    private readonly dailyNotes?: DailyNotes,
   ) {
     this.settings = source.settings();
     this.pdfs = new PdfQueue(source.pdfs, {
@@ -100,7 +103,8 @@ export class Indexer<S extends IndexSettings = Settings> {
   /** Whether a searched file is still as it was when it was indexed. */
   async isUnchanged(path: VaultPath): Promise<boolean> {
     let stamp: number | undefined;
-    await this.source.scan(path, (_, found) => (stamp = stampOf({ found, isSearched: true })));
+    const source = stampingFormats(this.source, this.dailyNotes?.formats() ?? []);
+    await source.scan(path, (_, found) => (stamp = stampOf({ found, isSearched: true })));
     return stamp !== undefined && stamp === this.catalog.note(path)?.stamp;
   }
 
@@ -248,7 +252,9 @@ export class Indexer<S extends IndexSettings = Settings> {
     const isReadable = (path: VaultPath) =>
       isNotePath(path) || (!!this.source.pdfs && isPdfPath(path) && catalog.layout.kindOf(path) === "pdf");
     const isSearched = (path: VaultPath) => isReadable(path) && !isDeferred(path) && !isExcluded(path);
-    const stale = await findStaleFiles(this.source, catalog, scopes, isSearched);
+    const stale = await withDailyDates(this.source, this.dailyNotes, (source) =>
+      findStaleFiles(source, catalog, scopes, isSearched),
+    );
     for (const path of this.unlisted.keys()) {
       if (scopes.some((scope) => isWithin(path, scope))) this.unlisted.delete(path);
     }

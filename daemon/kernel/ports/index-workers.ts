@@ -9,6 +9,8 @@ export interface FileToIndex {
   pdf?: PdfText;
   /** False for a file that can only be linked to. */
   isSearched: boolean;
+  /** The day that a daily note is named after. */
+  dailyDate?: string | undefined;
 }
 
 export interface BuiltSegment {

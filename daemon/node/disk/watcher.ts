@@ -1,7 +1,9 @@
 import { SETTINGS_PATH } from "../../core/vault/settings.js";
+import { dailyNoteSettingsPaths } from "./daily-notes.js";
 import { FolderWatcher, type WatchEvents } from "./folder-watcher.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 export function watchVault(vault: VaultFolder, events: WatchEvents): FolderWatcher {
-  return new FolderWatcher({ root: vault.root, settingsFiles: [SETTINGS_PATH, vault.appSettingsPath()] }, events);
+  const settingsFiles = [SETTINGS_PATH, vault.appSettingsPath(), ...dailyNoteSettingsPaths(vault)];
+  return new FolderWatcher({ root: vault.root, settingsFiles }, events);
 }
