@@ -12,7 +12,7 @@ const SAVE_MS = 30 * 60_000;
 
 /** Keeps an engine in step with its vault, and its history up to date, until closed. */
 export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText | undefined; close(): Promise<void> } {
-  const { vault, indexer, semantic } = engine;
+  const { vault, indexer, semantic, ages } = engine;
   const { writes, warnings, scheduler, events } = engine.kernel;
   const commitAfterSeconds = () => indexer.settings.commitAfterSeconds;
   const commits = new AutoCommit({ writes, warnings, history: engine.adapters.history, commitAfterSeconds });
@@ -27,7 +27,7 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
     minutesSinceFailure = semantic.hasFailed ? minutesSinceFailure + 1 : 0;
     if (Number.isInteger(Math.log2(minutesSinceFailure))) void semantic.catchUp();
   }, MODEL_RETRY_MS);
-  const save = setInterval(() => void indexer.save(), SAVE_MS);
+  const save = setInterval(() => void Promise.all([indexer.save(), ages.save()]), SAVE_MS);
 
   const watcher = watchVault(vault, {
     changed: (path) => void indexer.refresh(path).then(() => commits.edited()),
@@ -58,6 +58,8 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
     void semantic.catchUp();
     indexer.events.on("pdfsRead", () => void semantic.catchUp());
     indexer.pdfs.keepReading();
+    void ages.save();
+    events.on("commit", () => void indexer.settled().then(() => ages.update()));
     events.on("commit", () => background.forEach((work) => work.committed?.()));
     let ready = Promise.resolve();
     for (const feature of engine.allFeatures) {

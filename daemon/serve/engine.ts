@@ -25,6 +25,7 @@ import { VaultFolder } from "../node/disk/vault-folder.js";
 import { VectorCache } from "../node/disk/vector-cache.js";
 import { ProcessEmbedder } from "../node/embed/embedder.js";
 import { isSemanticOff, modelChoiceOf } from "../node/embed/model-source.js";
+import { NoteAges } from "../node/git/ages/note-ages.js";
 import { LazyRepository } from "../node/git/lazy-repository.js";
 import { installation } from "../node/installation.js";
 import { DeviceModels } from "../node/llm/device-models.js";
@@ -45,6 +46,7 @@ export class VaultEngine {
   readonly repository: LazyRepository;
   readonly index: VaultIndex;
   readonly indexer: Indexer;
+  readonly ages: NoteAges;
   readonly semantic: EmbeddingIndexer;
   /** Set by the daemon that keeps this engine up to date. */
   daemon: Status["daemon"] = null;
@@ -69,7 +71,9 @@ export class VaultEngine {
       (model) => new VectorCache(vault, model),
       isSemanticOff(device),
     );
-    this.index = new VaultIndex(this.indexer, this.semantic, { now, isDaemon });
+    this.ages = new NoteAges(vault, repository, this.indexer);
+    const waitForDates = (ms: number) => this.ages.waitForDates(ms);
+    this.index = new VaultIndex(this.indexer, this.semantic, { now, isDaemon, waitForDates });
     const indexedSettings = () => this.indexer.settings;
     this.adapters = {
       ...storage,
@@ -114,7 +118,12 @@ export class VaultEngine {
     }
     const history = await historyStatus(this.adapters.history, this.kernel.writes);
     const [learning, sync] = [await features.learning.status(), await features.sync.status(history.paused)];
-    const { catalog, isIndexing, pdfs, progress = pdfs.progress ?? this.featureProgress() } = indexer;
+    const {
+      catalog,
+      isIndexing,
+      pdfs,
+      progress = pdfs.progress ?? this.ages.progress ?? this.featureProgress(),
+    } = indexer;
     const { skipped, warnings } = indexer.report();
     return {
       vault: this.vault.root,
@@ -125,7 +134,7 @@ export class VaultEngine {
       ...this.semantic.status(),
       ...(progress && { progress }),
       skipped,
-      warnings: [...this.warnings(), ...warnings],
+      warnings: [...this.warnings(), ...warnings, ...this.ages.warnings()],
       history,
       learning,
       sync,
@@ -141,6 +150,7 @@ export class VaultEngine {
     return (
       this.indexer.pdfs.progress ??
       this.indexer.progress ??
+      this.ages.progress ??
       this.featureProgress() ??
       (this.semantic.isBehind ? this.semantic.status().progress : undefined)
     );
@@ -153,12 +163,14 @@ export class VaultEngine {
   /** Ends the long work at once. Indexing goes first, since a feature may be waiting for it. */
   async interrupt(): Promise<void> {
     this.indexer.halt();
+    this.ages.halt();
     this.kernel.stop();
     await Promise.all(this.allFeatures.map(async (feature) => feature.interrupt?.()));
   }
 
   async close(): Promise<void> {
     await this.interrupt();
+    await this.ages.close();
     await Promise.all([this.semantic.close(), this.indexer.close()]);
   }
 

@@ -11,6 +11,7 @@ import type { Device } from "../node/disk/device.js";
 import { isNotewellVault, nearestVault } from "../node/disk/find-vault.js";
 import { waitForLock } from "../node/disk/lock.js";
 import { VaultFolder } from "../node/disk/vault-folder.js";
+import { rememberFileTimes } from "../node/git/ages/file-times.js";
 import { leftOut } from "../node/git/left-out.js";
 import { adoptCurrentBranch } from "../node/git/readiness.js";
 import { Repository } from "../node/git/repository.js";
@@ -93,6 +94,7 @@ export async function initVault(
     !(await isSetUp(repository)) && !(await writes.pending.all()).some(({ request }) => request.action === "setup");
   const paused = await writes.flush(isNew ? "adopt" : "commit");
   if (isNew) {
+    await rememberFileTimes(vault, repository);
     const tracksObsidian = await repository.tracks(".obsidian");
     await engine.features.vault.setUp({
       samples: options.samples ?? false,

@@ -26,6 +26,7 @@ export async function withoutDaemon<T>(
 ): Promise<T> {
   const engine = new VaultEngine(vault, device);
   engine.indexer.maxMergeSize = indexingMs ? HURRIED_MERGE_BYTES : SHORT_MERGE_BYTES;
+  engine.ages.isHurried = indexingMs !== undefined;
   const report = setInterval(() => onProgress(engine.progress()), PROGRESS_MS);
   const startedAt = performance.now();
   let halt: NodeJS.Timeout | undefined;

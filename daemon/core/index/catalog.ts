@@ -88,6 +88,7 @@ export class Catalog {
       file.lastScan = old?.lastScan ?? 0;
       this.files.set(file.path, file);
       if (!(file instanceof IndexedNote)) continue;
+      if (old instanceof IndexedNote && old.contentHash === file.contentHash) file.age = old.age;
       this.tally(file, 1);
       if (this.layout.owns(file.path) && file.kind !== "pdf") this.own.add(file);
     }

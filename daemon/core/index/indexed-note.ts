@@ -1,3 +1,5 @@
+import type { NoteAge } from "../ages/note-age.js";
+import { dateOfDay } from "../notes/dates.js";
 import type { Note, NoteSummary, Passage } from "../notes/note.js";
 import { type Kind, KINDS } from "../vault/layout.js";
 import type { VaultPath } from "../vault/paths.js";
@@ -54,6 +56,9 @@ export class IndexedFile implements FileRecord {
 
 /** A file that is searched. Only `passage` and `read` touch the disk. A passage is named by its place in the note. */
 export class IndexedNote extends IndexedFile implements NoteSummary {
+  /** What history says of this text. It is set after indexing, and only where there is a repository. */
+  age: NoteAge | undefined;
+
   /** The entry of the note's label. Those of its passages follow. */
   get firstEntry(): number {
     return this.segment.columns.firstEntries[this.row]!;
@@ -93,19 +98,40 @@ export class IndexedNote extends IndexedFile implements NoteSummary {
     return this.has(FLAGS.hasCjk);
   }
 
+  /** The note's own date, or else the day on which it was begun, or else that of its file's time. */
   get date(): string {
-    const day = String(this.segment.columns.marks[this.firstEntry]! >>> 1).padStart(8, "0");
-    return `${day.slice(0, -4)}-${day.slice(-4, -2)}-${day.slice(-2)}`;
+    return dateOfDay(this.dayBegun || this.storedDay);
+  }
+
+  /** The note's own date, or else that of its file's time, as the number YYYYMMDD. */
+  get storedDay(): number {
+    return this.segment.columns.marks[this.firstEntry]! >>> 1;
+  }
+
+  /** It is 0 if the note has a date of its own, or no history. */
+  private get dayBegun(): number {
+    return this.age && !this.hasOwnDate ? this.age.day : 0;
   }
 
   /** All of the note but its passages. It is parsed at each call, which is too slow to do for every note. */
   head(): Omit<Note, "passages"> {
-    return { path: this.path, ...this.details().note! };
+    return { path: this.path, ...this.details().note!, date: this.date };
   }
 
-  /** The passage's own date, or else the note's, as the number YYYYMMDD. */
-  dayAt(passage: number): number {
-    return this.segment.columns.marks[this.firstEntry + 1 + passage]! >>> 1;
+  /**
+   * The passage's own date, or else the note's, as the number YYYYMMDD. A passage can join paragraphs of several days.
+   * It then has the latest of them that is not after `until`.
+   */
+  dayAt(passage: number, until = Infinity): number {
+    const days = this.age?.passages?.get(passage);
+    if (days) return days.filter((day) => day <= until).at(-1) ?? days[0]!;
+    const stored = this.segment.columns.marks[this.firstEntry + 1 + passage]! >>> 1;
+    return stored === this.storedDay ? this.dayBegun || stored : stored;
+  }
+
+  /** Whether `dayAt` tells when the passage was written, and not perhaps when its file was copied or imported. */
+  isDatedAt(passage: number, until = Infinity): boolean {
+    return this.hasOwnDate || !!this.age?.isSure || this.dayAt(passage, until) !== (this.dayBegun || this.storedDay);
   }
 
   isPropertiesAt(passage: number): boolean {
@@ -131,11 +157,24 @@ export class IndexedNote extends IndexedFile implements NoteSummary {
   }
 
   async passage(at: number): Promise<Passage> {
-    return (await this.segment.passages(this.firstEntry + 1 + at, this.firstEntry + 2 + at))[0]!;
+    const [stored] = await this.segment.passages(this.firstEntry + 1 + at, this.firstEntry + 2 + at);
+    return this.withDates(stored!, at);
   }
 
   async read(): Promise<Note> {
+    const note = await this.readStored();
+    return { ...note, date: this.date, passages: note.passages.map((passage, at) => this.withDates(passage, at)) };
+  }
+
+  /** The note as it was parsed, without the dates from history, which a segment must not store. */
+  async readStored(): Promise<Note> {
     const first = this.firstEntry + 1;
-    return { ...this.head(), passages: await this.segment.passages(first, first + this.passageCount) };
+    const passages = await this.segment.passages(first, first + this.passageCount);
+    return { path: this.path, ...this.details().note!, passages };
+  }
+
+  private withDates(passage: Passage, at: number): Passage {
+    const dates = this.age?.passages?.get(at)?.map(dateOfDay);
+    return dates ? { ...passage, date: dates.at(-1)!, dates } : passage;
   }
 }

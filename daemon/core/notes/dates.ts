@@ -59,3 +59,11 @@ export const formatDateTime = (date: Date | string | number) => localDateTime(ne
 export const timeForName = (date: Date) => formatDateTime(date).replace(":", "");
 
 export const daysBefore = (date: Date, days: number) => localDate(new Date(date.getTime() - days * DAY_MS));
+
+export const dayAfter = (date: string) => daysBefore(new Date(`${date}T12:00`), -1);
+
+/** From the number YYYYMMDD to YYYY-MM-DD. */
+export function dateOfDay(day: number): string {
+  const digits = String(day).padStart(8, "0");
+  return `${digits.slice(0, -4)}-${digits.slice(-4, -2)}-${digits.slice(-2)}`;
+}

@@ -54,6 +54,8 @@ export interface Passage {
   values?: string;
   /** Set where the passage has a date of its own, as a memory does. */
   date?: string;
+  /** Set if some of it was written after its note: the days of its paragraphs, oldest first. `date` is the last. */
+  dates?: string[];
 }
 
 export type RawPassage = Omit<Passage, "hash">;

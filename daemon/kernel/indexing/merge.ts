@@ -52,7 +52,7 @@ export async function buildMerged({ segments, size }: Merge, layout: Layout, isC
   for (const { files } of segments) {
     for (const file of files) {
       if (isCancelled()) return undefined;
-      if (file) await pace.run(builder.add(file, file instanceof IndexedNote ? await file.read() : undefined));
+      if (file) await pace.run(builder.add(file, file instanceof IndexedNote ? await file.readStored() : undefined));
       if (pace.isDue) await pace.pause();
     }
   }

@@ -1,7 +1,7 @@
 import { DamagedRepository } from "./damage.js";
 import type { Repository } from "./repository.js";
 
-export async function readObjects({ git }: Repository, ids: string[]): Promise<Map<string, Buffer>> {
+export async function readObjects({ git }: Pick<Repository, "git">, ids: string[]): Promise<Map<string, Buffer>> {
   const objects = new Map<string, Buffer>();
   if (ids.length === 0) return objects;
   const output = await git.bytes(["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });

@@ -80,7 +80,7 @@ async function updated<Entry extends { hash: string }>(
 }
 
 /** What can change a commit's ancestors while its hash stays the same: a shallow clone's ends, grafts and replacements. */
-function parentOverrides({ commonFolder }: Repository): string[] {
+export function parentOverrides({ commonFolder }: Repository): string[] {
   const textOf = (...names: string[]) => readIfThere(join(commonFolder, ...names))?.toString() ?? "";
   const folder = join(commonFolder, "refs", "replace");
   return [
