@@ -87,6 +87,7 @@ export const chinese: typeof english = {
     tasks: {
       indexing: "索引中",
       pdfs: "正在读取 PDF",
+      dating: "确定笔记日期中",
       downloading: "下载中",
       embedding: "语义索引中",
       reading: "读取中",

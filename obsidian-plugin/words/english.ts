@@ -91,6 +91,7 @@ export const english = {
     tasks: {
       indexing: "Indexing",
       pdfs: "Reading PDFs",
+      dating: "Dating notes",
       downloading: "Downloading",
       embedding: "Embedding",
       reading: "Reading",

@@ -22,6 +22,7 @@ export const terminalMessages = defineMessages("terminal", {
 export const progressMessages = defineMessages("progress", {
   indexing: ["Indexing notes", "正在索引笔记"],
   pdfs: ["Reading PDFs", "正在读取 PDF"],
+  dating: ["Dating notes from past commits", "正在根据历史提交确定笔记日期"],
   downloading: ["Downloading the model", "正在下载模型"],
   embedding: ["Embedding passages", "正在嵌入段落"],
   reading: ["Reading the transcript", "正在读取对话记录"],
