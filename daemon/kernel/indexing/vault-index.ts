@@ -31,11 +31,13 @@ const WAIT_MS = {
   /** An ordinary save is indexed well within this time, and a huge note must not hold up recall. */
   edits: 50,
   model: 20_000,
+  /** A daemon reads a long history once, in the background. Queries wait only while that work is this young. */
+  dates: 3000,
   /** With no daemon to do it later, a command embeds new passages itself for this long. */
   catchUp: 10_000,
 };
 /** The user is waiting for their agent, so whatever is not ready by then is left out of this prompt. */
-const UNASKED_WAIT_MS = { index: 500, model: 100 };
+const UNASKED_WAIT_MS = { index: 500, dates: 200, model: 100 };
 
 /** Answers queries from the catalog, and decides how long each waits for the indexer and the model. */
 export class VaultIndex implements NoteIndex {
@@ -46,7 +48,11 @@ export class VaultIndex implements NoteIndex {
   constructor(
     private readonly indexer: Indexer,
     private readonly embeddings: EmbeddingIndexer,
-    private readonly host: { now(): Date; isDaemon(): boolean },
+    private readonly host: {
+      now(): Date;
+      isDaemon(): boolean;
+      waitForDates(ms: number): Promise<DisplayText | undefined>;
+    },
   ) {}
 
   get layout() {
@@ -108,7 +114,9 @@ export class VaultIndex implements NoteIndex {
     return this.notesWhere((note) => note.isUntrusted && note.kind !== "pdf");
   }
 
-  notesSince(day: string, also: ReadonlySet<VaultPath>) {
+  async notesSince(day: string, also: ReadonlySet<VaultPath>) {
+    await this.ready();
+    await this.host.waitForDates(Infinity);
     return this.notesWhere(({ path, date }) => date >= day || also.has(path));
   }
 
@@ -139,10 +147,13 @@ export class VaultIndex implements NoteIndex {
     const query = request.query.slice(0, LIMITS.queryCharacters);
     if (query !== request.query) notices.push(recallMessages.cutShort({ length: query.length }));
     this.events.emit("recall");
-    if (!(await this.isIndexedInTime())) notices.push(recallMessages.stillIndexing());
+    const isIndexed = await this.isIndexedInTime();
+    if (!isIndexed) notices.push(recallMessages.stillIndexing());
     const { pdfs } = this.indexer;
     if (!isDaemon) await pdfs.readForAWhile();
     if (pdfs.left > 0) notices.push(indexMessages[isDaemon ? "pdfsLeft" : "pdfsLeftNoDaemon"]({ count: pdfs.left }));
+    const aboutDates = isIndexed && (await this.host.waitForDates(isDaemon ? WAIT_MS.dates : Infinity));
+    if (aboutDates) notices.push(aboutDates);
 
     const search = await this.indexer.read((catalog) => understand(catalog, { ...request, query }, this.host.now()));
     const texts = textsToEmbed(search);
@@ -178,6 +189,7 @@ export class VaultIndex implements NoteIndex {
     const isDaemon = this.host.isDaemon();
     this.events.emit("recall");
     await (isDaemon ? within(UNASKED_WAIT_MS.index, this.ready()) : this.ready());
+    if (!this.indexer.isIndexing) await this.host.waitForDates(UNASKED_WAIT_MS.dates);
     const embedded = isDaemon ? await within(UNASKED_WAIT_MS.model, this.embeddings.embedQuery(sectionsOf(prompt))) : undefined;
     return this.indexer.read((catalog) => {
       const [{ layout }, admits] = [catalog, filter()];
