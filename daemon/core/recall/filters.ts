@@ -9,6 +9,8 @@ export interface Filters {
   admits: (note: IndexedNote) => boolean;
   admitsPassage: (note: IndexedNote, passage: number) => boolean;
   isInPeriod: (note: IndexedNote, passage: number) => boolean;
+  /** The period's last day, as the number YYYYMMDD. */
+  until: number;
 }
 
 /**
@@ -18,7 +20,11 @@ export interface Filters {
 const ONLY_WHEN_ASKED: Kind[] = ["feed", "review", "archive"];
 
 /** `scope` narrows the search further, by what the query itself says. */
-export function filtersOf(request: RecallRequest, catalog: Catalog, scope?: Omit<Filters, "isInPeriod">): Filters {
+export function filtersOf(
+  request: RecallRequest,
+  catalog: Catalog,
+  scope?: Omit<Filters, "isInPeriod" | "until">,
+): Filters {
   const pathsOf = (given: string[] = []) => given.map((path) => toVaultPath(path).toLowerCase());
   const [excluded, folders] = [pathsOf(request.exclude).filter(Boolean), pathsOf(request.folders)];
   const tags = (request.tags ?? []).map((tag) => tag.replace(/^#/, "").normalize("NFC").toLowerCase());
@@ -31,8 +37,10 @@ export function filtersOf(request: RecallRequest, catalog: Catalog, scope?: Omit
       isWithin(path.toLowerCase(), place) || path.toLowerCase() === `${place}.md`;
   const isOfKind = (kind: Kind) =>
     kinds.length > 0 ? kinds.includes(kind) : folders.length > 0 || !ONLY_WHEN_ASKED.includes(kind);
-  const isInPeriod = (note: IndexedNote, passage: number) =>
-    note.dayAt(passage) >= since && note.dayAt(passage) <= until;
+  const isInPeriod = (note: IndexedNote, passage: number) => {
+    const day = note.dayAt(passage, until);
+    return day >= since && day <= until;
+  };
   const hasPassageInPeriod = (note: IndexedNote) => {
     for (let at = 0; at < note.passageCount; at++) if (isInPeriod(note, at)) return true;
     return false;
@@ -49,5 +57,6 @@ export function filtersOf(request: RecallRequest, catalog: Catalog, scope?: Omit
       (scope?.admits(note) ?? true),
     admitsPassage: scope?.admitsPassage ?? (() => true),
     isInPeriod,
+    until,
   };
 }

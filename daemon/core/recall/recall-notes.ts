@@ -71,7 +71,7 @@ export async function recallNotes(
   const picks = await selectPassages(rankNotes(catalog, matches, isOpen), matches, limit, filters);
   const results = picks.map((pick) => {
     const why = reasonsFor(pick, matches, catalog, { query, isLoose, language });
-    return resultFor(pick.ranked.note, pick.passage, pick.score, why);
+    return resultFor(pick.ranked.note, pick.passage, pick.score, why, filters.until);
   });
   const notices = (matches.keyword?.guessedAt ?? []).map((word) => recallMessages.guessed({ word }));
   if (isLoose) notices.push(recallMessages.loose());

@@ -1,4 +1,5 @@
 import { type DisplayText, render } from "../i18n.js";
+import { dayOf } from "../index/format.js";
 import type { IndexedNote } from "../index/indexed-note.js";
 import type { Passage } from "../notes/note.js";
 import type { RecallRequest, RecallResult } from "./schemas.js";
@@ -12,9 +13,17 @@ export function noticesFor({ language }: RecallRequest, notices: DisplayText[]):
   return language ? notices.map((notice) => render(notice, language)) : notices;
 }
 
-export function resultFor(note: IndexedNote, passage: Passage, score: number, why: RecallResult["why"]): RecallResult {
+export function resultFor(
+  note: IndexedNote,
+  passage: Passage,
+  score: number,
+  why: RecallResult["why"],
+  until = Infinity,
+): RecallResult {
   const { path, kind } = note;
-  const { headings, startLine, endLine, text, date = note.date } = passage;
+  const { headings, startLine, endLine, text, dates } = passage;
+  // A passage can join paragraphs of several days, and the one that was asked for is shown.
+  const date = dates?.filter((each) => dayOf(each) <= until).at(-1) ?? passage.date ?? note.date;
   return {
     path,
     kind,

@@ -58,7 +58,7 @@ export async function recallMaterial(
   });
   const results = chosen.map((choice, rank) => {
     const why = reasonsFor(choice, scored, claims[choice.claim]!.text, { isDraft, language });
-    return { ...resultFor(choice.candidate.note, choice.passage, 1 / (1 + rank / 10), why), ...(isDraft && { point: choice.point }) };
+    return { ...resultFor(choice.candidate.note, choice.passage, 1 / (1 + rank / 10), why, filters.until), ...(isDraft && { point: choice.point }) };
   });
   return {
     results,

@@ -10,7 +10,7 @@ import type { Place } from "./place.js";
 import type { Search } from "./search.js";
 
 /** The notes and passages that a query's own operators and place allow, and what the user should know of that. */
-export interface Scope extends Omit<Filters, "isInPeriod"> {
+export interface Scope extends Omit<Filters, "isInPeriod" | "until"> {
   notices: Message[];
 }
 
