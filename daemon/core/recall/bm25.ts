@@ -120,6 +120,10 @@ export class Scores {
     return this.notes[place]! + WEIGHTS.bestPassage * this.notes[place + 1]!;
   }
 
+  ofBestPassage(row: number): number {
+    return this.notes[3 * (row - this.firstRow) + 1]!;
+  }
+
   /** The rows before `endRow` for which `ofNote` gives at least this. */
   rowsReaching(score: number, endRow: number): number[] {
     const { notes, firstRow } = this;

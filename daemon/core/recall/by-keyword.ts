@@ -11,6 +11,8 @@ import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 export interface KeywordHit {
   /** BM25 of the whole note, plus a share of its best passage's. */
   score: number;
+  /** BM25 of its best passage. */
+  inPassage: number;
   /** The share of the query, weighted by rarity, that appears in the note. */
   coverage: number;
 }
@@ -84,7 +86,7 @@ export class KeywordMatches {
 
   best(limit: number, isWanted: (note: IndexedNote) => boolean): Map<IndexedNote, KeywordHit> {
     const top = topNotes(this.catalog.segments, this.bm25, { limit, isWanted });
-    return new Map(top.map(({ note, score, covered }) => [note, { score, coverage: covered / this.possible }]));
+    return new Map(top.map(({ note, score, inPassage, covered }) => [note, { score, inPassage, coverage: covered / this.possible }]));
   }
 
   /** For any note that holds a word of the query, however far down it ranks. */
@@ -92,7 +94,7 @@ export class KeywordMatches {
     if (this.hits.has(note)) return this.hits.get(note);
     const scores = this.scoresOf(note);
     const coverage = scores.covered(note.row) / this.possible;
-    return coverage > 0 ? { score: scores.ofNote(note.row), coverage } : undefined;
+    return coverage > 0 ? { score: scores.ofNote(note.row), inPassage: scores.ofBestPassage(note.row), coverage } : undefined;
   }
 
   /** One score for each of the note's passages. */
@@ -117,6 +119,10 @@ export class KeywordMatches {
   coverageOf(note: IndexedNote, passage: number): number {
     const held = new Set([...this.heldBy(note, passage), ...this.heldBy(note, "label")]);
     return [...held].reduce((sum, at) => sum + this.bm25.terms[at]!.share / this.possible, 0);
+  }
+
+  labelCoverage(note: IndexedNote): number {
+    return this.heldBy(note, "label").reduce((sum, at) => sum + this.bm25.terms[at]!.share / this.possible, 0);
   }
 
   /** The query's words that appear in the passage, or in its note's label, rarest first. */

@@ -1,4 +1,4 @@
-import { termOf } from "./terms.js";
+import { type QueryTerm, termOf } from "./terms.js";
 
 /**
  * Words that any text may use, whatever its subject. Rarity cannot tell them, because in a small vault every word is
@@ -12,7 +12,7 @@ const WORDS = `above across actually add again against ago ahead almost alone al
   great half happen hard hardly hasn haven hear heard help herself high himself however instead isn itself keep kept kind knew know
   known large last late later least leave left less let like likely little long look lot made make many matter may maybe mean meant
   merely might mine month more most mostly much must myself near nearly need neither never new next nobody none nothing now obviously
-  off often ok okay old once one ones only onto other others otherwise ourselves out over own part people per perhaps person place
+  off often ok okay old once one ones only onto other others otherwise ourselves out over part people per perhaps person place
   point pretty probably put quite rather real really right said same saw say says second see seem seen several shall shouldn show
   simply since small somebody someone something sometimes somewhere soon sort start stay still stop stuff sure take taken tell ten
   themselves therefore thing things think third though thought three through time today together told took toward tried try turn
@@ -28,3 +28,9 @@ const TERMS = new Set(WORDS.split(/\s+/).map(termOf));
 
 /** Whether a term says nothing about a subject, so that sharing it does not make two texts alike. */
 export const isEveryday = (term: string) => TERMS.has(term) || /^\d{1,2}$/.test(term);
+
+/** Makes everyday words count as little as a single Chinese character does, unless the query has no others. */
+export function withEverydayWeakened(terms: QueryTerm[]): QueryTerm[] {
+  if (terms.every(({ term, isFragment }) => isFragment || isEveryday(term))) return terms;
+  return terms.map((each) => (isEveryday(each.term) ? { ...each, isFragment: true } : each));
+}

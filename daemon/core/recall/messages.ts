@@ -7,7 +7,7 @@ export const recallMessages = defineMessages("recall", {
   quoted: ['"{word}"', "“{word}”"],
   quotedList: ["{first}, {second}", "{first}{second}"],
   matches: ["matches {words}", "含有{words}"],
-  labelMatches: ["its name or tags match {words}", "名称或标签含有{words}"],
+  labelMatches: ["its name, tags or folder match {words}", "名称、标签或文件夹含有{words}"],
   sharesWords: ["other parts of the note share words with {asked}", "笔记的其他部分与{asked}用词相同"],
   everydayWords: ["shares only everyday words with {asked}", "与{asked}只有常用词相同"],
   onTheSubject: ["its note is on the subject of {asked}", "所在笔记与{asked}主题相同"],

@@ -17,6 +17,7 @@ import { type Matches, rankNotes } from "./rank.js";
 import { reasonsFor } from "./reasons.js";
 import { MAX_QUESTION_LENGTH } from "./request/search.js";
 import { DEFAULT_LIMIT, LOOSE_LIMIT, resultFor } from "./results.js";
+import { withEverydayWeakened } from "./everyday-words.js";
 import { ROUTES } from "./routes.js";
 import type { RecallReply, RecallRequest } from "./schemas.js";
 import { selectPassages } from "./select.js";
@@ -36,7 +37,8 @@ export async function recallNotes(
   const query = bodyOf(cleanText(request.query));
   const isLong = readingLength(query) > MAX_QUESTION_LENGTH;
   const terms = queryTermsOf(plainText(query));
-  const keyword = await matchKeywords(catalog, terms, filters.admits, (request.draft ?? isLong) ? "draft" : "question");
+  const type = (request.draft ?? isLong) ? "draft" : "question";
+  const keyword = await matchKeywords(catalog, type === "draft" ? terms : withEverydayWeakened(terms), filters.admits, type);
   if (period) {
     // Years of daily notes may match equally well, so add those from the named days even if they rank below the
     // cut-off.

@@ -77,9 +77,9 @@ function offersFrom(
       (at) => (worded[at]! + WEIGHTS.passageMeaning * meant[at]!) * (note.proseAt(at) === 0 ? WEIGHTS.route : 1),
     ),
   );
-  // The score from links counts only for a note's first passage. Further passages must match by their own content.
+  // Links and a memory's lift count only for a note's first passage. Further passages must match by their own content.
   const own = ranked.keyword + ranked.meaning + ranked.mention;
-  const earned = own / (own + ranked.link);
+  const earned = own / (own + ranked.link + ranked.lift);
   const discount = (fit: number, rank: number) =>
     rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
   // A list of links comes after what it leads to, unless the query names that very note.

@@ -7,6 +7,7 @@ import { type Bm25, Scores, type WeighedTerm } from "./bm25.js";
 export interface ScoredNote {
   note: IndexedNote;
   score: number;
+  inPassage: number;
   covered: number;
 }
 
@@ -43,7 +44,9 @@ export function topNotes(
       scores.reset(columns, from, to);
       for (const row of scoreWindow(scores, cursors, columns.firstEntries, [from, to], best.floor)) {
         const [note, score] = [files[row] as IndexedNote | undefined, scores.ofNote(row)];
-        if (note && score >= best.floor && isWanted(note)) best.add({ note, score, covered: scores.covered(row) });
+        if (note && score >= best.floor && isWanted(note)) {
+ best.add({ note, score, inPassage: scores.ofBestPassage(row), covered: scores.covered(row) });
+}
       }
     }
   });

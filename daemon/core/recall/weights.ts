@@ -1,7 +1,11 @@
+import type { Kind } from "../vault/layout.js";
+
+type KindFactors = Partial<Record<Kind, number>>;
+
 /** One setting for every vault. docs/recall.md says how they were chosen and what they score. */
 export const WEIGHTS = {
   /** The BM25 parameters for a passage. */
-  passage: { saturation: 1.2, lengthPenalty: 0.5 },
+  passage: { saturation: 1.2, lengthPenalty: 0.75 },
   /** A word in a note's name, aliases or tags counts as this many in its text. */
   label: 2,
   /** The weight of a single Chinese character, where a pair or a word has 1. */
@@ -19,6 +23,14 @@ export const WEIGHTS = {
 
   /** The factor for a note from the days that a question names. */
   dated: 2,
+  /** The factor for a note that was clipped from someone else's text. */
+  clipped: 0.85,
+  /** The share of its own score that the best memory for a question gains. */
+  bestMemory: 0.7,
+  /** A one-word name is a question's subject if it makes up this share of the question. */
+  subject: 0.5,
+  /** The weight of the links of a note that a question matches but does not name. */
+  unnamedSeed: 0.5,
   /** The weight of meaning, where keywords have 1, in choosing among one note's passages. */
   passageMeaning: 1.5,
   /** The factor for a passage with no prose, such as a list of links or a note's properties. */
@@ -35,18 +47,25 @@ export const WEIGHTS = {
 export const BY_QUERY = {
   question: {
     note: { saturation: 1.2, lengthPenalty: 0.75 },
+    /** The share of a note's keyword score that its best passage alone decides. */
+    passage: 0.3,
+    /** Factors by kind. What the user took the trouble to record counts for more. */
+    kinds: { memory: 1.2, thought: 1.15 } as KindFactors,
     fullCoverage: 0.25,
     meaning: 0.8,
     /** The weight of meaning for a note in another language, which keywords cannot match. */
     meaningAlone: 1.4,
     mention: 0.5,
     leaders: 5,
-    links: 0.7,
+    links: 0.9,
     furtherPassage: 0.92,
     brevity: 0,
   },
   draft: {
     note: { saturation: 3, lengthPenalty: 1 },
+    passage: 0,
+    /** Most of a conversation is the assistant's. */
+    kinds: { conversation: 0.6 } as KindFactors,
     fullCoverage: 0.05,
     meaning: 0.7,
     meaningAlone: 1,
