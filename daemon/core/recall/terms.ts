@@ -1,15 +1,8 @@
-import { stemmer } from "stemmer";
-import { CJK, hasCjk } from "../text/script.js";
+import { identifiersIn } from "../text/identifiers.js";
+import { addressTermOf, namesInAddress, splitAddresses } from "../text/web-addresses.js";
+import { forEachPiece, forEachWord, isClustered, stem, typedPiecesOf, unitsOfRun } from "./pieces.js";
 
-const WORD = new RegExp(
-  `[${CJK}]+|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?!\\S))?|\\p{Extended_Pictographic}`,
-  "gu",
-);
-const ASCII_WORD = /[a-z0-9]+(?:\+\+|#(?!\S))?/g;
-/** Anything but ASCII and the dashes, quotes and like marks that English prose is full of. */
-const NEEDS_FOLDING = /[^\0-\x7f\u00a0–—‘’“”•…→]/;
-const MAX_TERM_LENGTH = 64;
-const MAX_REMEMBERED_STEMS = 20_000;
+export { forEachPiece, forEachWord, termOf } from "./pieces.js";
 
 /** Stop words. They are indexed, but are searched only if the query has no other words. */
 const FUNCTION_WORDS = new Set(
@@ -21,76 +14,40 @@ const FUNCTION_WORDS = new Set(
    有哪 有什 我的 我们 一个 这个 那个 关于`.split(/\s+/),
 );
 
-const stems = new Map<string, string>();
-
-/** The term under which a piece of text is indexed. */
-export function termOf(piece: string): string {
-  const own = copyOf(piece);
-  return /^[a-z]+$/.test(own) ? stemmer(own) : own;
-}
-
-/** A long slice would keep the whole note that it was cut from in memory. V8 copies a short one anyway. */
-const copyOf = (piece: string) => (piece.length < 13 ? piece : [...piece.slice(0, MAX_TERM_LENGTH)].join(""));
-
-function stem(word: string): string {
-  let known = stems.get(word);
-  if (known === undefined) {
-    if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
-    stems.set(copyOf(word), (known = termOf(word)));
-  }
-  return known;
-}
-
-/** Letter case, accents, and full-width or decomposed forms all fold to one spelling. */
-export function forEachWord(text: string, visit: (word: string, isCjkRun: boolean) => void): void {
-  if (!NEEDS_FOLDING.test(text)) {
-    for (const word of text.toLowerCase().match(ASCII_WORD) ?? []) visit(word, false);
-    return;
-  }
-  const folded = text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]|\u00ad|\u200b|\ufe0f/g, "")
-    .normalize("NFC")
-    .toLowerCase();
-  for (const word of folded.match(WORD) ?? []) visit(word, word.charCodeAt(0) > 0x7f && hasCjk(word));
-}
-
-type PieceVisitor = (word: string, from: number, to: number) => void;
-
-/** Overlapping pairs find words in text without spaces; single characters let a one-character word be found. */
-function forEachPairAndSingle(run: string, visit: PieceVisitor): void {
-  for (let previous = 0, from = 0, to; from < run.length; previous = from, from = to) {
-    to = from + (run.codePointAt(from)! > 0xffff ? 2 : 1);
-    visit(run, from, to);
-    if (from > 0) visit(run, previous, to);
-  }
-}
-
-/** Visits each piece of the text that becomes a term: a whole word, or one or two characters of a Chinese run. */
-export function forEachPiece(text: string, visit: PieceVisitor): void {
-  forEachWord(text, (word, isCjkRun) => (isCjkRun ? forEachPairAndSingle(word, visit) : visit(word, 0, word.length)));
-}
-
-export function termsOf(text: string): string[] {
+/** The terms of a text's pieces, in order. */
+export function pieceTermsOf(text: string): string[] {
   const terms: string[] = [];
   forEachPiece(text, (word, from, to) => terms.push(stem(word.slice(from, to))));
   return terms;
 }
 
-/** Stems and single CJK characters, in order: the form in which names are compared. */
+/** The terms that find a text: those of its pieces, and then those of the words inside its identifiers. */
+export function termsOf(text: string): string[] {
+  return pieceTermsOf(`${text}\n${innerWordsOf(text)}`);
+}
+
+const innerWordsOf = (text: string) =>
+  identifiersIn(text)
+    .flatMap(({ parts, isName }) => (isName ? [] : parts))
+    .join(" ");
+
+/** Stems and the single characters of runs, in order: the form in which names are compared. */
 export function unitsOf(text: string): string[] {
   const units: string[] = [];
   forEachWord(text, (word, isCjkRun) => {
-    for (const unit of isCjkRun ? word : [stem(word)]) units.push(unit);
+    for (const unit of isCjkRun ? unitsOfRun(word) : [stem(word)]) units.push(unit);
   });
   return units;
 }
 
-/** As `unitsOf`, without the words that say nothing about a subject. */
+/**
+ * As `unitsOf`, without the words that say nothing about a subject. A run of Thai or a like script stays whole, because
+ * any two texts share most of its letters.
+ */
 export function contentUnitsOf(text: string): string[] {
   const units: string[] = [];
   forEachWord(text, (word, isCjkRun) => {
-    for (const unit of isCjkRun ? word : [word]) {
+    for (const unit of isCjkRun && !isClustered(word) ? word : [word]) {
       if (!FUNCTION_WORDS.has(unit)) units.push(isCjkRun ? unit : stem(unit));
     }
   });
@@ -99,34 +56,65 @@ export function contentUnitsOf(text: string): string[] {
 
 export interface QueryTerm {
   term: string;
-  /** As typed, for telling the user what matched. */
+  /** As typed, with its capitals and marks, for telling the user what matched. */
   word: string;
   count: number;
   /** A single character out of a longer run: weak evidence next to the pairs around it. */
   isFragment: boolean;
+  /** Set if it was typed as a link's address would hold it, as both words of "left-pad" are. */
+  isJoined?: boolean;
+  /** Set for a web address, which is one term. */
+  isAddress?: boolean;
+  /** The words inside an identifier or an address, for when no note holds the whole. */
+  parts?: QueryTerm[];
 }
 
 export function queryTermsOf(text: string): QueryTerm[] {
+  const { addresses, rest } = splitAddresses(text);
   const all = new Map<string, QueryTerm>();
-  const note = (term: string, word: string, isFragment: boolean) => {
-    const known = all.get(term) ?? { term, word, count: 0, isFragment };
-    all.set(term, { ...known, count: known.count + 1, isFragment: known.isFragment && isFragment });
-  };
-  forEachWord(text, (word, isCjkRun) => {
-    if (!isCjkRun) return note(stem(word), word, false);
-    const parts: string[] = [];
-    forEachPairAndSingle(word, (run, from, to) => parts.push(run.slice(from, to)));
-    for (const part of parts) note(part, part, parts.length > 1 && [...part].length === 1);
-  });
-  const meaningful = [...all.values()].filter(({ word }) => !FUNCTION_WORDS.has(word));
+  const stopTerms = new Set<string>();
+  for (const address of addresses) {
+    const [term, parts] = [addressTermOf(address), queryTermsOf(namesInAddress(address).replace(/[./]/g, " "))];
+    all.set(term, { term, word: address, count: 1, isFragment: false, isAddress: true, parts });
+  }
+  for (const { folded, typed, isFragment, isJoined } of typedPiecesOf(rest)) {
+    const term = stem(folded);
+    const known = all.get(term);
+    if (known) {
+      known.count++;
+      known.isFragment &&= isFragment;
+      continue;
+    }
+    if (FUNCTION_WORDS.has(folded)) stopTerms.add(term);
+    const inner = innerWordsOf(typed);
+    // Spaces now part the inner words, so this ends.
+    const parts = inner === "" ? undefined : queryTermsOf(inner);
+    all.set(term, { term, word: typed, count: 1, isFragment, ...(isJoined && { isJoined }), ...(parts && { parts }) });
+  }
+  const meaningful = [...all.values()].filter(({ term }) => !stopTerms.has(term));
   return meaningful.length > 0 ? meaningful : [...all.values()];
+}
+
+/** The distinct terms of a text's pieces. A term is a stop word if it first comes from one. */
+function distinctTermsOf(text: string): { term: string; isFragment: boolean; isStopWord: boolean }[] {
+  const all = new Map<string, { term: string; isFragment: boolean; isStopWord: boolean }>();
+  forEachPiece(text, (word, from, to, isFragment) => {
+    const piece = word.slice(from, to);
+    const term = stem(piece);
+    const known = all.get(term);
+    if (known) known.isFragment &&= isFragment;
+    else all.set(term, { term, isFragment, isStopWord: FUNCTION_WORDS.has(piece) });
+  });
+  return [...all.values()];
 }
 
 /** The distinct terms that say what a text is about: its words and its pairs of Chinese characters. */
 export function wholeTermsOf(text: string): string[] {
-  return queryTermsOf(text).flatMap(({ term, isFragment }) => (isFragment ? [] : term));
+  const all = distinctTermsOf(text);
+  const meaningful = all.filter(({ isStopWord }) => !isStopWord);
+  return (meaningful.length > 0 ? meaningful : all).flatMap(({ term, isFragment }) => (isFragment ? [] : term));
 }
 
 export function isFunctionWords(text: string): boolean {
-  return queryTermsOf(text).every(({ word }) => FUNCTION_WORDS.has(word));
+  return distinctTermsOf(text).every(({ isStopWord }) => isStopWord);
 }

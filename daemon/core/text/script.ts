@@ -7,6 +7,18 @@ export function hasCjk(text: string): boolean {
   return CJK_CHARACTER.test(text);
 }
 
+/** Character class of the letters of Thai, Lao, Burmese and Khmer, which put no spaces between words either. */
+export const SOUTHEAST_ASIAN =
+  "\\u0e01-\\u0e3a\\u0e40-\\u0e4e\\u0e81-\\u0ece\\u0edc-\\u0edf\\u1000-\\u103f\\u1050-\\u108f\\u1780-\\u17d3\\u17dc\\u17dd";
+
+// eslint-disable-next-line no-misleading-character-class -- Each mark is meant to match by itself.
+const UNSPACED_CHARACTER = new RegExp(`[${CJK}${SOUTHEAST_ASIAN}]`, "u");
+
+/** Whether the text has any script that is searched by pairs of characters, and not by words. */
+export function hasUnspaced(text: string): boolean {
+  return UNSPACED_CHARACTER.test(text);
+}
+
 /**
  * The text's length, with each CJK character counted twice, so that Chinese and English passages of one length say
  * about as much.
