@@ -47,10 +47,13 @@ export class DictionaryBuilder {
   /** The `TALLY` of each term, side by side, so that one read from memory brings all of it. */
   private readonly tallies = new WordList();
 
-  /** Entries must come in order. `firstEntry` is that of the entry's note. Gives the number of terms in the text. */
-  add(text: string, entry: number, firstEntry: number): number {
+  /**
+   * Entries must come in order. `firstEntry` is that of the entry's note. Gives the number of terms in the text, in
+   * which the extra terms do not count.
+   */
+  add(text: string, entry: number, firstEntry: number, extraTerms: string[] = []): number {
     const { postings, termIds } = this;
-    const found = this.ids.in(text);
+    const found = this.ids.in(text, extraTerms);
     while (this.tallies.length < TALLY.words * this.ids.all.size) this.tallies.push(0);
     const tallies = this.tallies.words;
     for (let at = 0; at < found.length; at++) {
@@ -68,7 +71,7 @@ export class DictionaryBuilder {
       postings.push(postingOf(entry, 1));
       termIds.push(found[at]!);
     }
-    return found.length;
+    return found.length - extraTerms.length;
   }
 
   private tally(id: number, field: "entries" | "notes"): number {

@@ -15,11 +15,16 @@ export class TermIds {
   private slotsUsed = 0;
   private readonly found = new WordList();
 
-  /** The id of each term that `termsOf` would give. The result is overwritten by the next call. */
-  in(text: string): Uint32Array {
+  /** The id of the term of each piece of the text, and then of each other term. The next call overwrites the result. */
+  in(text: string, otherTerms: string[]): Uint32Array {
     this.found.length = 0;
     forEachPiece(text, this.visit);
+    for (const term of otherTerms) this.found.push(this.idOf(term));
     return this.found.all();
+  }
+
+  private idOf(term: string): number {
+    return this.all.get(term) ?? this.all.set(term, this.all.size).size - 1;
   }
 
   private readonly visit = (word: string, from: number, to: number) => {
@@ -34,7 +39,7 @@ export class TermIds {
   };
 
   private fill(slot: number, low: number, high: number, term: string): number {
-    const id = this.all.get(term) ?? this.all.set(term, this.all.size).size - 1;
+    const id = this.idOf(term);
     put(this.slots, slot, low, high, id + 1);
     if (2 * ++this.slotsUsed * SLOT_WORDS > this.slots.length) this.grow();
     return id + 1;

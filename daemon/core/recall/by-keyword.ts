@@ -1,12 +1,11 @@
 import type { Catalog } from "../index/catalog.js";
 import type { IndexedNote } from "../index/indexed-note.js";
 import { holds, search, seek } from "../index/postings.js";
-import { termsNear } from "../index/spelling.js";
-import type { IndexedTerm } from "../index/term-cache.js";
 import { Bm25, Scores } from "./bm25.js";
+import { type Lookup, lookupsFor } from "./lookups.js";
 import type { QueryTerm } from "./terms.js";
 import { topNotes } from "./top-notes.js";
-import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
+import { BY_QUERY, type QueryType } from "./weights.js";
 
 export interface KeywordHit {
   /** BM25 of the whole note, plus a share of its best passage's. */
@@ -16,15 +15,6 @@ export interface KeywordHit {
   /** The share of the query, weighted by rarity, that appears in the note. */
   coverage: number;
 }
-
-interface Lookup extends Pick<QueryTerm, "word" | "isFragment"> {
-  indexed: IndexedTerm;
-  weight: number;
-  guessAt?: string;
-}
-
-const MAX_TERMS_TO_GUESS_AT = 3;
-const MAX_GUESSES = 5;
 
 /** Below this rank a keyword match matters only to a note that another route found too. */
 const MAX_HITS = 400;
@@ -44,23 +34,6 @@ export async function matchKeywords(
     rarestFirst.map(({ indexed, weight }) => [indexed, weight]),
   );
   return new KeywordMatches(catalog, bm25, rarestFirst, wordCount, isWanted);
-}
-
-/** In a short query, a word that no note holds may be unfinished or mistyped. */
-async function lookupsFor(catalog: Catalog, term: QueryTerm, termCount: number): Promise<Lookup[]> {
-  const weight = (term.isFragment ? WEIGHTS.fragment : 1) * Math.sqrt(term.count);
-  const { word, isFragment } = term;
-  const exact = { word, isFragment, weight, indexed: await catalog.terms.term(term.term) };
-  if (exact.indexed.entries > 0 || termCount > MAX_TERMS_TO_GUESS_AT || !/^[a-z]{4,}$/.test(term.term)) return [exact];
-  const guesses = (await termsNear(catalog, term.term)).slice(0, MAX_GUESSES);
-  const lookUp = async (guess: string) => ({
-    word: guess,
-    isFragment,
-    weight: weight / (1 + guesses.length),
-    indexed: await catalog.terms.term(guess),
-    guessAt: word,
-  });
-  return guesses.length === 0 ? [exact] : Promise.all(guesses.map(lookUp));
 }
 
 export class KeywordMatches {
