@@ -5,6 +5,7 @@ import { hasCjk } from "../text/script.js";
 import { KINDS, type Layout } from "../vault/layout.js";
 import { foldersAbove, type VaultPath } from "../vault/paths.js";
 import { DictionaryBuilder } from "./dictionary.js";
+import { extraTermsFor } from "./extra-terms.js";
 import {
   COLUMNS,
   type Columns,
@@ -128,7 +129,8 @@ export class SegmentBuilder {
     const { owners, lengths, substances, entriesByHash } = this.columns;
     const first = owners.length;
     if (first + note.passages.length >= MAX_ENTRIES) throw new Error(`a segment holds at most ${MAX_ENTRIES} passages`);
-    this.addEntry(labelOf(note), first, 2 * dayOf(note.date), 0);
+    const extra = extraTermsFor(note, this.layout);
+    this.addEntry(labelOf(note), first, 2 * dayOf(note.date), 0, extra.ofLabel);
     substances.push(0);
     const [proseLengthOf, isClipped] = [proseMeasure(), clippedIn(note, this.layout.kindOf(note.path))];
     for (const [at, passage] of note.passages.entries()) {
@@ -137,7 +139,8 @@ export class SegmentBuilder {
       const mark = 2 * dayOf(passage.date ?? note.date) + Number(isProperties);
       entriesByHash.push(passage.hash >>> 0);
       entriesByHash.push(owners.length);
-      const length = this.addEntry(searchedTextOf(note, passage, note.passages[at - 1]), first, mark, passage.hash);
+      const text = searchedTextOf(note, passage, note.passages[at - 1]);
+      const length = this.addEntry(text, first, mark, passage.hash, extra.ofPassage(passage, text));
       lengths.words[first]! += length;
       this.out.addText(JSON.stringify(passage));
       yield;
@@ -145,9 +148,9 @@ export class SegmentBuilder {
   }
 
   /** Gives the number of terms. */
-  private addEntry(text: string, firstEntry: number, mark: number, hash: number): number {
+  private addEntry(text: string, firstEntry: number, mark: number, hash: number, extraTerms: string[]): number {
     const { owners, lengths, marks, passageHashes, passageStarts } = this.columns;
-    const length = this.dictionary.add(text, owners.length, firstEntry);
+    const length = this.dictionary.add(text, owners.length, firstEntry, extraTerms);
     owners.push(this.paths.length - 1);
     lengths.push(length);
     marks.push(mark);
