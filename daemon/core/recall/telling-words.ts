@@ -1,10 +1,14 @@
-import { hasCjk } from "../text/script.js";
+import { fold } from "../text/fold.js";
+import { hasUnspaced } from "../text/script.js";
 import { isEveryday } from "./everyday-words.js";
-import { isFunctionWords, wholeTermsOf } from "./terms.js";
+import { isClustered } from "./pieces.js";
+import { isFunctionWords, unitsOf, wholeTermsOf } from "./terms.js";
 
 const MAX_WORDS = 4;
 /** Enough of a Chinese text on each side of a pair to tell where its words begin. */
 const WINDOW = 6;
+/** The same for Thai and like scripts, whose words have more letters. */
+const WIDE_WINDOW = 24;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -18,7 +22,8 @@ export function tellingWords(matched: string[], query: string): string[] {
   const shown: string[] = [];
   for (const piece of matched) {
     if (shown.length === MAX_WORDS) break;
-    if (!hasCjk(piece)) shown.push(...[piece].filter(isTelling));
+    // An address is shown whole, whatever its script.
+    if (!hasUnspaced(piece) || piece.includes("/")) shown.push(...[piece].filter(isTelling));
     else if (!shown.some((phrase) => phrase.includes(piece))) shown.push(...phraseAround(piece, query, matched));
   }
   return shown;
@@ -27,10 +32,12 @@ export function tellingWords(matched: string[], query: string): string[] {
 function phraseAround(pair: string, query: string, matched: string[]): string[] {
   const at = query.indexOf(pair);
   if (at === -1 || pair.length === 1) return [pair].filter((each) => isTelling(each) && query.trim().length <= 2);
-  const from = Math.max(0, at - WINDOW);
+  const window = isClustered(pair) ? WIDE_WINDOW : WINDOW;
+  const from = Math.max(0, at - window);
   segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
-  const words = [...segmenter.segment(query.slice(from, at + pair.length + WINDOW))];
-  const isMatched = (text: string) => [...text].slice(1).every((_, each) => matched.includes(text.slice(each, each + 2)));
+  const words = [...segmenter.segment(query.slice(from, at + pair.length + window))];
+  const pairs = new Set(matched.map(fold));
+  const isMatched = (text: string) => unitsOf(text).every((unit, each, all) => each === 0 || pairs.has(all[each - 1] + unit));
   const textOf = (first: number, last: number) => words.slice(first, last + 1).map(({ segment }) => segment).join("");
   const fits = (first: number, last: number) =>
     first >= 0 &&

@@ -3,7 +3,7 @@ import type { IndexedNote } from "../../index/indexed-note.js";
 import { entryOf, holds } from "../../index/postings.js";
 import { plainText, wordsOf } from "../../notes/plain-text.js";
 import { noteNameOf } from "../../vault/paths.js";
-import { forEachWord, termsOf } from "../terms.js";
+import { forEachWord, pieceTermsOf } from "../terms.js";
 
 /** The index has no positions, so a phrase is confirmed by reading. This many passages take about a second. */
 export const MAX_READ = 10_000;
@@ -23,7 +23,7 @@ function spelledOut(text: string): string {
 
 /** Yields the passages and labels that hold every word of the text, in any order. */
 export async function entriesHolding(catalog: Catalog, text: string): Promise<[IndexedNote, at: number][]> {
-  const terms = await Promise.all([...new Set(termsOf(text))].map((term) => catalog.terms.term(term)));
+  const terms = await Promise.all([...new Set(pieceTermsOf(text))].map((term) => catalog.terms.term(term)));
   const [rarest, ...others] = terms.sort((a, b) => a.entries - b.entries);
   const found: [IndexedNote, number][] = [];
   catalog.segments.forEach(({ files, columns }, segment) => {
