@@ -1,6 +1,7 @@
 import type { Catalog } from "../index/catalog.js";
 import type { IndexedNote } from "../index/indexed-note.js";
 import { holds, search, seek } from "../index/postings.js";
+import { hasCjk } from "../text/script.js";
 import { Bm25, Scores } from "./bm25.js";
 import { type Lookup, lookupsFor } from "./lookups.js";
 import type { QueryTerm } from "./terms.js";
@@ -55,6 +56,14 @@ export class KeywordMatches {
     this.possible = bm25.terms.reduce((sum, { share }) => sum + share, 0);
     this.guessedAt = [...new Set(lookups.flatMap(({ guessAt }) => guessAt ?? []))];
     this.hits = this.best(MAX_HITS, isWanted);
+  }
+
+  /** Whether no note holds one of the query's words. Chinese pairs do not count, since many are no words. */
+  get hasUnknownWord(): boolean {
+    return this.lookups.some(
+      ({ word, isFragment, indexed, guessAt }) =>
+        guessAt !== undefined || (indexed.entries === 0 && !isFragment && !hasCjk(word)),
+    );
   }
 
   best(limit: number, isWanted: (note: IndexedNote) => boolean): Map<IndexedNote, KeywordHit> {

@@ -12,6 +12,7 @@ import { BY_QUERY, type QueryType, WEIGHTS } from "./weights.js";
 /** What each route found among the notes that may be results. A route that is off has nothing here. */
 export interface Matches {
   type: QueryType;
+  isCjk: boolean;
   /** A note in another script than the query can share hardly a word with it. */
   isInOtherLanguage: (note: IndexedNote) => boolean;
   keyword?: KeywordMatches;

@@ -55,6 +55,7 @@ export async function recallNotes(
   const isCjk = hasCjk(query);
   const matches: Matches = {
     type: isDraft ? "draft" : "question",
+    isCjk,
     period,
     isInOtherLanguage: (note) => note.hasCjk !== isCjk,
   };
@@ -76,6 +77,6 @@ export async function recallNotes(
     return resultFor(pick.ranked.note, pick.passage, pick.score, why, filters.until);
   });
   const notices = (matches.keyword?.guessedAt ?? []).map((word) => recallMessages.guessed({ word }));
-  if (isLoose) notices.push(recallMessages.loose());
+  if (isLoose && notices.length === 0) notices.push(recallMessages.loose());
   return { results, match: results.length > 0 ? strength : "none", notices };
 }

@@ -3,14 +3,13 @@ import { hasUnspaced } from "../text/script.js";
 import { isEveryday } from "./everyday-words.js";
 import { isClustered } from "./pieces.js";
 import { isFunctionWords, unitsOf, wholeTermsOf } from "./terms.js";
+import { segmentsOf } from "./word-bounds.js";
 
 const MAX_WORDS = 4;
 /** Enough of a Chinese text on each side of a pair to tell where its words begin. */
 const WINDOW = 6;
 /** The same for Thai and like scripts, whose words have more letters. */
 const WIDE_WINDOW = 24;
-
-let segmenter: Intl.Segmenter | undefined;
 
 const isTelling = (word: string) => !isFunctionWords(word) && !wholeTermsOf(word).every(isEveryday);
 
@@ -34,8 +33,7 @@ function phraseAround(pair: string, query: string, matched: string[]): string[] 
   if (at === -1 || pair.length === 1) return [pair].filter((each) => isTelling(each) && query.trim().length <= 2);
   const window = isClustered(pair) ? WIDE_WINDOW : WINDOW;
   const from = Math.max(0, at - window);
-  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
-  const words = [...segmenter.segment(query.slice(from, at + pair.length + window))];
+  const words = segmentsOf(query.slice(from, at + pair.length + window));
   const pairs = new Set(matched.map(fold));
   const isMatched = (text: string) => unitsOf(text).every((unit, each, all) => each === 0 || pairs.has(all[each - 1] + unit));
   const textOf = (first: number, last: number) => words.slice(first, last + 1).map(({ segment }) => segment).join("");

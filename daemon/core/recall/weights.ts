@@ -103,15 +103,15 @@ export const MATERIAL = {
 /** What counts as material for a point. A cosine is about 0 for unrelated texts, whatever the model. */
 export const SUPPORT = {
   /** A passage needs this share of the claim's words, or of the cosine of the claim's closest passage. */
-  passage: { coverage: 0.1, meaning: 0.5 },
+  passage: { coverage: 0.04, meaning: 0.6 },
   /** The vault knows a draft's subject if some passage has this cosine with the whole draft. */
   subject: 0.45,
   /** Thresholds for a point's best passage: its cosine, plus a part of its share of the words. */
-  onSubject: { loose: 0.38, clear: 0.48 },
+  onSubject: { loose: 0.37, clear: 0.48 },
   alone: { loose: 0.44, clear: 0.58 },
   coverageBesideCosine: 0.25,
   /** Thresholds for the share of the words alone, where a passage has no vector. */
-  byWords: { loose: 0.15, clear: 0.6 },
+  byWords: { loose: 0.06, clear: 0.6 },
 };
 
 export type QueryType = keyof typeof BY_QUERY;

@@ -6,6 +6,7 @@ import type { EmbeddedQuery } from "../by-meaning.js";
 import { isEveryday } from "../everyday-words.js";
 import type { Filters } from "../filters.js";
 import { copiesOfQuery } from "../own-draft.js";
+import { withStraddlersWeakened } from "../word-bounds.js";
 import { queryTermsOf } from "../terms.js";
 import { normalised, sumOf } from "../vectors.js";
 import type { Material } from "./claims.js";
@@ -25,7 +26,7 @@ export async function probesOf(catalog: Catalog, { claims, context }: Material, 
   let copies: IndexedNote[] = [];
   const filters = { ...asked, admits: (note: IndexedNote) => asked.admits(note) && !copies.includes(note) };
   const match = (text: string, type?: "draft") => {
-    const all = queryTermsOf(text);
+    const all = withStraddlersWeakened(queryTermsOf(text), text);
     const telling = all.filter(({ term }) => !isEveryday(term));
     return matchKeywords(catalog, telling.length > 0 ? telling : all, filters.admits, type);
   };

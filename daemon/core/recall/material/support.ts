@@ -23,8 +23,10 @@ export function supportOf(offers: Offer[], scored: Scored, pointCount: number, i
     const [cosine, coverage] = [fit.cosines[place]!, probe.keyword?.coverageOf(note, at) ?? 0];
     const evidence = cosine > 0 ? cosine + SUPPORT.coverageBesideCosine * coverage : coverage;
     const { loose, clear } = cosine > 0 ? bars : SUPPORT.byWords;
+    // A word that no note holds may be the very subject.
+    if (evidence >= clear && (cosine > 0 || !probe.keyword?.hasUnknownWord)) return "clear";
     // Words that the model does not know can still make a match.
-    return evidence >= clear ? "clear" : evidence >= loose || coverage >= SUPPORT.byWords.clear ? "loose" : "none";
+    return evidence >= loose || coverage >= SUPPORT.byWords.clear ? "loose" : "none";
   };
   return Array.from({ length: pointCount }, (_, at) => strongest(offers.filter(({ point }) => point === at).map(strengthOf)));
 }

@@ -1,5 +1,6 @@
 import { dateIn, DAY_MS, daysBefore, localDate, MONTH_NAME, MONTH_NAMES, NAMED_DATE } from "../../notes/dates.js";
 import { hasCjk } from "../../text/script.js";
+import { segmentsOf } from "../word-bounds.js";
 
 export interface Period {
   /** Both days included. More than one range where the words can be read two ways. */
@@ -175,7 +176,7 @@ export const daysNamed = ({ words }: Period) => words.replace(/^on /i, "");
 /** Chinese has no spaces, and 目前天气 ("the weather now") holds 前天 ("two days ago") across two words. */
 function startsWord(text: string, at: number): boolean {
   if (!hasCjk(text[at]!)) return true;
-  return new Intl.Segmenter("zh", { granularity: "word" }).segment(text).containing(at)?.index === at;
+  return segmentsOf(text).some(({ index }) => index === at);
 }
 
 /** A note about a day may be written up to this many days later. */
