@@ -33,6 +33,7 @@ test("every operation answers as its schema says", async () => {
 
   await ask("status");
   await ask("recall", { query: "heron", limit: 1, routes: ["keyword"], exclude: [] });
+  expect((await ask("ask", { question: "Where is the heron?" })).state).toBe("no-model");
   expect(await ask("links", undefined, "?path=a.md")).toMatchObject({ unresolved: ["b"], tags: ["bird"] });
   await ask("forget", { id: (await ask("remember", { text: "Tea" })).memory });
   await ask("undo", { id: (await ask("capture", { text: "A thought" })).change });

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { recallReply, recallRequest } from "../../core/recall/schemas.js";
-import { changeReply, keptWords, numeric, strings, words } from "../../core/schemas.js";
+import { recallReply, recallRequest, recallResult } from "../../core/recall/schemas.js";
+import { changeReply, displayText, keptWords, numeric, strings, words } from "../../core/schemas.js";
 
 const change = z.object({
   id: z.string(),
@@ -20,8 +20,27 @@ const captureReply = changeReply.extend({
   pageNotKept: z.boolean().optional(),
 });
 
+const askRequest = z.strictObject({
+  question: words,
+  ...recallRequest.omit({ query: true, draft: true, deep: true }).shape,
+});
+
+const askReply = z.object({
+  /** `nothing`: the vault does not say. `no-model`: no model is connected, so there are only sources. */
+  state: z.enum(["answered", "nothing", "no-model"]),
+  /**
+   * Plain text. In an answer, each sentence ends with markers such as [1], which count into `sources` from 1. In the
+   * other states it says why there is no answer.
+   */
+  answer: displayText,
+  /** The passages that the answer cites. If there is no answer, they are the nearest passages. */
+  sources: z.array(recallResult),
+  notices: z.array(displayText),
+});
+
 export const VAULT_OPERATIONS = {
-  recall: { method: "POST", input: recallRequest, output: recallReply },
+  recall: { method: "POST", input: recallRequest, output: recallReply, isSlow: true },
+  ask: { method: "POST", input: askRequest, output: askReply, isSlow: true },
   links: {
     method: "GET",
     input: z.strictObject({ path: words }),
@@ -60,5 +79,7 @@ export const VAULT_OPERATIONS = {
   },
 } as const;
 
+export type AskReply = z.infer<typeof askReply>;
+export type AskRequest = z.infer<typeof askRequest>;
 export type CaptureReply = z.infer<typeof captureReply>;
 export type Change = z.infer<typeof change>;

@@ -10,6 +10,7 @@ import type { ChangeType } from "../../kernel/writes/change-type.js";
 import { UnsavedNotes } from "../../kernel/writes/unsaved-notes.js";
 import { WriteQueue } from "../../kernel/writes/write-queue.js";
 import { type CaptureReply, type Change, VAULT_OPERATIONS } from "./api.js";
+import { ask } from "./ask/ask.js";
 import { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
 import { filingFor } from "./filing.js";
 import { vaultMessages } from "./messages.js";
@@ -37,6 +38,7 @@ export function vaultOperations({ files, history, index, writes, unsaved, captur
 
   return {
     recall: (request) => runRecall({ index, writes }, request),
+    ask: (request) => ask({ index, writes }, request),
 
     links: async ({ path: given }) => {
       const path = toVaultPath(given);

@@ -7,7 +7,7 @@ import { VaultView } from "../../kernel/vault-view.js";
 import { WriteQueue } from "../../kernel/writes/write-queue.js";
 import { shownPassage } from "./shown-passage.js";
 
-interface RecallDeps {
+export interface RecallDeps {
   index: Pick<NoteIndex, "recall" | "isUnchanged">;
   writes: Pick<WriteQueue, "pending">;
 }
