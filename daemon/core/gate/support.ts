@@ -32,6 +32,21 @@ export function requireLiterals(claim: string, citations: VerifiedQuote[], whose
 const clausesOf = (text: string) =>
   text.split(/[,;:，；：。！？\n]|[.!?](?:\s|$)| (?:but|and|so|because|instead of|rather than) |但是?|而/i);
 
+/** Whether a clause of the claim repeats one of the quotes with a "not" added or taken away. */
+export function saysTheOpposite(claim: string, quotes: string): boolean {
+  return clausesOf(claim).some((clause) => {
+    if (keyWords(clause).size === 0) return false;
+    const same = clausesOf(quotes).filter(
+      (each) => overlap(clause, each) >= MIN.ofSameClause && overlap(each, clause) >= MIN.ofContext,
+    );
+    // Elsewhere in the claim, a "not" may cover this clause too, as in "never A and B".
+    return (
+      same.length > 0 &&
+      same.every((each) => (isNegated(each) ? !isNegated(claim) : isNegated(clause) && !isNegated(quotes)))
+    );
+  });
+}
+
 /**
  * Refuses a claim that its quotes do not support, since a real quote may be about something else. Counting shared words
  * is crude, but needs no model.
@@ -39,18 +54,7 @@ const clausesOf = (text: string) =>
 export function requireSupport(claim: string, citations: VerifiedQuote[], whose = gateMessages.quotedWords()): void {
   requireLiterals(claim, citations, whose);
   const quotes = citations.map(({ quote }) => quote).join("\n");
-  for (const clause of clausesOf(claim).filter((each) => keyWords(each).size > 0)) {
-    const same = clausesOf(quotes).filter(
-      (each) => overlap(clause, each) >= MIN.ofSameClause && overlap(each, clause) >= MIN.ofContext,
-    );
-    // Elsewhere in the claim, a "not" may cover this clause too, as in "never A and B".
-    if (
-      same.length > 0 &&
-      same.every((each) => (isNegated(each) ? !isNegated(claim) : isNegated(clause) && !isNegated(quotes)))
-    ) {
-      refuse(gateMessages.opposite({ whose }));
-    }
-  }
+  if (saysTheOpposite(claim, quotes)) refuse(gateMessages.opposite({ whose }));
   const words = withoutNumbers(withoutResolvedDates(claim, citations));
   const context = citations.map((citation) => citation.context).join("\n");
   if (!appearsIn(claim, quotes) && (overlap(words, quotes) < MIN.ofQuotes || overlap(words, context) < MIN.ofContext)) {

@@ -23,6 +23,8 @@ interface Question<T> {
   prompt: string;
   schema: z.ZodType<T>;
   maxTokens: number;
+  /** Turns the reply into what `schema` checks, for a caller that understands more shapes than it asks for. */
+  read?: (reply: string) => unknown;
   /** Lists what is wrong with an answer of the right shape. The model gets one chance to correct it. */
   faultsIn?: (answer: T) => Promise<string[]>;
 }
@@ -33,7 +35,7 @@ const CLOSING =
 
 /** Asks at most twice. The second try has a higher limit if the reply was cut off, or else names the reply's faults. */
 export async function askForJson<T>(model: Model, question: Question<T>): Promise<T> {
-  const { tier, system, prompt, schema, faultsIn } = question;
+  const { tier, system, prompt, schema, faultsIn, read = fieldsOfJson } = question;
   let { maxTokens } = question;
   let problem: DisplayText | undefined;
   const messages: ChatMessage[] = [`${prompt}\n\n${CLOSING}`];
@@ -50,7 +52,7 @@ export async function askForJson<T>(model: Model, question: Question<T>): Promis
       }
       throw error;
     });
-    const parsed = reply?.stop === "done" ? schema.safeParse(fieldsOfJson(reply.text)) : undefined;
+    const parsed = reply?.stop === "done" ? schema.safeParse(read(reply.text)) : undefined;
     best = parsed?.data ?? best;
     const faults = parsed?.success && attempt === 1 ? ((await faultsIn?.(parsed.data)) ?? []) : [];
     if (best !== undefined && faults.length === 0) return best;
