@@ -43,7 +43,7 @@ export function createFeatures(
   const { writes, unsaved, warnings, openView, stopping, scheduler, timetable, tools } = kernel;
 
   const vault = vaultFeature({
-    ...{ files, history, index, writes, unsaved },
+    ...{ files, history, index, models, writes, unsaved, openView, stopping },
     readTemplate: platform.readTemplate,
     captureWithPages: (input): Promise<CaptureReply | undefined> => feeds.captureWithPages(input),
   });
@@ -74,7 +74,8 @@ export function createFeatures(
     onDigest: (entries, words, report): Promise<void> => gateway.posts.digest(entries, words, report),
   });
   const agents = agentsFeature({
-    ...{ now, files, history, locks, state, settings, indexedSettings, index, writes, warnings, openView, tools },
+    ...{ now, files, history, locks, state, settings, indexedSettings, index, models },
+    ...{ writes, warnings, openView, stopping, tools },
     platform: platform.agents,
     learning: learning.service,
     skills: skills.service,

@@ -8,9 +8,11 @@ test("the operations that wait on a model, the network or a large input are mark
       .sort(),
   ).toEqual([
     "agent/tool",
+    "ask",
     "curate",
     "feed/run",
     "learn",
+    "recall",
     "skill/feedback",
     "skill/learn",
     "skill/run",

@@ -29,6 +29,11 @@ export const AGENT_TOOLS = {
       kinds: z.array(oneOf(KINDS)).optional(),
     }),
   },
+  ask: {
+    about:
+      "Get a short answer to a question from the user's notes, with a checked source for each sentence. It spends a little of the user's model budget, so prefer recall if you will read the passages anyway. With no model connected, it gives the passages.",
+    input: z.object({ question: words, kinds: z.array(oneOf(KINDS)).optional() }),
+  },
   read_note: {
     about: "Read a note of the user's, by a path that recall gave or by its name.",
     input: z.object({ path: words, startLine: z.int().min(1).optional(), endLine: z.int().min(1).optional() }),

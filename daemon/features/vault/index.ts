@@ -4,10 +4,12 @@ import { captureChange, forgetChange, rememberChange, undoChange } from "./chang
 import { vaultOperations, type VaultDeps } from "./operations.js";
 import { setupChange, type ReadTemplate, type SetupInput } from "./setup.js";
 
+export { askForOthers } from "./ask/ask.js";
 export { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
 export { filingFor } from "./filing.js";
+export type { ModelDeps } from "./model/open-model.js";
 export type { CaptureInput } from "./operations.js";
-export { recallForOthers } from "./recall.js";
+export { recallForOthers, type ShownResult } from "./recall.js";
 export { recentlyEdited } from "./recent-notes.js";
 export type { ReadTemplate } from "./setup.js";
 export { shownPassage } from "./shown-passage.js";

@@ -5,15 +5,16 @@ import { toVaultPath } from "../../core/vault/paths.js";
 import type { Implementation } from "../../kernel/feature.js";
 import type { Files } from "../../kernel/ports/files.js";
 import type { Commit, History } from "../../kernel/ports/history.js";
-import type { NoteIndex } from "../../kernel/ports/note-index.js";
 import type { ChangeType } from "../../kernel/writes/change-type.js";
 import { UnsavedNotes } from "../../kernel/writes/unsaved-notes.js";
 import { WriteQueue } from "../../kernel/writes/write-queue.js";
 import { type CaptureReply, type Change, VAULT_OPERATIONS } from "./api.js";
 import { ask } from "./ask/ask.js";
 import { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
+import { recallDeeply } from "./deep/deep.js";
 import { filingFor } from "./filing.js";
 import { vaultMessages } from "./messages.js";
+import type { ModelDeps } from "./model/open-model.js";
 import { runRecall } from "./recall.js";
 
 const DEFAULT_LOG_LENGTH = 50;
@@ -21,24 +22,24 @@ const DEFAULT_LOG_LENGTH = 50;
 type Vault = Implementation<typeof VAULT_OPERATIONS>;
 export type CaptureInput = Parameters<Vault["capture"]>[0];
 
-export interface VaultDeps {
-  files: Pick<Files, "storedName">;
+export interface VaultDeps extends ModelDeps {
+  files: Pick<Files, "storedName" | "stat">;
   history: Pick<History, "log">;
-  index: NoteIndex;
   writes: WriteQueue;
   unsaved: UnsavedNotes;
   /** Captures a text that holds web addresses, together with their pages. It returns nothing for any other text. */
   captureWithPages: (input: CaptureInput) => Promise<CaptureReply | undefined>;
 }
 
-export function vaultOperations({ files, history, index, writes, unsaved, captureWithPages }: VaultDeps): Vault {
+export function vaultOperations(deps: VaultDeps): Vault {
+  const { files, history, index, writes, unsaved, captureWithPages } = deps;
   /** A change that is still waiting has no commit to undo, so it is cancelled instead. */
   const cancelOrSubmit = async (type: ChangeType<{ target: string }>, target: string) =>
     (await writes.cancel(changeIdOf(target))) ?? writes.submit(type, { target });
 
   return {
-    recall: (request) => runRecall({ index, writes }, request),
-    ask: (request) => ask({ index, writes }, request),
+    recall: ({ deep, ...request }) => (deep ? recallDeeply(deps, request) : runRecall(deps, request)),
+    ask: (request) => ask(deps, request),
 
     links: async ({ path: given }) => {
       const path = toVaultPath(given);

@@ -1,6 +1,7 @@
+import { type DisplayText, english } from "../../core/i18n.js";
 import { recallMessages } from "../../core/recall/messages.js";
 import { noticesFor } from "../../core/recall/results.js";
-import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
+import type { RecallReply, RecallRequest, RecallResult } from "../../core/recall/schemas.js";
 import { privatePlaces } from "../../core/vault/private-folders.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";
 import { VaultView } from "../../kernel/vault-view.js";
@@ -22,15 +23,41 @@ export async function runRecall({ index, writes }: RecallDeps, request: RecallRe
   return { ...found, notices: [...found.notices, ...notices] };
 }
 
+/** A result as an agent or a model may see it: without links to private notes, or secrets. A private one gives nothing. */
+export async function shownResult({ index }: RecallDeps, view: VaultView, result: RecallResult) {
+  // The policy is asked again, since a folder may have moved during the search.
+  const shown = await shownPassage(view.overlay(), view.policy, result, index);
+  return shown && { ...result, ...shown, heading: shown.showsHeadings ? result.heading : "", why: [] };
+}
+
+export type ShownResult = NonNullable<Awaited<ReturnType<typeof shownResult>>>;
+
+/** A passage in the note's own words, and as others may see it. */
+export interface OpenPassage {
+  own: RecallResult;
+  shown: ShownResult;
+}
+
+/** Searches the notes that are not private. */
+export async function recallOpenNotes(deps: RecallDeps, view: VaultView, request: RecallRequest) {
+  const exclude = [...(request.exclude ?? []), ...privatePlaces(view.settings)];
+  const { results, ...found } = await runRecall(deps, { ...request, exclude });
+  const passages: OpenPassage[] = [];
+  for (const own of results) {
+    const shown = await shownResult(deps, view, own);
+    if (shown) passages.push({ own, shown });
+  }
+  return { ...found, passages };
+}
+
 /** Recall for an agent or a model: without private notes, links to them, or secrets. */
 export async function recallForOthers(deps: RecallDeps, view: VaultView, request: RecallRequest) {
-  const exclude = [...(request.exclude ?? []), ...privatePlaces(view.settings)];
-  const found = await runRecall(deps, { ...request, exclude });
-  const results = [];
-  for (const result of found.results) {
-    // The policy is asked again, since a folder may have moved during the search.
-    const shown = await shownPassage(view.overlay(), view.policy, result, deps.index);
-    if (shown) results.push({ ...result, ...shown, heading: shown.showsHeadings ? result.heading : "", why: [] });
-  }
-  return { ...found, results };
+  const { passages, ...found } = await recallOpenNotes(deps, view, request);
+  return { ...found, results: passages.map(({ shown }) => shown) };
+}
+
+/** Once a model has read the passages, the search's own doubt about them would only confuse. */
+export function withoutLooseNotice(notices: DisplayText[]): DisplayText[] {
+  const { en, zh } = recallMessages.loose();
+  return notices.filter((notice) => ![en, zh].includes(english(notice)));
 }

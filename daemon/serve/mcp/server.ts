@@ -18,7 +18,7 @@ const LEARN = `<${OWN_CONTEXT_TAG}>
 Please learn from my past conversations. Call Notewell's next_conversation tool, do what its instructions say, and hand the result to submit_lessons, even if it is empty. Repeat for up to ten conversations, or until none is waiting. Then tell me briefly what was kept, and how many still wait.
 </${OWN_CONTEXT_TAG}>`;
 
-const READ_ONLY_TOOLS: ToolName[] = ["recall", "read_note", "read_memory", "list_skills", "view_skill"];
+const READ_ONLY_TOOLS: ToolName[] = ["recall", "ask", "read_note", "read_memory", "list_skills", "view_skill"];
 const MEMORY_URI = "notewell://memory";
 
 function createServer(ask: Ask, named: string | undefined): McpServer {

@@ -1,16 +1,20 @@
 import { type Tool, defineTool } from "../../../kernel/tools.js";
 import type { LearningService } from "../../learning/index.js";
+import type { ModelDeps } from "../../vault/index.js";
 import { AGENT_TOOLS, TOOL_NAMES, type ToolInput, type ToolName } from "../api.js";
 import { MCP, type McpCaller } from "./caller.js";
-import { listSkills, type ReadingDeps, readMemory, readNote, recall, viewSkill } from "./reading.js";
+import { listSkills, type ReadingDeps, readMemory, readNote, viewSkill } from "./reading.js";
+import { ask, recall } from "./searching.js";
 import { capture, createSkill, forget, giveFeedback, patchSkill, remember, type WritingDeps } from "./writing.js";
 
-export type ToolDeps = ReadingDeps &
+export type ToolDeps = ModelDeps &
+  ReadingDeps &
   WritingDeps & { learning: Pick<LearningService, "nextConversation" | "submitLessons"> };
 
 const HANDLERS: { [Name in ToolName]: (deps: ToolDeps, caller: McpCaller, input: ToolInput<Name>) => Promise<string> } =
   {
     recall,
+    ask,
     read_note: readNote,
     read_memory: readMemory,
     remember,

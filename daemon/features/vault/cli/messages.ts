@@ -8,6 +8,8 @@ export const vaultCliMessages = defineMessages("vaultCli", {
   emptyDraft: ["The draft {draft} is empty. Write a line or two first.", "草稿 {draft} 是空的。请先写一两句。"],
   nothingMatches: ["Nothing in the vault bears on that.", "笔记库中没有相关内容。"],
   nothingSearchedMatches: ["Nothing that was searched bears on that.", "已搜索的范围内没有相关内容。"],
+  sources: ["Sources", "出处"],
+  nearest: ["The nearest passages", "最接近的段落"],
   emptyNote: ["(an empty note)", "（空笔记）"],
   moreCharacters: ["… ({count|more character|more characters})", "…（还有 {count} 个字符）"],
   noChanges: ["No changes found.", "没有找到任何更改。"],
