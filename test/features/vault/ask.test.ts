@@ -14,7 +14,7 @@ const NOTES = {
 };
 const WITH_JOURNAL = {
   ".notewell/config.yaml": "privateFolders: [Journal]\n",
-  "Journal/Zebrafinch.md": "The staging server outage made Doctor Quillon double my dose of marmosetine.\n",
+  "Journal/Zebrafinch.md": "The staging server outage made Doctor Quillon double my dose of marmosetine, and I have not slept well since.\n",
   "Servers.md": `The staging server listens on 8443, see [[Zebrafinch|the larkspur day]]. Its token is ${TOKEN}\n`,
 };
 
@@ -109,6 +109,7 @@ test("private notes, links to them and secrets do not reach the model, and the u
   expect(model.requests[0].prompt).not.toMatch(/zebrafinch|quillon|larkspur|marmosetine|ghp_/i);
   expect(reply.sources).toMatchObject([{ text: WITH_JOURNAL["Servers.md"].trim() }]);
   expect(reply.notices).toContainEqual(expect.stringContaining("Private notes match too"));
+  expect((await vault.ask({ question: "Who is Quillon?" })).answer).toContain("Outside its private notes");
 });
 
 test("a question that repeats a private note is not sent, and nor is any while the settings are broken", async () => {

@@ -2,6 +2,7 @@ import { NotewellError } from "../../../core/errors.js";
 import { type DisplayText, render } from "../../../core/i18n.js";
 import { noticesFor } from "../../../core/recall/results.js";
 import type { RecallRequest } from "../../../core/recall/schemas.js";
+import { readingLength } from "../../../core/text/script.js";
 import { clippingNotice } from "../../../kernel/model/material.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { AskReply, AskRequest } from "../api.js";
@@ -14,6 +15,8 @@ import { askMessages } from "./messages.js";
 
 /** How many passages the model reads by default and at most, and how many are listed if it finds no answer. */
 const PASSAGES = { read: 12, max: 40, nearest: 3 };
+/** A longer question may be pasted, so it is compared with the private notes. That is too slow to do for every one. */
+const MAX_TYPED_LENGTH = 100;
 
 const searchFor = ({ question, ...filters }: AskRequest): RecallRequest => ({
   ...filters,
@@ -39,7 +42,10 @@ export async function ask(deps: ModelDeps, request: AskRequest): Promise<AskRepl
   }
 
   const { model, view } = opened;
-  const question = await sendable(deps.index, view, request.question);
+  const question =
+    readingLength(request.question) > MAX_TYPED_LENGTH
+      ? await sendable(deps.index, view, request.question)
+      : { text: view.policy.mask(request.question) };
   if ("privateNote" in question) {
     throw new NotewellError("forbidden", askMessages.privateQuestion({ path: question.privateNote }));
   }
@@ -56,7 +62,7 @@ export async function ask(deps: ModelDeps, request: AskRequest): Promise<AskRepl
   ].flatMap((notice) => notice || []);
   return {
     state: text === "" ? "nothing" : "answered",
-    answer: text || inLanguage(askMessages.nothing()),
+    answer: text || inLanguage(hasPrivateMatch ? askMessages.nothingOpen() : askMessages.nothing()),
     sources: text === "" ? own.slice(0, PASSAGES.nearest) : cited.map((at) => own[at]!),
     notices: [...withoutLooseNotice(found.notices), ...noticesFor(search, notices)],
   };

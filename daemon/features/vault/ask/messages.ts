@@ -10,6 +10,7 @@ export const askMessages = defineMessages("ask", {
     "尚未连接模型，笔记库中也没有相关内容。",
   ],
   nothing: ["The vault does not say.", "笔记库中没有这个问题的答案。"],
+  nothingOpen: ["Outside its private notes, the vault does not say.", "私密笔记之外，笔记库中没有这个问题的答案。"],
   allDropped: [
     "The model gave an answer that its sources do not bear out, so it is not shown.",
     "模型给出的回答在出处中找不到依据，因此未予显示。",
