@@ -4,6 +4,7 @@ import type { VaultView } from "../../../kernel/vault-view.js";
 import { type OpenPassage, type RecallDeps, recallOpenNotes } from "../recall.js";
 import type { Brief } from "./brief.js";
 import { inTurns, placeOf } from "./page.js";
+import { filtersIn } from "./query-filters.js";
 
 /** The model reads three passages for each one that is wanted, within these bounds. */
 const READ = { perResult: 3, perPoint: 5, max: 60 };
@@ -27,7 +28,8 @@ export async function candidatesFor(
   const wanted = Math.min(READ.max, Math.max(READ.perResult * request.limit, READ.perPoint * length));
   const search = async (fields: Partial<RecallRequest>) =>
     (await recallOpenNotes(deps, view, { ...request, ...fields })).passages;
-  const searchFor = (query: string) => search({ query, draft: false, limit: Math.ceil(wanted / length) });
+  const filters = await filtersIn(deps, request);
+  const searchFor = (words: string) => search({ query: [...filters, words].join(" "), draft: false, limit: Math.ceil(wanted / length) });
   // The searches run together, because in a command each may wait for passages to be embedded.
   const [direct, ...reworded] = await Promise.all([
     search({ limit: wanted }).then((passages) => [passages]),

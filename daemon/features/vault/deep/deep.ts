@@ -57,5 +57,5 @@ async function deepen(
     candidates.length > 0 && judged.length === 0 && deepMessages.noneUseful({ count: candidates.length }),
     unmarked > 0 && deepMessages.unjudged({ count: unmarked }),
   ].flatMap((notice) => notice || []);
-  return { ...page, notices: [...withoutLooseNotice(plain.notices), ...noticesFor(request, notices)] };
+  return { ...plain, ...page, notices: [...withoutLooseNotice(plain.notices), ...noticesFor(request, notices)] };
 }

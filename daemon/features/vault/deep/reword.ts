@@ -11,6 +11,8 @@ import { REWORD_POINTS } from "./prompts.js";
 
 const MAX = { searches: 3, ofSearch: 120, tokens: 1500 };
 const LANGUAGE_NAMES = { en: "English", zh: "Chinese" };
+/** Models like to quote a search, which would make it an exact phrase. */
+const QUOTE_MARK = /["“”]/g;
 const SEARCHES = ["searches", "queries", "rewordings", "search", "query"];
 
 const rewordings = z.object({ points: z.array(z.object({ point: z.number(), searches: z.array(z.string()) })) });
@@ -28,7 +30,7 @@ export async function reword(model: Model, brief: Brief, notesIn: Language | und
   return brief.points.map((words, at) => {
     const given =
       words === undefined ? [] : points.flatMap(({ point, searches }) => (point === at + 1 ? searches : []));
-    const searches = given.map((search) => excerpt(withoutInvisible(search), MAX.ofSearch)).filter(Boolean);
+    const searches = given.map((search) => excerpt(withoutInvisible(search).replace(QUOTE_MARK, ""), MAX.ofSearch)).filter(Boolean);
     return [...new Set(searches)].slice(0, MAX.searches);
   });
 }
