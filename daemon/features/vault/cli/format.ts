@@ -33,6 +33,7 @@ function formatResult(result: RecallResult, rank: number, query: string, vault: 
     date,
     ...(kind === "note" || kind === "pdf" ? [] : [kind]),
     page ? `page ${page}` : startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`,
+    ...(result.stance ? [translate(vaultCliMessages[result.stance]())] : []),
   ];
   const reasons = inert(why.map(({ detail }) => detail).join("; "));
   const named = reasons.match(/"[^"]+"|“[^”]+”/g)?.join(" ") ?? "";
