@@ -14,7 +14,8 @@ const NOTES = {
 };
 const WITH_JOURNAL = {
   ".notewell/config.yaml": "privateFolders: [Journal]\n",
-  "Journal/Zebrafinch.md": "The staging server outage made Doctor Quillon double my dose of marmosetine, and I have not slept well since.\n",
+  "Journal/Zebrafinch.md":
+    "The staging server outage made Doctor Quillon double my dose of marmosetine, and I have not slept well since.\n",
   "Servers.md": `The staging server listens on 8443, see [[Zebrafinch|the larkspur day]]. Its token is ${TOKEN}\n`,
 };
 

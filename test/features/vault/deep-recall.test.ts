@@ -101,18 +101,24 @@ test("the rewordings keep to the filters, and do not find the draft itself", asy
   expect(reply.notices).toContainEqual(expect.stringContaining("found none of use"));
 });
 
-test.each(["small teams tag:work", 'small teams path:"Books"', "small teams -noodles", "small teams in my book notes", "我的读书笔记里的 small teams"])(
-  "the rewordings keep to the filter in: %s",
-  async (query) => {
-    const { vault, model } = await withModel({
-      "Books/Pizza.md": `${NOTES["Pizza.md"]}\n#work\n`,
-      "Dinner.md": "The crew ate two pizzas and a bowl of noodles after the launch had gone well.\n",
-    });
-    model.reply({ searches: ['"crew with two pizzas"'] }, judging({ "Books/Pizza.md": "example", "Dinner.md": "example" }));
+test.each([
+  "small teams tag:work",
+  'small teams path:"Books"',
+  "small teams -noodles",
+  "small teams in my book notes",
+  "我的读书笔记里的 small teams",
+])("the rewordings keep to the filter in: %s", async (query) => {
+  const { vault, model } = await withModel({
+    "Books/Pizza.md": `${NOTES["Pizza.md"]}\n#work\n`,
+    "Dinner.md": "The crew ate two pizzas and a bowl of noodles after the launch had gone well.\n",
+  });
+  model.reply(
+    { searches: ['"crew with two pizzas"'] },
+    judging({ "Books/Pizza.md": "example", "Dinner.md": "example" }),
+  );
 
-    expect(await vault.paths(query, { deep: true })).toEqual(["Books/Pizza.md"]);
-  },
-);
+  expect(await vault.paths(query, { deep: true })).toEqual(["Books/Pizza.md"]);
+});
 
 test("loosely written replies are understood, and a number that names no passage is ignored", async () => {
   const { vault, model } = await withModel({ "Teams.md": NOTES["Teams.md"], "Pizza.md": NOTES["Pizza.md"] });

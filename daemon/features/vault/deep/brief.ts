@@ -47,7 +47,9 @@ export async function briefOf(
     return shown === own ? words : shown!;
   };
   const points = (draftPoints?.map(wordsOf) ?? [text]).map((words) =>
-    /\p{L}/u.test(words.replaceAll(PRIVATE_NOTE, "")) ? clipped(words, draftPoints ? MAX.ofPoint : MAX.ofDraft) : undefined,
+    /\p{L}/u.test(words.replaceAll(PRIVATE_NOTE, ""))
+      ? clipped(words, draftPoints ? MAX.ofPoint : MAX.ofDraft)
+      : undefined,
   );
   const parts = {
     Draft: draftPoints ? [tagged("note", clipped(text, MAX.ofDraft))] : [],

@@ -30,7 +30,9 @@ export async function reword(model: Model, brief: Brief, notesIn: Language | und
   return brief.points.map((words, at) => {
     const given =
       words === undefined ? [] : points.flatMap(({ point, searches }) => (point === at + 1 ? searches : []));
-    const searches = given.map((search) => excerpt(withoutInvisible(search).replace(QUOTE_MARK, ""), MAX.ofSearch)).filter(Boolean);
+    const searches = given
+      .map((search) => excerpt(withoutInvisible(search).replace(QUOTE_MARK, ""), MAX.ofSearch))
+      .filter(Boolean);
     return [...new Set(searches)].slice(0, MAX.searches);
   });
 }
