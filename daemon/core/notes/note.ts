@@ -45,6 +45,8 @@ export interface Passage {
   /** Set in a PDF, and counted from 1. The lines are then those of that page's text. */
   page?: number;
   text: string;
+  /** Set if only empty lines lie between it and the next passage, so that the two can be shown as one. */
+  runsOn?: true;
   /** A hash of the passage's text, title and headings. It is the key of its embedding. */
   hash: number;
   /**

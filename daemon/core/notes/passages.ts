@@ -55,8 +55,16 @@ export function* cutPassages(lines: string[], blocks: Block[], itemsApart = fals
   });
   close();
   const haveWords = yield* mapInSteps(cuts, ({ text }) => /[\p{L}\p{N}]/u.test(plainText(text)));
-  return cuts.filter((_, at) => haveWords[at]);
+  const kept = cuts.filter((_, at) => haveWords[at]);
+  return itemsApart ? kept : kept.map((cut, at) => (runsInto(cut, kept[at + 1], lines) ? { ...cut, runsOn: true } : cut));
 }
+
+const runsInto = ({ endLine }: RawPassage, next: RawPassage | undefined, lines: string[]) =>
+  next !== undefined &&
+  next.startLine > endLine &&
+  [endLine, next.startLine].every((line) => lines[line - 1]!.length <= MAX_LINE_LENGTH) &&
+  !/^#/.test(next.text) &&
+  lines.slice(endLine, next.startLine - 1).every((line) => line === "");
 
 function spansOf(lines: string[], block: Block, itemsApart: boolean): Span[] {
   const lengths = lines.slice(block.start, block.end).map((line) => readingLength(line) + 1);

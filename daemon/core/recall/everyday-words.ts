@@ -12,12 +12,12 @@ const WORDS = `above across actually add again against ago ahead almost alone al
   great half happen hard hardly hasn haven hear heard help herself high himself however instead isn itself keep kept kind knew know
   known large last late later least leave left less let like likely little long look lot made make many matter may maybe mean meant
   merely might mine month more most mostly much must myself near nearly need neither never new next nobody none nothing now obviously
-  off often ok okay old once one ones only onto other others otherwise ourselves out over part people per perhaps person place
+  off often ok okay old once one ones only onto other others otherwise ourselves out over own part people per perhaps person place
   point pretty probably put quite rather real really right said same saw say says second see seem seen several shall shouldn show
   simply since small somebody someone something sometimes somewhere soon sort start stay still stop stuff sure take taken tell ten
   themselves therefore thing things think third though thought three through time today together told took toward tried try turn
   twice two under unless until up upon us use used useful usually various want wasn way week well went weren whatever whenever
-  whether whole within without won work worse wouldn wrong year yes yet yourself four five six seven eight nine
+  whether whole within without won work worse wouldn wrong year yes yet yourself four hundred thousand top bottom main lots half five six seven eight nine
   一些 一样 一直 一定 一点 一下 一起 一般 一种 一次 一天 不是 不会 不能 不要 不过 不同 不用 不再 不必 不少 之后 之前 之间 也是 也许 了解 事情 于是
   他们 以为 以后 以前 以及 任何 但是 你的 你们 使用 例如 其他 其实 其中 出来 别人 到底 只是 只有 只要 可以 可能 可是 同时 后来 因为 因此 地方 基本 大家
   如果 它们 完全 容易 对于 就是 已经 并且 应该 开始 当然 很多 总是 情况 感觉 或者 所以 所有 才能 东西 方式 时候 时间 是否 最后 最好 有些 有的 有点

@@ -88,16 +88,16 @@ export const MATERIAL = {
   title: 0.9,
   /** Closeness to the passages that suit the whole draft best, which put its subject in the vault's own words. */
   feedback: 1.5,
-  /** For the square root of the number of leading notes that link to the passage's note. */
-  linked: 0.9,
+  /** For the square root of the votes of the leading notes that link to the passage's note. */
+  linked: 1.3,
   /** For saying something, and for saying it in full. */
   prose: { some: 1.4, full: 0.7 },
   /** Taken off for the logarithm of the note's passages. By every route, a long note has more chances to be found. */
-  size: 0.65,
+  size: 0.5,
   /** A writer wants their own words first. Most of a conversation is the assistant's. */
   origin: { captured: 0.8, clipped: -0.7, conversation: -1.2 },
   /** Taken off for each passage that the point or the claim already has, and for closeness to any chosen passage. */
-  repeat: { point: 1, claim: 1.5, likeness: 1 },
+  repeat: { point: 1, claim: 1.5, likeness: 0.5 },
 };
 
 /** What counts as material for a point. A cosine is about 0 for unrelated texts, whatever the model. */
@@ -107,7 +107,7 @@ export const SUPPORT = {
   /** The vault knows a draft's subject if some passage has this cosine with the whole draft. */
   subject: 0.45,
   /** Thresholds for a point's best passage: its cosine, plus a part of its share of the words. */
-  onSubject: { loose: 0.37, clear: 0.48 },
+  onSubject: { loose: 0.36, clear: 0.48 },
   alone: { loose: 0.44, clear: 0.58 },
   coverageBesideCosine: 0.25,
   /** Thresholds for the share of the words alone, where a passage has no vector. */

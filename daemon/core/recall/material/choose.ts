@@ -2,6 +2,7 @@ import type { Passage } from "../../notes/note.js";
 import type { Distinct } from "../distinct.js";
 import type { VectorIndex } from "../vectors.js";
 import { MATERIAL } from "../weights.js";
+import { withNeighbours } from "./neighbours.js";
 import type { Candidate } from "./pool.js";
 
 /** A passage that could serve one claim. */
@@ -12,6 +13,8 @@ export interface Offer {
   claim: number;
   point: number;
   score: number;
+  /** Its place among the claim's passages, where the best has 0. */
+  rank: number;
 }
 
 export interface Choice extends Offer {
@@ -30,6 +33,8 @@ interface Page {
 const MIN_SHARE = 3;
 /** No score comes near this, so every point gets a passage before any gets a second. */
 const AFTER_FIRST = 20;
+/** A passage is shown with its neighbour if that is among this many best for the same claim. */
+const JOINED_RANK = 10;
 
 /** Fills the page one passage at a time, each time with the one that adds most to those already there. */
 export async function choosePassages(all: Offer[], { limit, claimCounts, distinct, vectors }: Page): Promise<Choice[]> {
@@ -49,9 +54,12 @@ export async function choosePassages(all: Offer[], { limit, claimCounts, distinc
     const best = offers.reduce((leader, offer) => (rankOf(offer) > rankOf(leader) ? offer : leader));
     const { candidate, point, claim } = best;
     const passage = await candidate.note.passage(candidate.at);
-    likeness.delete(candidate);
+    const used = [candidate];
     if (distinct.admit(passage.values ?? passage.text)) {
-      chosen.push({ ...best, passage });
+      const rivals = offers.filter((offer) => offer.claim === claim && offer.rank < JOINED_RANK);
+      const run = await withNeighbours(candidate, passage, rivals.map((offer) => offer.candidate), distinct);
+      used.push(...run.added);
+      chosen.push({ ...best, passage: run.passage });
       byPoint[point]!++;
       byClaim.set(claim, (byClaim.get(claim) ?? 0) + 1);
       const vector = vectors?.vectorOf(candidate.hash);
@@ -59,7 +67,8 @@ export async function choosePassages(all: Offer[], { limit, claimCounts, distinc
         likeness.set(other, Math.max(known, vectors!.similarity(other.hash, vector!)));
       }
     }
-    offers = offers.filter((offer) => offer.candidate !== candidate && byPoint[offer.point]! < share);
+    for (const each of used) likeness.delete(each);
+    offers = offers.filter((offer) => !used.includes(offer.candidate) && byPoint[offer.point]! < share);
   }
   return chosen;
 }

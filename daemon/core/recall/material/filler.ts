@@ -24,16 +24,20 @@ const ABOUT_THE_PIECE = anyOf(
 /** The occasion of a piece, as its first lines tell it. */
 const OCCASION = anyOf(
   "\\b(?:yesterday|recently|lately|the other (?:day|night)|(?:last|this|next|on) (?:night|morning|week(?:end)?|month|year|spring|summer|autumn|fall|winter|\\w+day)|ago)\\b",
-  "\\b(?:some|a few) (?:\\w+ )?(?:thoughts|notes)\\b|^\\W*notes (?:on|from|towards?|for)\\b",
+  "\\b(?:some|a few) (?:\\w+ )?(?:thoughts|notes)\\b|^\\W*(?:notes (?:on|from|towards?|for)|this is an?|good (?:morning|evening))\\b",
   "最近|昨[天晚]|今天|上个?(?:周|月|季度|星期)|前[两几]天|前阵子|周末|去年|记下来|记一下|聊聊|说说",
 );
 const SIGN_OFF = anyOf("^\\W*(?:anyway|anyhow|ok(?:ay)?|right|so yeah|by the way|btw)\\b", "^(?:好了|就这样|以上|对了|顺便)");
 const FRAME_NAME =
   /^(?:intro(?:duction)?|opening|preface|ending|outro|closing|wrap[- ]up|to[- ]?dos?|misc|references|acknowledge?ments|q ?& ?a|前言|引言|开[场头篇]白?|起因|缘起|写在(?:前面|最后)|结[尾语]|后记|待办|杂[事项]|参考(?:资料|文献)?|致谢)(?:$|[,，:：])/i;
+const ARGUING = anyOf(
+  "\\b(?:because|therefore|which is why|argue|my (?:claim|thesis|point) is|the (?:lesson|point|problem|reason|truth) is)\\b",
+  "因为|因此|可见|我认为|我的观点|关键在于|问题在于|归根",
+);
 const IN_BRACKETS = /^[(（][^]*[)）]$/;
 
 /** Anything longer says something besides, whatever words it uses. */
-const MAX_FILLER_LENGTH = 220;
+const MAX_FILLER_LENGTH = 160;
 
 /** The sentences that say something about the subject. */
 export const claimsIn = (text: string) =>
@@ -44,11 +48,14 @@ export const withoutReminders = (text: string) => text.replace(REMINDER, "").tri
 /** Whether a heading names a part that every piece has, whatever its subject. */
 export const isFrameName = (heading: string) => FRAME_NAME.test(heading);
 
+/** Whether a text draws a conclusion or states a thesis, which is a point wherever it stands. */
+export const argues = (text: string) => ARGUING.test(text);
+
 /** Whether a part of a draft makes no claim, because it greets, signs off, or tells why and how the piece is written. */
 export function isFiller(text: string, place: "first" | "middle" | "last"): boolean {
   if (IN_BRACKETS.test(text)) return true;
   const isShort = readingLength(text) <= MAX_FILLER_LENGTH;
-  if (isShort && place === "first" && (OCCASION.test(text) || ABOUT_THE_PIECE.test(text))) return true;
+  if (isShort && place === "first" && !argues(text) && (OCCASION.test(text) || ABOUT_THE_PIECE.test(text))) return true;
   if (isShort && place === "last" && (SIGN_OFF.test(text) || ABOUT_THE_PIECE.test(text))) return true;
   return 2 * claimsIn(text).join("").length < text.length;
 }

@@ -8,6 +8,8 @@ import type { Scored } from "./score.js";
 
 /** A passage is close if it has this share of the cosine of the closest. */
 const CLOSE = 0.7;
+/** Beside a match in meaning, a smaller share of the words is chance. */
+const MIN_COVERAGE = 0.12;
 
 /** Why a passage was chosen for a claim, in the user's terms. */
 export function reasonsFor(
@@ -20,10 +22,11 @@ export function reasonsFor(
   const asked = isDraft ? recallMessages.yourPoint() : recallMessages.yourQuery();
   const reasons: [Route, Message][] = [];
   const words = probe.keyword && describeWords(probe.keyword, note, at, text);
-  if (words) reasons.push(["keyword", words]);
-  if (fit.cosines[place]! > 0 && fit.meaning[place]! >= CLOSE) reasons.push(["semantic", recallMessages.closeInMeaning({ asked })]);
+  const isClose = fit.cosines[place]! > 0 && fit.meaning[place]! >= CLOSE;
+  if (words && (!isClose || probe.keyword!.coverageOf(note, at) >= MIN_COVERAGE)) reasons.push(["keyword", words]);
+  if (isClose) reasons.push(["semantic", recallMessages.closeInMeaning({ asked })]);
   const [leader] = linkedFrom.get(note) ?? [];
-  if (leader) reasons.push(["links", recallMessages.linkedFrom({ title: leader.head().title })]);
+  if (leader && !isClose) reasons.push(["links", recallMessages.linkedFrom({ title: leader.head().title })]);
   if (reasons.length === 0) {
     const subject = recallMessages.onTheSubject({ asked: isDraft ? recallMessages.yourDraft() : asked });
     reasons.push(fit.cosines[place]! > 0 || !probe.keyword ? ["semantic", subject] : ["keyword", describeOtherWords(probe.keyword, note, at, asked)]);

@@ -41,7 +41,7 @@ export async function recallMaterial(
     .flatMap(({ scores }, claim) =>
       placesByValue(scores)
         .slice(0, depth + SPARE)
-        .map((place) => ({ candidate: scored.candidates[place]!, place, claim, point: claims[claim]!.point, score: scores[place]! })),
+        .map((place, rank) => ({ candidate: scored.candidates[place]!, place, rank, claim, point: claims[claim]!.point, score: scores[place]! })),
     )
     .filter((offer) => bearsOnClaim(offer, scored));
   const supportOfPoint = supportOf(offers, scored, points.length, isDraft);

@@ -25,6 +25,8 @@ export interface Scored {
 /** How many of the best passages give feedback, and how many of the best notes have their links followed. */
 const LEADERS = 5;
 const LINKED = { notes: 60, passages: 4 };
+/** A note with more links than this says less about each. */
+const FULL_VOTE_LINKS = 8;
 /** These many characters of prose say something, and say it in full. */
 const PROSE = { some: 150, full: 600 };
 /** Beyond this many passages a note is a book or a log, and its length says no more about any one passage. */
@@ -54,6 +56,8 @@ export function scorePassages(
 
   const [ofWhole, ofFeedback] = [fitOf(whole, candidates, vectors), fitOf(feedback, candidates, vectors)];
   const ofTitle = title && fitOf(title, candidates, vectors);
+  const voteOf = ({ path }: IndexedNote) => Math.min(1, FULL_VOTE_LINKS / catalog.graph.links(path).length);
+  const votesFor = (note: IndexedNote) => (linkedFrom.get(note) ?? []).reduce((sum, leader) => sum + voteOf(leader), 0);
   const shared = candidates.map(
     (candidate, at) =>
       worthOf(candidate) +
@@ -61,7 +65,7 @@ export function scorePassages(
       MATERIAL.draft.noteWords * ofWhole.noteWords[at]! +
       MATERIAL.feedback * ofFeedback.meaning[at]! +
       MATERIAL.title * (ofTitle?.meaning[at] ?? 0) +
-      MATERIAL.linked * Math.sqrt(linkedFrom.get(candidate.note)?.length ?? 0),
+      MATERIAL.linked * Math.sqrt(votesFor(candidate.note)),
   );
   const scoresFor = (probe: Probe) => {
     const fit = probe === whole ? ofWhole : fitOf(probe, candidates, vectors);
