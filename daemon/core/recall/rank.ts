@@ -104,7 +104,10 @@ function keywordScoresOf(catalog: Catalog, { type, keyword, meaning, mentions }:
     const hit = hits[at];
     // A memory stands by itself, and the others in its note say nothing about it.
     const share = note.kind === "memory" ? 1 : BY_QUERY[type].passage;
-    return hit ? [[note, trust * (((1 - share) * hit.score) / best.score + (share * hit.inPassage) / bestPassage)]] : [];
+    if (!hit) return [];
+    const [whole, passage] = [hit.score / best.score, hit.inPassage / bestPassage];
+    // A note that matches by its name alone has no passage to show for it.
+    return [[note, trust * (passage === 0 ? whole : (1 - share) * whole + share * passage)]];
   });
 }
 

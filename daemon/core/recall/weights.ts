@@ -93,7 +93,7 @@ export const MATERIAL = {
   /** For saying something, and for saying it in full. */
   prose: { some: 1.4, full: 0.7 },
   /** Taken off for the logarithm of the note's passages. By every route, a long note has more chances to be found. */
-  size: 0.5,
+  size: 0.35,
   /** A writer wants their own words first. Most of a conversation is the assistant's. */
   origin: { captured: 0.8, clipped: -0.7, conversation: -1.2 },
   /** Taken off for each passage that the point or the claim already has, and for closeness to any chosen passage. */
@@ -103,7 +103,7 @@ export const MATERIAL = {
 /** What counts as material for a point. A cosine is about 0 for unrelated texts, whatever the model. */
 export const SUPPORT = {
   /** A passage needs this share of the claim's words, or of the cosine of the claim's closest passage. */
-  passage: { coverage: 0.04, meaning: 0.6 },
+  passage: { coverage: 0.04, meaning: 0.45 },
   /** The vault knows a draft's subject if some passage has this cosine with the whole draft. */
   subject: 0.45,
   /** Thresholds for a point's best passage: its cosine, plus a part of its share of the words. */

@@ -1,4 +1,5 @@
 const EVIDENCE_CHARACTERS = 2000;
+const PAGE_CHARACTERS = 8000;
 
 const discounted = (grades) => grades.slice(0, 10).reduce((sum, grade, at) => sum + grade / Math.log2(at + 2), 0);
 
@@ -14,4 +15,18 @@ export function scoresOf(results, grades, evidence) {
     "R@10": recallAt(10),
     ...(evidence?.length && { evidence: evidence.filter((turn) => shown.includes(turn)).length / evidence.length }),
   };
+}
+
+/** Scores a page of material: the share of the points that have one of their quotes on it. */
+export function materialScoresOf({ results, match }, { kind, points }) {
+  if (kind === "absent") return { silent: Number(match !== "clear") };
+  let left = PAGE_CHARACTERS;
+  const page = results.map(({ text }) => {
+    const shown = [...text].slice(0, left);
+    left -= shown.length;
+    return shown.join("");
+  });
+  const isCovered = ({ passages }) => passages.some(({ quote }) => page.some((text) => text.includes(quote)));
+  const share = points.filter(isCovered).length / points.length;
+  return { points: share, [kind]: share };
 }

@@ -2,10 +2,11 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { RunningVault } from "../running-vault.js";
 import { keepEmbeddings, lendEmbeddings } from "./embeddings.js";
-import { scoresOf } from "./metrics.js";
+import { materialScoresOf, scoresOf } from "./metrics.js";
 
 const MAX_QUERIES = 1000;
 const PASSAGES = 50;
+const PAGE = 10;
 /** A query made from a note must not find that note, and hiding all such notes at once would empty the vault. */
 const FOLDS = 5;
 
@@ -18,11 +19,19 @@ async function* answersIn(vault, texts, queries, routeChoices) {
     const hidden = new Set(asked.flatMap(({ hide }) => (texts.has(hide) ? hide : [])));
     for (const path of hidden) rmSync(vault.file(path));
     await vault.settled(notes - hidden.size);
-    for (const { query, query_blind: blind, relevant, evidence } of asked) {
+    const labelOf = (routes) => routes?.join("+") ?? (semantic === "ready" ? "all routes" : "all but semantic");
+    for (const row of asked.filter(({ relevant }) => !relevant)) {
+      for (const routes of routeChoices) {
+        const draft = row.kind === "draft" || undefined;
+        const reply = await vault.ask("recall", { query: row.query, limit: PAGE, routes, draft });
+        yield [labelOf(routes), materialScoresOf(reply, row)];
+      }
+    }
+    for (const { query, query_blind: blind, relevant, evidence } of asked.filter((row) => row.relevant)) {
       const grades = new Map(Object.entries(relevant).filter(([path]) => texts.has(path) && !hidden.has(path)));
       if (grades.size === 0) continue;
       for (const routes of routeChoices) {
-        const label = routes?.join("+") ?? (semantic === "ready" ? "all routes" : "all but semantic");
+        const label = labelOf(routes);
         for (const text of blind ? [query, blind] : [query]) {
           const { results } = await vault.ask("recall", { query: text, limit: PASSAGES, routes });
           yield [`${label}${blind && text === blind ? ", blind" : ""}`, scoresOf(results, grades, evidence)];

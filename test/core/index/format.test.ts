@@ -44,7 +44,7 @@ ${"A long line about reeds and tides. ".repeat(150)}
 // If this fails, segments that users already have would give other answers than new ones. Increase INDEX_FORMAT, and
 // then put the new format and hash here.
 test("the same notes give the same segment for as long as the format's number stays", () => {
-  expect([INDEX_FORMAT, sha256(bytesOf(wordsOfSegment(SAMPLE))).slice(0, 16)]).toEqual([1, "8490ad57ad5e6272"]);
+  expect([INDEX_FORMAT, sha256(bytesOf(wordsOfSegment(SAMPLE))).slice(0, 16)]).toEqual([2, "861eff5985fa6e9f"]);
 });
 
 test("a flipped bit anywhere in a segment gives an error or the right answer, never a wrong one", async () => {

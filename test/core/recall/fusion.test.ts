@@ -35,13 +35,19 @@ test("a passage that holds the words leads its note, though it is not embedded y
   ).toBe(exact);
 });
 
+test("of two passages that are as close, a draft gets the one that says more", async () => {
+  const [full, short] = ["Fire the kiln slowly, or the damp clay will crack. ".repeat(4).trim(), "Glaze the bowl."];
+
+  expect(
+    await textsFor("pottery", { "A.md": short, "B.md": full }, { [full]: 0.6, [short]: 0.6 }, { draft: true }),
+  ).toEqual([full, short]);
+});
+
 test.each([
-  [true, "Glaze the bowl."],
-  [false, "Fire the kiln."],
-])("of two notes that are as close, only a draft favours the shorter (draft: %s)", async (draft, first) => {
-  const [long, short] = ["Fire the kiln. ".repeat(30).trim(), "Glaze the bowl."];
+  [0.7, 1],
+  [0.3, 0],
+])("a point whose closest passage has the cosine %d gets %i result", async (cosine, count) => {
+  const text = "Glaze the bowl.";
 
-  const [text] = await textsFor("pottery", { "A.md": long, "B.md": short }, { [long]: 0.6, [short]: 0.6 }, { draft });
-
-  expect(text.slice(0, first.length)).toBe(first);
+  expect(await textsFor("pottery", { "A.md": text }, { [text]: cosine }, { draft: true })).toHaveLength(count);
 });

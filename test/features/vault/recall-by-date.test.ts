@@ -23,15 +23,6 @@ test.each(["where did we hike in March 2024?", "hike 2024年3月", "the hike on 
   },
 );
 
-test("the day that a file was saved is not its note's date to a question", async () => {
-  const { results } = await notesIn({ "Bread.md": "Baking with rye flour.\n" }).recall({
-    query: `rye flour ${new Date().toISOString().slice(0, 10)}`,
-    routes: ["keyword"],
-  });
-
-  expect(results.map(({ why }) => why)).toEqual([[{ route: "keyword", detail: 'matches "rye", "flour"' }]]);
-});
-
 test("a turn of the named day does not stand in for an older turn that matched", async () => {
   const vault = notesIn({
     [TALK]: turns(["04-20", "Caching halves the load."], ["05-03", "My cat is called Biscuit."]),

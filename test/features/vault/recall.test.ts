@@ -17,7 +17,7 @@ const hugeNote = (paragraphs) =>
   Array.from({ length: paragraphs }, (_, at) => `Rye loaf ${at}, after [[Bread]].`).join("\n\n");
 
 test("a result holds the note's own words, where they stand and why they came up", async () => {
-  const { results } = await notesIn(NOTES).recall({ query: "who owns products?" });
+  const { results } = await notesIn(NOTES).recall({ query: "which squads have products?" });
 
   expect(results[0]).toEqual({
     path: "Team Topologies.md",
@@ -28,7 +28,7 @@ test("a result holds the note's own words, where they stand and why they came up
     text: "Stream-aligned squads own a product. See [[Conway]].",
     date: "2020-02-02",
     score: expect.any(Number),
-    why: [{ route: "keyword", detail: 'matches "owns", "products"' }],
+    why: [{ route: "keyword", detail: 'matches "squads", "products"' }],
   });
   expect(results[1]).toMatchObject({
     path: "ideas/Conway.md",

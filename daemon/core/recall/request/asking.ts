@@ -24,7 +24,7 @@ const hasCue = (text: string) => ENGLISH.cue.test(lowered(text)) || CHINESE.cue.
 export function askingIn(request: string): Asking | undefined {
   const clauses = (request.match(CLAUSE) ?? []).map((text) => {
     const clause = text.replace(CLAUSE_END, "").trim();
-    const subject = subjectOf(clause);
+    const subject = subjectOf(clause).replace(ENGLISH.ending, "");
     const share = askingShareOf(subject);
     const isAsking = share === 1 || (share >= MOSTLY && subject === clause && hasCue(clause));
     return { clause, subject: isAsking ? "" : subject };

@@ -48,8 +48,7 @@ export function placeIn(query: string, catalog: Catalog, isOpen: (note: IndexedN
   const spellings = [match[1]!.replace(GENERIC, "").trim().toLowerCase(), match[1]!.toLowerCase(), ...names];
   const place = {
     words: match[0],
-    // "My notes" stays, so that the rest still reads as a request.
-    rest: query.replace(match[0], /^[a-z]/i.test(match[0]) ? "in my notes," : "，笔记里，"),
+    rest: query.replace(match[0], " ").replace(/ +/g, " ").trim(),
     kinds: kind && notes.some((note) => note.kind === kind) ? [kind] : [],
     folders: [...all].filter((folder) => keys.has(keyOf(fileNameOf(folder)))).sort(),
     tags: [...new Set(spellings.flatMap((name) => [name, `${name}s`]))].filter((tag) => catalog.tagged(tag).some(isOpen)),

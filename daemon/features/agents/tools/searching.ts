@@ -5,10 +5,15 @@ import { askForOthers, type ModelDeps, recallForOthers, type ShownResult } from 
 import type { ToolInput } from "../api.js";
 import type { McpCaller } from "./caller.js";
 
-/** An agent is given only the notices which say that some notes were not searched yet. */
+/** An agent is given only the notices which say that some notes were not searched, or not yet. */
 const PASSED_ON = [
   recallMessages.stillIndexing().id,
   recallMessages.stillWaiting({ changes: 0 }).id,
+  recallMessages.operatorsRead({ operators: "" }).id,
+  recallMessages.noPhrase({ phrase: "" }).id,
+  recallMessages.placeRead({ words: "", places: "" }).id,
+  recallMessages.periodRead({ words: "", days: "" }).id,
+  recallMessages.nothingThen({ words: "", days: "" }).id,
   indexMessages.pdfsLeft({ count: 0 }).id,
   indexMessages.pdfsLeftNoDaemon({ count: 0 }).id,
 ];

@@ -37,7 +37,7 @@ function addReadingCommands(program: Command, context: () => Cli): void {
     .description("find passages for a question, a topic or a draft (- reads standard input)")
     .option("--draft <file>", "find material for this draft, leaving the draft itself out")
     .option("--deep", "have the connected model reword the search and judge the passages")
-    .option("--limit <n>", "how many passages (default: 8)", Number)
+    .option("--limit <n>", "how many passages (default: 8, or up to 12 for a draft)", Number)
     .action((words: string[], options: RecallOptions) => recall(context(), words, options));
   const askCommand = program
     .command("ask <question...>")

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { formatDateTime } from "../../../core/notes/dates.js";
-import type { RecallResult } from "../../../core/recall/schemas.js";
+import type { DraftPoint, RecallResult } from "../../../core/recall/schemas.js";
 import { queryTermsOf, termsOf, wholeTermsOf } from "../../../core/recall/terms.js";
-import { CJK } from "../../../core/text/script.js";
+import { CJK, excerpt } from "../../../core/text/script.js";
 import { withoutExtension } from "../../../core/vault/paths.js";
 import { translate } from "../../../node/cli/language.js";
 import { formatNotices } from "../../../node/cli/layout.js";
@@ -10,18 +10,39 @@ import { colours, inert } from "../../../node/cli/terminal.js";
 import type { Output } from "../../api.js";
 import { vaultCliMessages } from "./messages.js";
 
-const MAX_SHOWN_CHARACTERS = 700;
+const MAX_SHOWN_CHARACTERS = 1100;
+const MAX_POINT_LENGTH = 100;
 const CHARACTERS_BEFORE_MATCH = 150;
 /** In a draft nearly every word matches something, so only the words named as reasons are highlighted. */
 const MAX_HIGHLIGHTED_TERMS = 30;
 const WORD = new RegExp(`[${CJK}]|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 
-export function formatRecall({ results, notices }: Output<"recall">, query: string, vault: string): string {
+export function formatRecall({ results, points, notices, subject }: Output<"recall">, query: string, vault: string): string {
+  if (points) return [...formatNotices(notices), ...formatPoints(points, results, vault)].join("\n\n");
   const found =
     results.length === 0
       ? [translate(notices.length > 0 ? vaultCliMessages.nothingSearchedMatches() : vaultCliMessages.nothingMatches())]
-      : results.map((result, at) => formatResult(result, at + 1, query, vault));
+      : results.map((result, at) => formatResult(result, at + 1, subject ?? query, vault));
   return [...formatNotices(notices), ...found].join("\n\n");
+}
+
+/** Lists the points in the draft's order, each with its passages. */
+function formatPoints(points: DraftPoint[], results: RecallResult[], vault: string): string[] {
+  let rank = 0;
+  return points.flatMap(({ text, startLine: line, match }, at) => {
+    const own = results.filter(({ point = 0 }) => point === at);
+    const remark =
+      match === "none"
+        ? vaultCliMessages.nothingBehind()
+        : own.length === 0
+          ? vaultCliMessages.overLimit()
+          : match === "loose" && vaultCliMessages.littleBehind();
+    const heading = colours.bold(translate(vaultCliMessages.point({ line, text: inert(excerpt(text, MAX_POINT_LENGTH)) })));
+    return [
+      remark ? `${heading}\n${colours.dim(translate(remark))}` : heading,
+      ...own.map((result) => formatResult(result, ++rank, "", vault)),
+    ];
+  });
 }
 
 function formatResult(result: RecallResult, rank: number, query: string, vault: string): string {

@@ -1,9 +1,10 @@
+import { Distinct } from "../../../core/recall/distinct.js";
 import type { RecallRequest, RecallResult } from "../../../core/recall/schemas.js";
 import { sharedRuns, wordingOf } from "../../../core/recall/similarity.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import { type OpenPassage, type RecallDeps, recallOpenNotes } from "../recall.js";
 import type { Brief } from "./brief.js";
-import { inTurns, placeOf } from "./page.js";
+import { inTurns } from "./page.js";
 import { filtersIn } from "./query-filters.js";
 
 /** The model reads three passages for each one that is wanted, within these bounds. */
@@ -57,7 +58,8 @@ function isWithin({ text }: RecallResult, draft: Int32Array): boolean {
   return sharedRuns(wording, draft) >= IN_DRAFT * wording.length;
 }
 
+/** One search may give a passage by itself, and another together with its neighbour. */
 function distinct(candidates: Candidate[]): Candidate[] {
-  const seen = new Set<string>();
-  return candidates.filter(({ own }) => !seen.has(placeOf(own)) && seen.add(placeOf(own)));
+  const seen = new Distinct();
+  return candidates.filter(({ own }) => seen.admit(own.text));
 }
