@@ -15,7 +15,7 @@ export interface Note {
   /** Set if the date comes from the note's properties or name, and not from its file's modification time. */
   hasOwnDate?: true;
   passages: Passage[];
-  /** True for Notewell's own help notes, which can be linked but are never recalled. */
+  /** True for Notewell's own help notes and for gathered quotes, which can be linked but are never recalled. */
   isHelp: boolean;
   /** Set if the note is a request for a daemon to carry out, and not a thought. */
   isInboxRequest?: true;

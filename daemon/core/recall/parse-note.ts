@@ -89,8 +89,10 @@ function* markdownContent(path: VaultPath, text: string, layout: Layout): Steps<
     tags: [...new Set([...propertyTags, ...body.tags])],
     links: [...new Set([...propertyLinks, ...body.links])],
     date: DATE_PROPERTIES.flatMap(property).map(dateIn).find(Boolean),
+    // A gathered note is all quotes, so it is kept out of searches as help is. It would crowd out its own sources.
     isHelp:
-      property("notewell").includes("help") || (layout.skillOf(path) !== undefined && isStarter(readSkillFile(text))),
+      property("notewell").some((mark) => mark === "help" || mark === "gathered") ||
+      (layout.skillOf(path) !== undefined && isStarter(readSkillFile(text))),
     ...(isUntrusted(properties) && { isUntrusted: true }),
     ...(isDraft(properties) && { isDraft: true }),
     ...(INBOX_REQUEST_KINDS.includes(property("notewell")[0] ?? "") && { isInboxRequest: true }),
