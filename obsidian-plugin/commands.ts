@@ -1,11 +1,12 @@
 import type { App, Editor, MarkdownFileInfo, Menu, Plugin } from "obsidian";
+import { openAsk } from "./ask/ask-view.js";
 import { CaptureActions } from "./capture/capture.js";
 import { Client } from "./client/client.js";
 import { DraftTracker, type Draft } from "./editor/draft-tracker.js";
 import { openActivity } from "./learning/activity-view.js";
 import { Preferences } from "./platform/preferences.js";
-import { recallForPost, recallInPanel } from "./recall/panel.js";
-import { paragraphOf, subjectOf } from "./recall/subject.js";
+import { panelWithResults, recallForPost, recallInPanel } from "./recall/panel.js";
+import { paragraphOf, selectionIn, subjectOf } from "./recall/subject.js";
 import { SkillActions } from "./skills/actions.js";
 import { openHistory } from "./skills/history-view.js";
 import { ModelDialog } from "./skills/model-dialog.js";
@@ -68,6 +69,14 @@ export function addRecallCommands(
   });
   commands.always("follow", names.follow, "text-cursor", () => preferences.set("follow", !preferences.values.follow));
   commands.always("search", names.search, "search", openSearch);
+  commands.always("ask", names.ask, "message-circle-question", () => openAsk(app));
+  commands.when(
+    "gather",
+    t.gather.title,
+    "list-tree",
+    () => panelWithResults(app),
+    (panel) => panel.gather(),
+  );
 }
 
 export function addCaptureCommands(commands: Commands, capture: CaptureActions): void {
@@ -111,7 +120,8 @@ export function addSelectionItems(
   editor: Editor,
   { file }: MarkdownFileInfo,
 ): void {
-  const text = editor.getSelection();
+  const subject = selectionIn(editor, file ?? undefined);
+  const { text } = subject;
   if (text.trim() === "") return;
   const add = (title: string, icon: string, run: () => unknown) =>
     menu.addItem((item) =>
@@ -121,6 +131,6 @@ export function addSelectionItems(
         .setIcon(icon)
         .onClick(() => attempt(run)),
     );
-  add(names.recallSelection, "library", () => recallInPanel(app, { type: "selection", text, file: file ?? undefined }));
+  add(names.recallSelection, "library", () => recallInPanel(app, subject));
   add(names.remember, "bookmark", () => capture.remember(text, file?.path));
 }

@@ -1,4 +1,5 @@
 import type { Plugin } from "obsidian";
+import { ASK_VIEW, AskView } from "./ask/ask-view.js";
 import { CaptureActions } from "./capture/capture.js";
 import {
   addActivityCommands,
@@ -10,20 +11,24 @@ import {
 } from "./commands.js";
 import { Client } from "./client/client.js";
 import { DraftTracker } from "./editor/draft-tracker.js";
+import { gather } from "./gather/gather-dialog.js";
 import { changesPage } from "./learning/changes.js";
 import { journeyPage } from "./learning/journey.js";
 import { reviewPage } from "./learning/review.js";
+import { Exposure } from "./platform/exposure.js";
 import { Preferences } from "./platform/preferences.js";
 import { DeviceUiState } from "./platform/device-ui-state.js";
 import { UnsavedNotes } from "./editor/unsaved-notes.js";
 import { ACTIVITY_VIEW, ActivityView } from "./learning/activity-view.js";
 import { CardList, type CreateCardList } from "./recall/card-list.js";
 import { Citations } from "./recall/citations.js";
+import { Dismissals } from "./recall/dismissals.js";
 import { dropExtension } from "./recall/drag.js";
 import { InlineSuggest } from "./recall/inline-suggest.js";
 import { LiveBlock } from "./recall/live-block.js";
 import { marksExtension } from "./recall/marks.js";
 import { RECALL_PANEL, recallForPost, RecallPanel } from "./recall/panel.js";
+import type { ResultToolsDeps } from "./recall/result-tools.js";
 import { Results, type CreateResults } from "./recall/results.js";
 import { SearchDialog } from "./recall/search-dialog.js";
 import { SourceLabels } from "./recall/source-labels.js";
@@ -42,8 +47,9 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   const { app } = plugin;
   const preferences = new Preferences(savedPreferences, (values) => plugin.saveData(values));
   const uiState = new DeviceUiState(app);
-  const { dismissed, unsent } = uiState;
+  const { unsent } = uiState;
   const client = new Client(app);
+  const dismissals = new Dismissals(uiState.dismissed, client);
   const drafts = new DraftTracker(app);
   const unsaved = new UnsavedNotes(app, client);
   const capture = new CaptureActions({ app, client, drafts, unsaved, unsent });
@@ -51,11 +57,18 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   const citations = new Citations(app, drafts, unsaved);
   const sourceLabels = new SourceLabels(uiState, preferences);
 
-  const createFinder = () => new SuggestionFinder(app, client, sourceLabels);
+  const createFinder = () => new SuggestionFinder(app, dismissals, sourceLabels);
   const createCardList: CreateCardList = (el, dismiss) =>
     new CardList({ app, drafts, citations, sourceLabels }, el, dismiss);
   const createResults: CreateResults = (...given) =>
-    new Results({ client, drafts, preferences, dismissed, createCardList }, ...given);
+    new Results({ client, drafts, preferences, dismissals, createCardList }, ...given);
+  const readExposure = () => Exposure.read(app.vault);
+  const tools: ResultToolsDeps = {
+    client,
+    drafts,
+    readExposure,
+    gather: (shown) => gather({ app, client, drafts, citations, sourceLabels, readExposure }, shown),
+  };
   const pages = {
     review: () => reviewPage({ client, drafts }),
     changes: () => changesPage({ app, client, drafts, unsaved }),
@@ -63,17 +76,18 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
     sync: () => syncPage({ app, client, drafts, unsaved }),
   };
 
-  plugin.registerView(RECALL_PANEL, (leaf) => new RecallPanel(leaf, { client, drafts, preferences, createResults }));
+  plugin.registerView(RECALL_PANEL, (leaf) => new RecallPanel(leaf, { ...tools, preferences, createResults }));
+  plugin.registerView(ASK_VIEW, (leaf) => new AskView(leaf, { client, drafts, createCardList }));
   plugin.registerView(HISTORY_VIEW, (leaf) => new HistoryView(leaf, { client, drafts, unsaved }));
   plugin.registerView(ACTIVITY_VIEW, (leaf) => new ActivityView(leaf, client, pages));
   plugin.registerEditorExtension([
     drafts.extension,
     dropExtension(citations),
-    marksExtension({ app, client, drafts, preferences }),
+    marksExtension({ app, client, dismissals, drafts, preferences }),
   ]);
   plugin.registerEditorSuggest(new InlineSuggest(app, { drafts, preferences, citations, finder: createFinder() }));
   plugin.registerMarkdownCodeBlockProcessor("notewell", (source, el, context) =>
-    context.addChild(new LiveBlock({ app, client, createCardList }, el, source, context.sourcePath)),
+    context.addChild(new LiveBlock({ app, client, dismissals, createCardList }, el, source, context.sourcePath)),
   );
   // The `note` parameter opens a file whose name cannot be written in an Obsidian link.
   plugin.registerObsidianProtocolHandler("notewell", (link) =>

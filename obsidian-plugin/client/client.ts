@@ -6,7 +6,7 @@ import type { Input, OperationName, Output } from "../../daemon/features/api.js"
 import { LIMITS, MEGABYTE } from "../../daemon/core/limits.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { LocalIndex } from "../local/local-index.js";
-import { language } from "../words/index.js";
+import { language, t } from "../words/index.js";
 import { DaemonConnection, NoDaemonError } from "./daemon-connection.js";
 import { Debouncer, idle } from "../platform/timing.js";
 import { VaultRules } from "../platform/vault-rules.js";
@@ -121,6 +121,7 @@ export class Client extends Component {
   /** Throws `NoDaemonError` if the operation needs the daemon and none answers. */
   async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Reply<Name>> {
     if (name === "recall") return (await this.recall(input as Input<"recall">)) as Output<Name>;
+    if (name === "ask") return (await this.ask(input as Input<"ask">)) as Output<Name>;
     INPUT_CHECKS[name]?.(input);
     const fallback = this.fallbacks[name];
     const isTooLong = name === "capture" && (input as Input<"capture">).text.length > MAX_CAPTURE_LENGTH;
@@ -142,16 +143,33 @@ export class Client extends Component {
     await this.started;
     this.afterChange.flush();
     const { local, daemon } = this;
+    // A deep search costs money, so it is never sent twice.
+    if (request.deep) return daemon.change("recall", { ...request, ...this.routes });
     try {
-      if (local) return await local.recall(request);
-      // The status line already says that search by meaning is off, so this keeps that notice out of every reply.
-      const isOff = daemon.status?.semantic === "off";
-      return await daemon.read("recall", isOff ? { ...request, routes: ["keyword", "links"] } : request);
+      return await (local ? local.recall(request) : daemon.read("recall", { ...request, ...this.routes }));
     } catch (error) {
       if (error instanceof NoDaemonError) await daemon.check();
       if (this.local === local) throw error;
       return this.recall(asked);
     }
+  }
+
+  /** With no daemon there is no model, so the reply has only the sources. */
+  private async ask({ question }: Input<"ask">): Promise<Output<"ask">> {
+    await this.started;
+    try {
+      return await this.daemon.change("ask", { question, language, ...this.routes });
+    } catch (error) {
+      if (!(error instanceof NoDaemonError) || error.wasSent) throw error;
+      const { results, notices } = await this.recall({ query: question, draft: false });
+      if (results.length === 0) return { state: "nothing", answer: t.search.nothing, sources: [], notices };
+      return { state: "no-model", answer: t.ask.noDaemon, sources: results, notices };
+    }
+  }
+
+  /** The status line already says when search by meaning is off, so this keeps that notice out of every reply. */
+  private get routes(): Pick<RecallRequest, "routes"> {
+    return this.daemon.status?.semantic === "off" ? { routes: ["keyword", "links"] } : {};
   }
 
   /** Each step waits for an idle moment, because Obsidian is starting too. */

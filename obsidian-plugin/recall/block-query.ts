@@ -4,12 +4,14 @@ import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import { KINDS } from "../../daemon/core/vault/layout.js";
 import { t } from "../words/index.js";
 
+type BlockQuery = RecallRequest & { limit: number };
+
 const OPTION = /^\s*(query|kind|folder|tag|since|until|limit)\s*[:：]\s*(.*)$/i;
 const DEFAULT_LIMIT = 5;
 
 /** Reads a `notewell` block. Any line that is not an option is part of the query, which may be empty. */
-export function readBlockQuery(source: string): RecallRequest {
-  const [words, request]: [string[], RecallRequest] = [[], { query: "", limit: DEFAULT_LIMIT }];
+export function readBlockQuery(source: string): BlockQuery {
+  const [words, request]: [string[], BlockQuery] = [[], { query: "", limit: DEFAULT_LIMIT }];
   for (const line of source.split(/\r\n?|\n/)) {
     const [, name = "query", given = line] = OPTION.exec(line) ?? [];
     const [option, value] = [name.toLowerCase(), given.trim().replace(/^"(.*)"$/, "$1")];

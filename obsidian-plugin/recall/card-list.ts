@@ -2,6 +2,7 @@ import { Component } from "obsidian";
 import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { Slices } from "../../daemon/core/slices.js";
 import { pause } from "../platform/timing.js";
+import { keepInPlace } from "../ui/keep-in-place.js";
 import { Card, type CardDeps, type Dismiss } from "./card.js";
 import { keyOf, type Passage, passageOf } from "./passage.js";
 
@@ -31,23 +32,35 @@ export class CardList extends Component {
     return this.cards.size;
   }
 
+  get hasFocus(): boolean {
+    return this.el.contains(this.el.doc.activeElement);
+  }
+
   override onunload(): void {
     this.generation++;
   }
 
-  /** Returns false, leaving the list as it was, if a later call has replaced this one or `isWanted` turns false. */
-  async show(results: RecallResult[], isWanted = () => true): Promise<boolean> {
+  /**
+   * Shows the results, and any other rows between them. `alongside` runs in the same moment, to change what is around
+   * the list. Returns false, leaving all as it was, if a later call has replaced this one or `isWanted` turns false.
+   */
+  async show(rows: (RecallResult | HTMLElement)[], isWanted = () => true, alongside = () => {}): Promise<boolean> {
     const generation = ++this.generation;
     const isCurrent = () => generation === this.generation && isWanted();
     const slices = new Slices(pause);
     const next = new Map<string, { card: Card; passage: Passage }>();
     const made: Card[] = [];
-    for (const result of results) {
-      const passage = await passageOf(this.deps.app, result);
+    const elements: HTMLElement[] = [];
+    for (const row of rows) {
+      if ("tagName" in row) {
+        elements.push(row);
+        continue;
+      }
+      const passage = await passageOf(this.deps.app, row);
       if (!isCurrent()) break;
       // The key includes the Markdown, because the same words render differently once a footnote or link address
       // changes.
-      const key = keyOf(result) + passage?.markdown;
+      const key = keyOf(row) + passage?.markdown;
       if (!passage || next.has(key)) continue;
       let card = this.cards.get(key);
       if (!card) {
@@ -55,9 +68,10 @@ export class CardList extends Component {
         await card.render();
       }
       next.set(key, { card, passage });
+      elements.push(card.el);
       if (slices.isDue) await slices.pause();
     }
-    if (isCurrent()) this.swapIn(next);
+    if (isCurrent()) this.swapIn(next, elements, alongside);
     else for (const card of made) this.removeChild(card);
     return isCurrent();
   }
@@ -67,17 +81,20 @@ export class CardList extends Component {
     cards[Math.max(0, Math.min(at, cards.length - 1))]?.focus();
   }
 
-  private swapIn(next: Map<string, { card: Card; passage: Passage }>): void {
-    const focused = this.focusedAt();
-    const holder = this.inOrder()[focused];
-    for (const [key, card] of this.cards) if (!next.has(key)) this.removeChild(card).el.remove();
-    this.cards = new Map([...next].map(([key, { card }]) => [key, card]));
-    [...next.values()].forEach(({ card, passage }, at) => {
-      card.update(passage);
-      if (this.el.children[at] !== card.el) this.el.insertBefore(card.el, this.el.children[at] ?? null);
+  private swapIn(next: Map<string, { card: Card; passage: Passage }>, rows: HTMLElement[], alongside: () => void): void {
+    const [focused, focusedAt] = [this.hasFocus && (this.el.doc.activeElement as HTMLElement), this.placeOfFocus()];
+    const before = [...this.el.children] as HTMLElement[];
+    keepInPlace(this.el.closest(".notewell-results"), before, () => {
+      for (const [key, card] of this.cards) if (!next.has(key)) this.removeChild(card);
+      for (const row of before) if (!rows.includes(row)) row.remove();
+      this.cards = new Map([...next].map(([key, { card }]) => [key, card]));
+      for (const { card, passage } of next.values()) card.update(passage);
+      rows.forEach((row, at) => this.el.children[at] === row || this.el.insertBefore(row, this.el.children[at] ?? null));
+      alongside();
     });
-    this.setTabStop(this.inOrder()[0]);
-    if (holder) this.focus(holder.isConnected ? this.inOrder().indexOf(holder) : focused);
+    this.setTabStop(this.inOrder().find((el) => focused && el.contains(focused)) ?? this.inOrder()[0]);
+    if (focused && focused.isConnected) focused.focus({ preventScroll: true });
+    else if (focused) this.focus(Math.ceil(focusedAt));
   }
 
   /** Tab goes through one card and then leaves the list. The arrows move between cards. */
@@ -88,8 +105,8 @@ export class CardList extends Component {
   }
 
   private handleKey(event: KeyboardEvent): void {
-    const at = this.focusedAt();
-    const target = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: this.size }[event.key];
+    const at = this.placeOfFocus();
+    const target = { ArrowDown: Math.floor(at + 1), ArrowUp: Math.ceil(at - 1), Home: 0, End: this.size }[event.key];
     if (target === undefined) return;
     event.preventDefault();
     this.focus(target);
@@ -99,7 +116,11 @@ export class CardList extends Component {
     return [...this.cards.values()].map(({ el }) => el);
   }
 
-  private focusedAt(): number {
-    return this.inOrder().findIndex((el) => el.contains(el.doc.activeElement));
+  /** The index of the card that has the focus. A row between two cards is halfway between their indexes. */
+  private placeOfFocus(): number {
+    const rows = [...this.el.children];
+    const at = rows.findIndex((row) => row.contains(row.doc.activeElement));
+    const isCard = (row: Element | undefined) => row?.hasClass("notewell-card");
+    return rows.slice(0, Math.max(0, at)).filter(isCard).length - (isCard(rows[at]) ? 0 : 0.5);
   }
 }

@@ -7,7 +7,7 @@ import { t } from "../words/index.js";
 import { Citations } from "./citations.js";
 import { type CitationForm, isAllComment } from "./cite.js";
 import { startDrag } from "./drag.js";
-import { type Passage, placeOf } from "./passage.js";
+import { isPdf, type Passage, placeOf } from "./passage.js";
 import { SourceLabels } from "./source-labels.js";
 
 export interface CardDeps {
@@ -61,13 +61,15 @@ export class Card extends Component {
   }
 
   async render(): Promise<void> {
-    const { markdown, path, text } = this.passage;
-    if (isAllComment(this.passage)) {
+    const { markdown, path, text, file } = this.passage;
+    if (isPdf(file)) for (const paragraph of text.split(/\n\s*\n/)) this.body.createEl("p", { text: paragraph });
+    else if (isAllComment(this.passage)) {
       badge(this.body, t.recall.comment);
       this.body.createEl("p", { text, cls: "notewell-literal notewell-muted" });
     } else if (markdown.trim() === "") this.body.createEl("p", { text: t.recall.emptyNote, cls: "notewell-muted" });
     else await renderInert(this.deps.app, this.deps.drafts, this.body, { text: markdown, path }, this);
-    if (readingLength(this.body.textContent) <= FOLDED.length && markdown.split("\n").length <= FOLDED.lines) return;
+    const lines = isPdf(file) ? this.body.childElementCount : markdown.split("\n").length;
+    if (readingLength(this.body.textContent) <= FOLDED.length && lines <= FOLDED.lines) return;
     this.body.addClass("is-folded");
     this.foldButton = linkButton(this.el, t.common.showMore, () => this.toggleFold());
     this.foldButton.addClass("notewell-unfolder");

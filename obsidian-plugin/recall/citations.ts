@@ -6,7 +6,7 @@ import { UnsavedNotes } from "../editor/unsaved-notes.js";
 import { t } from "../words/index.js";
 import { citation, isAllComment, type CitationForm } from "./cite.js";
 import { locatePassage } from "./locate-passage.js";
-import { stampOf, titleOf, type Passage } from "./passage.js";
+import { isPdf, stampOf, titleOf, type Passage } from "./passage.js";
 
 /** Inserts links and quotes into the draft, after checking that the source still holds what the user saw. */
 export class Citations {
@@ -27,8 +27,8 @@ export class Citations {
   }
 
   /** Builds the citation from the source as it is now. Throws if a quote would differ from what the user saw. */
-  async checked(shown: Passage, form: CitationForm, into: TFile): Promise<Insertion> {
-    if (into === shown.file) throw new Error(t.insert.ownSource);
+  async checked(shown: Passage, form: CitationForm, into: Pick<TFile, "path">): Promise<Insertion> {
+    if (into.path === shown.file.path) throw new Error(t.insert.ownSource);
     const passage = await this.reread(shown);
     if (form === "quote" && !passage.isInNote) {
       // Saving the source gets its new text indexed, which refreshes the results.
@@ -51,6 +51,8 @@ export class Citations {
     if (vault.getFileByPath(file.path) !== file) throw new Error(t.common.gone(file.path));
     const editor = this.drafts.openNotes().find((view) => view.file === file && view.getMode() === "source")?.editor;
     const isUnchanged = stampOf(file) === passage.stamp;
+    // Only the daemon can read a PDF, so any change to the file counts as a change to the passage.
+    if (isPdf(file)) return { ...passage, isInNote: isUnchanged };
     if (!editor && isUnchanged && passage.isInNote) return passage;
     const source = editor?.getValue() ?? (await vault.cachedRead(file));
     if (file.extension === "canvas") {

@@ -4,8 +4,9 @@ import { percentDecoded, WIKILINK } from "../../daemon/core/notes/references.js"
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import type { Insertion } from "../editor/placement.js";
 import { forCell } from "../editor/tables.js";
+import { t } from "../words/index.js";
 import { replaceInProse } from "./definitions.js";
-import { type Passage, titleOf } from "./passage.js";
+import { isPdf, type Passage, titleOf } from "./passage.js";
 
 export type CitationForm = "link" | "quote";
 
@@ -17,23 +18,26 @@ const BLOCK_ID = /(?:^|[ \t]+)\^[a-zA-Z0-9-]+[ \t]*$/gm;
 
 /** A link to the passage, or the passage quoted above that link, written for the note at `into`. */
 export function citation(app: App, passage: Passage, form: CitationForm, into: VaultPath): Insertion {
-  const { file, anchor, markdown } = passage;
+  const { file, markdown } = passage;
+  const link = linkToPassage(app, passage, into);
+  if (form === "link" || markdown.trim() === "") return { text: link, isBlock: false };
+  const withoutIds = () => replaceInProse(markdown, BLOCK_ID, () => "");
+  const words = isPdf(file) ? markdown : relinked(app, withoutIds(), file, into);
+  const lines = [...words.trimEnd().split("\n"), "", `— ${link}`];
+  return { text: lines.map((line) => (line === "" ? ">" : `> ${line}`)).join("\n"), isBlock: true };
+}
+
+function linkToPassage(app: App, { file, anchor, page = 1 }: Passage, into: VaultPath): string {
+  if (isPdf(file)) return linkTo(app, file, into, `#page=${page}`, t.recall.onPage(file.basename, page));
   const title = titleOf(file.path);
   const heading = anchor && "heading" in anchor && anchor.heading !== title && stripHeadingForLink(anchor.heading);
   const subpath = anchor && "block" in anchor ? `#^${anchor.block}` : heading ? `#${heading}` : "";
   // A link to a block shows the note's title, because a block id means nothing to a reader.
   const alias = title !== file.basename || subpath.startsWith("#^") ? title : "";
-  const link = linkTo(app, file, into, subpath, alias);
-  if (form === "link" || markdown.trim() === "") return { text: link, isBlock: false };
-  const words = relinked(
-    app,
-    replaceInProse(markdown, BLOCK_ID, () => ""),
-    file,
-    into,
-  );
-  const lines = [...words.trimEnd().split("\n"), "", `— ${link}`];
-  return { text: lines.map((line) => (line === "" ? ">" : `> ${line}`)).join("\n"), isBlock: true };
+  return linkTo(app, file, into, subpath, alias);
 }
+
+export const linkToFile = (app: App, file: TFile, into: VaultPath) => linkTo(app, file, into, "", "");
 
 export const isAllComment = ({ text, markdown }: Passage) => markdown.trim() === "" && text.trim() !== "";
 

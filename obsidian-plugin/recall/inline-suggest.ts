@@ -7,7 +7,6 @@ import {
   type EditorSuggestTriggerInfo,
   type TFile,
 } from "obsidian";
-import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import { DraftTracker, type Gesture } from "../editor/draft-tracker.js";
 import { isComposingKey } from "../editor/input-method.js";
 import { type Insertion, placeInsertion } from "../editor/placement.js";
@@ -18,7 +17,7 @@ import { Citations } from "./citations.js";
 import type { CitationForm } from "./cite.js";
 import { writingAt } from "./paragraphs.js";
 import { requestFor } from "./subject.js";
-import { type Suggestion, SuggestionFinder } from "./suggestions.js";
+import { type Search, type Suggestion, SuggestionFinder } from "./suggestions.js";
 import { isInProse, triggerIn } from "./trigger.js";
 
 interface InlineSuggestDeps {
@@ -74,14 +73,13 @@ export class InlineSuggest extends EditorSuggest<Suggestion> {
   }
 
   async getSuggestions({ editor, file }: EditorSuggestContext): Promise<Suggestion[]> {
-    const request = (): RecallRequest | string => {
+    const request = (): Search => {
       this.rows = new Map([...this.rows].filter(([el]) => el.isConnected));
       const cursor = editor.getCursor();
       const query = this.triggerAt(cursor, editor)?.query.trim();
       const text = query || writingAt(editor.getValue(), cursor.line).replace(this.deps.preferences.values.trigger, "");
-      return text.trim()
-        ? { ...requestFor({ type: query ? "search" : "paragraph", text, file }), limit: MAX_SUGGESTIONS }
-        : t.search.typeSome;
+      const asked = requestFor({ type: query ? "search" : "paragraph", text, file });
+      return text.trim() ? { request: { ...asked, limit: MAX_SUGGESTIONS }, draft: file } : t.search.typeSome;
     };
     const found = await this.deps.finder.find(request, () => this.deps.drafts.isConverting);
     this.listedQuery = this.triggerAt(editor.getCursor(), editor)?.query;

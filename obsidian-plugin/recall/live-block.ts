@@ -7,6 +7,7 @@ import { showState } from "../ui/controls.js";
 import { errorText, t } from "../words/index.js";
 import { readBlockQuery } from "./block-query.js";
 import { CardList, type CreateCardList } from "./card-list.js";
+import type { Dismissals } from "./dismissals.js";
 import { requestFor } from "./subject.js";
 
 /** A `notewell` code block: results that stay current as the vault changes. */
@@ -17,7 +18,7 @@ export class LiveBlock extends MarkdownRenderChild {
   private generation = 0;
 
   constructor(
-    private readonly deps: { app: App; client: Client; createCardList: CreateCardList },
+    private readonly deps: { app: App; client: Client; dismissals: Dismissals; createCardList: CreateCardList },
     el: HTMLElement,
     private readonly source: string,
     private readonly path: VaultPath,
@@ -34,6 +35,7 @@ export class LiveBlock extends MarkdownRenderChild {
     showState(this.state, { icon: "loader", text: t.recall.searching });
     this.register(events.on("indexChanged", () => this.refresh()));
     this.register(events.on("filesChanged", () => this.refresh()));
+    this.register(this.deps.dismissals.events.on("changed", (owner) => owner === this.path && this.refresh()));
     void this.refresh();
   }
 
@@ -47,7 +49,11 @@ export class LiveBlock extends MarkdownRenderChild {
     try {
       const asked = readBlockQuery(this.source);
       const request = asked.query ? asked : requestFor({ type: "note", text: await this.ownText() }, asked);
-      const { results, notices } = await this.deps.client.call("recall", { ...request, exclude: [this.path] });
+      const { results, notices } = await this.deps.dismissals.recall(this.path, {
+        ...request,
+        limit: asked.limit,
+        exclude: [this.path],
+      });
       if (!isLatest() || !(await this.list.show(results, isLatest))) return;
       for (const part of [this.heading, this.state]) part.empty();
       this.heading.createSpan({ text: t.recall.subjects[asked.query ? "search" : "note"], cls: "notewell-muted" });

@@ -8,6 +8,7 @@ import { Preferences } from "../platform/preferences.js";
 import { Debouncer, idle } from "../platform/timing.js";
 import { onPress } from "../ui/controls.js";
 import { t } from "../words/index.js";
+import type { Dismissals } from "./dismissals.js";
 import { recallInPanel } from "./panel.js";
 import { paragraphsOf } from "./paragraphs.js";
 import { requestFor } from "./subject.js";
@@ -15,6 +16,7 @@ import { requestFor } from "./subject.js";
 interface MarksDeps {
   app: App;
   client: Client;
+  dismissals: Dismissals;
   drafts: DraftTracker;
   preferences: Preferences;
 }
@@ -37,7 +39,7 @@ class MarkFinder {
     private readonly deps: MarksDeps,
     private readonly view: EditorView,
   ) {
-    const { client, preferences, drafts } = deps;
+    const { client, dismissals, preferences, drafts } = deps;
     const forget = () => {
       this.cache.clear();
       this.rescan.schedule();
@@ -45,6 +47,7 @@ class MarkFinder {
     this.stops = [
       client.events.on("indexChanged", forget),
       client.events.on("filesChanged", (paths) => [...paths].some((path) => path !== this.file?.path) && forget()),
+      dismissals.events.on("changed", (owner) => owner === this.file?.path && forget()),
       preferences.events.on("changed", () => this.rescan.schedule()),
       drafts.events.on("moved", () => this.rescan.schedule()),
     ];
@@ -97,12 +100,19 @@ class MarkFinder {
   private async hasMaterial(text: string, exclude: string[]): Promise<boolean> {
     const key = [text, ...exclude].join("\0");
     if (this.cache.size > MAX_CACHED) this.cache.clear();
-    if (!this.cache.has(key)) {
-      await idle();
-      const request = { ...requestFor({ type: "paragraph", text }), exclude, limit: 1 };
-      this.cache.set(key, (await this.deps.client.call("recall", request)).match === "clear");
-    }
+    if (!this.cache.has(key)) this.cache.set(key, await this.hasClearMatch(text, exclude));
     return this.cache.get(key) ?? false;
+  }
+
+  private async hasClearMatch(text: string, exclude: string[]): Promise<boolean> {
+    const { client, dismissals } = this.deps;
+    await idle();
+    const request = { ...requestFor({ type: "paragraph", text }), exclude, limit: 1 };
+    const { match, results } = await client.call("recall", request);
+    const [best] = results;
+    if (match !== "clear" || !best) return false;
+    // A match is as clear as its best passage, so only a search without a dismissed one can tell about the rest.
+    return !dismissals.has(this.file?.path, best) || this.hasClearMatch(text, [...exclude, best.path]);
   }
 }
 

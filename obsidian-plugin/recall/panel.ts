@@ -1,5 +1,4 @@
 import { type App, ItemView, Platform, type WorkspaceLeaf } from "obsidian";
-import { Client } from "../client/client.js";
 import { DraftTracker } from "../editor/draft-tracker.js";
 import { composesEveryWord, isComposingKey } from "../editor/input-method.js";
 import { Preferences } from "../platform/preferences.js";
@@ -8,19 +7,18 @@ import { iconButton, setPressed } from "../ui/controls.js";
 import { addStatusLine } from "../ui/status.js";
 import { t } from "../words/index.js";
 import { FilterBar } from "./filter-bar.js";
+import { Following } from "./following.js";
+import { ResultTools, type ResultToolsDeps } from "./result-tools.js";
 import { Results, type CreateResults } from "./results.js";
-import { paragraphOf, subjectOf, type Subject } from "./subject.js";
+import { subjectOf, type Subject } from "./subject.js";
 
-interface PanelDeps {
-  client: Client;
-  drafts: DraftTracker;
+interface PanelDeps extends ResultToolsDeps {
   preferences: Preferences;
   createResults: CreateResults;
 }
 
 export const RECALL_PANEL = "notewell-recall";
 
-const FOLLOW_MS = 700;
 const TYPING_MS = 250;
 
 /** Opens the panel, recalls material for a subject, and focuses the first result. */
@@ -35,11 +33,17 @@ export function recallForPost(app: App, drafts: DraftTracker, draft = drafts.act
   return recallInPanel(app, draft && subjectOf(draft));
 }
 
+export function panelWithResults({ workspace }: App): RecallPanel | undefined {
+  const view = workspace.getLeavesOfType(RECALL_PANEL)[0]?.view;
+  return view instanceof RecallPanel && view.hasResults ? view : undefined;
+}
+
 export class RecallPanel extends ItemView {
   override navigation = false;
   private results!: Results;
   private search!: HTMLInputElement;
-  private readonly following = new Debouncer(FOLLOW_MS, () => this.follow());
+  private tools!: ResultTools;
+  private following: Following | undefined;
   private readonly typing = new Debouncer(TYPING_MS, () => this.searchTyped());
 
   constructor(
@@ -63,11 +67,19 @@ export class RecallPanel extends ItemView {
 
   override onResize(): void {
     // The panel may just have become visible.
-    this.following.schedule();
+    this.following?.catchUp();
+  }
+
+  get hasResults(): boolean {
+    return this.results.list.size > 0;
+  }
+
+  gather(): Promise<void> | undefined {
+    return this.tools.gather();
   }
 
   recall(subject: Subject): Promise<void> {
-    for (const waiting of [this.following, this.typing]) waiting.cancel();
+    for (const waiting of [this.following, this.typing]) waiting?.cancel();
     this.search.value = "";
     if (!Platform.isMobile) this.contentEl.focus();
     return this.results.ask(subject);
@@ -94,14 +106,17 @@ export class RecallPanel extends ItemView {
     );
     const filters = new FilterBar(app, contentEl, () => {
       filter.toggleClass("is-active", filters.isNarrowing);
-      void this.results.refresh();
+      void this.results.search.refresh();
     });
     this.results = this.addChild(createResults(contentEl.createDiv("notewell-results"), filters, start));
+    const following = (this.following = this.addChild(new Following(this.deps, this.results, this.search)));
+    this.tools = this.addChild(new ResultTools(this.deps, contentEl, this.results));
     addStatusLine(app, client, contentEl, this);
 
     const showPreferences = () => {
+      const isTurnedOn = preferences.values.follow && !follow.hasClass("is-active");
       setPressed(follow, preferences.values.follow);
-      this.follow();
+      following.followParagraph(isTurnedOn);
     };
     showPreferences();
     // The focus moves from the panel to the first result, unless the user has gone back to typing meanwhile.
@@ -109,10 +124,7 @@ export class RecallPanel extends ItemView {
       this.results.events.on("drawn", () => contentEl.doc.activeElement === contentEl && this.results.list.focus()),
     );
     this.register(preferences.events.on("changed", showPreferences));
-    this.register(drafts.events.on("moved", () => this.following.schedule()));
-    this.register(client.events.on("indexChanged", () => this.results.refresh()));
-    this.register(client.events.on("filesChanged", (paths) => this.results.showsAny(paths) && this.results.refresh()));
-    this.register(() => [this.following, this.typing].forEach((waiting) => waiting.cancel()));
+    this.register(() => this.typing.cancel());
     this.registerDomEvent(contentEl, "keydown", (event) => {
       const draft = event.key === "Escape" && !isComposingKey(event) && drafts.draft();
       if (draft) drafts.returnTo(draft);
@@ -145,19 +157,5 @@ export class RecallPanel extends ItemView {
   private searchTyped(): void {
     const text = this.search.value.trim();
     if (text !== "") void this.results.ask({ type: "search", text, file: this.deps.drafts.draft()?.file });
-  }
-
-  private follow(): void {
-    const { drafts, preferences } = this.deps;
-    const isInUse =
-      this.contentEl.doc.activeElement === this.search ||
-      this.results.list.el.contains(this.contentEl.doc.activeElement);
-    const draft =
-      preferences.values.follow && !drafts.isConverting && !isInUse && this.contentEl.isShown() && drafts.draft();
-    const subject = draft && paragraphOf(draft);
-    const shown = this.results.subject;
-    if (!subject || subject.text === "" || (subject.text === shown?.text && subject.file === shown.file)) return;
-    this.search.value = "";
-    void this.results.ask(subject);
   }
 }

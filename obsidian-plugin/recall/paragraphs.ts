@@ -32,6 +32,14 @@ export function paragraphsOf(lines: string[], lastLine: number): Paragraph[] {
   return paragraphs;
 }
 
+/** What the writer says in a note. A new quote or blank line leaves it the same, and so calls for no new search. */
+export function ownWordsIn(note: string): string {
+  const lines = note.split("\n");
+  return paragraphsOf(lines, lines.length)
+    .map(({ text }) => text.trim())
+    .join("\n");
+}
+
 /** Returns the paragraph at a line. On a blank line, or after only a few words, the paragraph above counts too. */
 export function writingAt(note: string, line: number): string {
   const above = paragraphsOf(note.split("\n"), line).filter(({ start }) => start <= line);

@@ -1,13 +1,17 @@
 import type { App, TFile } from "obsidian";
+import { proseOf } from "../../daemon/core/notes/plain-text.js";
 import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { shortHash } from "../../daemon/core/text/hash.js";
 import { noteNameOf } from "../../daemon/core/vault/paths.js";
+import { asMarkdown } from "./literal.js";
 import { locatePassage, type PassageLocation } from "./locate-passage.js";
 
 export interface Passage extends RecallResult, PassageLocation {
   file: TFile;
   /** The file's time and size when the passage was located in it. */
   stamp: string;
+  /** The number by which an answer cites it. */
+  number?: number;
 }
 
 /** Parsing a longer note would hold up typing, so its passages are shown without being located. */
@@ -21,14 +25,25 @@ export function titleOf(path: string): string {
   return /([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? noteNameOf(path);
 }
 
-/** Where to open its note. A canvas has no lines to go to. */
-export const placeOf = ({ kind, line }: Passage) => (kind === "canvas" ? {} : { line });
+export const isPdf = ({ extension }: TFile) => extension.toLowerCase() === "pdf";
+
+/** The passage without its markup, for a list that shows only a line or two. */
+export function readableText({ file, markdown, text }: Passage): string {
+  return isPdf(file) ? text : proseOf(markdown || text).replace(/^(?:#+|[-*+]) |\b_(?=\S)|_\b/gm, "");
+}
+
+/** Where to open its file. A PDF and a canvas have no lines to go to. */
+export function placeOf({ kind, line, page, file }: Passage): { line?: number; subpath?: string } {
+  if (isPdf(file)) return { subpath: `#page=${page ?? 1}` };
+  return kind === "canvas" ? {} : { line };
+}
 
 /** Locates a result in its note. Returns `undefined` if the note is gone. */
 export async function passageOf({ vault }: App, result: RecallResult): Promise<Passage | undefined> {
   const file = vault.getFileByPath(result.path);
   if (!file) return undefined;
   const stamp = stampOf(file);
+  if (isPdf(file)) return { ...result, line: 0, markdown: asMarkdown(result.text), isInNote: true, file, stamp };
   const isRead = file.extension === "md" && file.stat.size <= MAX_READ_BYTES;
   const source = isRead ? await vault.cachedRead(file).catch(() => undefined) : undefined;
   return { ...result, ...locatePassage(result, source), file, stamp };

@@ -1,46 +1,40 @@
 import { createNanoEvents } from "nanoevents";
 import { Component } from "obsidian";
-import type { Output } from "../../daemon/features/api.js";
-import { LIMITS } from "../../daemon/core/limits.js";
+import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { excerpt } from "../../daemon/core/text/script.js";
-import { Client } from "../client/client.js";
 import { DraftTracker } from "../editor/draft-tracker.js";
-import { DeviceMap } from "../platform/device-map.js";
-import { Preferences } from "../platform/preferences.js";
 import { type Action, linkButton, showState } from "../ui/controls.js";
 import { errorText, t } from "../words/index.js";
 import { CardList, type CreateCardList } from "./card-list.js";
 import type { FilterBar } from "./filter-bar.js";
-import { keyOf, titleOf } from "./passage.js";
-import { requestFor, type Subject } from "./subject.js";
+import type { Found } from "./found.js";
+import { ownerOf, PanelSearch, type PanelSearchDeps } from "./panel-search.js";
+import { titleOf } from "./passage.js";
+import { PointFollower, reveal } from "./point-follower.js";
+import type { PointHeading } from "./point-heading.js";
+import { rowsOf, type Section, sectionsOf, type Shown } from "./sections.js";
+import type { Subject } from "./subject.js";
 
-interface ResultsDeps {
-  client: Client;
+interface ResultsDeps extends PanelSearchDeps {
   drafts: DraftTracker;
-  preferences: Preferences;
-  dismissed: DeviceMap<string[]>;
   createCardList: CreateCardList;
 }
 
 export type CreateResults = (el: HTMLElement, filters: FilterBar, start: Action) => Results;
 
-const MAX_DISMISSED = 100;
-/** A few extra results are fetched, so that a dismissed one is replaced at once. */
-const SPARE = 5;
-
-/** The panel's body, which lists the results for a subject. Only the reply to the latest request is ever shown. */
+/** The panel's body, which lists what was found, under the draft's points if it has several. */
 export class Results extends Component {
-  subject: Subject | undefined;
+  readonly search: PanelSearch;
+  readonly follower: PointFollower;
   readonly list: CardList;
   readonly events = createNanoEvents<{ drawn: () => unknown }>();
+  shown: Shown | undefined;
   private readonly heading: HTMLElement;
   private readonly target: HTMLElement;
   private readonly notices: HTMLElement;
   private readonly state: HTMLElement;
   private readonly foot: HTMLElement;
-  private shown: { subject: Subject; reply: Output<"recall">; asked: number } | undefined;
-  private pages = 1;
-  private generation = 0;
+  private isNewSubject = false;
 
   constructor(
     private readonly deps: ResultsDeps,
@@ -49,87 +43,101 @@ export class Results extends Component {
     private readonly start: Action,
   ) {
     super();
+    this.search = new PanelSearch(deps, filters);
+    this.follower = new PointFollower(deps.drafts);
     this.heading = el.createDiv("notewell-subject");
     this.target = el.createDiv("notewell-notices");
     this.notices = el.createDiv("notewell-notices");
-    this.register(deps.drafts.events.on("draftChanged", () => this.drawTarget()));
     this.state = el.createDiv();
-    this.list = this.addChild(deps.createCardList(el, (passage) => this.dismiss(keyOf(passage))));
+    const dismiss = (passage: RecallResult) => this.shown && deps.dismissals.add(ownerOf(this.shown.subject), passage);
+    this.list = this.addChild(deps.createCardList(el, dismiss));
     this.foot = el.createDiv("notewell-row notewell-results-foot");
     showState(this.state, { icon: "library", text: t.recall.intro, action: [t.commands.recall, start] });
+    this.register(deps.drafts.events.on("draftChanged", () => this.drawTarget()));
+    this.register(deps.dismissals.events.on("changed", () => this.drawAndRefill((each) => each.dismissed > 0 && each.spare < 0)));
+    this.search.events.on("found", () => this.draw());
+    this.search.events.on("failed", (error) => this.drawFailure(error));
+    this.search.events.on("loading", (isLoading) => {
+      // The old cards stay until the new ones are ready.
+      el.toggleClass("is-loading", isLoading);
+      if (isLoading && !this.shown) showState(this.state, { icon: "loader", text: t.recall.searching });
+    });
   }
 
   ask(subject: Subject): Promise<void> {
-    this.pages = 1;
-    this.subject = subject;
-    return this.refresh();
+    this.isNewSubject = true;
+    return this.search.ask(subject);
   }
 
+  /** True until the cards are those of the latest subject. */
   get isLoading(): boolean {
-    return this.el.hasClass("is-loading");
+    return this.search.isBusy || this.isNewSubject;
   }
 
-  showsAny(paths: ReadonlySet<string>): boolean {
-    return this.shown?.reply.results.some(({ path }) => paths.has(path)) ?? false;
+  private async draw(): Promise<void> {
+    const { found, subject } = this.search;
+    if (!found || found.subject !== subject) return;
+    const sections = sectionsOf(found, this.isNewSubject ? [] : (this.shown?.sections ?? []), {
+      results: this.deps.preferences.values.results,
+      isDismissed: (result) => this.deps.dismissals.has(ownerOf(subject), result),
+      actions: { goTo: (heading) => this.follower.goTo(heading), showMore: (heading) => this.showMore(heading) },
+    });
+    const alongside = () => {
+      for (const { group, heading, shown } of sections) heading.update(group, shown.length);
+      this.shown = { subject, sections };
+      this.drawAround(found, sections);
+    };
+    if (!(await this.list.show(rowsOf(sections), () => this.search.subject === subject, alongside))) return;
+    if (this.isNewSubject) this.el.scrollTop = 0;
+    this.follower.watch({ subject, sections });
+    this.follower.follow(!this.isNewSubject && !this.list.hasFocus);
+    this.isNewSubject = false;
+    this.events.emit("drawn");
   }
 
-  async refresh(): Promise<void> {
-    const { subject } = this;
-    if (!subject) return;
-    const generation = ++this.generation;
-    const isLatest = () => generation === this.generation;
-    // The old cards stay until the new ones are ready.
-    this.el.addClass("is-loading");
-    if (!this.shown) showState(this.state, { icon: "loader", text: t.recall.searching });
-    const asked = Math.min(LIMITS.results, this.wanted + this.dismissedFor(subject).length + SPARE);
-    try {
-      const reply = await this.deps.client.call(
-        "recall",
-        requestFor(subject, { ...this.filters.values, limit: asked }),
-      );
-      if (isLatest()) await this.draw({ subject, reply, asked }, isLatest);
-    } catch (error) {
-      if (!isLatest() || !(await this.list.show([], isLatest))) return;
-      this.shown = undefined;
-      for (const part of [this.heading, this.notices, this.foot]) part.empty();
-      const text = t.recall.failed(errorText(error));
-      showState(this.state, { icon: "circle-alert", text, action: [t.common.retry, () => this.refresh()] });
-    } finally {
-      if (isLatest()) this.el.removeClass("is-loading");
-    }
+  private showMore(heading: PointHeading): Promise<void> {
+    heading.pages++;
+    return this.drawAndRefill((section) => section.heading === heading && section.spare <= 0);
   }
 
-  private showMore(): Promise<void> {
-    this.pages++;
-    return this.refresh();
+  /** Searches further if a section has run out of spare results. */
+  private async drawAndRefill(isSpent: (section: Section) => boolean): Promise<void> {
+    await this.draw();
+    const isShort = this.shown?.sections.some((section) => isSpent(section) && !section.group.isJudged);
+    if (isShort && !this.search.isBusy) await this.search.widen();
   }
 
-  private get wanted(): number {
-    return this.pages * this.deps.preferences.values.results;
-  }
-
-  private async draw(shown: NonNullable<Results["shown"]>, isLatest: () => boolean): Promise<boolean> {
-    const { subject, reply } = shown;
-    const dismissed = this.dismissedFor(subject);
-    const kept = reply.results.filter((result) => !dismissed.includes(keyOf(result)));
-    if (!(await this.list.show(kept.slice(0, this.wanted), isLatest))) return false;
-    if (subject !== this.shown?.subject) this.el.scrollTop = 0;
-    this.shown = shown;
-
+  private drawAround({ subject, notices }: Found, sections: Section[]): void {
     for (const part of [this.heading, this.notices, this.state, this.foot]) part.empty();
     this.heading.createSpan({ text: t.recall.subjects[subject.type], cls: "notewell-muted" });
     this.heading.createSpan({
       text: subject.type === "note" ? titleOf(subject.file!.path) : excerpt(subject.text, 120),
     });
-    for (const text of reply.notices) this.notices.createEl("p", { text });
-    const hidden = reply.results.length - kept.length;
-    if (this.list.size === 0) this.drawNothing(hidden > 0);
-    if (kept.length > this.wanted) linkButton(this.foot, t.recall.more, () => this.showMore());
-    if (hidden > 0) linkButton(this.foot, t.recall.restore(hidden), () => this.setDismissed(undefined));
-    if (this.list.size > 0) this.foot.createDiv({ text: t.recall.keys, cls: "notewell-keys" });
+    if (sections.length > 1) this.drawCoverage(sections.slice(0, -1));
+    for (const text of notices) this.notices.createEl("p", { text });
+    const hidden = sections.reduce((sum, { dismissed }) => sum + dismissed, 0);
+    const isEmpty = this.list.size === 0;
+    if (isEmpty && (sections.length === 1 || this.filters.isNarrowing)) this.drawNothing(subject, hidden > 0);
+    if (hidden > 0) linkButton(this.foot, t.recall.restore(hidden), () => this.deps.dismissals.restore(ownerOf(subject)));
+    if (!isEmpty) this.foot.createDiv({ text: t.recall.keys, cls: "notewell-keys" });
     this.drawTarget();
+  }
+
+  private drawCoverage(points: Section[]): void {
+    const bare = points.filter(({ group, shown }) => group.point?.match === "none" && shown.length === 0);
+    const line = this.notices.createEl("p", { text: t.points.count(points.length), cls: "notewell-coverage" });
+    if (bare.length === 0) return;
+    line.appendText(" · ");
+    linkButton(line, t.points.bare(bare.length), () => reveal(bare[0]!.heading));
+  }
+
+  private async drawFailure(error: unknown): Promise<void> {
+    if (!(await this.list.show([], () => !this.search.found))) return;
+    this.shown = undefined;
+    for (const part of [this.heading, this.notices, this.foot]) part.empty();
+    const text = t.recall.failed(errorText(error));
+    showState(this.state, { icon: "circle-alert", text, action: [t.common.retry, () => this.search.refresh()] });
     this.events.emit("drawn");
-    return true;
   }
 
   /** Tells the user where insertions now go, if the draft is no longer the note that these results are for. */
@@ -141,7 +149,7 @@ export class Results extends Component {
     }
   }
 
-  private drawNothing(isDismissed: boolean): void {
+  private drawNothing({ type }: Subject, isDismissed: boolean): void {
     const icon = "search-x";
     if (isDismissed) showState(this.state, { icon, text: t.recall.allDismissed });
     else if (this.filters.isNarrowing) {
@@ -150,29 +158,7 @@ export class Results extends Component {
         text: t.recall.nothingFiltered,
         action: [t.filters.clear, () => this.filters.clear()],
       });
-    } else if (this.subject?.type === "note") showState(this.state, { icon, text: t.recall.nothingForNote });
+    } else if (type === "note") showState(this.state, { icon, text: t.recall.nothingForNote });
     else showState(this.state, { icon, text: t.recall.nothing, action: [t.commands.recall, this.start] });
-  }
-
-  /** A dismissal applies to one draft, or to one search if there is no draft. */
-  private ownerOf({ file, text }: Subject): string {
-    return file?.path ?? `/${excerpt(text, 100)}`;
-  }
-
-  private dismissedFor(subject: Subject): string[] {
-    return this.deps.dismissed.get(this.ownerOf(subject)) ?? [];
-  }
-
-  private dismiss(key: string): Promise<void> {
-    return this.setDismissed([...(this.shown ? this.dismissedFor(this.shown.subject) : []), key].slice(-MAX_DISMISSED));
-  }
-
-  private async setDismissed(keys: string[] | undefined): Promise<void> {
-    const { shown, generation } = this;
-    if (!shown) return;
-    this.deps.dismissed.set(this.ownerOf(shown.subject), keys);
-    const isRedrawn = !this.isLoading && (await this.draw(shown, () => generation === this.generation));
-    // The spare results have run out, and there may be more.
-    if (isRedrawn && this.list.size < this.wanted && shown.reply.results.length === shown.asked) await this.refresh();
   }
 }

@@ -6,7 +6,7 @@ import { t } from "../words/index.js";
 import { Citations } from "./citations.js";
 import type { CitationForm } from "./cite.js";
 import { placeOf } from "./passage.js";
-import { type Suggestion, SuggestionFinder } from "./suggestions.js";
+import { type Search, type Suggestion, SuggestionFinder } from "./suggestions.js";
 
 const MAX_RESULTS = 20;
 
@@ -42,8 +42,11 @@ export class SearchDialog extends SuggestModal<Suggestion> {
   }
 
   async getSuggestions(): Promise<Suggestion[]> {
-    const request = () =>
-      this.inputEl.value.trim() ? { query: this.inputEl.value, limit: MAX_RESULTS } : t.search.typeSome;
+    const request = (): Search => {
+      const query = this.inputEl.value;
+      const draft = this.deps.drafts.draft()?.file;
+      return query.trim() ? { request: { query, limit: MAX_RESULTS }, draft } : t.search.typeSome;
+    };
     const search = (this.search = this.deps.finder.find(request, () => this.isComposing && !composesEveryWord()));
     // The list must have a row from the start, or the app would drop a quick Enter.
     if (this.inputEl.value === "") this.deps.finder.hurry();

@@ -1,4 +1,4 @@
-import type { TFile } from "obsidian";
+import type { Editor, TFile } from "obsidian";
 import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import { KINDS } from "../../daemon/core/vault/layout.js";
 import type { Draft } from "../editor/draft-tracker.js";
@@ -10,6 +10,8 @@ export interface Subject {
   text: string;
   /** The note that it is part of. */
   file?: TFile | undefined;
+  /** The line of that note on which the text begins, counted from 0. */
+  line?: number;
 }
 
 /** The selection if there is one, else the whole note. A note with no text yet is about its title. */
@@ -18,9 +20,19 @@ export function subjectOf(draft: Draft): Subject {
   // In reading view the editor's selection is an old one, and the visible one is the window's.
   const shown = draft.containerEl.win.getSelection();
   const read = shown && draft.containerEl.contains(shown.anchorNode) ? shown.toString() : "";
-  const selection = draft.getMode() === "source" ? editor.getSelection() : read;
-  if (selection.trim() !== "") return { type: "selection", text: selection, file };
-  return { type: "note", text: editor.getValue().trim() || file.basename, file };
+  const selection: Subject =
+    draft.getMode() === "source" ? selectionIn(editor, file) : { type: "selection", text: read, file };
+  return selection.text.trim() === "" ? wholeNote(draft) : selection;
+}
+
+export function selectionIn(editor: Editor, file: TFile | undefined): Subject {
+  return { type: "selection", text: editor.getSelection(), file, line: editor.getCursor("from").line };
+}
+
+export function wholeNote({ editor, file }: Draft): Subject {
+  const note = editor.getValue();
+  const line = note.slice(0, note.length - note.trimStart().length).split("\n").length - 1;
+  return { type: "note", text: note.trim() || file.basename, file, line };
 }
 
 export function paragraphOf({ editor, file }: Draft): Subject {

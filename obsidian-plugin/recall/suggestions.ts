@@ -1,17 +1,19 @@
-import type { App } from "obsidian";
-import { proseOf } from "../../daemon/core/notes/plain-text.js";
+import type { App, TFile } from "obsidian";
 import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import { excerpt } from "../../daemon/core/text/script.js";
-import { Client } from "../client/client.js";
 import { pause } from "../platform/timing.js";
 import { iconButton } from "../ui/controls.js";
 import { errorText, t } from "../words/index.js";
 import type { CitationForm } from "./cite.js";
-import { type Passage, passageOf } from "./passage.js";
+import type { Dismissals } from "./dismissals.js";
+import { type Passage, passageOf, readableText } from "./passage.js";
 import { SourceLabels } from "./source-labels.js";
 
 /** A string is a message in the list, such as the reason why there are no passages. */
-export type Suggestion = Passage | string;
+export type Suggestion = (Passage & { notices?: string[] }) | string;
+
+/** What to recall and for which draft, or a message to show instead. */
+export type Search = { request: RecallRequest & { limit: number }; draft: TFile | undefined } | string;
 
 const TYPING_MS = 150;
 
@@ -26,7 +28,7 @@ export class SuggestionFinder {
 
   constructor(
     private readonly app: App,
-    private readonly client: Client,
+    private readonly dismissals: Dismissals,
     private readonly sourceLabels: SourceLabels,
   ) {}
 
@@ -36,7 +38,7 @@ export class SuggestionFinder {
   }
 
   /** `request` is called only once the typing has paused and no input method is composing a word. */
-  async find(request: () => RecallRequest | string, isComposing: () => boolean): Promise<Suggestion[]> {
+  async find(request: () => Search, isComposing: () => boolean): Promise<Suggestion[]> {
     const generation = ++this.generation;
     const search = async () => {
       do await Promise.race([pause(TYPING_MS), new Promise<void>((resolve) => (this.endPause = resolve))]);
@@ -54,11 +56,12 @@ export class SuggestionFinder {
   /** Draws one row of the list. Its buttons are for phones, which have no modifier keys. */
   draw(suggestion: Suggestion, el: HTMLElement, insert: (passage: Passage, form: CitationForm) => unknown): void {
     el.addClass("notewell-suggestion");
-    if (typeof suggestion === "string") return void el.createDiv({ text: suggestion, cls: "notewell-muted" });
+    if (typeof suggestion === "string") return void el.createDiv({ text: suggestion, cls: "notewell-muted notewell-literal" });
+    const notices = suggestion.notices?.length ? el.createDiv("notewell-notices") : undefined;
+    for (const text of suggestion.notices ?? []) notices?.createEl("p", { text });
     const content = el.createDiv("notewell-grow");
     const title = content.createDiv("notewell-suggestion-title");
-    const words = proseOf(suggestion.markdown || suggestion.text).replace(/^(?:#+|[-*+]) |\b_(?=\S)|_\b/gm, "");
-    content.createDiv({ text: excerpt(words, 200), cls: "notewell-suggestion-text" });
+    content.createDiv({ text: excerpt(readableText(suggestion), 200), cls: "notewell-suggestion-text" });
     const facts = content.createDiv("notewell-row notewell-facts");
     this.sourceLabels.draw(suggestion, title, facts);
     facts.createSpan({ text: suggestion.why[0]?.detail ?? "", cls: "notewell-grow" });
@@ -69,17 +72,19 @@ export class SuggestionFinder {
     iconButton(actions, "quote", t.recall.insertQuote, () => insert(suggestion, "quote")).tabIndex = -1;
   }
 
-  private async search(request: RecallRequest | string): Promise<Suggestion[]> {
-    if (typeof request === "string") return [request];
-    const { app, client } = this;
+  private async search(search: Search): Promise<Suggestion[]> {
+    if (typeof search === "string") return [search];
+    const { app, dismissals } = this;
     try {
-      const { results, notices } = await client.call("recall", request);
-      const passages: Suggestion[] = [];
+      const { results, notices } = await dismissals.recall(search.draft?.path, search.request);
+      const passages: Passage[] = [];
       for (const result of results) {
         const passage = await passageOf(app, result);
         if (passage) passages.push(passage);
       }
-      return [...(passages.length > 0 ? passages : [t.search.nothing]), ...notices];
+      const [first, ...rest] = passages;
+      // The notices go inside the first row. A row of their own would take the Enter that is meant for the best result.
+      return first ? [{ ...first, notices }, ...rest] : [[t.search.nothing, ...notices].join("\n")];
     } catch (error) {
       return [t.recall.failed(errorText(error))];
     }

@@ -67,6 +67,7 @@ async function load() {
 window.host = {
   app,
   ran: [],
+  viewed: [],
   // In a task of its own, so that a benchmark sees what loading costs.
   load: () => new Promise((resolve) => setTimeout(() => resolve(load()))),
   open: (path, mode) => app.workspace.getLeaf(false).openFile(vault.getFileByPath(path), { state: { mode } }),

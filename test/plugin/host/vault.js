@@ -84,7 +84,7 @@ export function linksOf(vault) {
         /\.md$/,
         "",
       );
-      const address = `${name}.md${subpath}`.replaceAll(" ", "%20");
+      const address = `${name}${file.extension === "md" ? ".md" : ""}${subpath}`.replaceAll(" ", "%20");
       return fileManager.usesMarkdownLinks
         ? `[${alias || file.basename}](${address})`
         : `[[${name}${subpath}${alias && `|${alias}`}]]`;

@@ -52,6 +52,7 @@ export class MarkdownView extends ItemView {
   getViewType = () => "markdown";
   getDisplayText = () => this.file.basename;
   getMode = () => this.mode;
+  setEphemeralState = () => undefined;
 
   async setState({ file, mode = "source" }) {
     Object.assign(this, { file, mode, saved: await this.app.vault.cachedRead(file) });

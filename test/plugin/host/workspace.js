@@ -36,6 +36,8 @@ class Leaf {
   }
 
   async openFile(file, { state, eState = {} } = {}) {
+    // There is no PDF viewer here, so the request is only recorded.
+    if (file.extension === "pdf") return void window.host.viewed.push(file.path + (eState.subpath ?? ""));
     if (!(this.view instanceof MarkdownView) || this.view.file !== file || state) {
       await this.setViewState({ type: "markdown", state: { ...state, file } });
     }
