@@ -7,7 +7,7 @@ import type { Exposure } from "../platform/exposure.js";
 import type { Citations } from "../recall/citations.js";
 import type { Group } from "../recall/found.js";
 import { type Passage, passageOf, readableText } from "../recall/passage.js";
-import { verdictOn, wordsOfPoint } from "../recall/point-heading.js";
+import { titleOfGroup, verdictOn } from "../recall/point-heading.js";
 import type { Shown } from "../recall/sections.js";
 import type { SourceLabels } from "../recall/source-labels.js";
 import type { Subject } from "../recall/subject.js";
@@ -75,7 +75,7 @@ class GatherDialog extends Modal {
     this.modalEl.addClass("notewell-dialog");
     contentEl.createEl("p", { text: t.gather.hint(plan.path.replace(/\.md$/, "")), cls: "notewell-muted" });
     const list = contentEl.createDiv("notewell-gather");
-    for (const part of plan.parts) this.drawPart(list, part);
+    plan.parts.forEach((part, at) => this.drawPart(list, part, at));
     const caveats = contentEl.createDiv({ cls: "notewell-caveats", attr: { role: "status" } });
     const problem = contentEl.createEl("p", { cls: "notewell-problem", attr: { role: "alert" } });
     const row = contentEl.createDiv("modal-button-container");
@@ -108,11 +108,11 @@ class GatherDialog extends Modal {
     this.contentEl.empty();
   }
 
-  private drawPart(list: HTMLElement, { group, choices }: Plan["parts"][number]): void {
+  private drawPart(list: HTMLElement, { group, choices }: Plan["parts"][number], at: number): void {
     const { point } = group;
     if (point ?? (this.plan.parts.length > 1 && choices.length > 0)) {
       const heading = list.createDiv("notewell-point");
-      heading.createSpan({ text: point ? wordsOfPoint(point, 240) : t.points.whole, cls: "notewell-point-text" });
+      heading.createSpan({ text: titleOfGroup(group, at), cls: "notewell-point-text" });
       heading.createDiv({ text: verdictOn(group, choices.length), cls: "notewell-point-verdict" });
       heading.toggleClass("is-bare", point?.match === "none" && choices.length === 0);
     }
@@ -125,7 +125,7 @@ class GatherDialog extends Modal {
       const title = content.createDiv("notewell-suggestion-title");
       content.createDiv({ text: excerpt(readableText(choice.passage), 200), cls: "notewell-suggestion-text" });
       const facts = content.createDiv("notewell-row notewell-facts");
-      if (choice.leak) badge(facts, t.gather.badges[choice.leak], "warning");
+      if (choice.leak) badge(facts, t.gather.badges[choice.leak], "bad");
       this.deps.sourceLabels.draw(choice.passage, title, facts);
     }
   }

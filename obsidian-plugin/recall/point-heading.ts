@@ -9,10 +9,15 @@ export interface HeadingActions {
   showMore: (heading: PointHeading) => unknown;
 }
 
+const TITLE_LENGTH = 240;
+
 /** A point on one line. */
 export function wordsOfPoint({ text, title }: Point, length: number): string {
   return excerpt(title ? text.replace("\n", " · ") : text, length);
 }
+
+export const titleOfGroup = ({ point }: Group, at: number) =>
+  point ? `${at + 1}. ${wordsOfPoint(point, TITLE_LENGTH)}` : t.points.whole;
 
 /** Says why a point has no passage under it, or only weak ones. */
 export function verdictOn({ point, results }: Group, shown: number): string {
@@ -38,9 +43,9 @@ export class PointHeading {
     linkButton(this.moreEl, isPoint ? t.points.more : t.recall.more, () => showMore(this));
   }
 
-  update(group: Group, shown: number): void {
+  update(group: Group, at: number, shown: number): void {
     const point = (this.point = group.point);
-    this.title.setText(point ? wordsOfPoint(point, 240) : t.points.whole);
+    this.title.setText(titleOfGroup(group, at));
     this.verdict.setText(verdictOn(group, shown));
     this.el.toggleClass("is-bare", point?.match === "none" && shown === 0);
   }

@@ -83,7 +83,7 @@ export class Results extends Component {
       actions: { goTo: (heading) => this.follower.goTo(heading), showMore: (heading) => this.showMore(heading) },
     });
     const alongside = () => {
-      for (const { group, heading, shown } of sections) heading.update(group, shown.length);
+      sections.forEach(({ group, heading, shown }, at) => heading.update(group, at, shown.length));
       this.shown = { subject, sections };
       this.drawAround(found, sections);
     };
@@ -128,7 +128,8 @@ export class Results extends Component {
     const line = this.notices.createEl("p", { text: t.points.count(points.length), cls: "notewell-coverage" });
     if (bare.length === 0) return;
     line.appendText(" · ");
-    linkButton(line, t.points.bare(bare.length), () => reveal(bare[0]!.heading));
+    let clicks = 0;
+    linkButton(line, t.points.bare(bare.length), () => reveal(bare[clicks++ % bare.length]!.heading));
   }
 
   private async drawFailure(error: unknown): Promise<void> {

@@ -124,7 +124,7 @@ export const chinese: typeof english = {
   points: {
     count: (points) => `${points} 个要点`,
     bare: (points) => `${points} 个还没有素材`,
-    nothing: "笔记里没有这一点的素材。",
+    nothing: "没有找到这一点的素材。",
     loose: "只有不太相关的素材",
     dismissed: "找到的内容都已被你忽略。",
     elsewhere: "相关段落已列在其他要点下。",
@@ -360,7 +360,7 @@ export const chinese: typeof english = {
     badTrigger: "请使用最多四个标点符号，不能含有 [。",
     follow: { name: "段落跟随", desc: "面板自动显示当前段落的素材。" },
     marks: { name: "段落标记", desc: "笔记里有很相关而你尚未链接的素材时，在页边显示一个圆点。" },
-    results: { name: "结果数量", desc: "面板一开始显示多少个段落。" },
+    results: { name: "结果数量", desc: "面板一开始显示多少个段落。草稿的每个要点显示其五分之一。" },
     forgotten: { name: "多少个月算久违", desc: "笔记这么久没有修改、也没在本机打开过，它的段落就会带上标记。" },
     running: "运行方式",
   },

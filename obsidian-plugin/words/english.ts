@@ -129,7 +129,7 @@ export const english = {
   points: {
     count: (points: number) => count(points, "point"),
     bare: (points: number) => `${points} with nothing behind ${points === 1 ? "it" : "them"}`,
-    nothing: "Nothing in your notes backs this.",
+    nothing: "Nothing found for this point.",
     loose: "Only weak material",
     dismissed: "You have dismissed all that was found.",
     elsewhere: "Its passages are under other points.",
@@ -394,7 +394,7 @@ export const english = {
       name: "Mark paragraphs",
       desc: "A dot in the margin shows where your notes hold strong material that you have not linked.",
     },
-    results: { name: "Results", desc: "How many passages the panel shows at first." },
+    results: { name: "Results", desc: "How many passages the panel shows at first. Each point of a draft gets a fifth as many." },
     forgotten: {
       name: "Months until forgotten",
       desc: "A passage is marked if its note has not been changed, or opened on this device, for this long.",
