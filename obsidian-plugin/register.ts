@@ -15,7 +15,6 @@ import { gather } from "./gather/gather-dialog.js";
 import { changesPage } from "./learning/changes.js";
 import { journeyPage } from "./learning/journey.js";
 import { reviewPage } from "./learning/review.js";
-import { Exposure } from "./platform/exposure.js";
 import { Preferences } from "./platform/preferences.js";
 import { DeviceUiState } from "./platform/device-ui-state.js";
 import { UnsavedNotes } from "./editor/unsaved-notes.js";
@@ -62,12 +61,10 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
     new CardList({ app, drafts, citations, sourceLabels }, el, dismiss);
   const createResults: CreateResults = (...given) =>
     new Results({ client, drafts, preferences, dismissals, createCardList }, ...given);
-  const readExposure = () => Exposure.read(app.vault);
   const tools: ResultToolsDeps = {
     client,
     drafts,
-    readExposure,
-    gather: (shown) => gather({ app, client, drafts, citations, sourceLabels, readExposure }, shown),
+    gather: (shown) => gather({ app, client, drafts, citations, sourceLabels }, shown),
   };
   const pages = {
     review: () => reviewPage({ client, drafts }),

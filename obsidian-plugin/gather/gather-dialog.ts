@@ -3,7 +3,7 @@ import { excerpt } from "../../daemon/core/text/script.js";
 import { noteNameOf, type VaultPath } from "../../daemon/core/vault/paths.js";
 import type { Client } from "../client/client.js";
 import type { DraftTracker } from "../editor/draft-tracker.js";
-import type { Exposure } from "../platform/exposure.js";
+import { Exposure } from "../platform/exposure.js";
 import type { Citations } from "../recall/citations.js";
 import type { Group } from "../recall/found.js";
 import { type Passage, passageOf, readableText } from "../recall/passage.js";
@@ -22,7 +22,6 @@ interface GatherDeps {
   drafts: DraftTracker;
   citations: Citations;
   sourceLabels: SourceLabels;
-  readExposure: () => Promise<Exposure>;
 }
 
 interface Choice {
@@ -42,7 +41,7 @@ interface Plan {
 /** Offers the passages that the panel shows. Those that are weak, or hidden from someone, start unticked. */
 export async function gather(deps: GatherDeps, { subject, sections }: Shown): Promise<void> {
   const { app, client } = deps;
-  const [exposure, path] = [await deps.readExposure(), freePath(app, subject)];
+  const [exposure, path] = [await Exposure.read(app.vault), freePath(app, client.layout, subject)];
   const parts: Plan["parts"] = [];
   for (const { group, shown } of sections) {
     const choices: Choice[] = [];

@@ -1,6 +1,7 @@
 import type { App, TFile } from "obsidian";
 import { writeProperties } from "../../daemon/core/notes/properties.js";
 import { excerpt } from "../../daemon/core/text/script.js";
+import type { Layout } from "../../daemon/core/vault/layout.js";
 import { foldedPath, folderOf, safeFileName, type VaultPath } from "../../daemon/core/vault/paths.js";
 import type { Citations } from "../recall/citations.js";
 import { isAllComment, linkToFile } from "../recall/cite.js";
@@ -20,9 +21,12 @@ export interface OutlinePart {
 const HEADING_LENGTH = 120;
 const TITLE_LENGTH = 36;
 
-/** A path beside the draft that no file has yet, in any letter case. */
-export function freePath({ vault }: App, { type, text, file }: Subject): VaultPath {
-  const folder = file && folderOf(file.path) ? `${folderOf(file.path)}/` : "";
+/**
+ * A path beside the draft that no file has yet, in any letter case. It is never in Notewell's own folder, where a new
+ * note would be taken for a thought or a part of a skill.
+ */
+export function freePath({ vault }: App, layout: Layout, { type, text, file }: Subject): VaultPath {
+  const folder = file && folderOf(file.path) && !layout.owns(file.path) ? `${folderOf(file.path)}/` : "";
   const about = type === "search" || !file ? text : file.basename;
   const name = t.gather.name(safeFileName(excerpt(about, TITLE_LENGTH))).trim();
   const taken = new Set(vault.getFiles().flatMap(({ path }) => (path.startsWith(folder) ? foldedPath(path) : [])));

@@ -24,19 +24,21 @@ export interface Found {
   isCutShort: boolean;
 }
 
-export function foundIn(subject: Subject, reply: Output<"recall">, asked: { limit: number; deep: boolean }): Found {
+export function foundIn(subject: Subject, reply: Output<"recall">, limit: number): Found {
   const isWriting = subject.type === "note" || subject.type === "selection";
   // A single point is the whole subject, so it needs no heading.
   const points = isWriting && reply.points && reply.points.length > 1 ? reply.points : [];
+  // If the model cannot help, a deep search gives the plain results.
+  const isJudged = reply.results.some(({ stance }) => stance !== undefined);
   const lines = subject.text.split("\n");
   const titled = (point: DraftPoint): Point =>
     /^#+ /.test(lines[point.startLine - 1] ?? "") ? { ...point, title: point.text.split("\n")[0]! } : point;
   const groups = [...points, undefined].map((point) => ({
     point: point && titled(point),
     results: reply.results.filter((result) => points[result.point ?? -1] === point),
-    isJudged: asked.deep,
+    isJudged,
   }));
-  return { subject, groups, notices: reply.notices, isCutShort: reply.results.length >= asked.limit };
+  return { subject, groups, notices: reply.notices, isCutShort: reply.results.length >= limit };
 }
 
 export const pointsIn = ({ groups }: Found): DraftPoint[] => groups.flatMap(({ point }) => point ?? []);

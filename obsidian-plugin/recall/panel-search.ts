@@ -116,6 +116,6 @@ export class PanelSearch {
     const { client, dismissals } = this.deps;
     const limit = Math.min(LIMITS.results, this.limit + dismissals.count(ownerOf(subject)));
     const request = requestFor(subject, { ...this.filters.values, limit, ...(deep && { deep }) });
-    return foundIn(subject, await client.call("recall", request), { limit, deep });
+    return foundIn(subject, await client.call("recall", request), limit);
   }
 }

@@ -1,7 +1,6 @@
 import { Component } from "obsidian";
 import type { Client } from "../client/client.js";
 import type { DraftTracker } from "../editor/draft-tracker.js";
-import type { Exposure } from "../platform/exposure.js";
 import { button } from "../ui/controls.js";
 import { t } from "../words/index.js";
 import type { Results } from "./results.js";
@@ -11,7 +10,6 @@ import { wholeNote } from "./subject.js";
 export interface ResultToolsDeps {
   client: Client;
   drafts: DraftTracker;
-  readExposure: () => Promise<Exposure>;
   gather: (shown: Shown) => Promise<void>;
 }
 
@@ -57,15 +55,12 @@ export class ResultTools extends Component {
     const { search, shown } = this.results;
     if (!shown) return;
     const { type, file } = shown.subject;
-    // The daemon gets only the text, and cannot tell which note it is from.
-    const exposure = await this.deps.readExposure();
-    if (type !== "search" && file && exposure.isPrivate(file.path)) {
-      throw new Error(exposure.isKnown ? t.deep.isPrivate(file.basename) : t.deep.mayBePrivate);
-    }
     const draft = type === "note" && this.deps.drafts.openNotes().find((view) => view.file === file);
     this.deepHint.setText(t.deep.working);
     try {
       await search.deepen(draft ? wholeNote(draft) : shown.subject);
+      // A notice may say that the model was not asked, or failed.
+      if (search.found?.notices.length) this.results.scrollToTop();
     } finally {
       this.deepHint.setText(t.deep.sends[this.results.shown?.subject.type ?? type]);
     }

@@ -74,6 +74,10 @@ export class Results extends Component {
     return this.search.isBusy || this.isNewSubject;
   }
 
+  scrollToTop(): void {
+    this.el.scrollTop = 0;
+  }
+
   private async draw(): Promise<void> {
     const { found, subject } = this.search;
     if (!found || found.subject !== subject) return;
@@ -88,7 +92,7 @@ export class Results extends Component {
       this.drawAround(found, sections);
     };
     if (!(await this.list.show(rowsOf(sections), () => this.search.subject === subject, alongside))) return;
-    if (this.isNewSubject) this.el.scrollTop = 0;
+    if (this.isNewSubject) this.scrollToTop();
     this.follower.watch({ subject, sections });
     this.follower.follow(!this.isNewSubject && !this.list.hasFocus);
     this.isNewSubject = false;

@@ -140,8 +140,6 @@ export const chinese: typeof english = {
       search: "会把搜索词发给你的模型",
     },
     working: "模型正在阅读…",
-    mayBePrivate: "读不到 Notewell 的设置，这篇笔记可能是私密的，因此没有发送。",
-    isPrivate: (note) => `“${note}”是私密笔记，不会发给模型。`,
   },
   gather: {
     title: "汇集成笔记",

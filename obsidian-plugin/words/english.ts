@@ -145,8 +145,6 @@ export const english = {
       search: "sends the search to your model",
     },
     working: "your model is reading…",
-    mayBePrivate: "Notewell's settings cannot be read, so this note may be private. It was not sent.",
-    isPrivate: (note: string) => `“${note}” is private, so it is not sent to a model.`,
   },
   gather: {
     title: "Gather into a note",

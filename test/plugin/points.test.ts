@@ -36,10 +36,10 @@ test("a point that still reads the same keeps its passages, and what a model tur
   const found = (points, results, deep = false) => {
     const reply = {
       points: points.map((text, at) => point(text, at + 1)),
-      results: results.map(([text, at]) => ({ path: "a.md", text, point: at })),
+      results: results.map(([text, at]) => ({ path: "a.md", text, point: at, ...(deep && { stance: "example" }) })),
       notices: [],
     };
-    return foundIn({ type: "note", text: points.join("\n") }, reply, { limit: 30, deep });
+    return foundIn({ type: "note", text: points.join("\n") }, reply, 30);
   };
   const next = found(["new", "tea"], [["c", 1], ["a", 0], ["d", 0], ["b", 1], ["e"]]);
   const after = (deep) =>
