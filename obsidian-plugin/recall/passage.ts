@@ -2,7 +2,7 @@ import type { App, TFile } from "obsidian";
 import { proseOf } from "../../daemon/core/notes/plain-text.js";
 import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { shortHash } from "../../daemon/core/text/hash.js";
-import { noteNameOf } from "../../daemon/core/vault/paths.js";
+import { isPdfPath, noteNameOf } from "../../daemon/core/vault/paths.js";
 import { asMarkdown } from "./literal.js";
 import { locatePassage, type PassageLocation } from "./locate-passage.js";
 
@@ -25,7 +25,7 @@ export function titleOf(path: string): string {
   return /([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? noteNameOf(path);
 }
 
-export const isPdf = ({ extension }: TFile) => extension.toLowerCase() === "pdf";
+export const isPdf = ({ path }: TFile) => isPdfPath(path);
 
 /** The passage without its markup, for a list that shows only a line or two. */
 export function readableText({ file, markdown, text }: Passage): string {

@@ -170,7 +170,7 @@ inBrowser("a draft's points", (start) => {
     await press("关闭");
     await command("ask");
     await page.locator(".notewell-ask input:focus").waitFor();
-    await keyboard.type("What does a compost heap need?\n");
+    await keyboard.type("When does compost heat up?\n");
     await sees("需要电脑上的后台服务和模型");
     expect(await sources(".notewell-ask")).toEqual(["Compost"]);
     expect(await fitsScreen()).toBe(true);

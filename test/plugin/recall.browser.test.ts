@@ -1,6 +1,7 @@
 import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { inBrowser } from "../support/browser.js";
+import { pdfSaying } from "../support/pdf.js";
 import { daemonOn } from "../support/program.js";
 import { folderWith } from "../support/vault.js";
 import { DRAFT, NOTES, QUOTE } from "./notes.js";
@@ -181,6 +182,22 @@ inBrowser("recall", (start) => {
     await page.locator(".is-shown .cm-content").click();
     await keyboard.type("More");
     await sees("Links and quotes now go into “Sourdough”.");
+  });
+
+  test("a PDF's passage is plain text, and is opened and cited by its page without the file being read", async () => {
+    const paper = pdfSaying("A preface on herons.", "A merged group takes a *fortnight* over a decision [[7]].");
+    const { page, card, command, text } = await writing({ "Work/Study.pdf": paper }, { hasDaemon: true });
+    const read = [];
+    page.on("request", (request) => request.postData()?.includes("Study.pdf") && read.push(request.postData()));
+    await expect.poll(() => command("recall").then(() => card("Study").count()), { interval: 2000 }).toBe(1);
+    expect(await card("Study").innerText()).toMatch(/a \*fortnight\* over a decision \[\[7\]\]\.[^]*PDF, page 2/);
+
+    await card("Study").press("Enter");
+    await expect.poll(() => page.evaluate(() => window.host.viewed)).toEqual(["Work/Study.pdf#page=2"]);
+    await card("Study").press("q");
+    const quote = "> A merged group takes a \\*fortnight\\* over a decision \\[\\[7]].";
+    await expect.poll(text).toBe(`${DRAFT}\n${quote}\n>\n> — [[Study.pdf#page=2|Study, page 2]]\n\n`);
+    expect(read).toEqual([]);
   });
 
   test("a mark stands only beside a paragraph with strong material, and opens it", async () => {
