@@ -21,6 +21,7 @@ export async function openAsk({ workspace }: App): Promise<void> {
 export class AskView extends ItemView {
   override navigation = false;
   private question!: HTMLInputElement;
+  private hint!: HTMLElement;
   private replyEl!: HTMLElement;
   private sources!: CardList;
   /** The question that is being answered. */
@@ -58,7 +59,7 @@ export class AskView extends ItemView {
     this.question = head.createEl("input", { type: "text", placeholder: t.ask.placeholder });
     this.question.enterKeyHint = "send";
     button(head, t.ask.submit, () => void this.ask(), "mod-cta");
-    const hint = contentEl.createDiv("notewell-ask-hint");
+    const hint = (this.hint = contentEl.createDiv("notewell-ask-hint"));
     const drawHint = () => hint.setText(client.status?.learning.model ? t.ask.sends : t.ask.sendsNothing);
     drawHint();
     this.register(client.events.on("statusChanged", drawHint));
@@ -100,6 +101,8 @@ export class AskView extends ItemView {
   private draw({ state, answer, sources, notices }: Output<"ask">): void {
     const { replyEl } = this;
     replyEl.empty();
+    // With no model, the reply says what the hint did.
+    this.hint.toggleClass("is-hidden", state === "no-model" && !this.deps.client.status?.learning.model);
     const noticesEl = replyEl.createDiv("notewell-notices");
     for (const text of notices) noticesEl.createEl("p", { text });
     const el = replyEl.createEl("p", state === "answered" ? "notewell-ask-answer" : "notewell-ask-no-answer");

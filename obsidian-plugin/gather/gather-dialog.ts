@@ -38,7 +38,7 @@ interface Plan {
   caveats: string[];
 }
 
-/** Offers the passages that the panel shows. Those that are weak, or hidden from someone, start unticked. */
+/** Offers the passages that the panel shows. Those that are hidden from someone start unticked. */
 export async function gather(deps: GatherDeps, { subject, sections }: Shown): Promise<void> {
   const { app, client } = deps;
   const [exposure, path] = [await Exposure.read(app.vault), freePath(app, client.layout, subject)];
@@ -49,7 +49,9 @@ export async function gather(deps: GatherDeps, { subject, sections }: Shown): Pr
       const passage = await passageOf(app, result);
       if (!passage) continue;
       const leak = await leakOf(exposure, originsOf(app, client.layout, passage), path);
-      choices.push({ passage, leak, isChosen: !leak && group.point?.match !== "loose" });
+      // A loose match gets worse quickly down the list, so only the best is offered.
+      const isLikely = group.point?.match !== "loose" || choices.length === 0;
+      choices.push({ passage, leak, isChosen: !leak && isLikely });
     }
     parts.push({ group, choices });
   }

@@ -22,6 +22,9 @@ interface ResultsDeps extends PanelSearchDeps {
 
 export type CreateResults = (el: HTMLElement, filters: FilterBar, start: Action) => Results;
 
+/** This many rows fill the panel, so they are shown before the rest of a draft's passages are rendered. */
+const FIRST_ROWS = 8;
+
 /** The panel's body, which lists what was found, under the draft's points if it has several. */
 export class Results extends Component {
   readonly search: PanelSearch;
@@ -91,12 +94,15 @@ export class Results extends Component {
       this.shown = { subject, sections };
       this.drawAround(found, sections);
     };
-    if (!(await this.list.show(rowsOf(sections), () => this.search.subject === subject, alongside))) return;
+    const rows = rowsOf(sections);
+    const first = this.isNewSubject && sections.length > 1 ? rows.slice(0, FIRST_ROWS) : rows;
+    if (!(await this.list.show(first, () => this.search.subject === subject, alongside))) return;
     if (this.isNewSubject) this.scrollToTop();
     this.follower.watch({ subject, sections });
     this.follower.follow(!this.isNewSubject && !this.list.hasFocus);
     this.isNewSubject = false;
     this.events.emit("drawn");
+    if (first.length < rows.length) await this.draw();
   }
 
   private showMore(heading: PointHeading): Promise<void> {

@@ -35,9 +35,9 @@ export function sectionsOf(found: Found, earlier: Section[], { results, isDismis
   const points = pointsIn(found);
   const headings = earlier.map(({ heading }) => heading);
   const paired = [...headingsFor(points, headings.slice(0, -1)), headings.at(-1)];
+  const forAPoint = Math.max(1, Math.round(results * POINT_SHARE));
   return found.groups.map((group, at) => {
     const heading = paired[at] ?? new PointHeading(group.point !== undefined, actions);
-    const forAPoint = group.point?.match === "loose" ? 1 : Math.max(1, Math.round(results * POINT_SHARE));
     const wanted = points.length > 0 ? forAPoint + heading.pages * MORE_FOR_A_POINT : results * (heading.pages + 1);
     const kept = group.results.filter((result) => !isDismissed(result));
     const dismissed = group.results.length - kept.length;

@@ -125,7 +125,7 @@ export const chinese: typeof english = {
     count: (points) => `${points} 个要点`,
     bare: (points) => `${points} 个还没有素材`,
     nothing: "没有找到这一点的素材。",
-    loose: "只有不太相关的素材",
+    loose: "只有大致相关的素材",
     dismissed: "找到的内容都已被你忽略。",
     elsewhere: "相关段落已列在其他要点下。",
     whole: "整篇文章的素材",

@@ -130,7 +130,7 @@ export const english = {
     count: (points: number) => count(points, "point"),
     bare: (points: number) => `${points} with nothing behind ${points === 1 ? "it" : "them"}`,
     nothing: "Nothing found for this point.",
-    loose: "Only weak material",
+    loose: "Only loose matches",
     dismissed: "You have dismissed all that was found.",
     elsewhere: "Its passages are under other points.",
     whole: "For the whole draft",

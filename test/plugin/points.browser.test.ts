@@ -46,7 +46,7 @@ inBrowser("a draft's points", (start) => {
 
   test("passages stand under their points, which follow the cursor and lead to their place", async () => {
     const { page, keyboard, outline, point, line, card, sees, text } = await recalled();
-    expect(await outline()).toEqual(["1", "Small teams", "Pairs", "2", "3", "Sourdough", "4", "Oolong"]);
+    await expect.poll(outline).toEqual(["1", "Small teams", "Pairs", "2", "3", "Sourdough", "4", "Oolong"]);
     await sees("4 points · 1 with nothing behind it");
     expect(await point("Volcanic").innerText()).toContain("Nothing found for this point.");
 
@@ -86,7 +86,7 @@ inBrowser("a draft's points", (start) => {
     });
     const box = (name) => page.locator(".notewell-choice", { hasText: name }).getByRole("checkbox");
     await press("Gather into a note");
-    await press("Untick all");
+    await box("Small teams").uncheck();
     await press("Tick all");
     expect([await box("Sourdough").isChecked(), await box("Oolong").isChecked()]).toEqual([false, false]);
     await box("Pairs").uncheck();
