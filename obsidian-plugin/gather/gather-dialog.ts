@@ -13,7 +13,7 @@ import type { SourceLabels } from "../recall/source-labels.js";
 import type { Subject } from "../recall/subject.js";
 import { badge, button, linkButton } from "../ui/controls.js";
 import { errorText, t } from "../words/index.js";
-import { type Leak, leakOf, originsOf } from "./leaks.js";
+import { type Leak, leaksOf, originsOf } from "./leaks.js";
 import { freePath, outlineOf } from "./outline.js";
 
 interface GatherDeps {
@@ -26,7 +26,7 @@ interface GatherDeps {
 
 interface Choice {
   passage: Passage;
-  leak: Leak | undefined;
+  leaks: Leak[];
   isChosen: boolean;
 }
 
@@ -48,15 +48,16 @@ export async function gather(deps: GatherDeps, { subject, sections }: Shown): Pr
     for (const result of shown) {
       const passage = await passageOf(app, result);
       if (!passage) continue;
-      const leak = await leakOf(exposure, originsOf(app, client.layout, passage), path);
+      const leaks = await leaksOf(exposure, originsOf(app, client.layout, passage), path);
       // A loose match gets worse quickly down the list, so only the best is offered.
       const isLikely = group.point?.match !== "loose" || choices.length === 0;
-      choices.push({ passage, leak, isChosen: !leak && isLikely });
+      choices.push({ passage, leaks, isChosen: leaks.length === 0 && isLikely });
     }
     parts.push({ group, choices });
   }
-  const draftLeak = subject.type !== "search" && subject.file && (await leakOf(exposure, [subject.file.path], path));
-  const caveats = [...(exposure.isKnown ? [] : [t.gather.unknown]), ...(draftLeak ? [t.gather.draft[draftLeak]] : [])];
+  const draft = subject.type !== "search" && subject.file ? [subject.file.path] : [];
+  const caveats = (await leaksOf(exposure, draft, path)).map((leak) => t.gather.draft[leak]);
+  if (!exposure.isKnown) caveats.push(t.gather.unknown);
   new GatherDialog(deps, { subject, path, parts, caveats }).open();
 }
 
@@ -81,7 +82,7 @@ class GatherDialog extends Modal {
     const problem = contentEl.createEl("p", { cls: "notewell-problem", attr: { role: "alert" } });
     const row = contentEl.createDiv("modal-button-container");
     // Each passage that is hidden from someone must be ticked by itself.
-    const open = [...boxes.keys()].filter(({ leak }) => !leak);
+    const open = [...boxes.keys()].filter(({ leaks }) => leaks.length === 0);
     const toggleAll = linkButton(row, "", () => {
       const isChosen = open.some((choice) => !choice.isChosen);
       for (const choice of isChosen ? open : boxes.keys()) choice.isChosen = isChosen;
@@ -93,9 +94,9 @@ class GatherDialog extends Modal {
     const update = () => {
       const chosen = [...boxes.keys()].filter(({ isChosen }) => isChosen);
       for (const [{ isChosen }, box] of boxes) box.checked = isChosen;
-      const leaks = new Set(chosen.flatMap(({ leak }) => (leak ? t.gather.quote[leak] : [])));
+      const warnings = new Set(chosen.flatMap(({ leaks }) => leaks.map((leak) => t.gather.quote[leak])));
       caveats.empty();
-      for (const text of [...plan.caveats, ...leaks]) caveats.createEl("p", { text, cls: "notewell-caveat" });
+      for (const text of [...plan.caveats, ...warnings]) caveats.createEl("p", { text, cls: "notewell-caveat" });
       toggleAll.setText(open.every(({ isChosen }) => isChosen) ? t.gather.none : t.gather.all);
       create.setText(t.gather.create(chosen.length));
       create.disabled = chosen.length === 0;
@@ -126,7 +127,7 @@ class GatherDialog extends Modal {
       const title = content.createDiv("notewell-suggestion-title");
       content.createDiv({ text: excerpt(readableText(choice.passage), 200), cls: "notewell-suggestion-text" });
       const facts = content.createDiv("notewell-row notewell-facts");
-      if (choice.leak) badge(facts, t.gather.badges[choice.leak], "bad");
+      for (const leak of choice.leaks) badge(facts, t.gather.badges[leak], "bad");
       this.deps.sourceLabels.draw(choice.passage, title, facts);
     }
   }

@@ -8,11 +8,12 @@ import type { Passage } from "../recall/passage.js";
 /** Who could read words in a new note that they cannot read where the words are now. */
 export type Leak = "agents" | "remote";
 
-export async function leakOf(exposure: Exposure, origins: VaultPath[], into: VaultPath): Promise<Leak | undefined> {
-  if (!exposure.isPrivate(into) && origins.some(exposure.isPrivate)) return "agents";
-  if (await exposure.isKeptFromRemote(into)) return undefined;
+export async function leaksOf(exposure: Exposure, origins: VaultPath[], into: VaultPath): Promise<Leak[]> {
+  const leaks: Leak[] = [];
+  if (!exposure.isPrivate(into) && origins.some(exposure.isPrivate)) leaks.push("agents");
   const kept = await Promise.all(origins.map((path) => exposure.isKeptFromRemote(path)));
-  return kept.includes(true) ? "remote" : undefined;
+  if (kept.includes(true) && !(await exposure.isKeptFromRemote(into))) leaks.push("remote");
+  return leaks;
 }
 
 /** The notes whose words a passage may hold. What Notewell wrote is as private as the notes that it cites. */

@@ -48,7 +48,7 @@ export async function outlineOf(
     const { point } = group;
     if (point) blocks.push(`## ${asMarkdown(point.title ?? wordsOfPoint(point, HEADING_LENGTH))}`);
     else if (parts.length > 1 && passages.length > 0) blocks.push(`## ${t.points.whole}`);
-    if (point?.match === "none" && passages.length === 0) blocks.push(`*${t.points.nothing}*`);
+    if (point?.match === "none" && passages.length === 0) blocks.push(`_${t.points.nothing}_`);
     for (const passage of passages) {
       const { text } = await citations.checked(passage, isAllComment(passage) ? "link" : "quote", { path: into });
       blocks.push(...(passage.stance ? [t.gather.stance(t.stances[passage.stance])] : []), text);

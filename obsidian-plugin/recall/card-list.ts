@@ -81,7 +81,11 @@ export class CardList extends Component {
     cards[Math.max(0, Math.min(at, cards.length - 1))]?.focus();
   }
 
-  private swapIn(next: Map<string, { card: Card; passage: Passage }>, rows: HTMLElement[], alongside: () => void): void {
+  private swapIn(
+    next: Map<string, { card: Card; passage: Passage }>,
+    rows: HTMLElement[],
+    alongside: () => void,
+  ): void {
     const [focused, focusedAt] = [this.hasFocus && (this.el.doc.activeElement as HTMLElement), this.placeOfFocus()];
     const before = [...this.el.children] as HTMLElement[];
     keepInPlace(this.el.closest(".notewell-results"), before, () => {
@@ -89,7 +93,9 @@ export class CardList extends Component {
       for (const row of before) if (!rows.includes(row)) row.remove();
       this.cards = new Map([...next].map(([key, { card }]) => [key, card]));
       for (const { card, passage } of next.values()) card.update(passage);
-      rows.forEach((row, at) => this.el.children[at] === row || this.el.insertBefore(row, this.el.children[at] ?? null));
+      rows.forEach(
+        (row, at) => this.el.children[at] === row || this.el.insertBefore(row, this.el.children[at] ?? null),
+      );
       alongside();
     });
     this.setTabStop(this.inOrder().find((el) => focused && el.contains(focused)) ?? this.inOrder()[0]);

@@ -57,7 +57,9 @@ export class Results extends Component {
     this.foot = el.createDiv("notewell-row notewell-results-foot");
     showState(this.state, { icon: "library", text: t.recall.intro, action: [t.commands.recall, start] });
     this.register(deps.drafts.events.on("draftChanged", () => this.drawTarget()));
-    this.register(deps.dismissals.events.on("changed", () => this.drawAndRefill((each) => each.dismissed > 0 && each.spare < 0)));
+    this.register(
+      deps.dismissals.events.on("changed", () => this.drawAndRefill((each) => each.dismissed > 0 && each.spare < 0)),
+    );
     this.search.events.on("found", () => this.draw());
     this.search.events.on("failed", (error) => this.drawFailure(error));
     this.search.events.on("loading", (isLoading) => {
@@ -128,7 +130,8 @@ export class Results extends Component {
     const hidden = sections.reduce((sum, { dismissed }) => sum + dismissed, 0);
     const isEmpty = this.list.size === 0;
     if (isEmpty && (sections.length === 1 || this.filters.isNarrowing)) this.drawNothing(subject, hidden > 0);
-    if (hidden > 0) linkButton(this.foot, t.recall.restore(hidden), () => this.deps.dismissals.restore(ownerOf(subject)));
+    if (hidden > 0)
+      linkButton(this.foot, t.recall.restore(hidden), () => this.deps.dismissals.restore(ownerOf(subject)));
     if (!isEmpty) this.foot.createDiv({ text: t.recall.keys, cls: "notewell-keys" });
     this.drawTarget();
   }

@@ -31,7 +31,11 @@ const POINT_SHARE = 1 / 5;
 const MORE_FOR_A_POINT = 3;
 
 /** Decides what each group shows. The headings of `earlier` are reused for the points that remain. */
-export function sectionsOf(found: Found, earlier: Section[], { results, isDismissed, actions }: SectionRules): Section[] {
+export function sectionsOf(
+  found: Found,
+  earlier: Section[],
+  { results, isDismissed, actions }: SectionRules,
+): Section[] {
   const points = pointsIn(found);
   const headings = earlier.map(({ heading }) => heading);
   const paired = [...headingsFor(points, headings.slice(0, -1)), headings.at(-1)];

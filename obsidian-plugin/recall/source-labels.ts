@@ -13,7 +13,11 @@ export class SourceLabels {
     private readonly preferences: Preferences,
   ) {}
 
-  draw({ path, heading, kind, date, file, page, stance, number }: Passage, title: HTMLElement, facts: HTMLElement): void {
+  draw(
+    { path, heading, kind, date, file, page, stance, number }: Passage,
+    title: HTMLElement,
+    facts: HTMLElement,
+  ): void {
     const name = isPdf(file) ? file.basename : titleOf(path);
     if (number) title.createSpan({ text: `[${number}]`, cls: "notewell-number" });
     title.createSpan({ text: name, cls: "notewell-source" });

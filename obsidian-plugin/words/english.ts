@@ -159,11 +159,14 @@ export const english = {
     badges: { agents: "Private", remote: "Kept from the remote" },
     quote: {
       agents: "You have ticked a private passage. Agents and models can read the new note, and so its quote.",
-      remote: "You have ticked a passage that is encrypted or kept out of git. The new note is neither, so your remote can read it.",
+      remote:
+        "You have ticked a passage that is encrypted or kept out of git. The new note is neither, so your remote can read it.",
     },
     draft: {
-      agents: "The draft is private, but the new note is not. Agents and models can read its name and the draft's points.",
-      remote: "The draft is encrypted or kept out of git, but the new note is not. Your remote can read its name and the draft's points.",
+      agents:
+        "The draft is private, but the new note is not. Agents and models can read its name and the draft's points.",
+      remote:
+        "The draft is encrypted or kept out of git, but the new note is not. Your remote can read its name and the draft's points.",
     },
     unknown: "This device cannot read Notewell's settings, so it cannot tell which of these notes are private.",
   },
@@ -392,7 +395,10 @@ export const english = {
       name: "Mark paragraphs",
       desc: "A dot in the margin shows where your notes hold strong material that you have not linked.",
     },
-    results: { name: "Results", desc: "How many passages the panel shows at first. Each point of a draft gets a fifth as many." },
+    results: {
+      name: "Results",
+      desc: "How many passages the panel shows at first. Each point of a draft gets a fifth as many.",
+    },
     forgotten: {
       name: "Months until forgotten",
       desc: "A passage is marked if its note has not been changed, or opened on this device, for this long.",

@@ -92,7 +92,12 @@ test("loading only registers, and no command takes a hotkey", async () => {
   const folder = folderWith();
   await daemonOn(folder);
   const { plugin, requests, app } = await loaded({ folder, isReady: false });
-  expect([...plugin.views__.keys()]).toEqual(["notewell-recall", "notewell-ask", "notewell-history", "notewell-activity"]);
+  expect([...plugin.views__.keys()]).toEqual([
+    "notewell-recall",
+    "notewell-ask",
+    "notewell-history",
+    "notewell-activity",
+  ]);
   expect([...plugin.commands__.values()].filter(({ hotkeys }) => hotkeys)).toEqual([]);
   expect(plugin.commands__.get("skill-pin").checkCallback(true)).toBe(false);
   expect(requests).toEqual([]);

@@ -101,7 +101,7 @@ inBrowser("a draft's points", (start) => {
       `## ${POINTS[0]}`,
       `> ${SOURCES["Work/Small teams.md"]}>\n> — [[Small teams]]`,
       `## ${POINTS[1]}`,
-      "*Nothing found for this point.*",
+      "_Nothing found for this point._",
       `## ${POINTS[2]}`,
       "> A sourdough starter wants equal weights of flour and water each morning.\n>\n> — [[Sourdough#^feed|Sourdough]]",
       `## ${POINTS[3]}\n`,

@@ -4,7 +4,7 @@ import { setup } from "obsidian-test-mocks/setup";
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { leakOf } from "../../obsidian-plugin/gather/leaks.js";
+import { leaksOf } from "../../obsidian-plugin/gather/leaks.js";
 import { Exposure } from "../../obsidian-plugin/platform/exposure.js";
 import { carryOver, foundIn } from "../../obsidian-plugin/recall/found.js";
 import { asMarkdown } from "../../obsidian-plugin/recall/literal.js";
@@ -43,9 +43,19 @@ test("a point that still reads the same keeps its passages, and what a model tur
   };
   const next = found(["new", "tea"], [["c", 1], ["a", 0], ["d", 0], ["b", 1], ["e"]]);
   const after = (deep) =>
-    carryOver(found(["tea", "gone"], [["a", 0], ["b", 0], ["x", 1]], deep), next, () => true).groups.map(
-      ({ results }) => results.map(({ text }) => text).join(""),
-    );
+    carryOver(
+      found(
+        ["tea", "gone"],
+        [
+          ["a", 0],
+          ["b", 0],
+          ["x", 1],
+        ],
+        deep,
+      ),
+      next,
+      () => true,
+    ).groups.map(({ results }) => results.map(({ text }) => text).join(""));
   expect(after(false)).toEqual(["d", "abc", "e"]);
   expect(after(true)).toEqual(["d", "ab", "e"]);
 });
@@ -67,16 +77,17 @@ test("plain text reads the same once it is rendered as Markdown", () => {
 });
 
 test.each([
-  ["Journal/May.md", "Drafts/New.md", "agents"],
-  ["Work/Pay.md", "Work/New.md", "agents"],
-  ["Journal/May.md", "journal/New.md", undefined],
-  ["Health/Scan.pdf", "Drafts/New.md", "remote"],
-  ["Health/Scan.pdf", "Health/New.md", undefined],
-  ["Work/Mine/Plan.md", "New.md", "remote"],
-  ["Work/Mine/Shared.md", "New.md", undefined],
-  ["Money/Bank.md", "New.md", "remote"],
-  ["Reading/Book.pdf", "New.md", undefined],
-])("words from %s in %s are newly shown to: %s", async (source, into, leak) => {
+  ["Journal/May.md", "Drafts/New.md", ["agents"]],
+  ["Work/Pay.md", "Work/New.md", ["agents"]],
+  ["Journal/May.md", "journal/New.md", []],
+  ["Health/Scan.pdf", "Drafts/New.md", ["remote"]],
+  ["Health/Scan.pdf", "Health/New.md", []],
+  ["Work/Mine/Plan.md", "New.md", ["remote"]],
+  ["Work/Mine/Shared.md", "New.md", []],
+  ["Money/Bank.md", "New.md", ["remote"]],
+  ["Journal/Health/May.md", "New.md", ["agents", "remote"]],
+  ["Reading/Book.pdf", "New.md", []],
+])("words from %s in %s are newly shown to: %j", async (source, into, leaks) => {
   const files = {
     ".notewell/config.yaml": "format: 1\nquietAfterSeconds: soon\nprivateFolders: [Journal, Work/Pay]\n",
     ".gitignore": "\uFEFFHealth/\r\n",
@@ -85,5 +96,5 @@ test.each([
   };
   const { vault } = App.createConfigured__({});
   Object.assign(vault.adapter, { exists: async (path) => path in files, read: async (path) => files[path] });
-  expect(await leakOf(await Exposure.read(vault), [source], into)).toBe(leak);
+  expect(await leaksOf(await Exposure.read(vault), [source], into)).toEqual(leaks);
 });
