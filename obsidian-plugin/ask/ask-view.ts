@@ -93,7 +93,7 @@ export class AskView extends ItemView {
     } catch (error) {
       const text = errorText(error);
       if (isLatest())
-        showState(this.replyEl, { icon: "circle-alert", text, action: [t.common.retry, () => this.ask()] });
+        {showState(this.replyEl, { icon: "circle-alert", text, action: [t.common.retry, () => this.ask()] });}
     } finally {
       if (isLatest()) this.pending = undefined;
     }

@@ -57,7 +57,7 @@ export class SuggestionFinder {
   draw(suggestion: Suggestion, el: HTMLElement, insert: (passage: Passage, form: CitationForm) => unknown): void {
     el.addClass("notewell-suggestion");
     if (typeof suggestion === "string")
-      return void el.createDiv({ text: suggestion, cls: "notewell-muted notewell-literal" });
+      {return void el.createDiv({ text: suggestion, cls: "notewell-muted notewell-literal" });}
     const notices = suggestion.notices?.length ? el.createDiv("notewell-notices") : undefined;
     for (const text of suggestion.notices ?? []) notices?.createEl("p", { text });
     const content = el.createDiv("notewell-grow");
