@@ -92,8 +92,9 @@ export class AskView extends ItemView {
       await this.sources.show(reply.state === "answered" ? numbered : reply.sources, isLatest, () => this.draw(reply));
     } catch (error) {
       const text = errorText(error);
-      if (isLatest())
-        {showState(this.replyEl, { icon: "circle-alert", text, action: [t.common.retry, () => this.ask()] });}
+      if (isLatest()) {
+        showState(this.replyEl, { icon: "circle-alert", text, action: [t.common.retry, () => this.ask()] });
+      }
     } finally {
       if (isLatest()) this.pending = undefined;
     }

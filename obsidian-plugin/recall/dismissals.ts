@@ -5,7 +5,7 @@ import type { Output } from "../../daemon/features/api.js";
 import type { Client } from "../client/client.js";
 import type { DeviceMap } from "../platform/device-map.js";
 import { t } from "../words/index.js";
-import { keyOf } from "./passage.js";
+import { keysOf } from "./passage.js";
 
 const MAX_DISMISSED = 100;
 
@@ -19,15 +19,16 @@ export class Dismissals {
   ) {}
 
   count(owner: string | undefined): number {
-    return this.keysOf(owner).length;
+    return this.entriesOf(owner).length;
   }
 
   has(owner: string | undefined, result: RecallResult): boolean {
-    return this.keysOf(owner).includes(keyOf(result));
+    const keys = keysOf(result);
+    return this.entriesOf(owner).some((entry) => keys.some((key) => entry.split(" ").includes(key)));
   }
 
   add(owner: string, result: RecallResult): void {
-    this.saved.set(owner, [...this.keysOf(owner), keyOf(result)].slice(-MAX_DISMISSED));
+    this.saved.set(owner, [...this.entriesOf(owner), keysOf(result).join(" ")].slice(-MAX_DISMISSED));
     this.events.emit("changed", owner);
   }
 
@@ -48,7 +49,8 @@ export class Dismissals {
     };
   }
 
-  private keysOf(owner: string | undefined): string[] {
+  /** Each entry holds the keys of one result, parted by spaces. */
+  private entriesOf(owner: string | undefined): string[] {
     return (owner !== undefined && this.saved.get(owner)) || [];
   }
 }

@@ -1,6 +1,6 @@
 import type { DraftPoint, RecallResult } from "../../daemon/core/recall/schemas.js";
 import type { Output } from "../../daemon/features/api.js";
-import { keyOf } from "./passage.js";
+import { keysOf } from "./passage.js";
 import type { Subject } from "./subject.js";
 
 /** `title` is the heading with which the point begins in the draft, if it does. */
@@ -59,9 +59,9 @@ export function carryOver(before: Found, next: Found, mayKeep: (group: Group) =>
       .map((group) => [wordsOf(group, before), group]),
   );
   const earlier = next.groups.map((group) => kept.get(wordsOf(group, next)));
-  const taken = new Set(earlier.flatMap((group) => group?.results.map(keyOf) ?? []));
+  const taken = new Set(earlier.flatMap((group) => group?.results.flatMap(keysOf) ?? []));
   const groups = next.groups.map((group, at): Group => {
-    const added = group.results.filter((result) => !taken.has(keyOf(result)));
+    const added = group.results.filter((result) => !keysOf(result).some((key) => taken.has(key)));
     const old = earlier[at];
     if (!old) return { ...group, results: added };
     const point = group.point && { ...group.point, match: old.point!.match };

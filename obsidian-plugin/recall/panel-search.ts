@@ -66,8 +66,9 @@ export class PanelSearch {
       this.found = undefined;
       this.events.emit("failed", error);
     });
-    if (this.found && !this.isBusy && lacksSome(this.found))
-      {await this.widen(FOR_A_POINT * pointsIn(this.found).length);}
+    if (this.found && !this.isBusy && lacksSome(this.found)) {
+      await this.widen(FOR_A_POINT * pointsIn(this.found).length);
+    }
   }
 
   /** Asks for more results, and adds them below those that were found. */

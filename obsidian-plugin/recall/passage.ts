@@ -2,6 +2,7 @@ import type { App, TFile } from "obsidian";
 import { proseOf } from "../../daemon/core/notes/plain-text.js";
 import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { shortHash } from "../../daemon/core/text/hash.js";
+import { readingLength } from "../../daemon/core/text/script.js";
 import { isPdfPath, noteNameOf } from "../../daemon/core/vault/paths.js";
 import { asMarkdown } from "./literal.js";
 import { locatePassage, type PassageLocation } from "./locate-passage.js";
@@ -19,6 +20,18 @@ const MAX_READ_BYTES = 400_000;
 
 /** Identifies a passage by its note and its words, so the key stays the same when the passage moves within the note. */
 export const keyOf = ({ path, text }: RecallResult) => shortHash(path, text);
+
+/** A shorter paragraph, such as a line that gives the source, may stand in several passages. */
+const MIN_OWN_PARAGRAPH = 60;
+
+/**
+ * The keys of a result and of its paragraphs. One search gives a passage by itself and another joins it to its neighbour,
+ * so two results are the same if they share any of these.
+ */
+export function keysOf(result: RecallResult): string[] {
+  const paragraphs = result.text.split(/\n{2,}/).filter((text) => readingLength(text) >= MIN_OWN_PARAGRAPH);
+  return [...new Set([result.text, ...paragraphs])].map((text) => keyOf({ ...result, text }));
+}
 
 /** Every skill's file has the same name, so its folder's is shown. */
 export function titleOf(path: string): string {

@@ -130,8 +130,9 @@ export class Results extends Component {
     const hidden = sections.reduce((sum, { dismissed }) => sum + dismissed, 0);
     const isEmpty = this.list.size === 0;
     if (isEmpty && (sections.length === 1 || this.filters.isNarrowing)) this.drawNothing(subject, hidden > 0);
-    if (hidden > 0)
-      {linkButton(this.foot, t.recall.restore(hidden), () => this.deps.dismissals.restore(ownerOf(subject)));}
+    if (hidden > 0) {
+      linkButton(this.foot, t.recall.restore(hidden), () => this.deps.dismissals.restore(ownerOf(subject)));
+    }
     if (!isEmpty) this.foot.createDiv({ text: t.recall.keys, cls: "notewell-keys" });
     this.drawTarget();
   }

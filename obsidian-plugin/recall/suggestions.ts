@@ -56,8 +56,9 @@ export class SuggestionFinder {
   /** Draws one row of the list. Its buttons are for phones, which have no modifier keys. */
   draw(suggestion: Suggestion, el: HTMLElement, insert: (passage: Passage, form: CitationForm) => unknown): void {
     el.addClass("notewell-suggestion");
-    if (typeof suggestion === "string")
-      {return void el.createDiv({ text: suggestion, cls: "notewell-muted notewell-literal" });}
+    if (typeof suggestion === "string") {
+      return void el.createDiv({ text: suggestion, cls: "notewell-muted notewell-literal" });
+    }
     const notices = suggestion.notices?.length ? el.createDiv("notewell-notices") : undefined;
     for (const text of suggestion.notices ?? []) notices?.createEl("p", { text });
     const content = el.createDiv("notewell-grow");

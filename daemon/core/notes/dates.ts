@@ -2,7 +2,8 @@ export const DAY_MS = 86_400_000;
 
 const YEAR_FIRST =
   /(?:^|\D)(\d{4})(?:[-/.年_] ?(\d{1,2})[-/.月_] ?(\d{1,2})(?!\d)|(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d))/g;
-export const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
+export const MONTH_NAMES =
+  "january february march april may june july august september october november december".split(" ");
 export const MONTH_NAME = `(${MONTH_NAMES.map((name) => `${name.slice(0, 3)}[a-z]*`).join("|")})\\.?`;
 const DAY = "(\\d{1,2})(?:st|nd|rd|th)?";
 export const NAMED_DATE = `\\b(?:${MONTH_NAME} ${DAY}|${DAY} ${MONTH_NAME}),? (\\d{4})\\b`;

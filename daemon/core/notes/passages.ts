@@ -56,7 +56,9 @@ export function* cutPassages(lines: string[], blocks: Block[], itemsApart = fals
   close();
   const haveWords = yield* mapInSteps(cuts, ({ text }) => /[\p{L}\p{N}]/u.test(plainText(text)));
   const kept = cuts.filter((_, at) => haveWords[at]);
-  return itemsApart ? kept : kept.map((cut, at) => (runsInto(cut, kept[at + 1], lines) ? { ...cut, runsOn: true } : cut));
+  return itemsApart
+    ? kept
+    : kept.map((cut, at) => (runsInto(cut, kept[at + 1], lines) ? { ...cut, runsOn: true } : cut));
 }
 
 const runsInto = ({ endLine }: RawPassage, next: RawPassage | undefined, lines: string[]) =>

@@ -68,7 +68,9 @@ export class KeywordMatches {
 
   best(limit: number, isWanted: (note: IndexedNote) => boolean): Map<IndexedNote, KeywordHit> {
     const top = topNotes(this.catalog.segments, this.bm25, { limit, isWanted });
-    return new Map(top.map(({ note, score, inPassage, covered }) => [note, { score, inPassage, coverage: covered / this.possible }]));
+    return new Map(
+      top.map(({ note, score, inPassage, covered }) => [note, { score, inPassage, coverage: covered / this.possible }]),
+    );
   }
 
   /** For any note that holds a word of the query, however far down it ranks. */
@@ -76,7 +78,9 @@ export class KeywordMatches {
     if (this.hits.has(note)) return this.hits.get(note);
     const scores = this.scoresOf(note);
     const coverage = scores.covered(note.row) / this.possible;
-    return coverage > 0 ? { score: scores.ofNote(note.row), inPassage: scores.ofBestPassage(note.row), coverage } : undefined;
+    return coverage > 0
+      ? { score: scores.ofNote(note.row), inPassage: scores.ofBestPassage(note.row), coverage }
+      : undefined;
   }
 
   /** One score for each of the note's passages. */

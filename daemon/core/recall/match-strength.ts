@@ -39,7 +39,8 @@ export function matchStrengthOf(matches: Matches, isMeaningPartial: boolean): Ma
   let closest = 0;
   for (const [note, { closeness, lead }] of meaning?.hits ?? []) {
     const isOther = isInOtherLanguage(note);
-    const evidence = closeness + lead + Math.max(isOther ? ASSUMED_COVERAGE : 0, keyword?.passageCoverage(note) ?? 0) / 2;
+    const evidence =
+      closeness + lead + Math.max(isOther ? ASSUMED_COVERAGE : 0, keyword?.passageCoverage(note) ?? 0) / 2;
     const bar = MEANING.clear[type === "question" && isOther ? "inOtherLanguage" : type];
     if (evidence >= bar && (isOther || !lacksWord || closeness >= DESPITE_UNKNOWN_WORD)) return "clear";
     closest = Math.max(closest, evidence);
@@ -58,12 +59,14 @@ export function matchStrengthOf(matches: Matches, isMeaningPartial: boolean): Ma
 }
 
 function isClearByWords({ type, isCjk, keyword, mentions }: Matches): boolean {
-  if (!keyword) return type === "question" && [...(mentions?.values() ?? [])].some(({ strength }) => strength >= CLEAR_MENTION);
+  if (!keyword)
+    return type === "question" && [...(mentions?.values() ?? [])].some(({ strength }) => strength >= CLEAR_MENTION);
   const isTopic = !isCjk && keyword.wordCount <= MAX_TOPIC_WORDS;
   const bar = CLEAR_COVERAGE[isTopic ? "topic" : isCjk || type === "draft" ? "chineseOrDraft" : "question"];
   return [...keyword.hits].some(
     ([note, { coverage }]) =>
-      (coverage >= (isTopic ? bar : NAMED_COVERAGE[type]) && (mentions?.get(note.path)?.strength ?? 0) >= CLEAR_MENTION) ||
+      (coverage >= (isTopic ? bar : NAMED_COVERAGE[type]) &&
+        (mentions?.get(note.path)?.strength ?? 0) >= CLEAR_MENTION) ||
       (coverage >= bar && keyword.passageCoverage(note) >= bar),
   );
 }

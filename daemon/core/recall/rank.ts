@@ -129,7 +129,10 @@ function asSubject(note: IndexedNote, { type, keyword, mentions }: Matches): num
 function withMemoryLifted(notes: RankedNote[]): RankedNote[] {
   const memory = notes.find(({ note }) => note.kind === "memory");
   if (!memory || memory === notes[0]) return notes;
-  memory.lift = Math.max(0, Math.min(WEIGHTS.bestMemory * memory.score, MAX_GAP_CLOSED * (notes[0]!.score - memory.score)));
+  memory.lift = Math.max(
+    0,
+    Math.min(WEIGHTS.bestMemory * memory.score, MAX_GAP_CLOSED * (notes[0]!.score - memory.score)),
+  );
   memory.score += memory.lift;
   return notes.sort(byScore);
 }

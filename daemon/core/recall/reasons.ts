@@ -31,7 +31,11 @@ export function reasonsFor(
     const detail = describeWords(matches.keyword!, note, at, query);
     const hasOtherReason = ranked.meaning + ranked.mention + ranked.link > 0;
     if (detail ?? !hasOtherReason) {
-      reasons.push({ route: "keyword", detail: detail ?? describeOtherWords(matches.keyword!, note, at, asked), share: ranked.keyword });
+      reasons.push({
+        route: "keyword",
+        detail: detail ?? describeOtherWords(matches.keyword!, note, at, asked),
+        share: ranked.keyword,
+      });
     }
   }
   if (ranked.meaning > 0) {
@@ -66,7 +70,12 @@ export function reasonsFor(
 }
 
 /** Names the query's words that the passage holds, or else its note's label. Everyday words are no reason. */
-export function describeWords(keyword: KeywordMatches, note: IndexedNote, at: number, query: string): Message | undefined {
+export function describeWords(
+  keyword: KeywordMatches,
+  note: IndexedNote,
+  at: number,
+  query: string,
+): Message | undefined {
   const inPassage = tellingWords(keyword.wordsIn(note, at), query);
   if (inPassage.length > 0) return recallMessages.matches({ words: quoted(inPassage) });
   const inLabel = tellingWords(keyword.wordsIn(note, "label"), query);
@@ -74,7 +83,9 @@ export function describeWords(keyword: KeywordMatches, note: IndexedNote, at: nu
 }
 
 export const describeOtherWords = (keyword: KeywordMatches, note: IndexedNote, at: number, asked: Message) =>
-  keyword.wordsIn(note, at).length > 0 ? recallMessages.everydayWords({ asked }) : recallMessages.sharesWords({ asked });
+  keyword.wordsIn(note, at).length > 0
+    ? recallMessages.everydayWords({ asked })
+    : recallMessages.sharesWords({ asked });
 
 function describeLink({ neighbour, direction, origin }: LinkHit, titleOf: (path: VaultPath) => string): Message {
   const title = titleOf(neighbour);

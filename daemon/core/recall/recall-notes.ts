@@ -38,7 +38,12 @@ export async function recallNotes(
   const isLong = readingLength(query) > MAX_QUESTION_LENGTH;
   const terms = queryTermsOf(plainText(query));
   const type = (request.draft ?? isLong) ? "draft" : "question";
-  const keyword = await matchKeywords(catalog, type === "draft" ? terms : withEverydayWeakened(terms), filters.admits, type);
+  const keyword = await matchKeywords(
+    catalog,
+    type === "draft" ? terms : withEverydayWeakened(terms),
+    filters.admits,
+    type,
+  );
   if (period) {
     // Years of daily notes may match equally well, so add those from the named days even if they rank below the
     // cut-off.

@@ -73,9 +73,7 @@ function offersFrom(
   // A passage with no vector yet is judged by its words, or it would lose to any that has one.
   const meant = close.map((each, at) => (closeness[at] === 0 ? worded[at]! : each));
   const fits = scaled(
-    all.map(
-      (at) => (worded[at]! + WEIGHTS.passageMeaning * meant[at]!) * (note.proseAt(at) === 0 ? WEIGHTS.route : 1),
-    ),
+    all.map((at) => (worded[at]! + WEIGHTS.passageMeaning * meant[at]!) * (note.proseAt(at) === 0 ? WEIGHTS.route : 1)),
   );
   // Links and a memory's lift count only for a note's first passage. Further passages must match by their own content.
   const own = ranked.keyword + ranked.meaning + ranked.mention;

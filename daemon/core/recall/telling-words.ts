@@ -35,8 +35,13 @@ function phraseAround(pair: string, query: string, matched: string[]): string[] 
   const from = Math.max(0, at - window);
   const words = segmentsOf(query.slice(from, at + pair.length + window));
   const pairs = new Set(matched.map(fold));
-  const isMatched = (text: string) => unitsOf(text).every((unit, each, all) => each === 0 || pairs.has(all[each - 1] + unit));
-  const textOf = (first: number, last: number) => words.slice(first, last + 1).map(({ segment }) => segment).join("");
+  const isMatched = (text: string) =>
+    unitsOf(text).every((unit, each, all) => each === 0 || pairs.has(all[each - 1] + unit));
+  const textOf = (first: number, last: number) =>
+    words
+      .slice(first, last + 1)
+      .map(({ segment }) => segment)
+      .join("");
   const fits = (first: number, last: number) =>
     first >= 0 &&
     last < words.length &&

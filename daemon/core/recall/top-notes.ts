@@ -45,8 +45,8 @@ export function topNotes(
       for (const row of scoreWindow(scores, cursors, columns.firstEntries, [from, to], best.floor)) {
         const [note, score] = [files[row] as IndexedNote | undefined, scores.ofNote(row)];
         if (note && score >= best.floor && isWanted(note)) {
- best.add({ note, score, inPassage: scores.ofBestPassage(row), covered: scores.covered(row) });
-}
+          best.add({ note, score, inPassage: scores.ofBestPassage(row), covered: scores.covered(row) });
+        }
       }
     }
   });

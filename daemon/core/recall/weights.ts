@@ -107,11 +107,11 @@ export const SUPPORT = {
   /** The vault knows a draft's subject if some passage has this cosine with the whole draft. */
   subject: 0.45,
   /** Thresholds for a point's best passage: its cosine, plus a part of its share of the words. */
-  onSubject: { loose: 0.36, clear: 0.48 },
-  alone: { loose: 0.44, clear: 0.58 },
+  onSubject: { loose: 0.36, unworded: 0.415, clear: 0.48 },
+  alone: { loose: 0.44, unworded: 0.44, clear: 0.58 },
   coverageBesideCosine: 0.25,
-  /** Thresholds for the share of the words alone, where a passage has no vector. */
-  byWords: { loose: 0.06, clear: 0.6 },
+  /** Thresholds for the share of the words alone, where a passage has no vector. One shared word may be chance. */
+  byWords: { many: { words: 3, loose: 0.08, clear: 0.4 }, few: { loose: 0.12, clear: 0.7 } },
 };
 
 export type QueryType = keyof typeof BY_QUERY;

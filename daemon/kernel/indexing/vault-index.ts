@@ -190,7 +190,9 @@ export class VaultIndex implements NoteIndex {
     this.events.emit("recall");
     await (isDaemon ? within(UNASKED_WAIT_MS.index, this.ready()) : this.ready());
     if (!this.indexer.isIndexing) await this.host.waitForDates(UNASKED_WAIT_MS.dates);
-    const embedded = isDaemon ? await within(UNASKED_WAIT_MS.model, this.embeddings.embedQuery(sectionsOf(prompt))) : undefined;
+    const embedded = isDaemon
+      ? await within(UNASKED_WAIT_MS.model, this.embeddings.embedQuery(sectionsOf(prompt)))
+      : undefined;
     return this.indexer.read((catalog) => {
       const [{ layout }, admits] = [catalog, filter()];
       const isSkillResource = ({ path }: NoteSummary) =>

@@ -20,7 +20,10 @@ test("a list's items are the points, with their lines, and the words around it a
 });
 
 test.each([
-  ["greetings", ["Hi all, and welcome to the new readers.", SALT, STEAM, "That's all for this week, thanks for reading."]],
+  [
+    "greetings",
+    ["Hi all, and welcome to the new readers.", SALT, STEAM, "That's all for this week, thanks for reading."],
+  ],
   ["an aside", [SALT, "(I still have some starter, if anyone wants it.)", STEAM]],
   ["reminders", [`${SALT} TODO: find the source`, "- [ ] Ask the mill about the grain that they use", STEAM]],
   ["comments", [SALT, "%%\nThis part is weak and has to be argued better.\n%%", STEAM]],
@@ -38,12 +41,9 @@ test("a thesis before a list is a point, and so are several paragraphs", () => {
 });
 
 test("a heading goes with its only paragraph, and a bare heading is a point", () => {
-  expect(textsOf("## Salt", SALT, "## Oven", STEAM, "", RYE, "## Why loaves go stale", "## Ending", "Something brisk.")).toEqual([
-    `Salt\n${SALT}`,
-    STEAM,
-    RYE,
-    "Why loaves go stale",
-  ]);
+  expect(
+    textsOf("## Salt", SALT, "## Oven", STEAM, "", RYE, "## Why loaves go stale", "## Ending", "Something brisk."),
+  ).toEqual([`Salt\n${SALT}`, STEAM, RYE, "Why loaves go stale"]);
 });
 
 test("items nested under a label are points, and under a claim they explain it", () => {
@@ -67,7 +67,19 @@ test.each(["Tea", "# Tea", "TODO: tea", "> Tea"])("%j is still one point", (draf
 
 test("any draft gives one to twelve points, in order and within its lines, each with a claim", () => {
   const line = fc.oneof(
-    fc.constantFrom("", "", "# Title", "## Part", "```", "---", "%%", `- ${SALT}`, `   - ${RYE}`, `${STEAM} `.repeat(9), "1、盐"),
+    fc.constantFrom(
+      "",
+      "",
+      "# Title",
+      "## Part",
+      "```",
+      "---",
+      "%%",
+      `- ${SALT}`,
+      `   - ${RYE}`,
+      `${STEAM} `.repeat(9),
+      "1、盐",
+    ),
     fc.string({ unit: "grapheme" }),
   );
   const check = (lines) => {
@@ -76,7 +88,9 @@ test("any draft gives one to twelve points, in order and within its lines, each 
     const edges = points.flatMap(({ startLine, endLine }) => [startLine, endLine]);
 
     expect(points.length).toSatisfy((count) => count >= 1 && count <= 12);
-    expect([1, ...edges, draft.split("\n").length]).toSatisfy((all) => all.every((each, at) => at === 0 || each >= all[at - 1]));
+    expect([1, ...edges, draft.split("\n").length]).toSatisfy((all) =>
+      all.every((each, at) => at === 0 || each >= all[at - 1]),
+    );
     expect(new Set(claimsOf(points).map(({ point }) => point)).size).toBe(points.length);
   };
   fc.assert(fc.property(fc.array(line, { maxLength: 60, size: "max" }), check), { seed: 17, numRuns: 150 });

@@ -25,12 +25,23 @@ test("each point gets its passages, and one with nothing behind it says so", asy
     { text: "Steam in the oven helps the crust.", startLine: 4, endLine: 4, match: "clear" },
     { text: "Bicycles want oiled chains.", startLine: 5, endLine: 5, match: "none" },
   ]);
-  expect(results.slice(0, 2).map(({ text, point }) => [point, text]).sort()).toEqual([[0, SALT], [1, STEAM]]);
+  expect(
+    results
+      .slice(0, 2)
+      .map(({ text, point }) => [point, text])
+      .sort(),
+  ).toEqual([
+    [0, SALT],
+    [1, STEAM],
+  ]);
   expect(results.map(({ point }) => point).sort()).toEqual([0, 0, 0, 1]);
 });
 
 test.each([
-  ["a list of links", "- [[Salt]]\n- [[Yeast dough]]\n- [Steam oven crust](https://example.com/steam)\n\nSee also: [[Oven]]"],
+  [
+    "a list of links",
+    "- [[Salt]]\n- [[Yeast dough]]\n- [Steam oven crust](https://example.com/steam)\n\nSee also: [[Oven]]",
+  ],
   ["a table of contents", "1. [[#Salt and yeast]]\n2. [[#Steam in the oven]]"],
   ["a folder tree", "├── salt yeast dough\n│   └── steam oven crust"],
   ["a template", "---\ntopic: salt yeast dough\n---\n## Salt\n\nYeast: {{yeast}}\nDough:\n\n## Steam"],
@@ -45,7 +56,9 @@ test.each([
 });
 
 test("a list of links is still found by its name", async () => {
-  expect((await notesIn({ ...NOTES, "Baking map.md": "- [[Salt]]\n- [[Oven]]\n" }).paths("baking map"))[0]).toBe("Baking map.md");
+  expect((await notesIn({ ...NOTES, "Baking map.md": "- [[Salt]]\n- [[Oven]]\n" }).paths("baking map"))[0]).toBe(
+    "Baking map.md",
+  );
 });
 
 test("what the user captured comes before their notes, and those before what they clipped", async () => {
@@ -80,7 +93,13 @@ test.each([
 
   expect(results).toHaveLength(count);
   expect(results.map(({ text }) => text).join()).toMatch(/softens[^]*glazes|glazes[^]*softens/);
-  for (const { text, startLine, endLine } of results) expect(text).toBe(note.split("\n").slice(startLine - 1, endLine).join("\n"));
+  for (const { text, startLine, endLine } of results)
+    expect(text).toBe(
+      note
+        .split("\n")
+        .slice(startLine - 1, endLine)
+        .join("\n"),
+    );
 });
 
 test("a request is searched for its subject, and says so", async () => {
@@ -88,7 +107,10 @@ test("a request is searched for its subject, and says so", async () => {
     "写作.md": "我要写一篇文章的时候，先找一下相关的素材。\n",
     "Notewell/Inbox/想法.md": "工程团队做决策，机制比人重要：先写清楚谁来拍板。\n",
   });
-  const found = await vault.recall({ query: '我要写一篇关于"工程团队决策机制"的文章，给我找一下相关的素材', routes: ["keyword"] });
+  const found = await vault.recall({
+    query: '我要写一篇关于"工程团队决策机制"的文章，给我找一下相关的素材',
+    routes: ["keyword"],
+  });
 
   expect(found).toMatchObject({
     subject: "工程团队决策机制",
@@ -109,7 +131,10 @@ test("everyday words are never given as the reason", async () => {
 test.each(["language of whales", "how do I tune a piano?", "I'm writing about the language of whales, anything?"])(
   "%s is no clear match for a note that shares its other words",
   async (query) => {
-    const vault = notesIn({ "Language.md": "A language changes while it is spoken.\n", "Engine.md": "Tune it yearly.\n" });
+    const vault = notesIn({
+      "Language.md": "A language changes while it is spoken.\n",
+      "Engine.md": "Tune it yearly.\n",
+    });
 
     expect((await vault.recall({ query })).match).toBe("loose");
   },

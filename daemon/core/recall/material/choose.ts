@@ -25,6 +25,8 @@ interface Page {
   limit: number;
   /** The number of claims in each point. A point with more of them gets more of the page. */
   claimCounts: number[];
+  /** The points that the vault clearly backs choose first, so that a loose one does not take their passage. */
+  isClear: boolean[];
   distinct: Distinct;
   vectors: VectorIndex | undefined;
 }
@@ -32,12 +34,15 @@ interface Page {
 /** A point may always have this many passages, even if that is more than its share of the page. */
 const MIN_SHARE = 3;
 /** No score comes near this, so every point gets a passage before any gets a second. */
-const AFTER_FIRST = 20;
+const FIRST = 20;
 /** A passage is shown with its neighbour if that is among this many best for the same claim. */
 const JOINED_RANK = 10;
 
 /** Fills the page one passage at a time, each time with the one that adds most to those already there. */
-export async function choosePassages(all: Offer[], { limit, claimCounts, distinct, vectors }: Page): Promise<Choice[]> {
+export async function choosePassages(
+  all: Offer[],
+  { limit, claimCounts, isClear, distinct, vectors }: Page,
+): Promise<Choice[]> {
   const chosen: Choice[] = [];
   const [byPoint, byClaim] = [claimCounts.map(() => 0), new Map<number, number>()];
   const share = Math.max(MIN_SHARE, Math.ceil(limit / claimCounts.length));
@@ -48,16 +53,22 @@ export async function choosePassages(all: Offer[], { limit, claimCounts, distinc
     (repeat.point * byPoint[point]!) / claimCounts[point]! -
     repeat.claim * (byClaim.get(claim) ?? 0) -
     repeat.likeness * likeness.get(candidate)!;
-  const rankOf = (offer: Offer) => valueOf(offer) - (byPoint[offer.point]! > 0 ? AFTER_FIRST : 0);
+  const rankOf = (offer: Offer) =>
+    valueOf(offer) + (byPoint[offer.point]! > 0 ? 0 : isClear[offer.point] ? 2 * FIRST : FIRST);
 
-  for (let offers = all; offers.length > 0 && chosen.length < limit; ) {
+  for (let offers = all; offers.length > 0 && chosen.length < limit;) {
     const best = offers.reduce((leader, offer) => (rankOf(offer) > rankOf(leader) ? offer : leader));
     const { candidate, point, claim } = best;
     const passage = await candidate.note.passage(candidate.at);
     const used = [candidate];
     if (distinct.admit(passage.values ?? passage.text)) {
       const rivals = offers.filter((offer) => offer.claim === claim && offer.rank < JOINED_RANK);
-      const run = await withNeighbours(candidate, passage, rivals.map((offer) => offer.candidate), distinct);
+      const run = await withNeighbours(
+        candidate,
+        passage,
+        rivals.map((offer) => offer.candidate),
+        distinct,
+      );
       used.push(...run.added);
       chosen.push({ ...best, passage: run.passage });
       byPoint[point]!++;

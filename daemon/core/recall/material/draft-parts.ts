@@ -30,7 +30,9 @@ export function partsOf(source: string[], from: number): DraftPart[] {
     .split("\n");
   return scanBlocks(lines, from).flatMap((block): DraftPart[] => {
     if (block.type === "heading") {
-      return [{ type: "heading", text: block.title, startLine: block.start + 1, endLine: block.end, depth: block.depth }];
+      return [
+        { type: "heading", text: block.title, startLine: block.start + 1, endLine: block.end, depth: block.depth },
+      ];
     }
     // Many who write Chinese indent a paragraph, which Markdown takes for code.
     const isIndented = block.type === "code" && /^\s+[^\0-\x7f]/.test(lines[block.start]!);

@@ -27,7 +27,10 @@ const OCCASION = anyOf(
   "\\b(?:some|a few) (?:\\w+ )?(?:thoughts|notes)\\b|^\\W*(?:notes (?:on|from|towards?|for)|this is an?|good (?:morning|evening))\\b",
   "最近|昨[天晚]|今天|上个?(?:周|月|季度|星期)|前[两几]天|前阵子|周末|去年|记下来|记一下|聊聊|说说",
 );
-const SIGN_OFF = anyOf("^\\W*(?:anyway|anyhow|ok(?:ay)?|right|so yeah|by the way|btw)\\b", "^(?:好了|就这样|以上|对了|顺便)");
+const SIGN_OFF = anyOf(
+  "^\\W*(?:anyway|anyhow|ok(?:ay)?|right|so yeah|by the way|btw)\\b",
+  "^(?:好了|就这样|以上|对了|顺便)",
+);
 const FRAME_NAME =
   /^(?:intro(?:duction)?|opening|preface|ending|outro|closing|wrap[- ]up|to[- ]?dos?|misc|references|acknowledge?ments|q ?& ?a|前言|引言|开[场头篇]白?|起因|缘起|写在(?:前面|最后)|结[尾语]|后记|待办|杂[事项]|参考(?:资料|文献)?|致谢)(?:$|[,，:：])/i;
 const ARGUING = anyOf(

@@ -39,7 +39,11 @@ export function outlineOf(draft: string): Outline {
     .filter(({ text }) => /\p{L}/u.test(text));
   const title = isTitle(parts) ? parts.shift() : undefined;
   const said = withLabels(withoutFiller(withNestedItems(parts)));
-  const found = (said.length > 0 ? said : title ? [title] : parts).map(({ text, startLine, endLine }) => ({ text, startLine, endLine }));
+  const found = (said.length > 0 ? said : title ? [title] : parts).map(({ text, startLine, endLine }) => ({
+    text,
+    startLine,
+    endLine,
+  }));
   const points = inRuns(found, MAX_POINTS).map((run) => run.reduce(joined));
   const whole = proseOf(lines.slice(lineCount).join("\n")) || draft.trim();
   return {
@@ -51,7 +55,9 @@ export function outlineOf(draft: string): Outline {
 /** A first heading is the title unless it has a sibling. So is a short first line with no full stop. */
 function isTitle([first, ...rest]: DraftPart[]): boolean {
   if (first?.type === "heading") return !rest.some(({ type, depth }) => type === "heading" && depth <= first.depth);
-  return first?.type === "paragraph" && rest.length > 0 && /^.{1,80}$/.test(first.text) && !/[.。!！]$/.test(first.text);
+  return (
+    first?.type === "paragraph" && rest.length > 0 && /^.{1,80}$/.test(first.text) && !/[.。!！]$/.test(first.text)
+  );
 }
 
 /** An item that only names what is nested in it works as a heading. What is nested in any other item explains that item. */
@@ -88,7 +94,10 @@ function withoutFiller(parts: DraftPart[]): DraftPart[] {
     const length = readingLength(text);
     const isFrame = ((at === 0 && start === 1) || (at > end && parts.length - end <= 3)) && !argues(text);
     if (length < MIN_PARAGRAPH_LENGTH || (isFrame && length <= MAX_FRAME_LENGTH)) return false;
-    return !isFiller(text, at === 0 && parts.length > 1 ? "first" : at >= parts.length - 2 && at > 1 ? "last" : "middle");
+    return !isFiller(
+      text,
+      at === 0 && parts.length > 1 ? "first" : at >= parts.length - 2 && at > 1 ? "last" : "middle",
+    );
   });
 }
 
@@ -98,7 +107,12 @@ function withLabels(parts: DraftPart[]): Point[] {
   return parts.flatMap((part, at) => {
     if (part.type === "heading") {
       const isBare = !isBody(at + 1) && (parts[at + 1]?.depth ?? 0) <= part.depth;
-      return isBare && readingLength(part.text) >= MIN_PARAGRAPH_LENGTH / 2 && !isFrameName(part.text) && !isFiller(part.text, "middle") ? part : [];
+      return isBare &&
+        readingLength(part.text) >= MIN_PARAGRAPH_LENGTH / 2 &&
+        !isFrameName(part.text) &&
+        !isFiller(part.text, "middle")
+        ? part
+        : [];
     }
     const above = parts[at - 1];
     return above?.type === "heading" && !isBody(at + 1) ? joined(above, part) : part;

@@ -21,7 +21,12 @@ interface Sources {
 }
 
 /** Looks up each claim, the title and the whole draft. The filters that it gives also leave out the draft's own note. */
-export async function probesOf(catalog: Catalog, { claims, context }: Material, asked: Filters, { draft, routes, embedded }: Sources) {
+export async function probesOf(
+  catalog: Catalog,
+  { claims, context }: Material,
+  asked: Filters,
+  { draft, routes, embedded }: Sources,
+) {
   const sections = routes.includes("semantic") ? embedded?.sections : undefined;
   let copies: IndexedNote[] = [];
   const filters = { ...asked, admits: (note: IndexedNote) => asked.admits(note) && !copies.includes(note) };
@@ -41,7 +46,11 @@ export async function probesOf(catalog: Catalog, { claims, context }: Material, 
     keyword: hasWords ? await match(text) : undefined,
     vector: sections?.[at],
   });
-  const whole = { isCjk: hasCjk(wholeText), keyword: hasWords ? ofWhole : undefined, vector: sections && normalised(sumOf(sections)) };
+  const whole = {
+    isCjk: hasCjk(wholeText),
+    keyword: hasWords ? ofWhole : undefined,
+    vector: sections && normalised(sumOf(sections)),
+  };
   const isOnlyClaim = claims.length === 1 && context === "";
   const probes: Probes = {
     claims: isOnlyClaim ? [whole] : await Promise.all(claims.map(({ text }, at) => probeOf(text, at))),

@@ -29,7 +29,11 @@ export function reasonsFor(
   if (leader && !isClose) reasons.push(["links", recallMessages.linkedFrom({ title: leader.head().title })]);
   if (reasons.length === 0) {
     const subject = recallMessages.onTheSubject({ asked: isDraft ? recallMessages.yourDraft() : asked });
-    reasons.push(fit.cosines[place]! > 0 || !probe.keyword ? ["semantic", subject] : ["keyword", describeOtherWords(probe.keyword, note, at, asked)]);
+    reasons.push(
+      fit.cosines[place]! > 0 || !probe.keyword
+        ? ["semantic", subject]
+        : ["keyword", describeOtherWords(probe.keyword, note, at, asked)],
+    );
   }
   return reasons.map(([route, detail]) => ({ route, detail: detail[language] }));
 }

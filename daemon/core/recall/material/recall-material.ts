@@ -3,7 +3,6 @@ import { cleanText } from "../../text/lines.js";
 import type { EmbeddedQuery } from "../by-meaning.js";
 import { Distinct } from "../distinct.js";
 import type { Filters } from "../filters.js";
-import { strongest } from "../match-strength.js";
 import { recallMessages } from "../messages.js";
 import { bodyOf } from "../query.js";
 import { DEFAULT_LIMIT, LOOSE_LIMIT, resultFor } from "../results.js";
@@ -14,7 +13,7 @@ import type { Material } from "./claims.js";
 import { probesOf } from "./probes.js";
 import { reasonsFor } from "./reasons.js";
 import { placesByValue, scorePassages } from "./score.js";
-import { bearsOnClaim, supportOf } from "./support.js";
+import { bearsOnClaim, overallSupport, supportOf } from "./support.js";
 
 /** By default a draft gets two passages a point, up to this many. */
 const MAX_DEFAULT_LIMIT = 12;
@@ -32,7 +31,11 @@ export async function recallMaterial(
   const { routes = [...ROUTES], language = "en", draft: isDraft = false } = request;
   const { points, claims } = material;
   const draft = bodyOf(cleanText(request.query));
-  const { probes, filters } = await probesOf(catalog, material, asked, { draft: isDraft ? draft : "", routes, embedded });
+  const { probes, filters } = await probesOf(catalog, material, asked, {
+    draft: isDraft ? draft : "",
+    routes,
+    embedded,
+  });
   const wanted = request.limit ?? Math.max(DEFAULT_LIMIT, Math.min(2 * points.length, MAX_DEFAULT_LIMIT));
   const depth = Math.ceil(wanted / points.length);
   const scored = scorePassages(catalog, probes, filters, { depth, followsLinks: routes.includes("links") });
@@ -41,24 +44,38 @@ export async function recallMaterial(
     .flatMap(({ scores }, claim) =>
       placesByValue(scores)
         .slice(0, depth + SPARE)
-        .map((place, rank) => ({ candidate: scored.candidates[place]!, place, rank, claim, point: claims[claim]!.point, score: scores[place]! })),
+        .map((place, rank) => ({
+          candidate: scored.candidates[place]!,
+          place,
+          rank,
+          claim,
+          point: claims[claim]!.point,
+          score: scores[place]!,
+        })),
     )
     .filter((offer) => bearsOnClaim(offer, scored));
   const supportOfPoint = supportOf(offers, scored, points.length, isDraft);
-  const match = strongest(supportOfPoint);
+  const match = overallSupport(supportOfPoint);
   const isLoose = match === "loose" && !isDraft;
   // What the draft already quotes is no news.
   const distinct = new Distinct();
   if (isDraft) distinct.admit(draft);
-  const chosen = await choosePassages(offers.filter(({ point }) => supportOfPoint[point] !== "none"), {
-    limit: request.limit ?? (isLoose && probes.vectors ? LOOSE_LIMIT : wanted),
-    claimCounts: points.map((_, at) => claims.filter(({ point }) => point === at).length),
-    distinct,
-    vectors: probes.vectors,
-  });
+  const chosen = await choosePassages(
+    offers.filter(({ point }) => supportOfPoint[point] !== "none"),
+    {
+      limit: request.limit ?? (isLoose && probes.vectors ? LOOSE_LIMIT : wanted),
+      claimCounts: points.map((_, at) => claims.filter(({ point }) => point === at).length),
+      isClear: supportOfPoint.map((support) => support === "clear"),
+      distinct,
+      vectors: probes.vectors,
+    },
+  );
   const results = chosen.map((choice, rank) => {
     const why = reasonsFor(choice, scored, claims[choice.claim]!.text, { isDraft, language });
-    return { ...resultFor(choice.candidate.note, choice.passage, 1 / (1 + rank / 10), why, filters.until), ...(isDraft && { point: choice.point }) };
+    return {
+      ...resultFor(choice.candidate.note, choice.passage, 1 / (1 + rank / 10), why, filters.until),
+      ...(isDraft && { point: choice.point }),
+    };
   });
   return {
     results,

@@ -72,7 +72,11 @@ export function scorePassages(
     const { meaning, words, noteMeaning, noteWords } = MATERIAL.claim;
     const scores = shared.map(
       (score, at) =>
-        score + meaning * fit.meaning[at]! + words * fit.words[at]! + noteMeaning * fit.noteMeaning[at]! + noteWords * fit.noteWords[at]!,
+        score +
+        meaning * fit.meaning[at]! +
+        words * fit.words[at]! +
+        noteMeaning * fit.noteMeaning[at]! +
+        noteWords * fit.noteWords[at]!,
     );
     return { probe, fit, scores };
   };
@@ -93,11 +97,17 @@ function worthOf({ note, at }: Candidate): number {
   );
 }
 
-function feedbackFrom({ meaning, words }: Fit, candidates: Candidate[], vectors: VectorIndex): Float32Array | undefined {
+function feedbackFrom(
+  { meaning, words }: Fit,
+  candidates: Candidate[],
+  vectors: VectorIndex,
+): Float32Array | undefined {
   const fits = candidates.map(
     ({ note, at }, place) => meaning[place]! + words[place]! / 2 + Math.min(1, note.proseAt(at) / PROSE.some) / 3,
   );
-  const best = placesByValue(fits).slice(0, LEADERS).flatMap((place) => vectors.vectorOf(candidates[place]!.hash) ?? []);
+  const best = placesByValue(fits)
+    .slice(0, LEADERS)
+    .flatMap((place) => vectors.vectorOf(candidates[place]!.hash) ?? []);
   return best.length > 0 ? normalised(sumOf(best)) : undefined;
 }
 

@@ -1,3 +1,4 @@
+import type { KeywordMatches } from "../by-keyword.js";
 import { type MatchStrength, strongest } from "../match-strength.js";
 import { SUPPORT } from "../weights.js";
 import type { Offer } from "./choose.js";
@@ -21,12 +22,35 @@ export function supportOf(offers: Offer[], scored: Scored, pointCount: number, i
   const strengthOf = ({ candidate: { note, at }, claim, place }: Offer): MatchStrength => {
     const { probe, fit } = scored.claims[claim]!;
     const [cosine, coverage] = [fit.cosines[place]!, probe.keyword?.coverageOf(note, at) ?? 0];
-    const evidence = cosine > 0 ? cosine + SUPPORT.coverageBesideCosine * coverage : coverage;
-    const { loose, clear } = cosine > 0 ? bars : SUPPORT.byWords;
-    // A word that no note holds may be the very subject.
-    if (evidence >= clear && (cosine > 0 || !probe.keyword?.hasUnknownWord)) return "clear";
-    // Words that the model does not know can still make a match.
-    return evidence >= loose || coverage >= SUPPORT.byWords.clear ? "loose" : "none";
+    const byWords = strengthByWords(coverage, probe.keyword?.wordsIn(note, at).length ?? 0, probe.keyword, isDraft);
+    if (cosine <= 0) return byWords;
+    const evidence = cosine + SUPPORT.coverageBesideCosine * coverage;
+    if (evidence >= bars.clear) return "clear";
+    // In the point's own language, a passage that is not close must at least share some words with it.
+    const loose = byWords === "none" && note.hasCjk === probe.isCjk ? bars.unworded : bars.loose;
+    return evidence >= loose || byWords === "clear" ? "loose" : "none";
   };
-  return Array.from({ length: pointCount }, (_, at) => strongest(offers.filter(({ point }) => point === at).map(strengthOf)));
+  return Array.from({ length: pointCount }, (_, at) =>
+    strongest(offers.filter(({ point }) => point === at).map(strengthOf)),
+  );
+}
+
+/** One point of a longer draft may meet something by chance, so it takes two to make the whole a clear match. */
+export function overallSupport(points: MatchStrength[]): MatchStrength {
+  const clear = points.filter((support) => support === "clear").length;
+  return clear === 1 && points.length > 3 ? "loose" : strongest(points);
+}
+
+function strengthByWords(
+  coverage: number,
+  shared: number,
+  keyword: KeywordMatches | undefined,
+  isDraft: boolean,
+): MatchStrength {
+  const { many, few } = SUPPORT.byWords;
+  // A word that no note holds may be the very subject. A draft's sentence has many others.
+  const isKnown = !keyword?.hasUnknownWord;
+  if (shared >= many.words && coverage >= many.clear && (isKnown || isDraft)) return "clear";
+  if (coverage >= few.clear && isKnown) return "clear";
+  return coverage >= (shared > 1 ? many.loose : few.loose) ? "loose" : "none";
 }

@@ -1,7 +1,10 @@
 /** The words in which people ask for their notes. A subject may use them too, so they are removed only around it. */
 
 const listOf = (words: string) => words.trim().split(/\s+/);
-const anyOf = (words: string) => `(?:${listOf(words).sort((a, b) => b.length - a.length).join("|")})`;
+const anyOf = (words: string) =>
+  `(?:${listOf(words)
+    .sort((a, b) => b.length - a.length)
+    .join("|")})`;
 
 const PIECES = `post essay article piece blog talk lecture newsletter chapter draft thread column guide presentation speech
   explainer paper report tutorial episode`;
@@ -45,7 +48,9 @@ const FINDING = "[找搜查翻](?:一?下|[找搜查翻]|一?些|点)";
 
 export const CHINESE = {
   word: new RegExp(CHINESE_WORD, "g"),
-  cue: new RegExp(`${WRITING}|${FINDING}|[想要在]写|素材|笔记[里中]|[写记存]过的|关于? +的${anyOf(CHINESE_MATERIAL)}|[帮给]我|我(?:们)?.{0,4}[写记存说聊提]过|我.{0,4}有些?(?:什么|哪些|啥)`),
+  cue: new RegExp(
+    `${WRITING}|${FINDING}|[想要在]写|素材|笔记[里中]|[写记存]过的|关于? +的${anyOf(CHINESE_MATERIAL)}|[帮给]我|我(?:们)?.{0,4}[写记存说聊提]过|我.{0,4}有些?(?:什么|哪些|啥)`,
+  ),
   material: new RegExp(`${WRITING}|[想要在]写|[写记存]过|${anyOf(CHINESE_MATERIAL)}|${anyOf(CHINESE_PIECES)}`),
   /** The subject follows "about", or a verb of writing or finding. */
   opening: new RegExp(

@@ -14,7 +14,8 @@ const CLAUSE_END = /[\s,;:.!?，。；：！？—–-]+$/;
 /** Beside a clause that names the subject, one with this share of asking words is only asking. */
 const MOSTLY = 0.8;
 /** "What did we say about" may have an unlisted word or two in it, as "I'm giving a keynote on" has. */
-const WRITING_ABOUT = /^(?:\S+ ){0,3}?(?:i'm|i am|we're) (?:\w+ ){0,2}?(?:writing|drafting|preparing|giving|planning) (?:an?|my|our) (?:[\w-]+ ){1,3}?(?:about|on) /;
+const WRITING_ABOUT =
+  /^(?:\S+ ){0,3}?(?:i'm|i am|we're) (?:\w+ ){0,2}?(?:writing|drafting|preparing|giving|planning) (?:an?|my|our) (?:[\w-]+ ){1,3}?(?:about|on) /;
 
 const lowered = (text: string) => text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()).replaceAll("’", "'");
 const wordsOf = (text: string) => [...lowered(text).matchAll(/[\p{L}\p{N}']+|["“]/gu)];
@@ -32,7 +33,10 @@ export function askingIn(request: string): Asking | undefined {
   const asking = clauses.map(({ clause, subject }) => clause.replace(subject, " ").trim());
   const subject = clauses.flatMap((each) => each.subject || []).join(hasCjk(request) ? "，" : ", ");
   if (!asking.some(hasCue) || isFunctionWords(subject)) return undefined;
-  return { subject, wantsMaterial: asking.some((text) => ENGLISH.material.test(lowered(text)) || CHINESE.material.test(text)) };
+  return {
+    subject,
+    wantsMaterial: asking.some((text) => ENGLISH.material.test(lowered(text)) || CHINESE.material.test(text)),
+  };
 }
 
 function askingShareOf(text: string): number {
@@ -50,5 +54,7 @@ function subjectOf(clause: string): string {
     opening.findLast(([word]) => word === "for" || word === "on");
   if (marker && hasCue(clause.slice(0, marker.index))) return clause.slice(marker.index + marker[0].length).trim();
   const writing = WRITING_ABOUT.exec(lowered(clause));
-  return writing ? clause.slice(writing[0].length) : clause.replace(CHINESE.opening, "").replace(CHINESE.ending, "").trim();
+  return writing
+    ? clause.slice(writing[0].length)
+    : clause.replace(CHINESE.opening, "").replace(CHINESE.ending, "").trim();
 }

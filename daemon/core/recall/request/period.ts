@@ -41,7 +41,10 @@ const monthFrom = (firstDay: string) =>
   writtenDay(firstDay).map(([first]): Range => [first, new Date(first.getFullYear(), first.getMonth() + 1, 0, 12)]);
 
 /** Seasons are those of the northern hemisphere, in whole months. A winter ends in the next year. */
-const season = (year: number, at: number): Range => [new Date(year, 2 + 3 * at, 1, 12), new Date(year, 5 + 3 * at, 0, 12)];
+const season = (year: number, at: number): Range => [
+  new Date(year, 2 + 3 * at, 1, 12),
+  new Date(year, 5 + 3 * at, 0, 12),
+];
 const wholeYear = (year: number): Range => [new Date(year, 0, 1, 12), new Date(year, 11, 31, 12)];
 
 /** Weeks start on Monday. */

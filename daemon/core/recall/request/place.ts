@@ -23,7 +23,23 @@ const GENERIC = /\b(?:notes|folder)$|(?:笔记|文件夹|目录)$/i;
 
 /** Names that mean the same place, in either language. */
 const SYNONYMS: { names: string[]; kind?: Kind }[] = [
-  { kind: "book", names: ["book", "reading", "highlight", "kindle", "literature", "读书", "阅读", "书", "书籍", "书摘", "摘录", "划线"] },
+  {
+    kind: "book",
+    names: [
+      "book",
+      "reading",
+      "highlight",
+      "kindle",
+      "literature",
+      "读书",
+      "阅读",
+      "书",
+      "书籍",
+      "书摘",
+      "摘录",
+      "划线",
+    ],
+  },
   { kind: "conversation", names: ["conversation", "chat", "对话", "聊天记录"] },
   { kind: "memory", names: ["memory", "记忆"] },
   { kind: "article", names: ["clipping", "article", "saved article", "剪藏"] },
@@ -51,7 +67,9 @@ export function placeIn(query: string, catalog: Catalog, isOpen: (note: IndexedN
     rest: query.replace(match[0], " ").replace(/ +/g, " ").trim(),
     kinds: kind && notes.some((note) => note.kind === kind) ? [kind] : [],
     folders: [...all].filter((folder) => keys.has(keyOf(fileNameOf(folder)))).sort(),
-    tags: [...new Set(spellings.flatMap((name) => [name, `${name}s`]))].filter((tag) => catalog.tagged(tag).some(isOpen)),
+    tags: [...new Set(spellings.flatMap((name) => [name, `${name}s`]))].filter((tag) =>
+      catalog.tagged(tag).some(isOpen),
+    ),
   };
   return place.kinds.length + place.folders.length + place.tags.length > 0 ? place : undefined;
 }

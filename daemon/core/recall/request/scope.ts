@@ -58,5 +58,6 @@ function testOf({ field, value }: Operator, catalog: Catalog): (note: IndexedNot
 
 function isAt({ kinds, folders, tags }: Place, catalog: Catalog): (note: IndexedNote) => boolean {
   const tagged = new Set(tags.flatMap((tag) => catalog.tagged(tag)));
-  return (note) => kinds.includes(note.kind) || tagged.has(note) || folders.some((folder) => isWithin(note.path, folder));
+  return (note) =>
+    kinds.includes(note.kind) || tagged.has(note) || folders.some((folder) => isWithin(note.path, folder));
 }

@@ -69,7 +69,9 @@ const withClaims = (outline: Outline) => ({ ...outline, claims: claimsOf(outline
 function periodOf(query: string, today: Date): Period | undefined {
   const period = periodIn(query, today);
   const clause = period && query.split(/[,.;?!，。；？！]/).find((each) => each.includes(period.words));
-  return clause && /\b(?:writing|drafting|preparing|planning)\b|[写发]一?[篇期]|[想要在]写/i.test(clause) ? undefined : period;
+  return clause && /\b(?:writing|drafting|preparing|planning)\b|[写发]一?[篇期]|[想要在]写/i.test(clause)
+    ? undefined
+    : period;
 }
 
 /** Finds the words such as the end of "rm -rf", which a note holds just as they were typed. They exclude nothing. */

@@ -17,7 +17,11 @@ const CHARACTERS_BEFORE_MATCH = 150;
 const MAX_HIGHLIGHTED_TERMS = 30;
 const WORD = new RegExp(`[${CJK}]|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 
-export function formatRecall({ results, points, notices, subject }: Output<"recall">, query: string, vault: string): string {
+export function formatRecall(
+  { results, points, notices, subject }: Output<"recall">,
+  query: string,
+  vault: string,
+): string {
   if (points) return [...formatNotices(notices), ...formatPoints(points, results, vault)].join("\n\n");
   const found =
     results.length === 0
@@ -37,7 +41,9 @@ function formatPoints(points: DraftPoint[], results: RecallResult[], vault: stri
         : own.length === 0
           ? vaultCliMessages.overLimit()
           : match === "loose" && vaultCliMessages.littleBehind();
-    const heading = colours.bold(translate(vaultCliMessages.point({ line, text: inert(excerpt(text, MAX_POINT_LENGTH)) })));
+    const heading = colours.bold(
+      translate(vaultCliMessages.point({ line, text: inert(excerpt(text, MAX_POINT_LENGTH)) })),
+    );
     return [
       remark ? `${heading}\n${colours.dim(translate(remark))}` : heading,
       ...own.map((result) => formatResult(result, ++rank, "", vault)),

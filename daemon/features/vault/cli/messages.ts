@@ -11,7 +11,10 @@ export const vaultCliMessages = defineMessages("vaultCli", {
   point: ["Line {line}: {text}", "第 {line} 行：{text}"],
   nothingBehind: ["Nothing was found for this point.", "没有找到能支撑这个要点的内容。"],
   littleBehind: ["Only loose matches were found for this point.", "这个要点只找到了不太相关的内容。"],
-  overLimit: ["Its passages are under another point, or need a higher --limit.", "相关段落已在别处列出，或需要调高 --limit。"],
+  overLimit: [
+    "Its passages are under another point, or need a higher --limit.",
+    "相关段落已在别处列出，或需要调高 --limit。",
+  ],
   supporting: ["supporting", "支持"],
   opposing: ["opposing", "反对"],
   example: ["an example", "例证"],

@@ -46,8 +46,9 @@ async function deepen(
 
   const unjudged: RecallResult[] = [];
   for (const result of plain.results) {
-    if (brief.points[result.point ?? 0] === undefined || !(await shownResult(deps, view, result)))
-      {unjudged.push(result);}
+    if (brief.points[result.point ?? 0] === undefined || !(await shownResult(deps, view, result))) {
+      unjudged.push(result);
+    }
   }
   const page = pageOf(plain, judged, unjudged, limit);
   const unmarked = page.results.filter(({ stance }) => stance === undefined).length;
