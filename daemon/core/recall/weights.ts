@@ -110,6 +110,8 @@ export const SUPPORT = {
   onSubject: { loose: 0.36, unworded: 0.415, clear: 0.48 },
   alone: { loose: 0.44, unworded: 0.44, clear: 0.58 },
   coverageBesideCosine: 0.25,
+  /** With this share of the words, a passage that is near at all is a clear match. */
+  allWords: 0.95,
   /** Thresholds for the share of the words alone, where a passage has no vector. One shared word may be chance. */
   byWords: { many: { words: 3, loose: 0.08, clear: 0.4 }, few: { loose: 0.12, clear: 0.7 } },
 };

@@ -60,16 +60,20 @@ export async function recallMaterial(
   // What the draft already quotes is no news.
   const distinct = new Distinct();
   if (isDraft) distinct.admit(draft);
+  const limit = request.limit ?? (isLoose && probes.vectors ? LOOSE_LIMIT : wanted);
   const chosen = await choosePassages(
     offers.filter(({ point }) => supportOfPoint[point] !== "none"),
     {
-      limit: request.limit ?? (isLoose && probes.vectors ? LOOSE_LIMIT : wanted),
+      limit,
       claimCounts: points.map((_, at) => claims.filter(({ point }) => point === at).length),
       isClear: supportOfPoint.map((support) => support === "clear"),
       distinct,
       vectors: probes.vectors,
     },
   );
+  // If the page has room left, a point with no passage had only copies, or passages that suit another point better.
+  const isEmptyHanded = (at: number) =>
+    chosen.length < limit && supportOfPoint[at] === "loose" && !chosen.some(({ point }) => point === at);
   const results = chosen.map((choice, rank) => {
     const why = reasonsFor(choice, scored, claims[choice.claim]!.text, { isDraft, language });
     return {
@@ -80,7 +84,9 @@ export async function recallMaterial(
   return {
     results,
     match: results.length > 0 ? match : "none",
-    ...(isDraft && { points: points.map((point, at) => ({ ...point, match: supportOfPoint[at]! })) }),
+    ...(isDraft && {
+      points: points.map((point, at) => ({ ...point, match: isEmptyHanded(at) ? "none" : supportOfPoint[at]! })),
+    }),
     notices: isLoose && results.length > 0 ? [recallMessages.loose()] : [],
   };
 }

@@ -25,7 +25,7 @@ export function supportOf(offers: Offer[], scored: Scored, pointCount: number, i
     const byWords = strengthByWords(coverage, probe.keyword?.wordsIn(note, at).length ?? 0, probe.keyword, isDraft);
     if (cosine <= 0) return byWords;
     const evidence = cosine + SUPPORT.coverageBesideCosine * coverage;
-    if (evidence >= bars.clear) return "clear";
+    if (evidence >= (coverage >= SUPPORT.allWords ? bars.loose : bars.clear)) return "clear";
     // In the point's own language, a passage that is not close must at least share some words with it.
     const loose = byWords === "none" && note.hasCjk === probe.isCjk ? bars.unworded : bars.loose;
     return evidence >= loose || byWords === "clear" ? "loose" : "none";
