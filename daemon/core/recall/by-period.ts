@@ -7,7 +7,7 @@ import type { RecallReply, RecallResult } from "./schemas.js";
 import { isFunctionWords } from "./terms.js";
 
 const TALKING =
-  /\b(?:talk|discuss|chat|speak|spoke|ask|work|conversation|session|say|said|tell|told|happen|show|write|wrote|written|note)(?:s|ed|ted|ing)?\b|聊天|聊|讨论|谈|说|问|做|写|笔记里?|对话|对話|一些|什么|哪些|啥|内容|我们|[跟和]你|[我了过的些都吗呢]/gi;
+  /\b(?:talk|discuss|chat|speak|spoke|ask|work|conversation|session|say|said|tell|told|happen|show|write|wrote|written|note|captur|capture|save)(?:s|ed|ted|ing)?\b|聊天|聊|讨论|谈|说|问|做|写|笔记里?|对话|对話|一些|什么|哪些|啥|内容|我们|[跟和]你|[我了过的些都吗呢]/gi;
 
 interface Dates {
   since: string;
@@ -16,8 +16,8 @@ interface Dates {
 
 interface Searches {
   /** With no dates, it searches them all. */
-  find(query: string, dates?: Dates): Promise<RecallReply>;
-  list(reason: Message, dates: Dates): Promise<RecallResult[]>;
+  find: (query: string, dates?: Dates) => Promise<RecallReply>;
+  list: (reason: Message, dates: Dates) => Promise<RecallResult[]>;
 }
 
 /**

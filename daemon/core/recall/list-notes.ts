@@ -1,8 +1,12 @@
 import type { Catalog } from "../index/catalog.js";
 import type { IndexedNote } from "../index/indexed-note.js";
+import type { Kind } from "../vault/layout.js";
 import type { Filters } from "./filters.js";
 import { resultFor } from "./results.js";
 import type { RecallResult } from "./schemas.js";
+
+const BY_KIND: Partial<Record<Kind, number>> = { conversation: 1, thought: 0.8, memory: 0.7 };
+const WORDLESS = 0.1;
 
 interface Opening {
   note: IndexedNote;
@@ -10,7 +14,7 @@ interface Opening {
 }
 
 /**
- * The opening of each note that passes the filters: conversations first, and then the newest. It answers a query with no
+ * The opening of each note that passes the filters: conversations, thoughts and memories first, and then the newest. It answers a query with no
  * subject, such as "what did we talk about yesterday?" or "tag:book".
  */
 export function listNotes(catalog: Catalog, filters: Filters, limit: number, reason: string): Promise<RecallResult[]> {
@@ -25,7 +29,8 @@ export function listNotes(catalog: Catalog, filters: Filters, limit: number, rea
     b.note.dayAt(b.at, until) - a.note.dayAt(a.at, until);
   const openings = catalog
     .notesWhere(filters.admits)
-    .map((note) => ({ note, at: openingOf(note), score: note.kind === "conversation" ? 1 : 0.5 }))
+    .map((note) => ({ note, at: openingOf(note) }))
+    .map(({ note, at }) => ({ note, at, score: note.proseAt(at) === 0 ? WORDLESS : (BY_KIND[note.kind] ?? 0.5) }))
     .sort((a, b) => b.score - a.score || byRecency(a, b) || (a.note.path < b.note.path ? 1 : -1))
     .slice(0, limit);
   const why = [{ route: "keyword" as const, detail: reason }];

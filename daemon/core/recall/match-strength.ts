@@ -59,8 +59,9 @@ export function matchStrengthOf(matches: Matches, isMeaningPartial: boolean): Ma
 }
 
 function isClearByWords({ type, isCjk, keyword, mentions }: Matches): boolean {
-  if (!keyword)
+  if (!keyword) {
     return type === "question" && [...(mentions?.values() ?? [])].some(({ strength }) => strength >= CLEAR_MENTION);
+  }
   const isTopic = !isCjk && keyword.wordCount <= MAX_TOPIC_WORDS;
   const bar = CLEAR_COVERAGE[isTopic ? "topic" : isCjk || type === "draft" ? "chineseOrDraft" : "question"];
   return [...keyword.hits].some(

@@ -18,6 +18,8 @@ export interface ScoredPassage extends Offer {
 
 /** How many extra passages are examined, to make up for near-duplicates that are dropped. */
 const SPARE_PASSAGES = 20;
+/** A question asks for a note if its name is this share of the question. */
+const WHOLE_NAME = 0.8;
 /** If a note's best passage is outside the requested dates, another needs this share of its fit to replace it. */
 const STAND_IN_FIT = 0.5;
 
@@ -80,8 +82,10 @@ function offersFrom(
   const earned = own / (own + ranked.link + ranked.lift);
   const discount = (fit: number, rank: number) =>
     rank === 0 ? 1 : earned * Math.sqrt(fit) * BY_QUERY[type].furtherPassage ** rank;
-  // A list of links comes after what it leads to, unless the query names that very note.
-  const worth = (at: number) => (note.proseAt(at) === 0 && ranked.mention === 0 ? WEIGHTS.route : 1);
+  // A list of links comes after what it leads to, unless that very note is what is asked for.
+  const isAskedFor = () =>
+    ranked.mention > 0 && (type === "draft" || (keyword?.labelCoverage(note) ?? 1) >= WHOLE_NAME);
+  const worth = (at: number) => (note.proseAt(at) === 0 && !isAskedFor() ? WEIGHTS.route : 1);
   const isWanted = (at: number) => isInPeriod(note, at);
   const byFit = fits
     .map((fit, at) => ({ at, fit }))

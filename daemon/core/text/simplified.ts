@@ -48,3 +48,9 @@ export function simplified(text: string): string {
   }
   return result + text.slice(copied);
 }
+
+/** The simplified text, if each character stays in its place, so that a match in it can be cut from the text itself. */
+export function simplifiedInPlace(text: string): string {
+  const result = simplified(text);
+  return result.length === text.length ? result : text;
+}

@@ -14,8 +14,9 @@ function rowsOf(file, textField) {
         if (textField === "query" && !row.relevant && !KINDS.includes(row.kind)) {
           throw new Error(`it has neither "relevant" nor a "kind" of ${KINDS.join(", ")}`);
         }
-        if (row.kind && row.kind !== "absent" && !row.relevant && !row.points?.length)
+        if (row.kind && row.kind !== "absent" && !row.relevant && !row.points?.length) {
           throw new Error('it has no "points"');
+        }
         if (textField === "text" && (!row.path || isAbsolute(row.path) || row.path.split(/[\\/]/).includes(".."))) {
           throw new Error('its "path" is not one inside a vault');
         }

@@ -9,7 +9,7 @@ const RYE = "Rye has little gluten, and gains nothing from kneading.";
 const textsOf = (...lines) => outlineOf(lines.join("\n")).points.map(({ text }) => text);
 
 test("a list's items are the points, with their lines, and the words around it are not", () => {
-  const draft = `---\ndate: 2031-01-01\n---\n# Bread\n\nI was asked for the recipe again at the fair.\n\n- ${SALT}\n- ${STEAM}\n- ${RYE}\n\nThe neighbours have had enough of it by now.\n\nTODO: photos`;
+  const draft = `---\ndate: 2031-01-01\n---\n# Bread\n\nI was asked for the recipe again at the fair.\n\n- ${SALT}\n- ${STEAM}\n- ${RYE}\n\nMy neighbours have had enough of it by now.\n\nTODO: photos`;
 
   for (const text of [draft, `\ufeff${draft.replaceAll("\n", "\r\n")}`]) {
     expect(outlineOf(text)).toEqual({
@@ -38,6 +38,39 @@ test("a thesis before a list is a point, and so are several paragraphs", () => {
 
   expect(textsOf("Home bread fails because we hurry it.", "", ...list)).toHaveLength(4);
   expect(textsOf(SALT, "", STEAM, "", ...list)).toHaveLength(5);
+});
+
+test.each([
+  "People subscribe to newsletters when they distrust their feeds.",
+  "Thanks to checksums, a damaged copy can be told from a good one.",
+  "Platforms see you as a product that can be sold to advertisers.",
+  "This piece of the protocol elects a leader by a majority.",
+  "Twenty years ago anyone could host a page of their own.",
+  "Right to repair gives people a say over their own tools.",
+  "文本文件是最耐久的格式，五十年后仍然能打开。",
+  "个人经验只有写成卡片，才能被反复使用。",
+  "最近几年，双链笔记把知识管理从分类变成了连接。",
+])("%s is a point, first or last, and beside a list", (claim) => {
+  for (const body of [[SALT, STEAM].join("\n\n"), [SALT, STEAM, RYE].map((each) => `- ${each}`).join("\n")]) {
+    expect(textsOf(claim, "", body)).toContain(claim);
+    expect(textsOf(body, "", claim)).toContain(claim);
+  }
+});
+
+test("callouts and a table's rows are points, and code and pictures hide none", () => {
+  const draft = [
+    `![A loaf](loaf.png)_A loaf that is still warm from the oven_`,
+    "```python\n%%time\n```",
+    `> [!note]\n> ${SALT}`,
+    "```python\n%%time\n```",
+    `| Part | Why |\n| --- | --- |\n| Oven | ${STEAM} |\n| Flour | ${RYE} |`,
+  ];
+
+  expect(outlineOf(draft.join("\n\n")).points.map(({ text, startLine }) => [startLine, text])).toEqual([
+    [8, SALT],
+    [16, `Oven: ${STEAM}`],
+    [17, `Flour: ${RYE}`],
+  ]);
 });
 
 test("a heading goes with its only paragraph, and a bare heading is a point", () => {

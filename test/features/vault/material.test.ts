@@ -55,6 +55,12 @@ test.each([
   expect((await notesIn(notes).paths("salt yeast dough"))[0]).toBe("Salt.md");
 });
 
+test("an empty note is not the answer to a question that names it", async () => {
+  const vault = notesIn({ "Yeast.md": "", "Salt.md": NOTES["Salt.md"] });
+
+  expect((await vault.paths("why does yeast make a dough collapse?"))[0]).toBe("Salt.md");
+});
+
 test("a list of links is still found by its name", async () => {
   expect((await notesIn({ ...NOTES, "Baking map.md": "- [[Salt]]\n- [[Oven]]\n" }).paths("baking map"))[0]).toBe(
     "Baking map.md",
@@ -93,13 +99,14 @@ test.each([
 
   expect(results).toHaveLength(count);
   expect(results.map(({ text }) => text).join()).toMatch(/softens[^]*glazes|glazes[^]*softens/);
-  for (const { text, startLine, endLine } of results)
+  for (const { text, startLine, endLine } of results) {
     expect(text).toBe(
       note
         .split("\n")
         .slice(startLine - 1, endLine)
         .join("\n"),
     );
+  }
 });
 
 test("a request is searched for its subject, and says so", async () => {

@@ -1,4 +1,5 @@
 import { type Block, isBlank, scanBlocks } from "../../notes/blocks.js";
+import { withCommentsMarked } from "../../notes/comments.js";
 import { readingLength } from "../../text/script.js";
 
 /** A heading, a list item or a paragraph. Lines count from 1, and both are included. */
@@ -15,7 +16,11 @@ export interface DraftPart {
 const MAX_PART_LENGTH = 360;
 /** A long paragraph is cut after the sentence that brings a piece to this length. */
 const PIECE_LENGTH = 130;
-const COMMENT = /%%[^]*?%%|<!--[^]*?-->/g;
+const IMAGE = /!\[[^\]\n]{0,500}\]\([^)\n]{0,2000}\)(?:\s?[_*][^\n_*]{0,300}[_*]$)?/gm;
+/** A callout that is not a quote holds the writer's own words. */
+const OWN_CALLOUT = /^> ?\[!(?!quote|cite|todo)[\w-]+\].*(?:\n>.*)*/gim;
+const TABLE_HEAD = /^\|.*\n\|[-:| ]+$/gm;
+const TABLE_ROW = /^\|(.*)\|[ \t]*$/gm;
 const QUOTE_OR_TASK = /^\s*(?:>|[-*+] \[.\] )/;
 const MARKER = /^\s*(?:(?:[-*+•]|(?:\d{1,9}|[a-z])[.)]) +|(?:\d{1,2}|[一二三四五六七八九十])[、）]\s*)/;
 const SENTENCE = /[^]+?(?:[.!?]["'”’)*]*\s+(?![a-z])|[。！？]+[”’）]*|$)/g;
@@ -24,9 +29,13 @@ export const sentencesOf = (text: string): string[] => text.match(SENTENCE) ?? [
 
 /** What the writer says in a draft. Code, comments, tasks and quotations, which are material already, are left out. */
 export function partsOf(source: string[], from: number): DraftPart[] {
-  const lines = source
-    .join("\n")
-    .replace(COMMENT, (comment) => comment.replace(/[^\n]/g, ""))
+  // Every replacement keeps the line ends, so that the lines keep their numbers.
+  const lines = withCommentsMarked(source.join("\n"))
+    .replaceAll("\0", "")
+    .replace(IMAGE, (image) => image.replace(/[^\n]/g, ""))
+    .replace(OWN_CALLOUT, (callout) => callout.replace(/^> ?(?:\[![\w-]+\][-+]? ?)?/gm, ""))
+    .replace(TABLE_HEAD, "\n")
+    .replace(TABLE_ROW, (_, cells: string) => `- ${cells.replace(/ +\| +/g, ": ").trim()}`)
     .split("\n");
   return scanBlocks(lines, from).flatMap((block): DraftPart[] => {
     if (block.type === "heading") {

@@ -3,7 +3,7 @@ import { readProperties } from "../../notes/properties.js";
 import { cleanText } from "../../text/lines.js";
 import { readingLength } from "../../text/script.js";
 import { type DraftPart, partsOf } from "./draft-parts.js";
-import { argues, isFiller, isFrameName, withoutReminders } from "./filler.js";
+import { isFiller, isFrame, isFrameName, withoutReminders } from "./filler.js";
 
 /** One thing that a draft says. Lines count from 1, and both are included. */
 export interface Point {
@@ -23,7 +23,7 @@ export interface Outline {
 const MAX_POINTS = 12;
 /** A list or a run of sections of this size is the draft's outline. */
 const MIN_OUTLINE = 3;
-/** One shorter paragraph before an outline, or one or two after it, only lead into or out of it. */
+/** One shorter paragraph before an outline, or one or two after it, may only lead into or out of it. */
 const MAX_FRAME_LENGTH = 220;
 /** A shorter paragraph is a label or a remark. */
 const MIN_PARAGRAPH_LENGTH = 30;
@@ -92,8 +92,8 @@ function withoutFiller(parts: DraftPart[]): DraftPart[] {
     if (isOnlyOne && isFrameName(above.text) && readingLength(text) <= MAX_FRAME_LENGTH / 2) return false;
     if (type === "item") return !isFiller(text, "middle");
     const length = readingLength(text);
-    const isFrame = ((at === 0 && start === 1) || (at > end && parts.length - end <= 3)) && !argues(text);
-    if (length < MIN_PARAGRAPH_LENGTH || (isFrame && length <= MAX_FRAME_LENGTH)) return false;
+    const isBesideOutline = (at === 0 && start === 1) || (at > end && parts.length - end <= 3);
+    if (length < MIN_PARAGRAPH_LENGTH || (isBesideOutline && length <= MAX_FRAME_LENGTH && isFrame(text))) return false;
     return !isFiller(
       text,
       at === 0 && parts.length > 1 ? "first" : at >= parts.length - 2 && at > 1 ? "last" : "middle",

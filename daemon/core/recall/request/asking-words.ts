@@ -32,7 +32,7 @@ export const ENGLISH = {
   ),
   /** Words count as asking only beside one of these. "Notes on the Synthesis of Form" has none. */
   cue: new RegExp(
-    `\\b(?:i|my|me|we|our|anything|everything|material|stuff|(?:next|new) ${PIECE}|${PIECE} idea|(?:any|some) notes)\\b|^(?:please )?(?:find|search|look|dig|pull|show|gather|writing|drafting|working|need|got)\\b`,
+    `\\b(?:i|my|me|we|our|anything|everything|material|stuff|(?:next|new) ${PIECE}|${PIECE} idea|(?:any|some) notes)\\b|^(?:please )?(?:find|search|look|dig|pull|show|gather|writing|drafting|working|need|got) \\w`,
   ),
   material: new RegExp(`\\b(?:${MATERIAL}|${PIECE}|have|got|writ(?:e|ing|ten)|drafting|saved?|read|collected)\\b`),
 };
@@ -54,7 +54,7 @@ export const CHINESE = {
   material: new RegExp(`${WRITING}|[想要在]写|[写记存]过|${anyOf(CHINESE_MATERIAL)}|${anyOf(CHINESE_PIECES)}`),
   /** The subject follows "about", or a verb of writing or finding. */
   opening: new RegExp(
-    `^(?:${CHINESE_WORD}{0,20}?(?:关于|有关|有没有(?:能?[拿用]来写)?)|(?!.*(?:怎[么样]|如何)[写发做]一?[篇期]).{0,6}?(?:[我想要]|准备|打算|计划|正在).{0,8}?[写发做]一?[篇期]${anyOf(CHINESE_PIECES)}?(?:关于|有关|聊聊?|谈谈?|讲讲?|讨论|介绍)?|${CHINESE_WORD}{0,20}?(?:${FINDING}|[帮给]我[找搜查](?:一?[下些]|[找搜查点])?|[写记存]过的|[想要在]写(?:一?[个份点些])?)|聊聊|谈谈|讲讲)`,
+    `^(?:.{0,12}?(?:有|[写记存]过)(?:什么|哪些|没有)?关于|${CHINESE_WORD}{0,20}?(?:关于|有关|有没有(?:能?[拿用]来写)?)|(?!.*(?:怎[么样]|如何)[写发做]一?[篇期]).{0,6}?(?:[我想要]|准备|打算|计划|正在).{0,8}?[写发做]一?[篇期]${anyOf(CHINESE_PIECES)}?(?:关于|有关|聊聊?|谈谈?|讲讲?|讨论|介绍)?|${CHINESE_WORD}{0,20}?(?:${FINDING}|[帮给]我[找搜查](?:一?[下些]|[找搜查点])?|[写记存]过的|[想要在]写(?:一?[个份点些])?)|聊聊|谈谈|讲讲)`,
   ),
   ending: new RegExp(
     `(?:(?:相关|有关|方面)?的${anyOf(`${CHINESE_PIECES} ${CHINESE_MATERIAL}`)}|(?:这块|方面)?(?:有(?:什么|哪些|啥)|相关)?素材|我们?(?:都|以前|之前){0,2}[写记说]过)${CHINESE_WORD}{0,20}$`,

@@ -3,16 +3,14 @@ export interface Operator {
   field: "text" | "tag" | "path" | "file";
   value: string;
   isNegated: boolean;
-  /** As it was typed, with the word before it. */
-  written: string;
 }
 
 /**
- * An operator starts after a space, or after a Chinese character if it has a name. Curly quotes count only between
+ * An operator starts after a space, and has none after its colon. Curly quotes count only between
  * spaces, where a keyboard has put them in place of straight ones. Inside a sentence they are punctuation.
  */
 const OPERATOR =
-  /(^|\s)(-?)(?:(tag|path|file)[:：] ?(?:["“]([^"”]+)["”]|([^\s"“]+))|“([^“”]+)”(?=\s|$)|"([^"]+)"(?!\w))|(^|\s)-(\p{L}[\p{L}\p{N}\p{M}_-]*)(?=[\s?？。]|$)|"([^"]+)"(?!\w)/giu;
+  /(^|\s)(-?)(?:(tag|path|file):(?:["“]([^"”]+)["”]|([^\s"“]+))|“([^“”]+)”(?=\s|$)|"([^"]+)"(?!\w))|(^|\s)-(\p{L}[\p{L}\p{N}\p{M}_-]*)(?=[\s?,;？，；。]|$)|"([^"]+)"(?!\w)/giu;
 
 /** Reads `"a phrase"`, `-word`, `tag:`, `path:` and `file:`. A phrase's words stay in the rest, so that they are ranked. */
 export function operatorsIn(query: string, isPlainText: (operator: Operator) => boolean = () => false) {
@@ -25,7 +23,6 @@ export function operatorsIn(query: string, isPlainText: (operator: Operator) => 
       field: (name?.toLowerCase() ?? "text") as Operator["field"],
       value,
       isNegated: minus === "-" || word !== undefined,
-      written: (/\S*$/.exec(query.slice(0, match.index))![0] + whole).trim(),
     };
     // A single letter after a dash is a command's flag, and `file://` starts an address.
     if (/^[a-z]$/i.test(word ?? "") || bare?.startsWith("//") || value === "" || isPlainText(operator)) continue;

@@ -1,6 +1,8 @@
-import { dateIn, DAY_MS, daysBefore, localDate, MONTH_NAME, MONTH_NAMES, NAMED_DATE } from "../../notes/dates.js";
+import { DAY_MS, daysBefore, localDate } from "../../notes/dates.js";
 import { hasCjk } from "../../text/script.js";
+import { simplifiedInPlace } from "../../text/simplified.js";
 import { segmentsOf } from "../word-bounds.js";
+import { MAY_NAME_DAYS, noonOf, type Range, readingsOfRecords, readingsOn } from "./date-words.js";
 
 export interface Period {
   /** Both days included. More than one range where the words can be read two ways. */
@@ -12,162 +14,45 @@ export interface Period {
   isLong: boolean;
 }
 
-const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
-const SEASONS = ["spring", "summer", "autumn", "winter"];
-const YEARS_BACK = "今去前";
 const LONG_DAYS = 40;
-const DIGITS = "一二三四五六七八九";
+const ASKS_FOR_RECORDS =
+  /\b(?:did|have|had) (?:i|we) (?:writ|not|sav|sa[yi]|clip|captur)|\b(?:i|we)(?:'ve)? (?:wrote|written|noted|saved|clipped|captured)\b|[写记存](?:过|了|的)/i;
+const BEFORE = /\b(from|during|in|over|back in|since|before|after) $/i;
+const AFTER = /^(?:(以来|[以之]后|[以之]前))?的?/;
+const EARLIEST = new Date(1900, 0, 1, 12);
 
-function numberOf(word: string): number {
-  if (/^\d+$/.test(word)) return Number(word);
-  if (/^[a-z]/.test(word)) return Math.max(1, NUMBERS.indexOf(word) + 1);
-  const digit = (character = "") => (character === "" ? 0 : DIGITS.indexOf(character.replace("两", "二")) + 1);
-  const [tens, ones] = word.split("十");
-  return ones === undefined ? digit(tens) : 10 * (digit(tens) || 1) + digit(ones);
+/** Turns "since March" and the like into the days that they leave open. */
+function opened([first, last]: Range, bound: string, today: Date): Range {
+  if (/^(?:before|[以之]前)/i.test(bound)) return [EARLIEST, new Date(first.getTime() - DAY_MS)];
+  if (/^after/i.test(bound)) return [new Date(last.getTime() + DAY_MS), today];
+  return /^(?:since|以来|[以之]后)/i.test(bound) ? [first, today] : [first, last];
 }
-
-type Range = [Date, Date];
-type Reading = [pattern: RegExp, read: (groups: string[]) => Range[]];
-
-const noonOf = (date: string) => new Date(`${date}T12:00`);
-
-function writtenDay(written: string): Range[] {
-  const date = dateIn(written);
-  return date ? [[noonOf(date), noonOf(date)]] : [];
-}
-
-const monthFrom = (firstDay: string) =>
-  writtenDay(firstDay).map(([first]): Range => [first, new Date(first.getFullYear(), first.getMonth() + 1, 0, 12)]);
-
-/** Seasons are those of the northern hemisphere, in whole months. A winter ends in the next year. */
-const season = (year: number, at: number): Range => [
-  new Date(year, 2 + 3 * at, 1, 12),
-  new Date(year, 5 + 3 * at, 0, 12),
-];
-const wholeYear = (year: number): Range => [new Date(year, 0, 1, 12), new Date(year, 11, 31, 12)];
-
-/** Weeks start on Monday. */
-function readingsOn(today: Date): Reading[] {
-  const [year, month, weekday] = [today.getFullYear(), today.getMonth(), (today.getDay() + 6) % 7];
-  const date = (offset: number) => new Date(year, month, today.getDate() + offset, 12);
-  const day = (offset: number): Range => [date(offset), date(offset)];
-  const week = (back: number): Range => [date(-weekday - 7 * back), date(6 - weekday - 7 * back)];
-  const whole = (back: number): Range => [new Date(year, month - back, 1, 12), new Date(year, month - back + 1, 0, 12)];
-  const dayOfWeek = (which: number, back: number) => day(which - weekday - 7 * back);
-  const latest = (which: number) => dayOfWeek(which, which < weekday ? 0 : 1);
-  const ago = (amount: string, unit: string) =>
-    (/^[d天]/.test(unit) ? (back: number) => day(-back) : /^m|月/.test(unit) ? whole : week)(numberOf(amount));
-  const chineseDay = (name: string) => ("日天".includes(name) ? 6 : numberOf(name) - 1);
-  const weekend = (back: number): Range => [dayOfWeek(5, back)[0], dayOfWeek(6, back)[0]];
-  const untilToday = (amount: string, unit: string): Range => {
-    const back = numberOf(amount);
-    const since = /^m|月/.test(unit)
-      ? new Date(year, month - back, today.getDate(), 12)
-      : date(-back * (/^[d天]/.test(unit) ? 1 : 7));
-    return [since, date(0)];
-  };
-  const names = WEEKDAYS.join("|");
-  return [
-    [/(?:\bon )?(\d{4}[-/年]\d{1,2}[-/月]\d{1,2})[日号]?/, ([written]) => writtenDay(written!)],
-    [new RegExp(`(?:\\bon )?(${NAMED_DATE})`), ([written]) => writtenDay(written!)],
-    [new RegExp(`\\b(${MONTH_NAME},? \\d{4})\\b`), ([written]) => monthFrom(`1 ${written}`)],
-    [
-      /(\d{4}) ?年 ?(\d{1,2}|[一二三四五六七八九十]{1,2}) ?月份?/,
-      ([year, month]) => monthFrom(`${year}-${numberOf(month!)}-1`),
-    ],
-    [/\b(?:the )?day before yesterday\b|(大)?前天/, ([further]) => [day(further ? -3 : -2)]],
-    [/\b(?:yesterday|last night)\b|昨[天日晚]/, () => [day(-1)]],
-    [/\b(?:today|this (?:morning|afternoon|evening))\b|今[天早晚]/, () => [day(0)]],
-    [new RegExp(`\\b(?:on )?(${names}) (?:of )?last week\\b`), ([name]) => [dayOfWeek(WEEKDAYS.indexOf(name!), 1)]],
-    // Said on a Friday, "last Wednesday" is two days ago to some people and nine to others.
-    [
-      new RegExp(`\\b(last|on|this) (${names})\\b`),
-      ([which, name]) => {
-        const at = WEEKDAYS.indexOf(name!);
-        if (which === "this") return [dayOfWeek(at, 0)];
-        if (which === "on") return [at === weekday ? day(0) : latest(at)];
-        return at < weekday ? [latest(at), dayOfWeek(at, 1)] : [latest(at)];
-      },
-    ],
-    [/\blast weekend\b|上个?周末/, () => [weekend(1)]],
-    [
-      /(上上|上|这|本)?个?(?:周|週|星期|礼拜)([一二三四五六日天])(?!起|下|直|共|些)/,
-      ([which, name]) => {
-        const at = chineseDay(name!);
-        if (!which) return [at === weekday ? day(0) : latest(at)];
-        return [dayOfWeek(at, which.startsWith("上") ? which.length : 0)];
-      },
-    ],
-    [
-      new RegExp(`\\b(\\d{1,3}|a|${NUMBERS.join("|")}) (day|week|month)s? ago\\b`),
-      ([amount, unit]) => [ago(amount!, unit!)],
-    ],
-    [
-      /(\d{1,3}|[一两二三四五六七八九十]{1,3}) ?个?(天|周|星期|礼拜|月)[之以]?前/,
-      ([amount, unit]) => [ago(amount!, unit!)],
-    ],
-    [
-      new RegExp(`\\b(?:the )?(?:last|past) (\\d{1,3}|${NUMBERS.join("|")}) (day|week|month)s\\b`),
-      ([amount, unit]) => [untilToday(amount!, unit!)],
-    ],
-    [
-      /(?:最近|过去的?|近)(\d{1,3}|[一两二三四五六七八九十]{1,3}) ?个?(天|周|星期|月)[里内]?/,
-      ([amount, unit]) => [untilToday(amount!, unit!)],
-    ],
-    [/\b(last|this) (week|month)\b/, ([which, unit]) => [(unit === "week" ? week : whole)(Number(which === "last"))]],
-    [
-      /(上上|上|这|本)个?(周|週|星期|礼拜|月)/,
-      ([which, unit]) => [(unit === "月" ? whole : week)(which!.startsWith("上") ? which!.length : 0)],
-    ],
-    [
-      /\b(last|this) (spring|summer|autumn|fall|winter)\b/,
-      ([which, name]) => {
-        const at = SEASONS.indexOf(name!.replace("fall", "autumn"));
-        const years = [year, year - 1, year - 2].map((each) => season(each, at));
-        // "Last spring" is the latest that has ended, and "this spring" the latest that has begun.
-        return [years.find((range) => range[Number(which === "last")]! < today)!];
-      },
-    ],
-    [
-      /([前去今])年的?([春夏秋冬])[天季]/,
-      ([which, name]) => [season(year - YEARS_BACK.indexOf(which!), "春夏秋冬".indexOf(name!))],
-    ],
-    [
-      /([前去今])年(\d{1,2}|[一二三四五六七八九十]{1,2})月份?/,
-      ([which, named]) => monthFrom(`${year - YEARS_BACK.indexOf(which!)}-${numberOf(named!)}-1`),
-    ],
-    [
-      new RegExp(`\\blast (${MONTH_NAMES.join("|")})\\b`),
-      ([name]) => [whole(((month - MONTH_NAMES.indexOf(name!) + 11) % 12) + 1)],
-    ],
-    [/\b(last|this) year\b/, ([which]) => [wholeYear(year - Number(which === "last"))]],
-    [/([前去今])年/, ([which]) => [wholeYear(year - YEARS_BACK.indexOf(which!))]],
-  ];
-}
-
-/** Most questions name no day, and one test of all the patterns is far quicker than a search for each. */
-const MAY_NAME_DAYS = new RegExp(
-  readingsOn(new Date(0))
-    .map(([{ source }]) => source)
-    .join("|"),
-  "i",
-);
-
-const LEAD_IN = /\b(?:from|during|in|over|back in) $/i;
 
 /** The days that a question names, such as "last Wednesday" or "上周三". */
 export function periodIn(query: string, today: Date): Period | undefined {
-  if (!MAY_NAME_DAYS.test(query)) return undefined;
-  for (const [pattern, read] of readingsOn(today)) {
-    for (const match of query.matchAll(new RegExp(pattern, "gi"))) {
-      const ranges = startsWord(query, match.index) ? read(match.slice(1).map((group) => group?.toLowerCase())) : [];
-      if (ranges.length === 0) continue;
+  const simple = simplifiedInPlace(query);
+  const isForRecords = ASKS_FOR_RECORDS.test(simple);
+  if (!isForRecords && !MAY_NAME_DAYS.test(simple)) return undefined;
+  for (const [pattern, read] of [...readingsOn(today), ...(isForRecords ? readingsOfRecords(today) : [])]) {
+    for (const match of simple.matchAll(new RegExp(pattern, "gi"))) {
+      const { 0: named, index } = match;
+      const days = startsWord(simple, index) ? read(match.slice(1).map((group) => group?.toLowerCase())) : [];
+      if (days.length === 0) continue;
+      const [before = "", after = ""] = [
+        BEFORE.exec(simple.slice(0, index))?.[0],
+        AFTER.exec(simple.slice(index + named.length))?.[0],
+      ];
+      const [start, end] = [index - before.length, index + named.length + after.length];
+      // In another question, "the week before 9 June" is best answered by what was said about then.
+      const ranges = isForRecords
+        ? days.map((range) => opened(range, after.replace("的", "") || before || named, today))
+        : days;
+      const isOpen = ranges[0]!.some((day, at) => day !== days[0]![at]);
       return {
         ranges: ranges.map(([since, until]) => [localDate(since), localDate(until)]),
-        words: match[0],
-        rest: `${query.slice(0, match.index).replace(LEAD_IN, "")} ${query.slice(match.index + match[0].length).replace(/^的/, "")}`,
-        isLong: ranges.some(([since, until]) => until.getTime() - since.getTime() > LONG_DAYS * DAY_MS),
+        words: isOpen ? query.slice(start, end).replace(/的$/, "") : query.slice(index, index + named.length),
+        rest: `${query.slice(0, start)} ${query.slice(end)}`,
+        isLong: isOpen || ranges.some(([since, until]) => until.getTime() - since.getTime() > LONG_DAYS * DAY_MS),
       };
     }
   }

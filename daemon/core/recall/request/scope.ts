@@ -34,8 +34,8 @@ export async function scopeOf(catalog: Catalog, { operators, place, subject }: S
       if (!isComplete) notices.push(recallMessages.phraseTooCommon({ phrase: value, count: MAX_READ }));
       if (!isNegated && notes.size === 0) {
         notices.push(recallMessages.noPhrase({ phrase: value }));
-        // A question may quote a title or an error loosely, and still has an answer.
-        if (subject !== value && /[?？]$/.test(subject)) continue;
+        // A title or an error may be quoted loosely, and the other words may still find it.
+        if (/\p{L}/u.test(operators.reduce((rest, each) => rest.replace(each.value, " "), subject))) continue;
       }
       if (!isNegated) phrases.push(notes);
       matches = (note) => notes.has(note);

@@ -1,22 +1,21 @@
 import type { Catalog } from "../../index/catalog.js";
 import { cleanText } from "../../text/lines.js";
 import { readingLength } from "../../text/script.js";
-import { type Filters, filtersOf } from "../filters.js";
+import { filtersOf } from "../filters.js";
 import { claimsOf, type Material } from "../material/claims.js";
 import { type Outline, outlineOf } from "../material/points.js";
 import { openingsOf, sectionsOf } from "../query.js";
 import type { RecallRequest } from "../schemas.js";
 import { askingIn } from "./asking.js";
+import { flagsIn } from "./flags.js";
 import { type Operator, operatorsIn } from "./operators.js";
 import { type Period, periodIn } from "./period.js";
-import { entriesHolding, textsAt } from "./phrases.js";
 import { type Place, placeIn } from "./place.js";
 
 /** A longer query is a piece of writing, in which operators and dates are plain text. */
 export const MAX_QUESTION_LENGTH = 250;
 /** A request for material may tell a little about the piece, and so be longer than a question. */
 const MAX_REQUEST_LENGTH = 400;
-const MAX_FLAG_CHECKS = 50;
 
 /** A request as it was understood. It is plain data, so it stays valid while the index changes. */
 export interface Search {
@@ -43,8 +42,8 @@ export async function understand(catalog: Catalog, request: RecallRequest, today
   const { admits } = filtersOf(request, catalog);
   const flags = await flagsIn(catalog, query, admits);
   // In "an article about "team decisions"", the quotes only mark the subject.
-  const isPlainText = ({ field, isNegated, written }: Operator) =>
-    field === "text" && (isNegated ? flags.includes(written) : isRequest === true);
+  const isPlainText = ({ field, isNegated, value }: Operator) =>
+    field === "text" && (isNegated ? flags.includes(value) : isRequest === true);
   const { operators, rest } = operatorsIn(query, isPlainText);
   const place = placeIn(rest, catalog, admits);
   const dated = place?.rest ?? rest;
@@ -72,18 +71,6 @@ function periodOf(query: string, today: Date): Period | undefined {
   return clause && /\b(?:writing|drafting|preparing|planning)\b|[写发]一?[篇期]|[想要在]写/i.test(clause)
     ? undefined
     : period;
-}
-
-/** Finds the words such as the end of "rm -rf", which a note holds just as they were typed. They exclude nothing. */
-async function flagsIn(catalog: Catalog, query: string, admits: Filters["admits"]): Promise<string[]> {
-  const flags: string[] = [];
-  for (const { field, isNegated, written } of operatorsIn(query).operators) {
-    if (field !== "text" || !isNegated || written.startsWith("-")) continue;
-    const entries = (await entriesHolding(catalog, written)).filter(([note]) => admits(note));
-    const texts = await Promise.all(entries.slice(0, MAX_FLAG_CHECKS).map(([note, at]) => textsAt(note, at)));
-    if (texts.flat().some((text) => text.includes(written))) flags.push(written);
-  }
-  return flags;
 }
 
 /** The texts whose vectors `recall` needs, in order. For material, those are the claims and then the context. */
