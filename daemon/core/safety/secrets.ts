@@ -72,7 +72,32 @@ function looksSecret(value: string, { lead, binding, isPassword, isQuoted }: Ass
 }
 
 /** Replaces anything that looks like a key, token or password. It cannot detect a secret made of ordinary words. */
-export const redact = (text: string) => redactWhere(text, looksSecret);
+export const redact = (text: string) => redactWhere(redactEscaped(text), looksSecret);
+
+/** The marks that get a backslash when plain text, such as a highlight, is written as Markdown. */
+const ESCAPE = /\\([*_#$~|^%=&<>[\]])/g;
+
+/** A backslash inside a secret would hide all of it, or its end. The words around the secret keep their backslashes. */
+function redactEscaped(text: string): string {
+  const escapes = [...text.matchAll(ESCAPE)].map(({ index }, before) => index - before);
+  if (escapes.length === 0) return text;
+  const plain = text.replace(ESCAPE, "$1");
+  const redacted = redactWhere(plain, looksSecret);
+  if (redacted === plain) return text;
+
+  let [end, passed] = [0, 0];
+  const inText = (offset: number) => {
+    while (passed < escapes.length && escapes[passed]! < offset) passed++;
+    return offset + passed;
+  };
+  const kept = redacted.split(REDACTED).map((part, at, parts) => {
+    const start = at === parts.length - 1 ? plain.length - part.length : plain.indexOf(part, end);
+    if (start < end) return part;
+    end = start + part.length;
+    return text.slice(inText(start), inText(end));
+  });
+  return kept.join(REDACTED);
+}
 
 export const redactedExcerpt = (text: string, max: number) => excerpt(redact(text), max);
 

@@ -3,6 +3,7 @@ import { parseHTML } from "linkedom";
 import { marked } from "marked";
 import { expect, test } from "vitest";
 import { ownWords } from "../../../daemon/core/gate/evidence.js";
+import { toolsOf } from "../../support/agents.js";
 import { clipping, highlight, importing, note, readwise, withoutIds } from "../../support/highlights.js";
 import { learningVault, outside } from "../../support/learning.js";
 
@@ -238,4 +239,15 @@ test("a file is recognised by its content, and bad input is named and changes no
   expect(await vault.importFile("export.txt", utf16)).toMatchObject({ highlights: 1 });
   const path = outside(vault, "parser/CLAUDE.md", `- Keep the parser pure.\n- A clipping is:\n\n~~~\n${grafting}~~~\n`);
   expect(await vault.import({ path })).toMatchObject({ highlights: 0, state: "committed" });
+});
+
+test("a secret in a note on a highlight reaches no agent, although its marks are escaped", async () => {
+  const vault = importing(await learningVault());
+  const key = `sk-ant-api03-${"aB3d".repeat(4)}-_${"tail".repeat(5)}`;
+  await vault.kindle(harbour, note(ORCHARD, 102, `For $5 * 2, password: Xy7#Qm9$qR2 and ${key} at #3.`));
+  const use = toolsOf(vault);
+
+  for (const shown of [await use("recall", { query: "cormorants" }), await use("read_note", { path: PATH })]) {
+    expect(shown).toContain("For \\$5 \\* 2, password: [redacted] and [redacted] at \\#3.");
+  }
 });
