@@ -99,6 +99,15 @@ test("the text of a replaced or deleted PDF leaves the results and the cache", a
   expect(readdirSync(vault.file(CACHE))).toEqual([]);
 });
 
+test("a deleted PDF's text leaves the cache when only its own path is scanned, as by a daemon", async () => {
+  const vault = await withPdfsRead(notesIn({ "Manual.pdf": MANUAL }));
+
+  vault.remove("Manual.pdf");
+  await vault.reindex("Manual.pdf");
+
+  expect(readdirSync(vault.file(CACHE))).toEqual([]);
+});
+
 test("while a daemon is stuck on a PDF, edits are indexed and searches say what is missing", async () => {
   const vault = notesIn({ "Endless.pdf": endlessPdf("Start"), "Studio.md": "See [[Endless.pdf]].\n" });
   vault.engine.daemon = { pid: process.pid, url: "" };

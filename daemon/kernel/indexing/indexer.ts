@@ -193,7 +193,7 @@ export class Indexer<S extends IndexSettings = Settings> {
     this.announce(removed);
     const admitted = this.pdfs.admit(changed, index.catalog);
     if (admitted.length > 0 && !this.isClosed) await this.indexFiles(index, admitted);
-    if (scopes.includes(WHOLE_VAULT)) await this.pdfs.prune();
+    if (scopes.includes(WHOLE_VAULT) || removed.some(isPdfPath)) await this.pdfs.prune();
     if (!this.isClosed) this.lacksFiles = false;
     this.failure = undefined;
     index.startMerging(this.maxMergeSize);
