@@ -17,7 +17,12 @@ export function withoutClutter(pages: Line[][], isHeading: (line: Line) => boole
   const dropped = new Set([...runningHeads(margins), ...margins.flat().filter(({ text }) => PAGE_NUMBER.test(text))]);
   let isInPacked = false;
   // A private key could be cut over passages or pages, and its parts would not be recognised as a secret.
-  const isPacked = ({ text }: Line) => (isInPacked = (isInPacked ? PACKED_END : PACKED).test(text));
+  const isPacked = (line: Line) => {
+    const isEnd = isInPacked && PACKED_END.test(line.text) && !isHeading(line);
+    // Only one short line ends the data. The lines of a single word after it are text again.
+    isInPacked = PACKED.test(line.text);
+    return isInPacked || isEnd;
+  };
   return pages.map((lines) =>
     withoutContents(
       lines.filter((line) => !dropped.has(line) && !isPacked(line)),

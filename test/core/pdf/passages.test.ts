@@ -96,6 +96,19 @@ test("the body of a private key is left out, even where it crosses a page", () =
   ]);
 });
 
+test("the single words that follow packed data are kept", () => {
+  const row = "Ab3/".repeat(16);
+  const list = column([row, "Ab3=", "", "Feldspar", "", "Silica"]);
+  const section = [
+    ...column([row]),
+    ...column(["Results"], { y: 660, size: 16 }),
+    ...column(["All held."], { y: 640 }),
+  ];
+
+  expect(texts(list).flat().join(" ")).toBe("Feldspar Silica");
+  expect(texts(section).flat()).toEqual(["Results", "All held."]);
+});
+
 test("passages keep to one page, end with a sentence, know their heading and lose no word", () => {
   const lines = Array.from({ length: 45 }, (_, at) => `Firing ${at + 10} went much as the one before it had gone.`);
   const found = passages(
