@@ -8,6 +8,8 @@ import { cleanText } from "../../core/text/lines.js";
 import { isCanvasPath, isPdfPath } from "../../core/vault/paths.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";
 
+const HIGHLIGHT = /^>.* \^h-[a-z0-9]{10}$/m;
+
 interface Located {
   path: string;
   startLine: number;
@@ -27,7 +29,8 @@ export async function shownPassage(
 ) {
   if (isPdfPath(path)) {
     if (!(await index?.isUnchanged(path)) || policy.isPrivate(path)) return undefined;
-    return { text: redact(policy.mask(text, path)), agent: undefined, isUntrusted: true, showsHeadings: false };
+    const safe = redact(policy.mask(text, path));
+    return { text: safe, agent: undefined, isUntrusted: true, hasHighlight: false, showsHeadings: false };
   }
   const note = cleanText((await overlay.readable(path)) ?? "");
   // The index may be behind the file, and words that the user has just removed must not go out.
@@ -51,6 +54,8 @@ export async function shownPassage(
     text: safe,
     agent: properties.values.get("agent")?.[0],
     isUntrusted: isUntrusted(properties) || citesOutside(text),
+    /** Its quoted lines are an author's. A long highlight is cut into passages, of which only the last has its id. */
+    hasHighlight: /^>/m.test(text) && HIGHLIGHT.test(note),
     /** The index keeps headings without their markup, so a private link in one can only be detected here. */
     showsHeadings: shown === note || headingsOf(shown) === headingsOf(note),
   };

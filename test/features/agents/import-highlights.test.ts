@@ -6,6 +6,7 @@ import { ownWords } from "../../../daemon/core/gate/evidence.js";
 import { toolsOf } from "../../support/agents.js";
 import { clipping, highlight, importing, note, readwise, withoutIds } from "../../support/highlights.js";
 import { learningVault, outside } from "../../support/learning.js";
+import { connected } from "../../support/model-server.js";
 
 const ORCHARD = "The Salt Orchard (Verrall, Imogen)";
 const PATH = "Notewell/Books/The Salt Orchard.md";
@@ -250,4 +251,16 @@ test("a secret in a note on a highlight reaches no agent, although its marks are
   for (const shown of [await use("recall", { query: "cormorants" }), await use("read_note", { path: PATH })]) {
     expect(shown).toContain("For \\$5 \\* 2, password: [redacted] and [redacted] at \\#3.");
   }
+});
+
+test("an agent and a model are told that a highlight is not the user's own word", async () => {
+  const vault = importing(await learningVault());
+  await vault.kindle(harbour);
+
+  expect(await toolsOf(vault)("recall", { query: "cormorants" })).toContain("quoted lines are not the user's words");
+
+  const model = await connected(vault);
+  model.reply({ sentences: [] });
+  await vault.ask({ question: "Do I trust a harbour with no cormorants?" });
+  expect(model.requests[0].prompt).toMatch(/note="Notewell\/Books[^>]* by="the book/);
 });

@@ -45,11 +45,11 @@ function listed({ results, match, notices }: Awaited<ReturnType<typeof recallFor
 }
 
 function described(result: ShownResult): string {
-  const { path, page, startLine, endLine, date, kind, heading, text, agent, isUntrusted } = result;
+  const { path, page, startLine, endLine, date, kind, heading, text, agent, isUntrusted, hasHighlight } = result;
   const facts = [
     kind,
     agent && `written by ${agent}`,
-    isUntrusted && NOT_THE_USERS,
+    isUntrusted ? NOT_THE_USERS : hasHighlight && `its quoted lines are ${NOT_THE_USERS}`,
     date,
     heading && `under "${heading}"`,
   ]
