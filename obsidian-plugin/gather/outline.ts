@@ -8,9 +8,9 @@ import { isAllComment, linkToFile } from "../recall/cite.js";
 import type { Group } from "../recall/found.js";
 import { asMarkdown } from "../recall/literal.js";
 import type { Passage } from "../recall/passage.js";
-import { wordsOfPoint } from "../recall/point-heading.js";
 import type { Subject } from "../recall/subject.js";
 import { t } from "../words/index.js";
+import { HEADING_LENGTH, headingOf } from "./heading.js";
 
 /** A group, with the passages that the user chose from it. */
 export interface OutlinePart {
@@ -18,7 +18,6 @@ export interface OutlinePart {
   passages: Passage[];
 }
 
-const HEADING_LENGTH = 120;
 const TITLE_LENGTH = 36;
 
 /**
@@ -46,7 +45,7 @@ export async function outlineOf(
   const blocks = [t.gather.about(aboutOf(app, subject, into))];
   for (const { group, passages } of parts) {
     const { point } = group;
-    if (point) blocks.push(`## ${asMarkdown(point.title ?? wordsOfPoint(point, HEADING_LENGTH))}`);
+    if (point) blocks.push(`## ${headingOf(point, subject)}`);
     else if (parts.length > 1 && passages.length > 0) blocks.push(`## ${t.points.whole}`);
     if (point?.match === "none" && passages.length === 0) blocks.push(`_${t.points.nothing}_`);
     for (const passage of passages) {

@@ -10,7 +10,7 @@ import { isPdf, type Passage, titleOf } from "./passage.js";
 
 export type CitationForm = "link" | "quote";
 
-const MARKDOWN_LINK =
+export const MARKDOWN_LINK =
   /\[((?:[^[\]\n]|\[[^[\]\n]*\])*)\]\((?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))(?: +(?:"[^"\n]*"|'[^'\n]*'))?\)/;
 /** Also matches line breaks and the `|` that starts a table row, to tell when a link is in a cell. */
 const LINK = new RegExp(`^[ \\t>]*\\||\\n|(!?)(?:${WIKILINK.source}|${MARKDOWN_LINK.source})`, "gm");

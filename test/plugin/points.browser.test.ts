@@ -113,6 +113,22 @@ inBrowser("a draft's points", (start) => {
     await expect.poll(() => sources(".suggestion")).toEqual(["Sourdough"]);
   });
 
+  test("a point's links stay links in a gathered note, so that a private note's name stays hidden", async () => {
+    const point =
+      "A small team reaches a decision sooner, see [[Zebrafinch|that day]] and [it](Journal/Zebrafinch.md).";
+    const { page, folder, press, sees } = await recalled({
+      "Journal/Zebrafinch.md": "Rain.\n",
+      "Posts/Patience.md": POST.replace(POINTS[0], point),
+    });
+    await press("Gather into a note");
+    await page.locator(".modal .mod-cta").click();
+    await sees("notewell: gathered", ".is-shown .cm-content");
+
+    expect(folder.read("Posts/Material for Patience.md").replace(/\[\[.*?\]\]|\]\(.*?\)/g, "")).not.toMatch(
+      /Zebrafinch|that day/,
+    );
+  });
+
   test("a dismissal holds in suggestions, searches, live blocks and marks, for that draft alone", async () => {
     const post = `${POST}\nEach morning my sourdough starter wants its flour and its water again.\n\n\`\`\`notewell\nequal weights\n\`\`\`\n`;
     const { page, keyboard, card, line, command, open, sees, sources } = await recalled({
