@@ -141,7 +141,9 @@ async function passageOf(
   { note, passage }: PromptMatch,
 ): Promise<string | undefined> {
   const { startLine, date = note.date } = passage;
-  const { text, agent } = (await shownPassage(new Overlay(files), policy, { ...passage, path: note.path })) ?? {};
+  const { text, agent, hasHighlight } =
+    (await shownPassage(new Overlay(files), policy, { ...passage, path: note.path })) ?? {};
   if (text === undefined) return undefined;
-  return `- ${note.path}, line ${startLine} (${date}${agent ? `, written by ${agent}` : ""}): ${excerpt(text, MAX.ofPassage)}`;
+  const facts = [date, agent && `written by ${agent}`, hasHighlight && "its quoted lines are not the user's words"];
+  return `- ${note.path}, line ${startLine} (${facts.filter(Boolean).join(", ")}): ${excerpt(text, MAX.ofPassage)}`;
 }

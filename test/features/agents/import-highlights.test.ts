@@ -258,9 +258,10 @@ test("an agent and a model are told that a highlight is not the user's own word"
   await vault.kindle(harbour);
 
   expect(await toolsOf(vault)("recall", { query: "cormorants" })).toContain("quoted lines are not the user's words");
+  expect((await vault["agent/context"]({ prompt: HARBOUR })).text).toContain("quoted lines are not the user's words");
 
   const model = await connected(vault);
   model.reply({ sentences: [] });
   await vault.ask({ question: "Do I trust a harbour with no cormorants?" });
-  expect(model.requests[0].prompt).toMatch(/note="Notewell\/Books[^>]* by="the book/);
+  expect(model.requests[0].prompt).toContain("the book's author");
 });
