@@ -90,6 +90,7 @@ test("wrong usage exits 2 and a failure 1, each with one line and no stack trace
     [["remember", "x", "--user", "--topic", "Tea"], 1, /not both/],
     [["remember", " "], 2, /is empty/],
     [["recall", "--draft", "missing.md"], 1, /no such file/],
+    [["recall", "--draft", "Paper.pdf"], 1, /is a PDF/],
     [["links", "missing.md"], 1, /not an indexed note/],
     [["undo", "nothing"], 1, /notewell log/],
     [["status", "--vault", join(vault.base, "nowhere")], 1, /no folder/],

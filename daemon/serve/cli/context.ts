@@ -5,6 +5,7 @@ import { type DisplayText, type Language, renderAll, type Rendered } from "../..
 import { LIMITS } from "../../core/limits.js";
 import { causeOf } from "../../core/system-errors.js";
 import { decodeOrThrow } from "../../core/text/encodings.js";
+import { isPdfPath } from "../../core/vault/paths.js";
 import { type OperationName, OPERATIONS, type Output } from "../../features/api.js";
 import type { Cli } from "../../features/cli.js";
 import type { OperationSchema } from "../../kernel/feature.js";
@@ -118,6 +119,7 @@ export class Context implements Cli {
   }
 
   readDraft(given: string): { text: string; path: string | undefined } {
+    if (isPdfPath(given)) throw new NotewellError("invalid", cliMessages.pdfDraft({ draft: given }));
     const file = exists(given) ? given : resolve(this.vault.root, given);
     try {
       if (statSync(file).size > 2 * LIMITS.requestBytes) throw tooLarge(given);

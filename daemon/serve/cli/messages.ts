@@ -29,6 +29,10 @@ export const cliMessages = defineMessages("cli", {
   atPath: ["{path}: {cause}", "{path}：{cause}"],
   standardInput: ["standard input", "标准输入"],
   unreadableDraft: ["Cannot read the draft {draft}: {cause}.", "无法读取草稿 {draft}：{cause}。"],
+  pdfDraft: [
+    "{draft} is a PDF. A draft must be a Markdown or text file.",
+    "{draft} 是 PDF。草稿必须是 Markdown 或纯文本文件。",
+  ],
   stopped: ["Stopped.", "已停止。"],
   noDaemon: ["No daemon is running on this vault.", "这个笔记库没有后台服务在运行。"],
 });
