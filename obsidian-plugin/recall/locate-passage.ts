@@ -107,6 +107,8 @@ function anchorOf(text: string, blocks: Block[], line: number, lines: string[]):
   );
   const heading = headings.findLast((each) => withoutMarked(each.text).trim() !== "");
   if (!heading?.title || hasMarked(heading.text)) return undefined;
+  // A link in the heading would be cited as plain words, and a private note's name could no longer be masked there.
+  if (/\[\[|\]\(/.test(heading.title)) return undefined;
   // A link to a repeated heading would lead to the first of them.
   const first = headings.find(({ title }) => title.toLowerCase() === heading.title.toLowerCase());
   return first === heading ? { heading: heading.title } : undefined;

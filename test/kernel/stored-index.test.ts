@@ -9,6 +9,7 @@ import { DiskNoteSource } from "../../daemon/node/disk/note-source.js";
 import { VaultFolder } from "../../daemon/node/disk/vault-folder.js";
 import { PrivateFolders } from "../../daemon/node/git/private-folders.js";
 import { installation } from "../../daemon/node/installation.js";
+import { recallIn } from "../support/catalog.js";
 import { interrupted, notewellJson } from "../support/program.js";
 import { folderWith } from "../support/vault.js";
 

@@ -119,3 +119,8 @@ test.each([
 ])("whether %j reads as %j", (note, selection, expected) => {
   expect(readsAs(note, selection)).toBe(expected);
 });
+
+test("a heading that links to another note is not part of the citation", () => {
+  expect(cited("# Kiln\n\n«Fire slowly.»\n", { form: "link" })).toBe("[[a/Source#Kiln]]");
+  expect(cited("# Kiln [[Near]]\n\n«Fire slowly.»\n", { form: "link" })).toBe("[[a/Source]]");
+});

@@ -125,3 +125,11 @@ test("rows that a spreadsheet has spoiled are reported by number", () => {
   expect(clippings).toEqual([]);
   expect(renderAll(problems, "en").join("\n")).toMatch(/row 2 with #NAME.*\nrow 3 names no book\nrow 4 has more/);
 });
+
+test("a note from an earlier day is no draft of a later one", () => {
+  const on = (day, text) => clipping(BOOK, `Your Note on Location 12 | 2026-03-0${day} 13:10:00`, text);
+
+  expect(wordsIn(highlight(BOOK, 10, "A."), on(1, "No"), on(8, "Nothing like the last chapter"))).toEqual([
+    ["A.", "No", "Nothing like the last chapter"],
+  ]);
+});

@@ -24,12 +24,13 @@ export function booksOf(clippings: Clipping[]): Book[] {
 
 function highlightsOf(clippings: Clipping[]): Highlight[] {
   const all = withoutNearCopies(withNotesAttached(clippings));
+  const days = new Map(clippings.flatMap(({ notes, date }) => notes.map((note) => [note, date] as const)));
   const isByPage = all.every(({ page }) => page !== undefined);
   const positionOf = ({ page, start, order }: Clipping) => start ?? order ?? (Number(page) || 0);
   return all
     .sort((a, b) => (isByPage ? (Number(a.page) || 0) - (Number(b.page) || 0) : 0) || positionOf(a) - positionOf(b))
     .map(({ text, notes, versions, page, start, date, tags }) => {
-      return { text, notes: withoutDrafts(notes), versions, page, start, date, tags };
+      return { text, notes: withoutDrafts(notes, days), versions, page, start, date, tags };
     });
 }
 
@@ -95,11 +96,13 @@ function withoutNearCopies(clippings: Clipping[]): Clipping[] {
 
 const UNCONVERTED_PINYIN = /(?<=\p{sc=Han})[a-z']+$/u;
 
-/** A Kindle also saves a note while it is being typed. A note is dropped only if a later one carries on from it. */
-function withoutDrafts(notes: string[]): string[] {
+/** A Kindle also saves a note while it is being typed. A note is dropped only if a later one of that day carries on from it. */
+function withoutDrafts(notes: string[], days: Map<string, string | undefined>): string[] {
   const words = notes.map(folded);
   return notes.filter((note, at) => {
     const typed = folded(note.replace(UNCONVERTED_PINYIN, ""));
-    return !words.slice(at + 1).some((later) => later === words[at] || (later.startsWith(typed) && later !== typed));
+    const carriesOn = (later: string, place: number) =>
+      later.startsWith(typed) && later !== typed && days.get(notes[place]!) === days.get(note);
+    return !words.some((later, place) => place > at && (later === words[at] || carriesOn(later, place)));
   });
 }
