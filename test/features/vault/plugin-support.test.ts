@@ -169,5 +169,6 @@ test("recall says how well it matched, and explains itself in Chinese if asked",
   expect((await recall({ query: "zebra crossing" })).match).toBe("none");
   const passing =
     "I met a neighbour at noon, bought stamps, shoelaces and bread, then walked home along the canal in heavy rain.";
-  expect((await recall({ query: passing, draft: true })).match).toBe("loose");
+  expect((await recall({ query: passing, draft: true })).match).toBe("none");
+  expect((await recall({ query: "oolong harvest" })).match).toBe("loose");
 });
