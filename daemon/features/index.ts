@@ -39,7 +39,7 @@ export function createFeatures(
   onSync: (report: SyncReport) => void,
 ) {
   const { deviceId, now, isDaemon, files, history, locks, state, settings, indexedSettings, index } = adapters;
-  const { deviceState, deviceSettings, models, http } = adapters;
+  const { deviceState, deviceSettings, models, projects, http } = adapters;
   const { writes, unsaved, warnings, openView, stopping, scheduler, timetable, tools } = kernel;
 
   const vault = vaultFeature({
@@ -54,7 +54,7 @@ export function createFeatures(
   });
   const { runner } = sync;
   const learning = learningFeature({
-    ...{ deviceId, now, files, history, locks, state, settings, indexedSettings, index, models },
+    ...{ deviceId, now, files, history, locks, state, settings, indexedSettings, index, models, projects },
     ...{ writes, unsaved, warnings, openView, stopping, runner },
     platform: platform.learning,
     skills: later((): SkillHooks => skills.forLearning),
@@ -74,7 +74,7 @@ export function createFeatures(
     onDigest: (entries, words, report): Promise<void> => gateway.posts.digest(entries, words, report),
   });
   const agents = agentsFeature({
-    ...{ now, files, history, locks, state, settings, indexedSettings, index, models },
+    ...{ now, files, history, locks, state, settings, indexedSettings, index, models, projects },
     ...{ writes, warnings, openView, stopping, tools },
     platform: platform.agents,
     learning: learning.service,

@@ -9,6 +9,7 @@ import type { Journal } from "./ports/journal.js";
 import type { Locks } from "./ports/locks.js";
 import type { Models } from "./ports/models.js";
 import type { NoteIndex } from "./ports/note-index.js";
+import type { Projects } from "./ports/projects.js";
 import type { VaultSettings } from "./ports/settings.js";
 import type { State } from "./ports/state.js";
 import { Scheduler } from "./scheduling/scheduler.js";
@@ -32,6 +33,7 @@ export interface Adapters {
   settings: VaultSettings;
   index: NoteIndex;
   models: Models;
+  projects: Projects;
   http: Http;
   deviceState: State;
   deviceSettings: DeviceSettings;

@@ -10,6 +10,7 @@ import { VaultFolder } from "./disk/vault-folder.js";
 import { GitHistoryWriter } from "./git/git-history-writer.js";
 import { LazyRepository } from "./git/lazy-repository.js";
 import { PrivateFolders } from "./git/private-folders.js";
+import { gitProjects } from "./git/projects.js";
 
 /** The kernel's storage ports on a real folder and the git program. */
 export function storageAdapters(vault: VaultFolder, device: Device) {
@@ -31,6 +32,7 @@ export function storageAdapters(vault: VaultFolder, device: Device) {
     files: diskFiles(vault),
     history: new GitHistoryWriter(repository, vault, device),
     journal: new DiskJournal(async () => join((await repository.open()).stateFolder, "waiting")),
+    projects: gitProjects(device.env),
     locks: systemLocks(vault),
     state: diskState(() => repository.current.stateFolder),
     deviceState: diskState(() => device.home),

@@ -1,3 +1,5 @@
+import type { Project } from "../projects/project.js";
+
 export type Role = "user" | "assistant";
 
 export interface ToolCall {
@@ -27,6 +29,8 @@ export interface Conversation {
   title?: string | undefined;
   /** The folder that the agent worked in. */
   project?: string | undefined;
+  /** The project that the folder belonged to when the conversation was archived. */
+  repository?: Project | undefined;
   /** Other folders that the agent worked in later. */
   laterFolders?: string[] | undefined;
   startedAt?: number | undefined;

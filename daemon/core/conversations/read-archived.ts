@@ -1,8 +1,10 @@
 import { readProperties } from "../notes/properties.js";
+import { type Project, projectIn } from "../projects/project.js";
 import { unescaped } from "../safety/inert-markdown.js";
 import { linesOf } from "../text/lines.js";
 import type { VaultPath } from "../vault/paths.js";
 import { type Role, UNCONFIRMED_MARK } from "./conversation.js";
+import { projectName } from "./project-name.js";
 import { SPEAKERS } from "./write-turns.js";
 
 export interface ArchivedTurn {
@@ -18,7 +20,9 @@ export interface ArchivedConversation {
   path: VaultPath;
   /** Shared by the notes of one conversation. */
   id: string;
+  /** The folder that the agent worked in, and the project that it belonged to. */
   project: string | undefined;
+  repository: Project | undefined;
   isOffRecord: boolean;
   turns: ArchivedTurn[];
 }
@@ -62,6 +66,7 @@ export function readArchived(path: VaultPath, text: string): ArchivedConversatio
     path,
     id: property("conversation") ?? path,
     project: property("project"),
+    repository: projectIn(values, projectName(property("project")) ?? ""),
     isOffRecord: isOffRecord(text),
     turns,
   };

@@ -60,7 +60,7 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
       .sort()
       .at(-1) || localDate(gate.date);
 
-  const standing = await memories.all();
+  const standing = await memories.holdingIn(proposed.project);
   const statement = statementOf(text);
   // A memory in the user's own words replaces an agent's claim of the same thing.
   const agentClaim = isUsers
@@ -86,7 +86,9 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
 
   const links = [...new Set(citations.map((citation) => cite(citation, "source")))].join(" ");
   const memory = memoryIdOf(id);
-  const path = await memories.noteNamed(noteFor(proposed, isUsers));
+  const path = await (proposed.project
+    ? memories.noteFor(proposed.project)
+    : memories.noteNamed(noteFor(proposed, isUsers)));
   // A line taken from the user's own note keeps its links and tags. Anything else is escaped.
   const written = proposed.by !== "rule" || citations[0]!.link.includes("#^t-") ? inertMarkdown(text) : text;
   const origin = ownWord ?? (proposed.type === "profile" ? `inferred from ${links}` : links);
@@ -102,7 +104,9 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
       ? replaced.id
         ? gateMessages.replacesOnOthersWord()
         : gateMessages.replacesHandWritten()
-      : undefined,
+      : proposed.isDoubtful
+        ? gateMessages.doubtful()
+        : undefined,
   };
 }
 
@@ -156,7 +160,7 @@ interface Candidate {
   superseded: Memory[];
 }
 
-async function refuseKnown({ lookups }: GateContext, candidate: Candidate): Promise<void> {
+async function refuseKnown({ lookups, overlay, layout }: GateContext, candidate: Candidate): Promise<void> {
   const { isSpelledOut, text, date, citations, replaced, hearsay: agentClaim, standing, superseded } = candidate;
   const citesSame = ({ origin = "" }: Memory) =>
     citations.some((citation) => origin.includes(cite(citation, "source")));
@@ -177,7 +181,7 @@ async function refuseKnown({ lookups }: GateContext, candidate: Candidate): Prom
   if (outdated) refuse(gateMessages.superseded({ date: outdated.until ?? "" }), "known");
 
   // A past lesson was removed if its id is in no note, whether it was undone, forgotten or deleted by hand.
-  const ids = new Set([...standing, ...superseded].map(({ id }) => id));
+  const ids = new Set([...(await new Memories(overlay, layout).all()), ...superseded].map(({ id }) => id));
   const restsOnSame = ({ evidence, quote = "" }: PastLesson) =>
     citations.some(
       (citation) =>

@@ -44,6 +44,7 @@ export const gateMessages = defineMessages("gate", {
   noChange: ["it would change nothing", "它不会带来任何改动"],
   notOurs: ["{path} is not Notewell's to write", "{path} 不归 Notewell 写入"],
   proposedByRun: ["A run of a skill proposes it.", "这是运行技能时提出的更改。"],
+  doubtful: ["It may hold only for that moment.", "它可能只适用于当时。"],
   reviewEverything: ["You review everything.", "你选择了审核所有更改。"],
   tooLong: ["it is longer than {max} characters", "它超过了 {max} 个字符"],
   statesNothing: ["it states nothing", "它没有陈述任何内容"],

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { project } from "../projects/project.js";
 import type { Skill } from "../skills/skill-store.js";
 import { skillDraft } from "../skills/write-skill.js";
 
@@ -39,6 +40,10 @@ export const proposal = z.discriminatedUnion("kind", [
     type: z.enum(["fact", "preference", "profile"]),
     text: z.string(),
     topic: z.string().optional(),
+    /** The project that it holds in. Without one it holds everywhere. */
+    project: project.optional(),
+    /** Set if the proposer is not sure that this is a lesson, so that the user decides. */
+    isDoubtful: z.boolean().optional(),
     replaces: memoryRef.optional(),
   }),
   grounds.extend({ kind: z.literal("forget"), id: z.string() }),

@@ -2,14 +2,19 @@ import type { Overlay } from "../changes/overlay.js";
 import { isConflictCopy } from "../vault/conflict-copy.js";
 import { NotewellError } from "../errors.js";
 import { keepingLastReading } from "../notes/last-reading.js";
+import { readProperties, writeProperties } from "../notes/properties.js";
+import { holdsIn, isSameProject, KEYS_PROPERTY, type Project, projectIn } from "../projects/project.js";
+import { linesOf } from "../text/lines.js";
 import { ALWAYS_LOADED, type Layout } from "../vault/layout.js";
-import { noteNameOf, type VaultPath } from "../vault/paths.js";
+import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import { writeEntry } from "./entry.js";
 import { entriesOf, type PlacedEntry, withItems, withoutEntries } from "./memory-note.js";
 import { memoryMessages } from "./messages.js";
 
 export interface Memory extends PlacedEntry {
   path: VaultPath;
+  /** Undefined if the memory holds everywhere. */
+  project?: Project | undefined;
 }
 
 export const isAlwaysLoaded = (name: string) => Object.hasOwn(ALWAYS_LOADED, name.toUpperCase());
@@ -29,9 +34,13 @@ export function holdsMemories(layout: Layout, path: VaultPath): boolean {
 
 const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum + [...text].length, 0);
 
-const memoriesIn = keepingLastReading((text, path): Memory[] =>
-  entriesOf(text).map((entry) => Object.freeze({ ...entry, path })),
-);
+const projectOfNote = (path: VaultPath, text: string) =>
+  projectIn(readProperties(linesOf(text)).values, noteNameOf(path));
+
+const memoriesIn = keepingLastReading((text, path): Memory[] => {
+  const project = projectOfNote(path, text);
+  return entriesOf(text).map((entry) => Object.freeze({ ...entry, path, project }));
+});
 
 /** The notes under `Memory/`, as one change sees them. */
 export class Memories {
@@ -62,6 +71,27 @@ export class Memories {
       if (!isConflictCopy(path)) memories.push(...(await this.heldIn(path)));
     }
     return memories;
+  }
+
+  /** The memories that hold while working in a project: its own, and those that hold everywhere. */
+  async holdingIn(project: Project | undefined): Promise<Memory[]> {
+    return (await this.all()).filter((memory) => holdsIn(memory.project, project));
+  }
+
+  /** Finds the project's memory note, or starts one under a free name. */
+  async noteFor(project: Project): Promise<VaultPath> {
+    const { overlay, layout } = this;
+    const paths = await overlay.notesIn(layout.memory);
+    for (const path of paths.filter((each) => !isConflictCopy(each))) {
+      if (isSameProject(projectOfNote(path, (await overlay.textIfAny(path)) ?? ""), project)) return path;
+    }
+    for (let attempt = 1; ; attempt++) {
+      const name = `${safeFileName(project.name) || "Project"}${attempt === 1 ? "" : ` ${attempt}`}`;
+      const path = await this.noteNamed(name);
+      if (paths.includes(path) || isCatchAll(path)) continue;
+      await overlay.write(path, `${writeProperties({ [KEYS_PROPERTY]: project.keys })}# ${name}\n`);
+      return path;
+    }
   }
 
   superseded(): Promise<Memory[]> {

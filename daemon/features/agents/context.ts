@@ -15,6 +15,7 @@ import { safeFileName } from "../../core/vault/paths.js";
 import type { Settings } from "../../core/vault/settings.js";
 import { clipped } from "../../kernel/model/material.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";
+import type { Projects } from "../../kernel/ports/projects.js";
 import type { VaultSettings } from "../../kernel/ports/settings.js";
 import type { Input } from "../api.js";
 import { shownPassage } from "../vault/index.js";
@@ -23,6 +24,7 @@ import { forAgent, memoryLine, memoryLines } from "./wording.js";
 export interface ContextDeps {
   files: VaultReader;
   index: NoteIndex;
+  projects: Projects;
   settings: VaultSettings;
   indexedSettings: () => Settings;
 }

@@ -14,6 +14,7 @@ const SAMPLE = chunkFrom(
     path: "Sample.md",
     id: "sample",
     project: undefined,
+    repository: undefined,
     isOffRecord: false,
     turns: [
       { id: "t-1", role: "user", time: "2026-01-05", text: "From now on, give me distances in kilometres, not miles." },

@@ -5,6 +5,7 @@ import type { History } from "../../kernel/ports/history.js";
 import type { Locks } from "../../kernel/ports/locks.js";
 import type { Models } from "../../kernel/ports/models.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";
+import type { Projects } from "../../kernel/ports/projects.js";
 import type { VaultSettings } from "../../kernel/ports/settings.js";
 import type { State } from "../../kernel/ports/state.js";
 import type { VaultView } from "../../kernel/vault-view.js";
@@ -26,6 +27,7 @@ export interface LearningDeps {
   indexedSettings: () => Settings;
   index: NoteIndex;
   models: Models;
+  projects: Projects;
   writes: WriteQueue;
   unsaved: UnsavedNotes;
   warnings: Warnings;

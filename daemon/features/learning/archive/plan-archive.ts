@@ -6,6 +6,7 @@ import { linkBack } from "../../../core/links/link-back.js";
 import { findLinkedFrom } from "../../../core/links/linked-from.js";
 import { localDateTime, timeForName } from "../../../core/notes/dates.js";
 import { writeProperties } from "../../../core/notes/properties.js";
+import { KEYS_PROPERTY } from "../../../core/projects/project.js";
 import { inertMarkdown } from "../../../core/safety/inert-markdown.js";
 import { linesOf, linesWithEnds, spliceLines } from "../../../core/text/lines.js";
 import { count, excerpt } from "../../../core/text/script.js";
@@ -46,12 +47,13 @@ export function startNote(
   conversation: Conversation,
   { key, title, started, continues }: { key: string; title: string; started: Date; continues: VaultPath | undefined },
 ): Addition {
-  const { source, project, isOffRecord, preface, turns } = conversation;
+  const { source, project, repository, isOffRecord, preface, turns } = conversation;
   const properties = {
     title,
     date: localDateTime(started),
     source,
     ...(project && { project: excerpt(storable(project).replace(/\[\[|<%/g, " "), 500) }),
+    ...(repository && { [KEYS_PROPERTY]: repository.keys }),
     conversation: key,
     ...(continues && { continues: `[[${noteNameOf(continues)}]]` }),
     ...(isOffRecord && { learn: false }),

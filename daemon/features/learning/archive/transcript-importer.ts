@@ -38,7 +38,7 @@ export interface ImportResult {
   lastNote: VaultPath | undefined;
 }
 
-export interface ImporterDeps extends RewindDeps, Pick<LearningDeps, "now" | "index" | "stopping"> {
+export interface ImporterDeps extends RewindDeps, Pick<LearningDeps, "now" | "index" | "projects" | "stopping"> {
   setProgress: SetProgress;
 }
 
@@ -180,7 +180,7 @@ export class TranscriptImporter {
       this.lastNote = { key, path: parent.path };
     }
     const isOffRecord = Boolean(given.isOffRecord || parent?.isOffRecord || archive.latestOf(key)?.isOffRecord);
-    const conversation = { ...given, isOffRecord };
+    const conversation = { ...given, isOffRecord, repository: await this.deps.projects.at(given.project) };
     const title = titleOf(parent && parent.key !== key ? { ...given, turns: [...fresh.values()] } : given);
     for (const turns of inNoteSizes([...fresh.values()])) {
       const at = turns.at(-1)!.at ?? conversation.startedAt ?? modifiedMs;
