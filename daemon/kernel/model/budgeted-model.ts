@@ -6,6 +6,7 @@ import type { Connection } from "./connection.js";
 import { modelMessages } from "./messages.js";
 import { costOf, pricingOf } from "./prices.js";
 import { editMessages, withoutSecrets } from "./redaction.js";
+import { fittedOutput } from "./window.js";
 
 const MAX_ATTEMPTS = 3;
 const FIRST_WAIT_MS = 500;
@@ -30,10 +31,10 @@ export function budgetedModel(
       const model = connection[request.tier];
       const { price } = pricingOf(connection, model);
       const inputTokens = Math.ceil(call.bytes / BYTES_PER_TOKEN);
-      const planned = { model, price, inputTokens, outputTokens: call.outputTokens };
+      const planned = { model, price, inputTokens, outputTokens: fittedOutput(request, call.outputTokens, connection) };
       const reservation = await budget.reserve(planned, connection.dailyCap);
       const outcome = await call.send({ input: inputTokens, output: reservation.maxTokens }, signal);
-      await reservation.settle(costOf(price, outcome.usage.input, outcome.usage.output));
+      await reservation.settle(outcome.cost ?? costOf(price, outcome.usage.input, outcome.usage.output));
       return outcome;
     } catch (error) {
       if (error instanceof ModelFailure) return { result: error };

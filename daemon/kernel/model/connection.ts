@@ -7,9 +7,14 @@ export const DEFAULTS = {
   dailyCap: 0.5,
 };
 
+export const APIS = ["anthropic", "openai"] as const;
+export type Api = (typeof APIS)[number];
+
+const tokens = z.number().int().positive();
 const price = z.object({ input: z.number().min(0), output: z.number().min(0) });
 
 const modelSettings = z.object({
+  api: z.enum(APIS).default("anthropic"),
   baseUrl: z.url({ protocol: /^https?$/ }).default(DEFAULTS.baseUrl),
   cheap: z.string().min(1).default(DEFAULTS.cheap),
   strong: z.string().min(1).default(DEFAULTS.strong),
@@ -18,6 +23,10 @@ const modelSettings = z.object({
   prices: z.record(z.string(), price).optional(),
   /** The models that the server, when it was last asked, said that it runs on this machine. */
   local: z.array(z.string()).optional(),
+  /** The context window that the user gave, for both models. */
+  window: tokens.optional(),
+  /** The context windows that the server reported or showed, by model name. */
+  windows: z.record(z.string(), tokens).optional(),
 });
 export type ModelSettings = z.infer<typeof modelSettings>;
 

@@ -86,6 +86,8 @@ export interface CallOutcome {
   result: Reply | ModelFailure;
   /** What to charge. It is zero only if the call is known to be free. In doubt it is all that was reserved. */
   usage: Usage;
+  /** What the server says that it billed, in dollars. It is charged in place of `usage`. */
+  cost?: number;
   /** Present if another try may succeed. `afterMs` is the wait that the server asked for. */
   retry?: { afterMs?: number };
 }

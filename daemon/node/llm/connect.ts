@@ -3,10 +3,13 @@ import { join } from "node:path";
 import { NotewellError } from "../../core/errors.js";
 import type { Message } from "../../core/i18n.js";
 import { codeOf } from "../../core/system-errors.js";
-import { type Connection, connection, DEFAULTS, isOnThisMachine } from "../../kernel/model/connection.js";
+import { type Connection, connection, isOnThisMachine } from "../../kernel/model/connection.js";
+import { AMPLE_WINDOW, windowOf } from "../../kernel/model/window.js";
 import { readSettingsFile, writeSettingsFile } from "../disk/device-settings.js";
 import type { Device } from "../disk/device.js";
+import { type Destination, destinationOf, type DestinationOptions } from "./destination.js";
 import { llmMessages } from "./messages.js";
+import { OPENAI } from "./presets.js";
 import {
   type AskForPrice,
   localPriceNotices,
@@ -14,17 +17,22 @@ import {
   unknownPriceNotices,
   withPrices,
 } from "./price-setup.js";
+import { listModels, withWindows } from "./server-lists.js";
 
-export interface ConnectOptions extends PriceOptions {
-  baseUrl?: string;
+export interface ConnectOptions extends DestinationOptions, PriceOptions {
   /** Sets both the cheap and the strong model. */
   model?: string;
   cheap?: string;
   strong?: string;
   dailyCap?: number;
+  window?: number;
 }
 
-export type Connected = Pick<Connection, "baseUrl" | "cheap" | "strong" | "dailyCap"> & { notices: Message[] };
+export type Connected = Pick<Connection, "api" | "baseUrl" | "cheap" | "strong" | "dailyCap"> & { notices: Message[] };
+
+type AskForKey = (server: string) => Promise<string | undefined>;
+
+const MAX_NAMES_SHOWN = 20;
 
 const fileOf = (device: Device) => join(device.home, "model.json");
 
@@ -35,53 +43,71 @@ export const saveConnection = (device: Device, next: Connection) => writeSetting
 export async function connectModel(
   device: Device,
   options: ConnectOptions,
-  askForKey: (server: string) => Promise<string | undefined>,
+  askForKey: AskForKey,
   askForPrice?: AskForPrice,
 ): Promise<Connected> {
   const saved = savedConnection(device);
-  const isTuning =
-    saved !== undefined && options.baseUrl === undefined && Object.values(options).some((value) => value !== undefined);
-  const baseUrl = isTuning ? saved.baseUrl : addressOf(options.baseUrl ?? DEFAULTS.baseUrl);
-  const fromEnvironment = isTuning ? undefined : device.env.ANTHROPIC_API_KEY?.trim();
-  const key = isTuning
-    ? saved.key
-    : fromEnvironment || (await askForKey(baseUrl))?.trim() || (isOnThisMachine(baseUrl) ? "none" : undefined);
-  if (!key) throw new NotewellError("invalid", llmMessages.noKey());
-  if (/[^!-~]/.test(key)) throw new NotewellError("invalid", llmMessages.badKey());
-  const kept = saved?.baseUrl === baseUrl ? saved : { dailyCap: saved?.dailyCap, cheap: undefined, strong: undefined };
+  const given = Object.keys(options).filter((name) => options[name as keyof ConnectOptions] !== undefined);
+  const isTuning = saved && given.length > 0 && !given.some((name) => ["api", "preset", "baseUrl"].includes(name));
+  const { base, notices } = isTuning
+    ? { base: saved, notices: [] }
+    : await newConnection(device, options, saved, askForKey);
   const chosen = connection.parse({
-    ...kept,
-    key,
-    baseUrl,
-    cheap: (options.cheap ?? options.model ?? kept.cheap) || undefined,
-    strong: (options.strong ?? options.model ?? kept.strong) || undefined,
-    dailyCap: options.dailyCap ?? kept.dailyCap,
+    ...base,
+    cheap: options.cheap || options.model || base.cheap,
+    strong: options.strong || options.model || base.strong,
+    dailyCap: options.dailyCap ?? base.dailyCap,
+    ...(options.window && { window: options.window, windows: undefined }),
   });
   const keepsModels = isTuning && chosen.cheap === saved.cheap && chosen.strong === saved.strong;
-  const next = await withPrices(chosen, options, device.env, keepsModels ? undefined : askForPrice);
+  const priced = await withPrices(chosen, options, device.env, keepsModels ? undefined : askForPrice);
+  const next = await withWindows(priced, device.env);
   saveConnection(device, next);
-  const notices = [
-    fromEnvironment && llmMessages.keySaved({ file: fileOf(device) }),
-    baseUrl.startsWith("http:") && !isOnThisMachine(baseUrl) && llmMessages.notEncrypted(),
-    ...unknownPriceNotices(next),
-    ...localPriceNotices(next),
-  ];
-  return {
-    baseUrl,
-    cheap: next.cheap,
-    strong: next.strong,
-    dailyCap: next.dailyCap,
-    notices: notices.flatMap((each) => each || []),
-  };
+  const { api, baseUrl, cheap, strong, dailyCap } = next;
+  if (baseUrl.startsWith("http:") && !isOnThisMachine(baseUrl)) notices.push(llmMessages.notEncrypted());
+  notices.push(...unknownPriceNotices(next), ...localPriceNotices(next));
+  for (const model of new Set([cheap, strong])) {
+    const window = windowOf(next, model);
+    if (window < AMPLE_WINDOW) notices.push(llmMessages.smallWindow({ model, window }));
+  }
+  return { api, baseUrl, cheap, strong, dailyCap, notices };
 }
 
-/** The SDK adds `/v1/messages`, which people often give as part of the address. */
-function addressOf(given: string): string {
-  const url = URL.canParse(given) ? new URL(given) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search) {
-    throw new NotewellError("invalid", llmMessages.badBaseUrl());
+/** Takes a key afresh. Models and prices are kept only if the server is the same. */
+async function newConnection(
+  device: Device,
+  options: ConnectOptions,
+  saved: Connection | undefined,
+  askForKey: AskForKey,
+): Promise<{ base: Connection; notices: Message[] }> {
+  const destination = destinationOf(options, saved, device.env);
+  const { api, baseUrl, variable } = destination;
+  const key = await keyFor(destination, device.env, askForKey);
+  const notices =
+    variable && device.env[variable]?.trim() ? [llmMessages.keySaved({ variable, file: fileOf(device) })] : [];
+  if (saved?.baseUrl === baseUrl && saved.api === api) return { base: { ...saved, key, windows: undefined }, notices };
+  const named = options.model || options.strong || options.cheap;
+  let models = destination.models ?? (named ? { cheap: named, strong: named } : undefined);
+  if (!models) {
+    const [only, ...others] = await listModels({ baseUrl, key }, device.env);
+    if (only && others.length > 0) {
+      const names = [only, ...others].slice(0, MAX_NAMES_SHOWN);
+      throw new NotewellError("invalid", llmMessages.whichModel({ baseUrl, names }));
+    }
+    if (!only && options.preset) throw new NotewellError("invalid", llmMessages.noModels({ baseUrl }));
+    if (!only) notices.push(llmMessages.guessedModels());
+    models = only ? { cheap: only, strong: only } : OPENAI.models;
   }
-  return url.origin + url.pathname.replace(/(?:\/v1(?:\/messages)?)?\/*$/, "");
+  const { cheap, strong } = models;
+  return { base: connection.parse({ api, key, baseUrl, cheap, strong, dailyCap: saved?.dailyCap }), notices };
+}
+
+async function keyFor({ baseUrl, variable }: Destination, env: NodeJS.ProcessEnv, ask: AskForKey): Promise<string> {
+  if (!variable) return "none";
+  const key = env[variable]?.trim() || (await ask(baseUrl))?.trim() || (isOnThisMachine(baseUrl) ? "none" : undefined);
+  if (!key) throw new NotewellError("invalid", llmMessages.noKey({ variable }));
+  if (/[^!-~]/.test(key)) throw new NotewellError("invalid", llmMessages.badKey());
+  return key;
 }
 
 export function disconnectModel(device: Device): boolean {

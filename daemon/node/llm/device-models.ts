@@ -6,12 +6,14 @@ import { Budget } from "../../kernel/model/budget.js";
 import { budgetedModel } from "../../kernel/model/budgeted-model.js";
 import { type Connection, withoutKey } from "../../kernel/model/connection.js";
 import type { Price } from "../../kernel/model/prices.js";
+import type { ModelProvider } from "../../kernel/ports/model.js";
 import type { ModelConnection, Models } from "../../kernel/ports/models.js";
 import type { Device } from "../disk/device.js";
 import { saveConnection, savedConnection } from "./connect.js";
 import { fileLedger } from "./ledger.js";
 import { llmMessages } from "./messages.js";
 import { unknownPriceNotices, withLocalModels, withPrice } from "./price-setup.js";
+import { withWindows } from "./server-lists.js";
 
 /** The connection and the spending that are saved in the device's home. */
 export class DeviceModels implements Models {
@@ -32,9 +34,7 @@ export class DeviceModels implements Models {
   async open(stopping?: AbortSignal) {
     const saved = savedConnection(this.device);
     if (!saved) return undefined;
-    // The SDK is loaded only now, because most commands never need it.
-    const { AnthropicProvider } = await import("./anthropic/provider.js");
-    const provider = new AnthropicProvider(saved, this.device.env, this.now);
+    const provider = await this.providerFor(saved);
     return { connection: describe(saved), model: budgetedModel(provider, saved, this.budget, stopping) };
   }
 
@@ -53,8 +53,9 @@ export class DeviceModels implements Models {
 
   async recheckLocalModels() {
     const saved = savedConnection(this.device);
-    const checked = saved && (await withLocalModels(saved, this.device.env));
-    if (!checked) return "unreachable";
+    const priced = saved && (await withLocalModels(saved, this.device.env));
+    if (!priced) return "unreachable";
+    const checked = await withWindows(priced, this.device.env);
     // If the user connected or disconnected while the server was answering, their change wins.
     const [before, after, current] = [saved, checked, savedConnection(this.device)].map((each) => JSON.stringify(each));
     if (after !== before && current === before) saveConnection(this.device, checked);
@@ -64,6 +65,22 @@ export class DeviceModels implements Models {
   unknownPriceNotices(): Message[] {
     const saved = savedConnection(this.device);
     return saved ? unknownPriceNotices(saved) : [];
+  }
+
+  /** An SDK is loaded only now, because most commands never need one. */
+  private async providerFor(saved: Connection): Promise<ModelProvider> {
+    const { env } = this.device;
+    if (saved.api === "anthropic") {
+      const { AnthropicProvider } = await import("./anthropic/provider.js");
+      return new AnthropicProvider(saved, env, this.now);
+    }
+    const { OpenAiProvider } = await import("./openai/provider.js");
+    return new OpenAiProvider(saved, env, this.now, (model, tokens) => {
+      // The user may have disconnected, or connected another server, during the call.
+      const current = savedConnection(this.device);
+      if (current?.baseUrl !== saved.baseUrl) return;
+      saveConnection(this.device, { ...current, windows: { ...current.windows, [model]: tokens } });
+    });
   }
 }
 

@@ -1,11 +1,6 @@
 import * as z from "zod";
-import { request } from "../net/request.js";
 import { type Connection, isOnThisMachine } from "../../kernel/model/connection.js";
-
-const TIMEOUT_MS = 3000;
-
-const validEntries = <T>(schema: z.ZodType<T>, list: unknown): T[] =>
-  Array.isArray(list) ? list.flatMap((each) => schema.safeParse(each).data ?? []) : [];
+import { type Listing, readListing, rootOf, validEntries } from "./server-lists.js";
 
 const engineModel = z.object({
   id: z.string(),
@@ -26,10 +21,8 @@ const lmStudioModel = z.object({
   quantization: z.string().min(1),
 });
 
-const listing = z.object({ data: z.unknown().optional(), models: z.unknown().optional() }).catch({});
-
 /** Where each kind of server lists its models, and whether that list shows it to run a model itself. */
-const LISTS: Record<string, (list: z.infer<typeof listing>, model: string) => boolean> = {
+const LISTS: Record<string, (list: Listing, model: string) => boolean> = {
   "/v1/models": ({ data }, model) => {
     const own = validEntries(engineModel, data);
     // With one model loaded, llama.cpp answers to any name.
@@ -46,7 +39,7 @@ const LISTS: Record<string, (list: z.infer<typeof listing>, model: string) => bo
  * there passes calls on to a paid service. Undefined if the server cannot say now.
  */
 export async function findLocalModels(
-  { baseUrl, key }: Connection,
+  { api, baseUrl, key }: Connection,
   models: string[],
   env: NodeJS.ProcessEnv,
 ): Promise<string[] | undefined> {
@@ -54,11 +47,7 @@ export async function findLocalModels(
   const local = new Set<string>();
   for (const [path, runs] of Object.entries(LISTS)) {
     if (local.size === models.length) break;
-    const options = { env, headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(TIMEOUT_MS) };
-    const list = await request(new URL(baseUrl + path), options, async (reply) =>
-      // llama.cpp answers 503 while it loads its model.
-      reply.status === 503 ? undefined : listing.parse(await reply.json().catch(() => undefined)),
-    ).catch(() => undefined);
+    const list = await readListing((api === "openai" ? rootOf(baseUrl) : baseUrl) + path, key, env);
     if (!list) return undefined;
     for (const model of models) if (runs(list, model)) local.add(model);
   }

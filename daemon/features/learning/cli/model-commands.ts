@@ -1,11 +1,13 @@
 import { createInterface } from "node:readline/promises";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Language } from "../../../core/i18n.js";
+import { APIS } from "../../../kernel/model/connection.js";
 import type { Price } from "../../../kernel/model/prices.js";
 import { dollarsOf, priceIn, priceOf } from "../../../node/cli/option-values.js";
 import { inert } from "../../../node/cli/terminal.js";
 import { UsageError } from "../../../node/cli/usage-error.js";
 import type { ConnectOptions } from "../../../node/llm/connect.js";
+import { PRESETS } from "../../../node/llm/presets.js";
 import type { AskForPrice } from "../../../node/llm/price-setup.js";
 import type { Cli } from "../../cli.js";
 import { connectionMessages } from "../connection-messages.js";
@@ -17,8 +19,10 @@ export function addModelCommands(program: Command, context: () => Cli): void {
     .description("connect a language model, or an agent")
     .command("model")
     .description(
-      "learn with Anthropic's models, or any server that speaks their protocol; the key is ANTHROPIC_API_KEY, or is asked for",
+      "learn with a model that speaks Anthropic's or OpenAI's protocol; the key is ANTHROPIC_API_KEY or OPENAI_API_KEY, or is asked for",
     )
+    .addOption(new Option("--api <protocol>", "the server's protocol, if it is not Anthropic's").choices(APIS))
+    .addOption(new Option("--preset <name>", "a known service, with its own key variable").choices(Object.keys(PRESETS)))
     .option("--base-url <url>", "another server, such as http://127.0.0.1:8080")
     .option("--model <name>", "the model for both jobs")
     .option("--cheap <name>", "the model that screens conversations")
@@ -27,6 +31,7 @@ export function addModelCommands(program: Command, context: () => Cli): void {
     .option("--cheap-price <in,out>", "the same, for the cheap model alone", priceOf)
     .option("--strong-price <in,out>", "the same, for the strong model alone", priceOf)
     .option("--daily-cap <dollars>", "the most to spend in a day (default: 0.50)", dollarsOf)
+    .option("--window <tokens>", "the models' context window, if the server does not report it", windowIn)
     .action(async (options: ConnectOptions) => {
       const cli = context();
       const { connectModel } = await import("../../../node/llm/connect.js");
@@ -52,6 +57,13 @@ export function addModelCommands(program: Command, context: () => Cli): void {
       const outcome = disconnected ? connectionMessages.disconnected() : connectionMessages.nothingToDisconnect();
       cli.print({ disconnected }, () => outcome[cli.language]);
     });
+}
+
+function windowIn(given: string): number {
+  const [, digits, thousands] = /^(\d{1,8})(k)?$/i.exec(given.replace(/[,_]/g, "")) ?? [];
+  const tokens = Number(digits) * (thousands ? 1000 : 1);
+  if (tokens >= 1000) return tokens;
+  throw new UsageError(connectionMessages.badWindow());
 }
 
 async function askForKey(server: string, language: Language): Promise<string | undefined> {

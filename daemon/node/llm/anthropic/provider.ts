@@ -1,13 +1,11 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Connection } from "../../../kernel/model/connection.js";
 import type { CallOutcome, ModelProvider, ModelRequest, PreparedCall, Usage } from "../../../kernel/ports/model.js";
-import { request as send } from "../../net/request.js";
-import { type CallProgress, failureOf, mayBeBilled, retryOf, TIMEOUT_MS } from "./failures.js";
+import { fetchFor } from "../call-fetch.js";
+import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
+import { outputTokensOf } from "../output-tokens.js";
 import { messageReply, replyOf, usageOf } from "./reply.js";
-import { bodyOf, outputTokensOf } from "./request-body.js";
-
-/** `ANTHROPIC_CUSTOM_HEADERS` can hold another gateway's key, which the SDK would send to any server. */
-const SENT_HEADERS = /^(?:accept|authorization|content-type|user-agent|anthropic-version|x-api-key)$/;
+import { bodyOf } from "./request-body.js";
 
 /** Any server that speaks Anthropic's Messages protocol. */
 export class AnthropicProvider implements ModelProvider {
@@ -35,37 +33,12 @@ export class AnthropicProvider implements ModelProvider {
       const usage = usageOf(message, reserved);
       return { result: replyOf(message, usage), usage };
     } catch (error) {
-      return {
-        result: failureOf(error, progress, this.connection),
-        usage: mayBeBilled(progress, this.now().getTime() - startedAt) ? reserved : { input: 0, output: 0 },
-        retry: retryOf(error, progress),
-      };
+      return failedCall(error, Anthropic, progress, this.connection, reserved, this.now().getTime() - startedAt);
     }
   }
 
   /** A client for one call, which records how far that call gets. */
   private sdkFor(progress: CallProgress): Anthropic {
-    const fetch = async (url: string | URL | Request, { method, headers, body, signal }: RequestInit = {}) => {
-      const sending = {
-        method,
-        headers: [...new Headers(headers)].filter(([name]) => SENT_HEADERS.test(name)),
-        body: body as string,
-        signal,
-        env: this.env,
-        onSent: () => (progress.wasSent = true),
-      };
-      try {
-        // No redirect is followed, since it would carry the user's words to an address that they never connected.
-        return await send(new URL(url instanceof Request ? url.url : url), sending, async (reply) => {
-          const { status } = reply;
-          progress.status = status;
-          return new Response((await reply.text()) || null, { status, headers: [...reply.headers] });
-        });
-      } catch (error) {
-        progress.networkError = error;
-        throw error;
-      }
-    };
     const { key: apiKey, baseUrl: baseURL } = this.connection;
     return new Anthropic({
       apiKey,
@@ -75,7 +48,7 @@ export class AnthropicProvider implements ModelProvider {
       maxRetries: 0,
       timeout: TIMEOUT_MS,
       logLevel: "off",
-      fetch,
+      fetch: fetchFor(apiKey, this.env, progress),
     });
   }
 }

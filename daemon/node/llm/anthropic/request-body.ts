@@ -1,24 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import * as z from "zod";
-import { takesEffort, takesJsonSchema, thinksByDefault } from "../../../kernel/model/claude.js";
+import { takesEffort, takesJsonSchema } from "../../../kernel/model/claude.js";
 import type { Connection } from "../../../kernel/model/connection.js";
-import type { ChatMessage, ModelRequest, PreparedCall } from "../../../kernel/ports/model.js";
+import type { ChatMessage, ModelRequest } from "../../../kernel/ports/model.js";
 
 const EFFORT = { cheap: "low", strong: "medium" } as const;
-/** Many servers refuse a limit above 8,192, so a model that we do not know gets thinking room only up to here. */
-const PORTABLE_OUTPUT_TOKENS = 8000;
-
-/** The service counts thinking against `max_tokens`, so a limit sized for the answer alone can end before it starts. */
-export function outputTokensOf(
-  { maxTokens, thinkingTokens = 0 }: ModelRequest,
-  model: string,
-): PreparedCall["outputTokens"] {
-  const thinks = thinksByDefault(model);
-  const ceiling = thinks ? Infinity : thinks === false ? maxTokens : Math.max(maxTokens, PORTABLE_OUTPUT_TOKENS);
-  const wanted = Math.min(maxTokens + thinkingTokens, ceiling);
-  return { wanted, needed: Math.max(maxTokens, Math.ceil(wanted / 2)) };
-}
 
 /** Builds the request without `max_tokens`, which the budget decides. */
 export function bodyOf(
@@ -48,7 +35,11 @@ export function bodyOf(
 
 function paramOf(message: ChatMessage): Anthropic.MessageParam {
   if (typeof message === "string") return { role: "user", content: message };
-  if (!Array.isArray(message)) return { role: "assistant", content: message.content as Anthropic.ContentBlockParam[] };
+  if (!Array.isArray(message)) {
+    // A reply that was saved before the user changed provider has no blocks.
+    const { content, text } = message;
+    return { role: "assistant", content: Array.isArray(content) ? (content as Anthropic.ContentBlockParam[]) : text };
+  }
   const results = message.map(({ id, text, isError }) => ({
     type: "tool_result" as const,
     tool_use_id: id,

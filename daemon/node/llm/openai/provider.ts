@@ -1,0 +1,102 @@
+import OpenAI from "openai";
+import * as z from "zod";
+import { messageOf } from "../../../core/errors.js";
+import type { Connection } from "../../../kernel/model/connection.js";
+import { promptOf, windowOf } from "../../../kernel/model/window.js";
+import {
+  type CallOutcome,
+  ModelFailure,
+  type ModelProvider,
+  type ModelRequest,
+  type PreparedCall,
+  type Usage,
+} from "../../../kernel/ports/model.js";
+import { fetchFor } from "../call-fetch.js";
+import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
+import { llmMessages } from "../messages.js";
+import { outputTokensOf } from "../output-tokens.js";
+import { type Dialect, dialectAt } from "../presets.js";
+import { completion, replyOf, reportedCost, usageOf } from "./reply.js";
+import { bodyOf } from "./request-body.js";
+import { plainerDialect, wasCut, windowNamedIn } from "./server-limits.js";
+
+type Body = ReturnType<typeof bodyOf>;
+
+/** OpenRouter sends its status before the model answers, so a later error comes in the body. */
+const lateError = z.object({ error: z.object({ message: z.string() }) });
+
+/** Any server that speaks OpenAI's Chat Completions protocol. */
+export class OpenAiProvider implements ModelProvider {
+  private dialect: Dialect;
+
+  /** `onWindow` is told a model's window when a call shows it, so that later prompts can be made to fit. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly now: () => Date,
+    private readonly onWindow: (model: string, tokens: number) => void,
+  ) {
+    this.dialect = dialectAt(connection.baseUrl);
+  }
+
+  prepare(request: ModelRequest): PreparedCall {
+    const { dialect } = this;
+    const body = bodyOf(request, this.connection[request.tier], dialect);
+    return {
+      bytes: Buffer.byteLength(JSON.stringify(body)),
+      outputTokens: outputTokensOf(request, body.model),
+      send: (reserved, signal) => this.call(body, promptOf(request), dialect, reserved, signal),
+    };
+  }
+
+  private async call(body: Body, prompt: string, dialect: Dialect, reserved: Usage, signal: AbortSignal) {
+    const progress: CallProgress = { wasSent: false };
+    const startedAt = this.now().getTime();
+    let answer: z.infer<typeof completion>;
+    try {
+      const limited = { ...body, [dialect.limit]: reserved.output };
+      const sent = await this.sdkFor(progress).chat.completions.create(limited, { signal });
+      progress.lateError = lateError.safeParse(sent).data?.error.message;
+      answer = completion.parse(sent);
+    } catch (error) {
+      const outcome = failedCall(error, OpenAI, progress, this.connection, reserved, this.now().getTime() - startedAt);
+      return [400, 422, 500].includes(progress.status ?? 0)
+        ? this.learnFrom(messageOf(error), body, dialect, outcome)
+        : outcome;
+    }
+    const { model } = body;
+    const usage = usageOf(answer, reserved);
+    const cost = dialect.reportsCost ? reportedCost(answer) : undefined;
+    const tokens = answer.usage?.prompt_tokens ?? 0;
+    if (!wasCut(prompt, tokens, windowOf(this.connection, model))) return { result: replyOf(answer, usage), usage, cost };
+    this.onWindow(model, tokens);
+    return { result: new ModelFailure("reply", llmMessages.promptCut({ model, tokens })), usage, cost };
+  }
+
+  private learnFrom(complaint: string, body: Body, dialect: Dialect, outcome: CallOutcome): CallOutcome {
+    const { model } = body;
+    const window = windowNamedIn(complaint);
+    if (window !== undefined) {
+      this.onWindow(model, window);
+      return { result: new ModelFailure("reply", llmMessages.promptTooLong({ model, window })), usage: outcome.usage };
+    }
+    const plainer = plainerDialect(dialect, complaint, body.response_format !== undefined);
+    if (!plainer) return outcome;
+    this.dialect = plainer;
+    return { ...outcome, retry: { afterMs: 0 } };
+  }
+
+  /** A client for one call, which records how far that call gets. */
+  private sdkFor(progress: CallProgress): OpenAI {
+    const { key: apiKey, baseUrl: baseURL } = this.connection;
+    return new OpenAI({
+      apiKey,
+      baseURL,
+      // The SDK would retry outside the budget.
+      maxRetries: 0,
+      timeout: TIMEOUT_MS,
+      logLevel: "off",
+      fetch: fetchFor(apiKey, this.env, progress),
+    });
+  }
+}
