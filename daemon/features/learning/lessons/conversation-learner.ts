@@ -6,6 +6,7 @@ import { Memories } from "../../../core/memory/memories.js";
 import type { SkillEvent } from "../../../core/skills/uses.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
 import { pricesOf } from "../../../kernel/model/prices.js";
+import { lengthThatFits } from "../../../kernel/model/window.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { Model } from "../../../kernel/ports/model.js";
 import type { RunReport } from "../../../kernel/run-report.js";
@@ -148,7 +149,8 @@ export class ConversationLearner {
     const { records, privacy, lessonHistory } = this.deps;
     if (!records.queue.read().notes[key] || !(await privacy.allowsLearning(report))) return false;
     const { connection } = work;
-    const chunk = await this.nextChunk(key, chunkLengthFor(pricesOf(connection).strong, connection.dailyCap), view);
+    const affordable = chunkLengthFor(pricesOf(connection).strong, connection.dailyCap);
+    const chunk = await this.nextChunk(key, Math.min(affordable, lengthThatFits(connection)), view);
     if (!chunk) {
       this.markRead(key, undefined);
       return true;
