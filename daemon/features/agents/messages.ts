@@ -79,6 +79,14 @@ export const connectMessages = defineMessages("connect", {
     "Codex runs a new hook only once you trust it: start Codex, and type /hooks.",
     "新的钩子须经你信任后 Codex 才会运行：请启动 Codex 并输入 /hooks。",
   ],
+  claudeDesktopAdvice: [
+    "Quit Claude Desktop fully, not just its window, and open it again.",
+    "请完全退出 Claude Desktop（不只是关闭窗口），然后重新打开。",
+  ],
+  cursorAdvice: [
+    "Restart Cursor, and check that notewell is turned on in its MCP settings.",
+    "请重启 Cursor，并在它的 MCP 设置中确认 notewell 已启用。",
+  ],
   openClawAdvice: ["Restart OpenClaw's gateway to load it.", "请重启 OpenClaw 的网关以加载它。"],
   hermesAdvice: [
     "It takes effect when Hermes next starts. To bring in what it has learned so far: notewell import {folder}",
@@ -88,6 +96,10 @@ export const connectMessages = defineMessages("connect", {
   connectedElsewhere: [
     "{title} is connected to {vault}, through {file} and with its skills in {skills}. First run: notewell disconnect {agent}",
     "{title} 已通过 {file} 连接到 {vault}，技能位于 {skills}。请先运行：notewell disconnect {agent}",
+  ],
+  serverElsewhere: [
+    "{title} is connected to {vault}, through {file}. First run: notewell disconnect {agent}",
+    "{title} 已通过 {file} 连接到 {vault}。请先运行：notewell disconnect {agent}",
   ],
   hooksNotLists: [
     "{file} has hooks that are not lists. Mend it and try again. Nothing was changed.",

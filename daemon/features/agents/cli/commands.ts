@@ -6,7 +6,7 @@ import { formatChange, section, withReasons } from "../../../node/cli/layout.js"
 import { colours, inert } from "../../../node/cli/terminal.js";
 import type { Output } from "../../api.js";
 import type { Cli } from "../../cli.js";
-import { AGENTS } from "../agent-names.js";
+import { AGENTS, MCP_ONLY } from "../agent-names.js";
 import { connectMessages, exportMessages } from "../messages.js";
 import type { ConnectPlan } from "../node/connect/connect.js";
 
@@ -46,14 +46,13 @@ export function addAgentCommands(program: Command, context: () => Cli): void {
       ),
     );
   for (const agent of AGENTS) {
+    const purpose = MCP_ONLY.includes(agent)
+      ? "give it the vault's notes, memory and skills through MCP"
+      : "give it the vault's memory and skills, and learn from its conversations";
     for (const verb of ["connect", "disconnect"] as const) {
       group(verb)
         .command(agent)
-        .description(
-          verb === "connect"
-            ? "give it the vault's memory and skills, and learn from its conversations"
-            : "take that back",
-        )
+        .description(verb === "connect" ? purpose : "take that back")
         .option("--dry-run", "only show what would change")
         .option("--yes", "do not ask first")
         .action(async (consent: Consent) => {
@@ -91,7 +90,8 @@ async function confirmAndApply(
       !process.stdin.isTTY ||
       (await confirm(connectMessages.goAhead()[language], "yes")));
   const notices = applied ? plan.apply() : [connectMessages.nothingChanged()];
-  const exported = applied && verb === "connect" ? await cli.ask("skill/export", {}) : undefined;
+  const getsCopies = applied && verb === "connect" && !MCP_ONLY.includes(agent);
+  const exported = getsCopies ? await cli.ask("skill/export", {}) : undefined;
   const { skills = [], warnings = [] } = exported ?? {};
   cli.print({ agent, applied, changes, skills, warnings, notices }, (result) =>
     [...result.notices.map(inert), ...(exported ? [formatExport(exported, language)] : [])].join("\n"),

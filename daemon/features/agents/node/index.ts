@@ -16,10 +16,10 @@ import { openImport } from "./import/import-sources.js";
 
 export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsPlatform {
   return {
-    connectedAgents: () => connectionsTo(device, vault).map(([agent]) => agent),
+    connectedAgents: () => connectionsTo(device, vault).flatMap(([agent, { skills }]) => (skills ? agent : [])),
     skillCopies: async () =>
       existsSync((await repository.open()).gitFolder)
-        ? connectionsTo(device, vault).map(([agent, { skills }]) => new DiskSkillCopies(device, agent, skills))
+        ? connectionsTo(device, vault).flatMap(([agent, { skills }]) => skills ? new DiskSkillCopies(device, agent, skills) : [])
         : [],
     readAsOtherTools: async (text) => (await import("./export/gray-matter.js")).readWithGrayMatter(text),
     hermesRunsCommands: () => {

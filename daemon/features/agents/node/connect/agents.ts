@@ -4,6 +4,7 @@ import type { Message } from "../../../../core/i18n.js";
 import { quotedForShell } from "../../../../core/text/shell.js";
 import type { Agent } from "../../agent-names.js";
 import { connectMessages } from "../../messages.js";
+import { claudeDesktopSettings } from "./claude-desktop.js";
 import { type Format, JSON_FORMAT, TOML_FORMAT, YAML_FORMAT } from "./formats.js";
 
 export interface SettingsFile {
@@ -15,17 +16,18 @@ export interface SettingsFile {
 export interface Places {
   title: string;
   mcp: SettingsFile & { names: string[]; extra?: object };
-  hooks?: SettingsFile & { events: string[] };
-  skills: string;
-  transcripts: string;
+  /** `matchers` limits an event's hook to the tools that are named. */
+  hooks?: SettingsFile & { events: string[]; matchers?: Record<string, string> };
+  skills?: string;
+  transcripts?: string;
   advice: Message;
 }
 
 export const LOCATION_VARIABLES =
-  /^(?:HOME|USERPROFILE|LOCALAPPDATA|CLAUDE_CONFIG_DIR|CODEX_HOME|OPENCLAW_(?:STATE_DIR|CONFIG_PATH)|HERMES_HOME)$/;
+  /^(?:HOME|USERPROFILE|(?:LOCAL)?APPDATA|XDG_CONFIG_HOME|CLAUDE_CONFIG_DIR|CODEX_HOME|OPENCLAW_(?:STATE_DIR|CONFIG_PATH)|HERMES_HOME)$/;
 
-export function placesOf(agent: Agent, env: NodeJS.ProcessEnv): Places {
-  const home = (process.platform === "win32" ? env.USERPROFILE : env.HOME) ?? homedir();
+export function placesOf(agent: Agent, env: NodeJS.ProcessEnv, platform = process.platform): Places {
+  const home = (platform === "win32" ? env.USERPROFILE : env.HOME) ?? homedir();
   switch (agent) {
     case "claude-code": {
       const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
@@ -40,7 +42,8 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv): Places {
         hooks: {
           file: join(folder, "settings.json"),
           format: JSON_FORMAT,
-          events: ["SessionStart", "UserPromptSubmit", "SessionEnd"],
+          events: ["SessionStart", "UserPromptSubmit", "PostToolUseFailure", "Stop", "SessionEnd"],
+          matchers: { PostToolUseFailure: "Bash|PowerShell" },
         },
         skills: join(folder, "skills"),
         transcripts: join(folder, "projects"),
@@ -55,6 +58,7 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv): Places {
         hooks: {
           file: join(folder, "hooks.json"),
           format: JSON_FORMAT,
+          // Codex runs no hook when a tool fails, and does not tell `PostToolUse` whether it did.
           events: ["SessionStart", "UserPromptSubmit", "Stop"],
         },
         skills: join(home, ".agents", "skills"),
@@ -78,7 +82,7 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv): Places {
     }
     case "hermes": {
       const usual =
-        process.platform === "win32" && env.LOCALAPPDATA ? join(env.LOCALAPPDATA, "hermes") : join(home, ".hermes");
+        platform === "win32" && env.LOCALAPPDATA ? join(env.LOCALAPPDATA, "hermes") : join(home, ".hermes");
       const folder = env.HERMES_HOME || usual;
       return {
         title: "Hermes",
@@ -88,5 +92,22 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv): Places {
         advice: connectMessages.hermesAdvice({ folder: quotedForShell(folder) }),
       };
     }
+    case "claude-desktop":
+      return {
+        title: "Claude Desktop",
+        mcp: { file: claudeDesktopSettings(home, env, platform), format: JSON_FORMAT, names: ["mcpServers", "notewell"] },
+        advice: connectMessages.claudeDesktopAdvice(),
+      };
+    case "cursor":
+      return {
+        title: "Cursor",
+        mcp: {
+          file: join(home, ".cursor", "mcp.json"),
+          format: JSON_FORMAT,
+          names: ["mcpServers", "notewell"],
+          extra: { type: "stdio" },
+        },
+        advice: connectMessages.cursorAdvice(),
+      };
   }
 }

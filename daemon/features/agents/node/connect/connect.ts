@@ -63,29 +63,32 @@ function editsFor(
     ],
   ];
   if (hooks) {
-    const settings = hooks.events.map((event) => ({
-      names: ["hooks", event],
-      wanted: (current: unknown) => hooksWith(current, hook, hooks.file),
-    }));
+    const settings = hooks.events.map((event) => {
+      const matcher = hooks.matchers?.[event];
+      const own = hook && matcher ? { matcher, ...hook } : hook;
+      return { names: ["hooks", event], wanted: (current: unknown) => hooksWith(current, own, hooks.file) };
+    });
     edits.push([planSettings(hooks, settings), connectMessages.hooks({ events: hooks.events })]);
   }
   return edits.filter(([{ before, after }]) => before !== after);
 }
 
+function placesAsConnected(agent: Agent, { env, mcpFile }: Connection): Places {
+  const places = placesOf(agent, env);
+  return { ...places, mcp: { ...places.mcp, file: mcpFile ?? places.mcp.file } };
+}
+
 export function planConnect(agent: Agent, vault: VaultFolder, device: Device): ConnectPlan {
   const places = placesOf(agent, device.env);
   const old = connections(device)[agent];
-  const was = old && placesOf(agent, old.env);
-  if (was && (old.vault !== vault.root || was.mcp.file !== places.mcp.file || old.skills !== places.skills)) {
+  const file = old && placesAsConnected(agent, old).mcp.file;
+  if (old && file && (old.vault !== vault.root || file !== places.mcp.file || old.skills !== places.skills)) {
+    const where = { title: places.title, vault: old.vault, file, agent };
     throw new NotewellError(
       "conflict",
-      connectMessages.connectedElsewhere({
-        title: places.title,
-        vault: old.vault,
-        file: was.mcp.file,
-        skills: old.skills,
-        agent,
-      }),
+      old.skills
+        ? connectMessages.connectedElsewhere({ ...where, skills: old.skills })
+        : connectMessages.serverElsewhere(where),
     );
   }
   const [command, ...args] = ownCommand(device.env);
@@ -105,21 +108,22 @@ export function planConnect(agent: Agent, vault: VaultFolder, device: Device): C
     ...(agent === "claude-code" ? ["--agent", agent] : []),
   ]);
   const edits = editsFor(places, server, { hooks: [{ type: "command", command: line, timeout: HOOK_SECONDS }] });
-  const transcripts = real(places.transcripts);
-  const isWatched = watchedFolders(device, vault).includes(transcripts);
+  const transcripts = places.transcripts && real(places.transcripts);
+  const toWatch = transcripts && !watchedFolders(device, vault).includes(transcripts) ? transcripts : undefined;
 
   return {
     agent,
     changes: [
       ...edits.map(([{ file }, what]) => ({ path: file, change: connectMessages[old ? "update" : "add"]({ what }) })),
-      ...(old ? [] : [{ path: places.skills, change: connectMessages.keepCopies() }]),
-      ...(isWatched ? [] : [{ path: transcripts, change: connectMessages.watch() }]),
+      ...(old || !places.skills ? [] : [{ path: places.skills, change: connectMessages.keepCopies() }]),
+      ...(toWatch ? [{ path: toWatch, change: connectMessages.watch() }] : []),
     ],
     apply() {
-      const wanted = [places.skills, ...edits.map(([{ file }]) => dirname(file))];
+      const wanted = [places.skills ?? [], edits.map(([edit]) => dirname(edit.file))].flat();
       const saved: Connection = old ?? {
         vault: vault.root,
         skills: places.skills,
+        mcpFile: places.mcp.file,
         env: Object.fromEntries(
           Object.entries(device.env).flatMap(([name, value]) =>
             value && LOCATION_VARIABLES.test(name) ? [[name, value]] : [],
@@ -131,11 +135,11 @@ export function planConnect(agent: Agent, vault: VaultFolder, device: Device): C
       };
       // Only the first connection can be undone byte for byte. Otherwise `disconnect` removes just our entries.
       if (!old) for (const [edit] of edits) saved.undo[edit.file] = undoOf(edit);
-      if (!isWatched) saved.watched = [transcripts];
+      if (toWatch) saved.watched = [toWatch];
       // This is saved first, so that `disconnect` can undo a connection that failed halfway.
       saveConnection(device, agent, saved);
       for (const [edit] of edits) applySettings(edit);
-      if (!isWatched) setWatched(device, vault, transcripts, true, true);
+      if (toWatch) setWatched(device, vault, toWatch, true, true);
       return [sentences(connectMessages.connected({ agent: places.title }), places.advice)];
     },
   };
@@ -143,18 +147,19 @@ export function planConnect(agent: Agent, vault: VaultFolder, device: Device): C
 
 export function planDisconnect(agent: Agent, device: Device): ConnectPlan {
   const old = connections(device)[agent];
-  const places = placesOf(agent, old?.env ?? device.env);
+  const places = old ? placesAsConnected(agent, old) : placesOf(agent, device.env);
   const edits = editsFor(places, undefined, undefined).map(
     ([edit, what]) => [undone(edit.file, edit.before, old?.undo[edit.file]) ?? edit, what] as const,
   );
-  const copies = new DiskSkillCopies(device, agent, old?.skills ?? places.skills);
-  copies.releaseTakenOver();
-  const names = copies.names();
+  const skills = old?.skills ?? places.skills;
+  const copies = skills === undefined ? undefined : new DiskSkillCopies(device, agent, skills);
+  copies?.releaseTakenOver();
+  const names = copies?.names() ?? [];
   return {
     agent,
     changes: [
       ...edits.map(([{ file }, what]) => ({ path: file, change: connectMessages.remove({ what }) })),
-      ...(names.length > 0
+      ...(copies && names.length > 0
         ? [{ path: copies.folder, change: connectMessages.removeCopies({ count: names.length }) }]
         : []),
       ...(old?.watched ?? []).map((path) => ({ path, change: connectMessages.unwatch() })),
@@ -165,13 +170,7 @@ export function planDisconnect(agent: Agent, device: Device): ConnectPlan {
       // This comes before the copies are removed, so that a daemon does not export them again.
       saveConnection(device, agent, undefined);
       const notices = [connectMessages.disconnected({ agent: places.title })];
-      for (const name of names) {
-        const { files } = copies.edits(name);
-        if (files.size > 0) {
-          notices.push(connectMessages.editsKept({ name, folder: copies.setAside(name, files, new Date()) }));
-        }
-        copies.put(name, undefined);
-      }
+      if (copies) notices.push(...names.flatMap((name) => removeCopy(copies, name)));
       for (const folder of old?.watched ?? []) unwatchFor(device, old!.vault, folder);
       for (const folder of (old?.madeFolders ?? []).toSorted((a, b) => b.length - a.length)) {
         if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
@@ -179,6 +178,14 @@ export function planDisconnect(agent: Agent, device: Device): ConnectPlan {
       return notices;
     },
   };
+}
+
+/** Keeps what the agent changed in the copy, and says where. */
+function removeCopy(copies: DiskSkillCopies, name: string): Message[] {
+  const { files } = copies.edits(name);
+  const folder = files.size > 0 ? copies.setAside(name, files, new Date()) : undefined;
+  copies.put(name, undefined);
+  return folder ? [connectMessages.editsKept({ name, folder })] : [];
 }
 
 const missingFolders = (folder: string): string[] =>

@@ -16,7 +16,9 @@ export type Undo = z.infer<typeof undo>;
 
 const connection = z.looseObject({
   vault: z.string(),
-  skills: z.string(),
+  skills: z.string().optional(),
+  /** Where the server was added. Claude Desktop's file moves when it is installed in another way. */
+  mcpFile: z.string().optional(),
   /** The variables that said where its files are, which may not be set at `disconnect`. */
   env: z.record(z.string(), z.string()),
   /** The transcript folders that `connect` began to watch. Those that the user already watched are not listed. */
