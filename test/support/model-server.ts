@@ -23,7 +23,23 @@ export const calls = (...tools) =>
     stop_reason: "tool_use",
   });
 
-/** A loopback server that speaks the Messages protocol and gives the replies it is handed, in order. */
+const FINISH_REASONS = { end_turn: "stop", tool_use: "tool_calls", max_tokens: "length" };
+
+/** Words a reply from `says` or `calls` in OpenAI's protocol. Any other is sent as it is. */
+function asCompletion({ content, stop_reason: reason, ...rest }) {
+  if (!reason) return { content, ...rest };
+  const message = {
+    role: "assistant",
+    content: content[0].text ?? null,
+    tool_calls: content.flatMap(({ id, name, input }) =>
+      id ? { id, type: "function", function: { name, arguments: JSON.stringify(input) } } : [],
+    ),
+  };
+  const usage = { prompt_tokens: 1000, completion_tokens: 100 };
+  return { choices: [{ message, finish_reason: FINISH_REASONS[reason] }], usage, ...rest };
+}
+
+/** A loopback server that speaks Anthropic's and OpenAI's protocols, and gives the replies it is handed, in order. */
 export async function modelServer() {
   const [replies, requests] = [[], []];
   /** What it answers to a GET, by path. */
@@ -49,13 +65,10 @@ export async function modelServer() {
     response.writeHead(status, { "content-type": "application/json", ...headers });
     if (cut === "body") return void response.write("{", () => response.destroy());
     const usage = { input_tokens: 1000, output_tokens: 100 };
-    response.end(
-      JSON.stringify(
-        status === 200
-          ? { type: "message", role: "assistant", usage, ...message }
-          : { type: "error", error: { message: error } },
-      ),
-    );
+    const answer = request.url.endsWith("/chat/completions")
+      ? asCompletion(message)
+      : { type: "message", role: "assistant", usage, ...message };
+    response.end(JSON.stringify(status === 200 && !error ? answer : { type: "error", error: { message: error } }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
@@ -74,7 +87,7 @@ export async function modelServer() {
 export async function connected(folder, options = {}) {
   const server = await modelServer();
   await connectModel(
-    new Device({ ...folder.env, ANTHROPIC_API_KEY: KEY }),
+    new Device({ ...folder.env, ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY }),
     { baseUrl: server.url, ...options },
     () => undefined,
   );
@@ -84,7 +97,7 @@ export async function connected(folder, options = {}) {
 /** A connected model with no vault, to be asked directly. */
 export async function modelAt(options = {}, env = {}) {
   const server = await modelServer();
-  const device = new Device({ ...folderWith().env, ANTHROPIC_API_KEY: KEY, ...env });
+  const device = new Device({ ...folderWith().env, ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY, ...env });
   await connectModel(device, { baseUrl: server.url, ...options }, () => undefined);
   const clock = { now: new Date(2031, 4, 4, 9) };
   const models = new DeviceModels(device, () => clock.now);

@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import * as z from "zod";
 import { modelContract } from "../../kernel/ports/model.contract.js";
 import { KEY, modelAt, raw, says } from "../../support/model-server.js";
@@ -55,6 +55,14 @@ test("a line that a power cut tore hides no later spending", async () => {
   appendFileSync(join(folder, readdirSync(folder)[0]), "\0\0\0");
   await ask(QUESTION);
   expect(spent()).toBe(0.006);
+});
+
+test("a key in the SDK's custom headers is not sent", async () => {
+  const { server, ask } = await modelAt();
+  vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "Authorization: Bearer foreign\nx-api-key: foreign");
+  server.reply(says("Hi."));
+  await ask(QUESTION).finally(vi.unstubAllEnvs);
+  expect(JSON.stringify(server.requests[0].headers)).not.toContain("foreign");
 });
 
 test("features see the connection without its key", async () => {
