@@ -15,7 +15,10 @@ export const connectionMessages = defineMessages("modelConnection", {
   withNotice: ["{finding}. {notice}", "{finding}。{notice}"],
   disconnected: ["Disconnected, and the key is deleted.", "已断开连接，密钥已删除。"],
   nothingToDisconnect: ["No model is connected.", "没有连接模型。"],
-  badWindow: ["--window takes a number of tokens from 1000 up, such as 32768.", "--window 需要不小于 1000 的 token 数，例如 32768。"],
+  badWindow: [
+    "--window takes a number of tokens from 1000 up, such as 32768.",
+    "--window 需要不小于 1000 的 token 数，例如 32768。",
+  ],
   askKey: ["API key for {server}:", "{server} 的 API 密钥："],
   noKey: ["No key was given, so nothing was connected.", "没有提供密钥，因此没有连接。"],
   askPrice: [

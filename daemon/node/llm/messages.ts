@@ -22,7 +22,10 @@ export const llmMessages = defineMessages("llm", {
     "Add --api openai or --api anthropic, so that the right key goes to this address.",
     "请加上 --api openai 或 --api anthropic，以免把错误的密钥发往这个地址。",
   ],
-  whichModel: ["{baseUrl} has several models. Choose with --model, from {names}.", "{baseUrl} 有多个模型，请用 --model 选择：{names}。"],
+  whichModel: [
+    "{baseUrl} has several models. Choose with --model, from {names}.",
+    "{baseUrl} 有多个模型，请用 --model 选择：{names}。",
+  ],
   noModels: [
     "{baseUrl} did not list any model. Check that it is running and has one, or name one with --model.",
     "{baseUrl} 没有列出任何模型。请确认它正在运行且已有模型，或用 --model 指定。",

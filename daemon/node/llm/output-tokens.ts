@@ -14,4 +14,3 @@ export function outputTokensOf(
   const wanted = Math.min(maxTokens + thinkingTokens, ceiling);
   return { wanted, needed: Math.max(maxTokens, Math.ceil(wanted / 2)) };
 }
-

@@ -54,7 +54,8 @@ export async function withWindows(connection: Connection, env: NodeJS.ProcessEnv
   if (api !== "openai" || !looksPrivate(baseUrl)) return connection;
   const found = new Map<string, number>();
   for (const [path, windowIn] of Object.entries(WINDOWS)) {
-    const list = found.has(cheap) && found.has(strong) ? undefined : await readListing(rootOf(baseUrl) + path, key, env);
+    const list =
+      found.has(cheap) && found.has(strong) ? undefined : await readListing(rootOf(baseUrl) + path, key, env);
     if (!list) break;
     for (const model of [cheap, strong]) {
       const window = windowIn(list, model);

@@ -17,7 +17,9 @@ test.each(["claude-desktop", "cursor"] as const)(
     vault.write(relative(vault.root, file), own);
 
     expect((await notewellJson(vault, ["connect", agent])).changes).toMatchObject([{ path: file }]);
-    const { other, notewell } = placesOf(agent, vault.env).mcp.format.read(readFileSync(file, "utf8").slice(1)).mcpServers;
+    const { other, notewell } = placesOf(agent, vault.env).mcp.format.read(
+      readFileSync(file, "utf8").slice(1),
+    ).mcpServers;
     const { call } = await mcpClient(vault, "any", notewell);
     expect([other, await call("list_skills")]).toEqual([{ command: "x" }, expect.stringContaining("brew")]);
     expect(planConnect(agent, vault.vaultFolder, vault.device).changes).toEqual([]);

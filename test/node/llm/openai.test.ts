@@ -124,6 +124,13 @@ test.each([
   expect(spent()).toBe(0.032);
 });
 
+test("a slight cut is noticed by the window that the server reports once it has loaded the model", async () => {
+  const { server, ask } = await openAiAt();
+  server.lists["/api/ps"] = { models: [{ name: "small", context_length: 4096 }] };
+  server.reply(counted("Most.", 4096));
+  await expect(ask({ ...QUESTION, messages: ["tea ".repeat(4200)] })).rejects.toThrow("cut the prompt to 4096");
+});
+
 test("a prompt that cannot fit is not sent, and the output limit leaves room for one that can", async () => {
   const { server, ask } = await openAiAt({ window: 4096 });
   server.reply(says("Hi."));
@@ -135,7 +142,10 @@ test("a prompt that cannot fit is not sent, and the output limit leaves room for
 
 test.each([
   ["cuts it", () => counted("{}", 4096)],
-  ["refuses it", () => raw({ status: 400, error: "request (6000 tokens) exceeds the available context size (4096 tokens)" })],
+  [
+    "refuses it",
+    () => raw({ status: 400, error: "request (6000 tokens) exceeds the available context size (4096 tokens)" }),
+  ],
   ["names its limit", () => raw({ status: 400, error: "This model's maximum context length is 4096 tokens." })],
 ])("a long conversation is read whole, in shorter pieces, after a server %s", async (_, overflow) => {
   const vault = await learningVault();

@@ -19,7 +19,9 @@ export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsP
     connectedAgents: () => connectionsTo(device, vault).flatMap(([agent, { skills }]) => (skills ? agent : [])),
     skillCopies: async () =>
       existsSync((await repository.open()).gitFolder)
-        ? connectionsTo(device, vault).flatMap(([agent, { skills }]) => skills ? new DiskSkillCopies(device, agent, skills) : [])
+        ? connectionsTo(device, vault).flatMap(([agent, { skills }]) =>
+            skills ? new DiskSkillCopies(device, agent, skills) : [],
+          )
         : [],
     readAsOtherTools: async (text) => (await import("./export/gray-matter.js")).readWithGrayMatter(text),
     hermesRunsCommands: () => {

@@ -22,7 +22,9 @@ export function addModelCommands(program: Command, context: () => Cli): void {
       "learn with a model that speaks Anthropic's or OpenAI's protocol; the key is ANTHROPIC_API_KEY or OPENAI_API_KEY, or is asked for",
     )
     .addOption(new Option("--api <protocol>", "the server's protocol, if it is not Anthropic's").choices(APIS))
-    .addOption(new Option("--preset <name>", "a known service, with its own key variable").choices(Object.keys(PRESETS)))
+    .addOption(
+      new Option("--preset <name>", "a known service, with its own key variable").choices(Object.keys(PRESETS)),
+    )
     .option("--base-url <url>", "another server, such as http://127.0.0.1:8080")
     .option("--model <name>", "the model for both jobs")
     .option("--cheap <name>", "the model that screens conversations")

@@ -16,6 +16,7 @@ import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
 import { llmMessages } from "../messages.js";
 import { outputTokensOf } from "../output-tokens.js";
 import { type Dialect, dialectAt } from "../presets.js";
+import { withWindows } from "../server-lists.js";
 import { completion, replyOf, reportedCost, usageOf } from "./reply.js";
 import { bodyOf } from "./request-body.js";
 import { plainerDialect, wasCut, windowNamedIn } from "./server-limits.js";
@@ -28,6 +29,7 @@ const lateError = z.object({ error: z.object({ message: z.string() }) });
 /** Any server that speaks OpenAI's Chat Completions protocol. */
 export class OpenAiProvider implements ModelProvider {
   private dialect: Dialect;
+  private readonly reportedWindows = new Map<string, Promise<number>>();
 
   /** `onWindow` is told a model's window when a call shows it, so that later prompts can be made to fit. */
   constructor(
@@ -68,9 +70,21 @@ export class OpenAiProvider implements ModelProvider {
     const usage = usageOf(answer, reserved);
     const cost = dialect.reportsCost ? reportedCost(answer) : undefined;
     const tokens = answer.usage?.prompt_tokens ?? 0;
-    if (!wasCut(prompt, tokens, windowOf(this.connection, model))) return { result: replyOf(answer, usage), usage, cost };
+    if (!wasCut(prompt, tokens, await this.windowAfterCall(model)))
+      return { result: replyOf(answer, usage), usage, cost };
     this.onWindow(model, tokens);
     return { result: new ModelFailure("reply", llmMessages.promptCut({ model, tokens })), usage, cost };
+  }
+
+  /** Ollama and LM Studio report a window only once a call has loaded the model. A slight cut shows in no other way. */
+  private windowAfterCall(model: string): Promise<number> {
+    const ask = async () => {
+      const reported = (await withWindows(this.connection, this.env)).windows?.[model];
+      if (reported && reported !== this.connection.windows?.[model]) this.onWindow(model, reported);
+      return reported ?? windowOf(this.connection, model);
+    };
+    if (!this.reportedWindows.has(model)) this.reportedWindows.set(model, ask());
+    return this.reportedWindows.get(model)!;
   }
 
   private learnFrom(complaint: string, body: Body, dialect: Dialect, outcome: CallOutcome): CallOutcome {

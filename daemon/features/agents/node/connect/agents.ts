@@ -81,8 +81,7 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv, platform = proces
       };
     }
     case "hermes": {
-      const usual =
-        platform === "win32" && env.LOCALAPPDATA ? join(env.LOCALAPPDATA, "hermes") : join(home, ".hermes");
+      const usual = platform === "win32" && env.LOCALAPPDATA ? join(env.LOCALAPPDATA, "hermes") : join(home, ".hermes");
       const folder = env.HERMES_HOME || usual;
       return {
         title: "Hermes",
@@ -95,7 +94,11 @@ export function placesOf(agent: Agent, env: NodeJS.ProcessEnv, platform = proces
     case "claude-desktop":
       return {
         title: "Claude Desktop",
-        mcp: { file: claudeDesktopSettings(home, env, platform), format: JSON_FORMAT, names: ["mcpServers", "notewell"] },
+        mcp: {
+          file: claudeDesktopSettings(home, env, platform),
+          format: JSON_FORMAT,
+          names: ["mcpServers", "notewell"],
+        },
         advice: connectMessages.claudeDesktopAdvice(),
       };
     case "cursor":
