@@ -70,8 +70,9 @@ export class OpenAiProvider implements ModelProvider {
     const usage = usageOf(answer, reserved);
     const cost = dialect.reportsCost ? reportedCost(answer) : undefined;
     const tokens = answer.usage?.prompt_tokens ?? 0;
-    if (!wasCut(prompt, tokens, await this.windowAfterCall(model)))
+    if (!wasCut(prompt, tokens, await this.windowAfterCall(model))) {
       return { result: replyOf(answer, usage), usage, cost };
+    }
     this.onWindow(model, tokens);
     return { result: new ModelFailure("reply", llmMessages.promptCut({ model, tokens })), usage, cost };
   }
