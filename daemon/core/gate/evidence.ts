@@ -1,11 +1,12 @@
 import { projectName } from "../conversations/project-name.js";
-import { type ArchivedConversation, readArchived } from "../conversations/read-archived.js";
+import { type ArchivedConversation, type ArchivedTurn, readArchived } from "../conversations/read-archived.js";
 import { TRACE_MARK } from "../conversations/write-turns.js";
 import { linkTo } from "../links/write-link.js";
 import { entriesOf } from "../memory/memory-note.js";
 import { isInConflict } from "../merge/markers.js";
 import { localDate } from "../notes/dates.js";
 import { isUntrusted, readProperties } from "../notes/properties.js";
+import type { Project } from "../projects/project.js";
 import { redactedExcerpt } from "../safety/secrets.js";
 import { withoutCode } from "../text/code-spans.js";
 import { cleanText } from "../text/lines.js";
@@ -37,6 +38,10 @@ export interface VerifiedQuote {
   whole: string;
   /** What tools returned, which anyone may have written. */
   results: string;
+  /** The turns that follow the quote's, which may take it back. */
+  later: ArchivedTurn[];
+  /** The project in which it was said. */
+  project?: Project | undefined;
 }
 
 export const WRITTEN_BY_USER = ["note", "thought", "topic", "book"];
@@ -104,7 +109,7 @@ async function verifyQuote(gate: GateContext, { path, block, quote }: Evidence):
     const hold = await lookups.privacyHold();
     return hold ? refuse(hold, "outdated") : verifyTurnQuote(readArchived(path, text), block, quote);
   }
-  const found = { quote, source: path, date: localDate(date), results: "" };
+  const found = { quote, source: path, date: localDate(date), results: "", later: [] };
   const entry = kind === "memory" && block ? entriesOf(text).find(({ id }) => id === block) : undefined;
   if (entry) return { ...found, link: `[[#^${block}]]`, isUsers: false, context: entry.text, whole: entry.text };
   const context = cleanText(text);
@@ -137,6 +142,8 @@ export function verifyTurnQuote(
     source: id,
     date: turn.time.slice(0, 10),
     isUsers,
+    later: turns.slice(turns.indexOf(turn) + 1),
+    project: conversation.repository,
     context: `${isUsers ? ownWords(turn.text) : turn.text}\n${projectName(project) ?? ""}`,
     whole: turns.map(({ text }) => text.replace(TRACED_RESULT, "$1")).join("\n"),
     results: turns.flatMap(({ text }) => [...text.matchAll(TRACED_RESULT)].map(([, , result]) => result)).join("\n"),

@@ -1,4 +1,5 @@
 import { MEMORY_SUBJECT } from "../changes/plan.js";
+import type { Message } from "../i18n.js";
 import { isOwnWord, ownWordOf, writeEntry } from "../memory/entry.js";
 import { isAlwaysLoaded, Memories, type Memory } from "../memory/memories.js";
 import { memoryIdOf } from "../memory/remember.js";
@@ -21,6 +22,7 @@ import {
 } from "./wording.js";
 import { type GateContext, type Effect, type PastLesson, refuse, refuseRepeat, requireSafe } from "./context.js";
 import { cite, type VerifiedQuote } from "./evidence.js";
+import { checkMeaning } from "./meaning.js";
 import { requireLiterals, requireSupport } from "./support.js";
 
 const MAX_LENGTH = { model: 400, rule: 2000, curator: 0, agent: 1000 };
@@ -53,7 +55,7 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
     refuse(gateMessages.statesNothing());
   }
   const ownWord = proposed.by === "agent" ? ownWordOf(proposed.agent ?? "agent") : undefined;
-  const isUsers = !ownWord && checkEvidence(text, proposed, citations);
+  const { isUsers, doubt } = ownWord ? { isUsers: false } : checkEvidence(text, proposed, citations);
   const date =
     citations
       .map((citation) => citation.date)
@@ -66,7 +68,10 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
   const agentClaim = isUsers
     ? standing.find((memory) => isOwnWord(memory.origin) && restates(statementIn(memory), statement))
     : undefined;
-  const replaced = proposed.replaces ? memoryNamed(standing, proposed.replaces) : agentClaim;
+  // What is said to hold everywhere may also replace a memory of the project in which it was said.
+  const replaced = proposed.replaces
+    ? memoryNamed(await memories.holdingIn(proposed.project ?? citations[0]?.project), proposed.replaces)
+    : agentClaim;
   await refuseKnown(gate, {
     isSpelledOut: proposed.by === "rule",
     text,
@@ -95,23 +100,24 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
   await memories.add(path, [writeEntry({ text: written, date, origin, id: memory })]);
   if (replaced) await memories.supersede({ ...replaced, id: replaced.id ?? `${memory}-old` }, date, memory);
   await memories.enforceLimits(memory);
-  const isOverruling = replaced && (!replaced.id || (!isUsers && !isOwnWord(replaced.origin)));
   return {
     summary: `${replaced ? "Update" : "Learn"}: ${excerpt(text, 60)}`,
     subject: MEMORY_SUBJECT,
     text,
-    review: isOverruling
-      ? replaced.id
-        ? gateMessages.replacesOnOthersWord()
-        : gateMessages.replacesHandWritten()
-      : proposed.isDoubtful
-        ? gateMessages.doubtful()
-        : undefined,
+    review: (replaced && overruling(replaced, proposed, isUsers)) ?? doubt ?? (proposed.isDoubtful ? gateMessages.doubtful() : undefined),
   };
 }
 
-/** Refuses a memory that its quotes do not support. Returns whether it is based on the user's words alone. */
-function checkEvidence(text: string, { type }: Proposed, citations: VerifiedQuote[]): boolean {
+/** Why the user must agree before this memory is replaced, if they must. */
+function overruling(replaced: Memory, { by, project }: Proposed, isUsers: boolean): Message | undefined {
+  if (!replaced.id) return gateMessages.replacesHandWritten();
+  if (isOwnWord(replaced.origin)) return undefined;
+  if (!isUsers) return gateMessages.replacesOnOthersWord();
+  return by === "model" && project && !replaced.project ? gateMessages.replacesGeneral() : undefined;
+}
+
+/** Refuses a memory that its quotes do not support. `isUsers` is true if it is based on the user's words alone. */
+export function checkEvidence(text: string, { type, by, secondOpinion }: Pick<Proposed, "type" | "by" | "secondOpinion">, citations: VerifiedQuote[]): { isUsers: boolean; doubt?: Message | undefined } {
   if (citations.length === 0) refuse(gateMessages.noEvidence());
   const users = citations.filter(({ isUsers }) => isUsers);
   if (type === "profile") {
@@ -123,17 +129,16 @@ function checkEvidence(text: string, { type }: Proposed, citations: VerifiedQuot
       refuse(gateMessages.traitUnsupported());
     }
     requireLiterals(text, users, gateMessages.usersWords());
-    if (!READS_AS_WISH.test(text)) return true;
+    if (!READS_AS_WISH.test(text)) return { isUsers: true };
   }
-  if (type === "preference" || READS_AS_WISH.test(text)) {
-    if (users.length === 0) {
-      refuse(gateMessages.preferenceNeedsUser());
-    }
-    requireSupport(text, users, gateMessages.usersWords());
-    return true;
-  }
-  requireSupport(text, citations);
-  return users.length === citations.length;
+  const isWish = type === "preference" || READS_AS_WISH.test(text);
+  if (isWish && users.length === 0) refuse(gateMessages.preferenceNeedsUser());
+  const [cited, whose] = isWish ? [users, gateMessages.usersWords()] : [citations, gateMessages.quotedWords()];
+  const isUsers = users.length === cited.length;
+  // A rule keeps the user's own sentence, and a trait is inferred, so neither claims to put a quote in other words.
+  if (by === "model" && type !== "profile") return { isUsers, doubt: checkMeaning(text, cited, secondOpinion, whose) };
+  requireSupport(text, cited, whose);
+  return { isUsers };
 }
 
 /** Chooses the memory's note. What only an assistant or a tool said is kept out of the always-loaded notes. */

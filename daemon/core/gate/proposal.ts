@@ -10,6 +10,9 @@ export const evidence = z.object({
   quote: z.string(),
 });
 
+/** A second model's answer to whether the quotes say what a memory says. `none`: it was asked, but gave no answer. */
+const secondOpinion = z.enum(["yes", "no", "unsure", "none"]);
+
 const grounds = z.object({
   /** Who proposed it. `agent` means an agent's own claim, with no evidence. */
   by: z.enum(["rule", "model", "curator", "agent"]),
@@ -44,6 +47,7 @@ export const proposal = z.discriminatedUnion("kind", [
     project: project.optional(),
     /** Set if the proposer is not sure that this is a lesson, so that the user decides. */
     isDoubtful: z.boolean().optional(),
+    secondOpinion: secondOpinion.optional(),
     replaces: memoryRef.optional(),
   }),
   grounds.extend({ kind: z.literal("forget"), id: z.string() }),
@@ -75,6 +79,7 @@ export const proposal = z.discriminatedUnion("kind", [
 ]);
 
 export type Evidence = z.infer<typeof evidence>;
+export type SecondOpinion = z.infer<typeof secondOpinion>;
 export type MemoryRef = z.infer<typeof memoryRef>;
 export type Proposal = z.infer<typeof proposal>;
 export type ProposalOf<Kind extends Proposal["kind"]> = Extract<Proposal, { kind: Kind }>;

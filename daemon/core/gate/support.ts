@@ -14,7 +14,7 @@ const WRITTEN_DATE =
   /(?:\b\d{1,2} )?(?:\b\p{Lu}\p{Ll}{2,8} (?:\d{1,2}, )?)?(\d{4})(?:(?:-\d\d){1,2}| ?年(?: ?\d{1,2} ?月)?(?: ?\d{1,2} ?日)?)?/gu;
 
 /** Removes dates that the claim may have worked out from a relative time, as when "last month" is written as that month. */
-function withoutResolvedDates(claim: string, citations: VerifiedQuote[]): string {
+export function withoutResolvedDates(claim: string, citations: VerifiedQuote[]): string {
   const years = citations.flatMap(({ context, date }) => (RELATIVE_TIME.test(context) ? Number(date.slice(0, 4)) : []));
   return claim.replace(WRITTEN_DATE, (whole, year: string) =>
     years.some((each) => Math.abs(each - Number(year)) <= 1) ? " " : whole,
@@ -32,6 +32,10 @@ export function requireLiterals(claim: string, citations: VerifiedQuote[], whose
 const clausesOf = (text: string) =>
   text.split(/[,;:，；：。！？\n]|[.!?](?:\s|$)| (?:but|and|so|because|instead of|rather than) |但是?|而/i);
 
+/** "A instead of B" says "not B" with no "not". */
+const turnsDown = (claim: string, clause: string) =>
+  ["instead of", "rather than"].some((words) => claim.includes(`${words} ${clause}`));
+
 /** Whether a clause of the claim repeats one of the quotes with a "not" added or taken away. */
 export function saysTheOpposite(claim: string, quotes: string): boolean {
   return clausesOf(claim).some((clause) => {
@@ -42,7 +46,7 @@ export function saysTheOpposite(claim: string, quotes: string): boolean {
     // Elsewhere in the claim, a "not" may cover this clause too, as in "never A and B".
     return (
       same.length > 0 &&
-      same.every((each) => (isNegated(each) ? !isNegated(claim) : isNegated(clause) && !isNegated(quotes)))
+      same.every((each) => (isNegated(each) ? !isNegated(claim) && !turnsDown(claim, clause) : isNegated(clause) && !isNegated(quotes)))
     );
   });
 }
