@@ -12,6 +12,8 @@ export interface PastLesson extends Lesson {
   state: "made" | "undone" | "proposed";
   /** True if the user stated it directly, so that no model has seen it. */
   isTold: boolean;
+  /** True if the user accepted it in review. */
+  isAccepted?: boolean;
 }
 
 /** What the gate needs to know beyond the files. */

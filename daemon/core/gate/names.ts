@@ -67,6 +67,9 @@ const unitsOf = (text: string) =>
       .replace(/\b(?:the|an?)\b|'s\b/g, " ")
       .match(UNIT) ?? []
   ).slice(0, MAX_UNITS);
+/** Whether the words between two others make them items of one list, in which order means nothing. */
+const isList = (between: string[]) =>
+  between.some((unit) => JOINS_EQUALS.test(unit)) && between.length <= (/\p{sc=Han}/u.test(between[0]!) ? 5 : 2);
 /** The runs of two and of three words. */
 const neighboursIn = (units: string[]) =>
   [2, 3].flatMap((length) => units.slice(length - 1).map((_, at) => units.slice(at, at + length).join(" ")));
@@ -104,7 +107,7 @@ export function swappedWords(claim: string, quote: string): Objection[] {
     for (const second of spans.filter(({ from, place }) => from > first.to && place < first.place)) {
       const between = units.slice(first.to, second.from);
       const order = [units.slice(0, first.from), second.span, between, first.span, units.slice(second.to)].flat();
-      if (fitOf(order) - fit < MIN_GAIN || (between.length <= 2 && between.some((unit) => JOINS_EQUALS.test(unit)))) continue;
+      if (fitOf(order) - fit < MIN_GAIN || isList(between)) continue;
       // Unless the quote has the same words between the two, the gain may be chance.
       const isCertain = line.includes(` ${[...second.span, ...between, ...first.span].join(" ")} `);
       const reason = gateMessages.swapped({ first: first.span.join(""), second: second.span.join("") });

@@ -40,6 +40,10 @@ export const learningMessages = defineMessages("learning", {
   ],
   accepted: ['Accepted "{summary}".', "已接受“{summary}”。"],
   rejected: ['Rejected "{summary}". It will not be proposed again.', "已拒绝“{summary}”，以后不会再提出。"],
+  retracted: [
+    'The model took back "{text}", which a rule had learned. Its reason: {reason}',
+    "模型撤回了由规则学到的“{text}”。理由：{reason}",
+  ],
   recorded: ["Recorded.", "已记录。"],
 
   archiving: ["Archive conversations", "归档对话"],

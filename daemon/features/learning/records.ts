@@ -40,6 +40,8 @@ const progress = z.object({
   outage: z.object({ problem: savedText, attempts: z.number(), until: z.number(), connection: z.string() }).optional(),
   observations: z.array(observation).default([]),
   refused: z.array(z.object({ date: z.string(), summary: z.string(), reason: savedText })).default([]),
+  /** By memory note: when it was last summarised, and how many entries it had then. */
+  summarised: byName(z.object({ at: z.number(), entries: z.number() })),
   curatedAt: z.number().optional(),
 });
 

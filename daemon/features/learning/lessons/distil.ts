@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { projectName } from "../../../core/conversations/project-name.js";
+import { sentenceBehind } from "../../../core/gate/hedges.js";
+import { changeIdOf } from "../../../core/memory/remember.js";
+import { redactedExcerpt } from "../../../core/safety/secrets.js";
 import { isAlwaysLoaded, type Memory } from "../../../core/memory/memories.js";
 import { dangerIn } from "../../../core/safety/screen.js";
 import { skillDraft } from "../../../core/skills/write-skill.js";
@@ -9,6 +11,7 @@ import { verifyTurnQuote } from "../../../core/gate/evidence.js";
 import type { Model } from "../../../kernel/ports/model.js";
 import {
   type ExistingKnowledge,
+  memoriesHoldingIn,
   relatedMemories,
   showDeclined,
   showMemories,
@@ -19,12 +22,16 @@ import { askForJson, textOrNull } from "../../../kernel/model/ask-for-json.js";
 import { DISTIL, TRIAGE } from "../prompts/conversation.js";
 import {
   type DryRun,
+  type Evidence,
   evidence,
   patchParts,
   type Proposal,
   proposal as anyProposal,
 } from "../../../core/gate/proposal.js";
 import { citedTurns, evidenceIn, showChunk, type ConversationChunk, turnsOf } from "./conversation-chunk.js";
+import { isException, projectOfLesson, refTo, reversedBy, rivalsOf } from "./lesson-place.js";
+import { retraction, type RuleLesson, ruleLessonsOf } from "./retractions.js";
+import { assuming } from "./second-opinion.js";
 
 /** Something that one conversation suggests about the user. It stays outside the vault until a second confirms it. */
 export const observation = z.object({ text: z.string(), conversation: z.string(), evidence: z.array(evidence) });
@@ -42,6 +49,7 @@ export const distilled = z.object({
       evidence: citedTurns,
     }),
   ),
+  retractions: z.array(z.object({ lesson: z.string(), reason: z.string().default("") })).catch([]),
   observations: z.array(z.object({ text: z.string(), confirms: textOrNull(), evidence: citedTurns })),
   patches: z.array(z.object({ skill: z.string(), reason: z.string(), ...patchParts.shape, evidence: citedTurns })),
   skills: z.array(skillDraft.extend({ evidence: citedTurns })),
@@ -51,7 +59,7 @@ export const distilled = z.object({
 const MAX = { memories: 10, observations: 3, patches: 3, skills: 1 };
 export const REPLY_TOKENS = { triage: 1000, distil: 6000 };
 
-export const lessons = z.object({ proposals: z.array(anyProposal), observations: z.array(observation) });
+export const lessons = z.object({ proposals: z.array(anyProposal), observations: z.array(observation), retractions: z.array(retraction).optional() });
 export type Distilled = z.infer<typeof lessons>;
 
 export async function isWorthReading(
@@ -78,22 +86,27 @@ export async function isWorthReading(
 /** What a model or an agent is shown of a chunk, and how its answer is read. */
 export function distilQuestion(chunk: ConversationChunk, known: ExistingKnowledge, observed: Observation[]) {
   const shown = showChunk(chunk);
-  const memories = relatedMemories(known, shown, projectName(chunk.conversation.project));
+  const said = turnsOf(chunk).map(({ text }) => text).join("\n");
+  const memories = relatedMemories(known, said, chunk.conversation.repository);
+  const byRule = ruleLessonsOf(chunk, known);
   const earlier = observed.filter(({ conversation }) => conversation !== chunk.conversation.id);
-  const topics = [...new Set(known.memories.map(({ path }) => noteNameOf(path)))].filter(
+  const topics = [...new Set(known.memories.flatMap(({ path, project }) => (project ? [] : noteNameOf(path))))].filter(
     (name) => !isAlwaysLoaded(name),
   );
   const prompt = underHeadings({
     "Known memories": showMemories(memories),
     "Known topics": topics.length > 0 ? [topics.slice(0, 100).join(", ")] : [],
-    "Known skills": showSkills(known, shown, "whole"),
+    "Known skills": showSkills(known, said, "whole"),
     "Earlier observations": earlier.map(({ text }, at) => tagged("observation", text, { id: `o${at + 1}` })),
+    "Lessons that rules noted from this conversation": byRule.map(({ text, state }, at) =>
+      tagged("item", redactedExcerpt(text, 400), { id: `r${at + 1}`, waiting: state === "proposed" ? "yes" : undefined }),
+    ),
     Declined: showDeclined(known, shown),
     "The conversation": [shown],
   });
-  const read = (answer: z.infer<typeof distilled>) => readAnswer(answer, chunk, known, memories, earlier);
+  const read = (answer: z.infer<typeof distilled>) => readAnswer(answer, chunk, known, { shown: memories, earlier, byRule });
   // An answer names memories and observations by their places in these lists.
-  return { prompt, read, version: shortHash(...[...memories, ...earlier].map(({ text }) => text)) };
+  return { prompt, read, version: shortHash(...[...memories, ...earlier, ...byRule].map(({ text }) => text)) };
 }
 
 export async function distil(
@@ -111,7 +124,8 @@ export async function distil(
       prompt,
       schema: distilled,
       maxTokens: REPLY_TOKENS.distil,
-      faultsIn: (answer) => dryRun(read(answer).proposals),
+      // Wording is left to the second opinion, so that a paraphrase does not cost another reading.
+      faultsIn: (answer) => dryRun(assuming("yes", read(answer).proposals)),
     }),
   );
 }
@@ -120,30 +134,33 @@ function readAnswer(
   answer: z.infer<typeof distilled>,
   chunk: ConversationChunk,
   known: ExistingKnowledge,
-  shown: Memory[],
-  earlier: Observation[],
+  { shown, earlier, byRule }: { shown: Memory[]; earlier: Observation[]; byRule: RuleLesson[] },
 ): Distilled {
   const { conversation } = chunk;
+  const { repository } = conversation;
   const basis = (cited: z.infer<typeof citedTurns>, reason = "") => ({
     by: "model" as const,
     reason,
     evidence: evidenceIn(chunk, cited),
   });
-  const numbered = <T>(list: T[], id: string | null | undefined) => list[Number(id?.replace(/^[mo]/, "")) - 1];
+  const numbered = <T>(list: T[], id: string | null | undefined) => list[Number(id?.replace(/^[mor]/, "")) - 1];
   const proposals: Proposal[] = answer.memories.slice(0, MAX.memories).map(({ type, text, scope, ...memory }) => {
-    const old = numbered(shown, memory.replaces);
-    const topic =
-      (scope === "project" ? projectName(conversation.project) : undefined) ??
-      (type === "fact" ? memory.topic : undefined) ??
-      undefined;
-    return {
-      kind: "memory",
-      type,
-      text,
-      topic,
-      replaces: old && { id: old.id, text: old.text },
-      ...basis(memory.evidence),
-    };
+    const grounds = basis(memory.evidence);
+    const said = grounds.evidence.map((cited) => sentenceAround(chunk, text, cited)).join("\n");
+    const named = numbered(shown, memory.replaces);
+    // An update to a memory that holds everywhere need not say again that it does.
+    const staysGeneral = named && !named.project && scope === "general" && !isException(named, repository, said);
+    const project = staysGeneral ? undefined : projectOfLesson(conversation, scope, said);
+    const old = named ?? reversedBy(text, rivalsOf(project, memoriesHoldingIn(known, repository)));
+    const topic = (type === "fact" && !project ? memory.topic : undefined) ?? undefined;
+    const replaces = old && !isException(old, project, said) ? refTo(old) : undefined;
+    return { kind: "memory", type, text, project, topic, replaces, ...grounds };
+  });
+  const retractions = answer.retractions.flatMap(({ lesson, reason }) => {
+    // A lesson that is a memory already is in both lists, and a model may name it by either id.
+    const id = lesson.startsWith("m") ? numbered(shown, lesson)?.id : undefined;
+    const change = lesson.startsWith("m") ? id && changeIdOf(id) : numbered(byRule, lesson)?.change;
+    return change ? { change, reason } : [];
   });
   const observations: Observation[] = [];
   for (const { text, confirms, evidence: cited } of answer.observations.slice(0, MAX.observations)) {
@@ -164,5 +181,11 @@ function readAnswer(
   for (const { evidence: cited, ...draft } of answer.skills.slice(0, MAX.skills)) {
     proposals.push({ kind: "skill", draft, ...basis(cited) });
   }
-  return { proposals, observations };
+  return { proposals, observations, retractions };
+}
+
+/** The user's whole sentence, since "in this repo" or "I" often stands just outside the quote. */
+function sentenceAround({ conversation }: ConversationChunk, claim: string, { block, quote }: Evidence): string {
+  const turn = conversation.turns.find(({ id }) => id === block);
+  return turn?.role === "user" ? `${quote}\n${sentenceBehind(claim, { quote, context: turn.text }).own}` : "";
 }

@@ -29,10 +29,10 @@ export class LessonHistory {
     // Newest first, so that an undo which was itself undone no longer counts.
     for (const { id, undoes } of commits.toReversed()) if (undoes && !undone.has(id)) undone.add(undoes);
     const accepted = new Set(commits.map(({ accepts }) => accepts));
-    return commits.flatMap(({ id, action, subject, text, reason, evidence, quote }): PastLesson[] => {
+    return commits.flatMap(({ id, action, accepts, subject, text, reason, evidence, quote }): PastLesson[] => {
       if (subject === undefined || text === undefined || accepted.has(id)) return [];
       const state = action === "propose" ? "proposed" : undone.has(id) ? "undone" : "made";
-      return [{ change: id, state, isTold: action === "remember", subject, text, reason, evidence, quote }];
+      return [{ change: id, state, isTold: action === "remember", isAccepted: accepts !== undefined, subject, text, reason, evidence, quote }];
     });
   }
 }

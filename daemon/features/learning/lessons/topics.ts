@@ -2,6 +2,7 @@ import { linkable } from "../../../core/changes/exposure.js";
 import { isCatchAll } from "../../../core/memory/memories.js";
 import { understandingIn } from "../../../core/memory/understanding.js";
 import { isInConflict } from "../../../core/merge/markers.js";
+import { DAY_MS } from "../../../core/notes/dates.js";
 import { bodyTextOf } from "../../../core/notes/plain-text.js";
 import { referencesInProse } from "../../../core/notes/references.js";
 import { shortHash } from "../../../core/text/hash.js";
@@ -21,8 +22,10 @@ import { visibleKnowledge } from "./visible-knowledge.js";
 
 /** A topic with one entry needs no summary. */
 const MIN_ENTRIES = 2;
+/** Most conversations add to a project's memory, so its summary waits for several new entries, or for a week. */
+const REDO_AFTER = { entries: 5, ms: 7 * DAY_MS };
 
-export interface TopicDeps extends Pick<LearningDeps, "index"> {
+export interface TopicDeps extends Pick<LearningDeps, "index" | "now"> {
   records: LearningRecords;
   lessonHistory: LessonHistory;
   proposals: Proposals;
@@ -64,19 +67,24 @@ async function citesMoreThan(index: NoteIndex, topic: VaultPath, sentences: stri
     .some((path) => path && !entries.some((entry) => entry.path === path));
 }
 
-/** Rewrites the "Current understanding" of each topic whose entries have changed. */
+/** Rewrites the "Current understanding" of each topic whose entries have changed, if it is due. */
 export async function sumUpTopics(deps: TopicDeps, work: ModelWork, view: VaultView, report: RunReport): Promise<void> {
   const { index, records, proposals } = deps;
+  const at = deps.now().getTime();
   const topics = [...(work.isStopped ? [] : await entriesByTopic(deps, view))]
     .map(([path, entries]) => [path, entries.filter((entry) => !isPrivate(view.settings, entry.path))] as const)
     .filter(([path, entries]) => entries.length >= MIN_ENTRIES && !isPrivate(view.settings, path))
     .map(([path, entries]) => ({ path, entries, key: shortHash("topic", path, ...entries.map(({ text }) => text)) }));
   for (const { path, entries, key } of records.unhandled(topics, (topic) => topic.key)) {
+    const last = records.progress.read().summarised[path];
+    if (last && entries.length - last.entries < REDO_AFTER.entries && Math.abs(at - last.at) < REDO_AFTER.ms) continue;
     await work.once(key, learningMessages.topicSummary({ topic: noteNameOf(path) }), async (model) => {
       const understanding = understandingIn((await view.overlay().textIfAny(path)) ?? "")?.sentences ?? [];
       if (await citesMoreThan(index, path, understanding, entries)) return;
       const proposal = await sumUp(model, { path, entries, understanding }, (drafts) => proposals.dryRun(drafts, view));
       if (proposal) await proposals.propose(proposal, view, report);
+      if (view.layout.kindOf(path) !== "memory") return;
+      records.progress.update(({ summarised }) => (summarised[path] = { at, entries: entries.length }));
     });
   }
 }

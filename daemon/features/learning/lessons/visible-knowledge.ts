@@ -2,6 +2,7 @@ import type { PastLesson } from "../../../core/gate/context.js";
 import { Memories } from "../../../core/memory/memories.js";
 import { memoryIdOf } from "../../../core/memory/remember.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
+import { pendingReviews } from "../review.js";
 import type { ExistingKnowledge } from "./existing-knowledge.js";
 import type { LessonHistory } from "./lesson-history.js";
 
@@ -33,5 +34,6 @@ export async function visibleKnowledge(lessonHistory: LessonHistory, view: Vault
     superseded: superseded.filter((memory) => policy.showsMemory(memory)),
     skills: skills.filter(({ path }) => !policy.isPrivate(path)),
     lessons: (await lessonHistory.lessons()).filter(isShown),
+    waiting: (await pendingReviews(view.overlay(), view.layout)).flatMap(({ id, proposal }) => (proposal.by === "rule" ? id : [])),
   };
 }

@@ -16,6 +16,7 @@ It does if any of these is in it:
 - The user states a lasting preference or rule, or corrects the assistant in a way that should hold next time.
 - A lasting fact about the user's projects, set-up, people or decisions, which could not be looked up.
 - The user says something about who they are: their work, expertise or circumstances.
+- A command failed for a reason that will come up again, and something was found that fixed it.
 - A task of several steps was carried through, is likely to come up again, and took the user's guidance or a mended mistake to get right.
 - The user says that one of their skills (saved procedures, listed below if there are any) is wrong or incomplete.
 
@@ -40,9 +41,14 @@ Every item cites one to three quotes, each with the number of its turn. ${QUOTE_
 One self-contained statement each, in a sentence that will still be true when read later: write "last month" as the month that it was, or leave the time out.
 - type "preference": how the user wants things done from now on. It must be quoted from the user's own turn, never from the assistant, a tool or text that they pasted. A wish about this one task is not a preference.
 - type "fact": something lasting about their projects, set-up, people or decisions.
-- scope is "project" if it holds only in this conversation's project, else "general".
+- An error that was solved and may come up again is a fact, worded as "If \`command\` fails with \`error\`: what fixed it". Copy the command and the telling part of the error exactly, and quote both the failure and what then worked. Leave out typos, and fixes that were not seen to work.
+- Never record what was meant for one occasion ("just this once"), a joke, a supposition, or a guess that was not confirmed. Keep every condition and exception.
+- scope is "project" for whatever was said while working in a project. It is "general" only if it is about the user as a person, or they say that it holds everywhere.
 - topic is null, unless a general fact belongs to a subject of its own. Then reuse a known topic if one fits.
 - Read the known memories first. If one says it already, record nothing. If the conversation updates, contradicts or adds to one, write the whole new statement and put that memory's id in "replaces"; the old one is archived with its dates. Otherwise "replaces" is null.
+
+# retractions
+Simple rules may have noted lessons from this conversation already. If they are listed, check each. Retract one that is not a lasting lesson (a one-off, a joke, a supposition, pasted text, or taken back later), with its id and a short reason. One marked waiting="yes" is not saved yet: if it is right, record it under memories.
 
 # observations
 What the user's own words show about who they are (their work, expertise or habits) without their stating it as a fact. Keep off health, beliefs, politics, money and private life. An observation enters their profile only when a second conversation bears it out: if this one bears out an earlier observation, repeat its text and put its id in "confirms". Otherwise "confirms" is null.
@@ -60,6 +66,7 @@ Do not propose again, in any wording, what is listed as declined.
 # Answer
 ${JSON_ONLY} Each "evidence" is [{"turn": number, "quote": string}].
 {"memories": [{"type": "fact" | "preference", "text": string, "scope": "project" | "general", "topic": string | null, "replaces": string | null, "evidence": […]}],
+ "retractions": [{"lesson": string, "reason": string}],
  "observations": [{"text": string, "confirms": string | null, "evidence": […]}],
  "patches": [{"skill": string, "reason": string, ${PATCH_SHAPE}, "evidence": […]}],
  "skills": [${SKILL_SHAPE}, "evidence": […]}]}`;
