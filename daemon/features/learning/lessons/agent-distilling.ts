@@ -84,7 +84,7 @@ export class AgentDistilling {
           "That conversation was read already, or has changed since. Call next_conversation.",
         );
       }
-      const { proposals: read, observations } = task.question.read(answer.data);
+      const { proposals: read, ...others } = task.question.read(answer.data);
       const proposals = read.map((proposal) => ({ ...proposal, agent }));
       const faults = final ? [] : await this.deps.proposals.dryRun(proposals, view);
       if (faults.length > 0) {
@@ -95,7 +95,7 @@ export class AgentDistilling {
           `Nothing was written, since these would be refused:\n- ${faults.join("\n- ")}\n${advice}`,
         );
       }
-      await conversations.saveLessons(task.chunk, task.known, { proposals, observations }, view, report);
+      await conversations.saveLessons(task.chunk, task.known, { ...others, proposals }, view, report);
       conversations.markRead(key, task.chunk);
       const verdicts = report.learned.map(
         ({ state, summary, reason }) => `- ${state}: ${english(summary)}${reason ? ` (${english(reason)})` : ""}`,
