@@ -13,6 +13,7 @@ export const KEY = "test-key-of-the-stand-in";
 export const WORTH_READING = { found: "a lesson", worthReading: true };
 export const NOTHING = { found: "nothing", worthReading: false };
 export const distilled = (parts) => ({ memories: [], observations: [], patches: [], skills: [], ...parts });
+export const verdicts = (...given) => ({ checks: given.map((verdict, at) => ({ item: at + 1, why: "as read", verdict })) });
 
 /** A reply that is more than JSON in a text block. */
 export const raw = (reply) => ({ raw: reply });
@@ -42,6 +43,8 @@ function asCompletion({ content, stop_reason: reason, ...rest }) {
 /** A loopback server that speaks Anthropic's and OpenAI's protocols, and gives the replies it is handed, in order. */
 export async function modelServer() {
   const [replies, requests] = [[], []];
+  /** The second question about a reading's memories has a script of its own. Without one, the answer is yes to all. */
+  const checks = { replies: [], requests: [] };
   /** What it answers to a GET, by path. */
   const lists = {};
   const server = createServer(async (request, response) => {
@@ -49,8 +52,9 @@ export async function modelServer() {
       return void response.writeHead(lists[request.url] ? 200 : 404).end(JSON.stringify(lists[request.url]));
     }
     const body = await json(request);
-    requests.push({ ...body, url: request.url, headers: request.headers, prompt: JSON.stringify(body.messages) });
-    const next = replies.shift() ?? raw({ status: 400, error: "the test gave no reply for this call" });
+    const isCheck = JSON.stringify(body.system ?? "").includes("You check statements");
+    (isCheck ? checks.requests : requests).push({ ...body, url: request.url, headers: request.headers, prompt: JSON.stringify(body.messages) });
+    const next = isCheck ? (checks.replies.shift() ?? verdicts(...Array(10).fill("yes"))) : (replies.shift() ?? raw({ status: 400, error: "the test gave no reply for this call" }));
     const reply = typeof next === "function" ? next(body) : next;
     const {
       status = 200,
@@ -78,6 +82,7 @@ export async function modelServer() {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
+    checks,
     lists,
     replies,
     reply: (...more) => replies.push(...more),

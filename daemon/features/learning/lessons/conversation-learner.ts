@@ -29,11 +29,13 @@ import { distil, type Distilled, isWorthReading, lessons } from "./distil.js";
 import type { ExistingKnowledge } from "./existing-knowledge.js";
 import { explicitLessons } from "./explicit.js";
 import type { LessonHistory } from "./lesson-history.js";
+import { retract } from "./retractions.js";
+import { isUnanswered, vetoes, withSecondOpinions } from "./second-opinion.js";
 import { visibleKnowledge } from "./visible-knowledge.js";
 
 const MAX_OBSERVATIONS = 30;
 
-interface ConversationDeps extends Pick<LearningDeps, "now" | "models" | "skills" | "stopping" | "platform"> {
+interface ConversationDeps extends Pick<LearningDeps, "now" | "models" | "skills" | "stopping" | "platform" | "writes"> {
   records: LearningRecords;
   archive: ArchiveIndex;
   privacy: RemotePrivacy;
@@ -124,10 +126,12 @@ export class ConversationLearner {
   async saveLessons(
     chunk: ConversationChunk,
     known: ExistingKnowledge,
-    { proposals, observations }: Distilled,
+    { proposals, observations, retractions }: Distilled,
     view: VaultView,
     report: RunReport,
   ): Promise<void> {
+    await retract(this.deps, chunk, { retractions, proposals }, view, report);
+    if (proposals.some(isUnanswered)) report.addNotice(learningMessages.notChecked());
     const patched = new Set<string>();
     const confirmed: string[] = [];
     for (const proposal of proposals) {
@@ -174,12 +178,16 @@ export class ConversationLearner {
     // A chunk that has grown since it passed screening still holds what made it pass.
     const screening = `screen ${turns[0]!.id}`;
     if (!paid.read(screening, z.boolean()) && !paid.save(screening, await isWorthReading(model, chunk, known))) {
-      return { proposals: [], observations: [] };
+      return { proposals: [], observations: [], retractions: await vetoes(model, chunk, known) };
     }
     const reading = `read ${await stepHash([chunk.conversation.path, turns])}`;
     const observations = this.openObservations(view);
     const dryRun: DryRun = (proposals) => this.deps.proposals.dryRun(proposals, view);
-    return paid.read(reading, lessons) ?? paid.save(reading, await distil(model, chunk, known, observations, dryRun));
+    const read = paid.read(reading, lessons) ?? paid.save(reading, await distil(model, chunk, known, observations, dryRun));
+    const proposals = await withSecondOpinions(model, chunk, known, read.proposals);
+    // A question that was cut short by stopping is asked again at the next start.
+    requireRunning(this.deps.stopping);
+    return { ...read, proposals };
   }
 
   /** The queued conversation and a turn's position in it. The position is 0 if the user has deleted that turn. */

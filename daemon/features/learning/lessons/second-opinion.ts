@@ -72,6 +72,8 @@ async function askAbout(model: Model, chunk: ConversationChunk, claims: Claim[])
 const isChecked = (proposal: Proposal): proposal is Extract<Proposal, { kind: "memory" }> =>
   proposal.kind === "memory" && proposal.type !== "profile";
 
+export const isUnanswered = (proposal: Proposal) => isChecked(proposal) && proposal.secondOpinion === "none";
+
 /** The proposals, with the same opinion on each memory. */
 export const assuming = (secondOpinion: SecondOpinion, proposals: Proposal[]): Proposal[] =>
   proposals.map((proposal) => (isChecked(proposal) ? { ...proposal, secondOpinion } : proposal));
