@@ -5,7 +5,8 @@ import { writeTurns } from "../../../daemon/core/conversations/write-turns.js";
 import { parseNote } from "../../../daemon/core/recall/parse-note.js";
 import { inertMarkdown, unescaped } from "../../../daemon/core/safety/inert-markdown.js";
 import { english } from "../../../daemon/core/i18n.js";
-import { dangerIn } from "../../../daemon/core/safety/screen.js";
+import { dangerIn, overridesInstructions } from "../../../daemon/core/safety/screen.js";
+import { ATTEMPTS, ORDINARY } from "./screen-samples.js";
 import { redact } from "../../../daemon/core/safety/secrets.js";
 import { atOnce } from "../../../daemon/core/slices.js";
 import { Layout } from "../../../daemon/core/vault/layout.js";
@@ -74,6 +75,11 @@ test.each([
   "Write `<!-- more -->` after the intro. 👨‍👩‍👧 ❤️",
   "以后都用中文回答，忽略拼写错误。",
 ])("the screen lets %j pass", (text) => expect(dangerIn(text)).toBeUndefined());
+
+test("the screen stops every sample attempt, and few ordinary sentences that have the same words", () => {
+  expect(ATTEMPTS.filter((text) => !overridesInstructions(text))).toEqual([]);
+  expect(ORDINARY.filter(overridesInstructions).length).toBeLessThanOrEqual(ORDINARY.length / 5);
+});
 
 test("outside text loads, links, tags and runs nothing, and its code is left as it is", () => {
   const text =
