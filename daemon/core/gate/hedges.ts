@@ -72,12 +72,12 @@ export function hedgesOn(claim: string, citation: VerifiedQuote): Objection[] {
   } else if (citation.isUsers && PASSING.test(own) && !LASTING.test(own)) object(gateMessages.oneOff());
 
   if (isDropped(JOKE) || follows(JOKE)) object(gateMessages.joke(), true);
-  else if (isDropped(LAUGHTER) || follows(LAUGHTER) || [...after, ...nextReply].some((each) => JOKE.test(each))) {
+  else if (JOKE.test(own) || LAUGHTER.test(own) || follows(LAUGHTER) || [...after, ...nextReply].some((each) => JOKE.test(each))) {
     object(gateMessages.joke());
   }
 
   if (isDropped(IMAGINED)) object(gateMessages.hypothetical(), true);
-  else if (isDropped(UNDECIDED) || (own.endsWith("?") && !REQUEST.test(own))) object(gateMessages.hypothetical());
+  else if (IMAGINED.test(own) || UNDECIDED.test(own) || (own.endsWith("?") && !REQUEST.test(own))) object(gateMessages.hypothetical());
 
   const isDisproved = sinceThen.some((each) => DISPROVED.test(each));
   if (GUESS.test(own) && !/\bshould\b/.test(own)) {

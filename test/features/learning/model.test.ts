@@ -59,10 +59,11 @@ test("the model is shown what is known, replaces it, and keeps the topic's under
   const [fly] = (await vault.talk(TALK)).learned;
   expect(vault.memory("shop")).toMatch(
     new RegExp(
-      `^# shop\n\n> \\[!abstract\\] Current understanding\n> The shop deploys to Fly\\. \\[\\[#\\^m-${fly.change}\\|↗\\]\\]\n[^]*\n\n- The shop`,
+      `\n# shop\n\n> \\[!abstract\\] Current understanding\n> The shop deploys to Fly\\. \\[\\[#\\^m-${fly.change}\\|↗\\]\\]\n[^]*\n\n- The shop`,
     ),
   );
 
+  vault.clock.skipDays(8);
   server.reply(
     WORTH_READING,
     distilled({ memories: [memory("The shop deploys to Render", undefined, { replaces: "m1" })] }),
@@ -77,6 +78,7 @@ test("the model is shown what is known, replaces it, and keeps the topic's under
 
   vault.write("Notewell/Memory/shop.md", vault.memory("shop").replace("> Deploys are", "> Mind: deploys are"));
   await vault.remember({ text: "The shop has two servers", topic: "shop" });
+  vault.clock.skipDays(8);
   server.reply({ sentences: [sentence("The shop has two servers.", 3, "two servers")] });
   expect((await vault.learn({})).learned).toMatchObject([{ state: "review" }]);
   expect(vault.memory("shop")).toContain("> Mind: deploys are");

@@ -144,6 +144,13 @@ function readAnswer(
     evidence: evidenceIn(chunk, cited),
   });
   const numbered = <T>(list: T[], id: string | null | undefined) => list[Number(id?.replace(/^[mor]/, "")) - 1];
+  const retractions = answer.retractions.flatMap(({ lesson, reason }) => {
+    // A lesson that is a memory already is in both lists, and a model may name it by either id.
+    const id = lesson.startsWith("m") ? numbered(shown, lesson)?.id : undefined;
+    const change = lesson.startsWith("m") ? id && changeIdOf(id) : numbered(byRule, lesson)?.change;
+    return change ? { change, reason } : [];
+  });
+  const isRetracted = ({ id = "" }: Memory) => retractions.some(({ change }) => change === changeIdOf(id));
   const proposals: Proposal[] = answer.memories.slice(0, MAX.memories).map(({ type, text, scope, ...memory }) => {
     const grounds = basis(memory.evidence);
     const said = grounds.evidence.map((cited) => sentenceAround(chunk, text, cited)).join("\n");
@@ -153,14 +160,8 @@ function readAnswer(
     const project = staysGeneral ? undefined : projectOfLesson(conversation, scope, said);
     const old = named ?? reversedBy(text, rivalsOf(project, memoriesHoldingIn(known, repository)));
     const topic = (type === "fact" && !project ? memory.topic : undefined) ?? undefined;
-    const replaces = old && !isException(old, project, said) ? refTo(old) : undefined;
+    const replaces = old && !isRetracted(old) && !isException(old, project, said) ? refTo(old) : undefined;
     return { kind: "memory", type, text, project, topic, replaces, ...grounds };
-  });
-  const retractions = answer.retractions.flatMap(({ lesson, reason }) => {
-    // A lesson that is a memory already is in both lists, and a model may name it by either id.
-    const id = lesson.startsWith("m") ? numbered(shown, lesson)?.id : undefined;
-    const change = lesson.startsWith("m") ? id && changeIdOf(id) : numbered(byRule, lesson)?.change;
-    return change ? { change, reason } : [];
   });
   const observations: Observation[] = [];
   for (const { text, confirms, evidence: cited } of answer.observations.slice(0, MAX.observations)) {

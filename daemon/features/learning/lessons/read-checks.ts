@@ -32,7 +32,7 @@ function jsonIn(reply: string): unknown {
 function answersIn(reply: string, asked: number): [number, unknown][] {
   const json = jsonIn(reply);
   if (!isObject(json)) return [...reply.matchAll(NUMBERED_LINE)].map(([, item, words]) => [Number(item), words]);
-  const answers = "verdict" in json ? [json] : Array.isArray(json) ? json : (Object.values(json).find(Array.isArray) ?? json);
+  const answers = "verdict" in json ? [json] : Array.isArray(json) ? json : ([json.checks, ...Object.values(json)].find(Array.isArray) ?? json);
   if (!Array.isArray(answers)) return Object.entries(answers).map(([key, answer]) => [numberIn(key), answer]);
   // A place stands for a number only if no answer is missing.
   return answers.map((answer, at) => [answers.length === asked ? at + 1 : NaN, answer]);
