@@ -66,5 +66,6 @@ export function checkMeaning(
   if (objections[0]) return gateMessages.mayBeWrong({ reason: objections[0].reason });
   if (fix && restsOnToolOutput([fix], [], seenBy(citations))) return gateMessages.notTheUsers();
   if (opinion === "no" || opinion === "unsure") return gateMessages.secondReadingDoubts();
+  if (opinion === "none") return gateMessages.notChecked();
   return (opinion === "yes" ? isOpposite || isUnrelated : !isClose) ? gateMessages.reworded() : undefined;
 }

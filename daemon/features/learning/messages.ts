@@ -41,8 +41,8 @@ export const learningMessages = defineMessages("learning", {
   accepted: ['Accepted "{summary}".', "已接受“{summary}”。"],
   rejected: ['Rejected "{summary}". It will not be proposed again.', "已拒绝“{summary}”，以后不会再提出。"],
   notChecked: [
-    "The cheap model did not say whether the lessons match their quotes, so any that were reworded wait for review.",
-    "廉价模型没有答复这些经验是否与引文相符，所以措辞有改动的都在等待审核。",
+    "The cheap model did not say whether the lessons match their quotes, so they wait for review.",
+    "廉价模型没有答复这些经验是否与引文相符，所以它们在等待审核。",
   ],
   retracted: [
     'The model took back "{text}", which a rule had learned. Its reason: {reason}',

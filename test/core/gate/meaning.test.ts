@@ -26,8 +26,8 @@ test("a faithful paraphrase that the second model confirms is never refused, and
   expect(ending("written", FAITHFUL, "yes").length).toBeGreaterThanOrEqual(0.9 * FAITHFUL.length);
 });
 
-test("nothing is written that the second model denies or doubts", () => {
-  expect([...ending("written", PAIRS, "no"), ...ending("written", PAIRS, "unsure")]).toEqual([]);
+test("nothing is written that the second model denies, doubts or does not answer", () => {
+  expect(["no", "unsure", "none"].flatMap((opinion) => ending("written", PAIRS, opinion))).toEqual([]);
 });
 
 test.each([

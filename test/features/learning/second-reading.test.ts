@@ -43,18 +43,27 @@ test("one question to the cheap model covers all memories: yes writes, unsure go
   expect(server.checks.requests[0].prompt).toContain("My password is [redacted]");
 });
 
-test.each([
-  ["chatter", Array(2).fill(says("They all look fine to me!"))],
-  ["an outage", Array(3).fill(raw({ status: 529, headers: { "retry-after": "0" }, error: "busy" }))],
-])("if the second question meets %s, the user's own words are kept and a paraphrase waits", async (_, replies) => {
+test("if the second question gets no usable reply, the lessons wait for review", async () => {
   const { vault, server, read } = await reading();
-  server.checks.replies.push(...replies);
+  server.checks.replies.push(...Array(2).fill(says("They all look fine to me!")));
   const result = await read(TALK, [PARAPHRASE, memory("The shop deploys to Fly")]);
 
-  expect(states(result)).toEqual(["review", "committed"]);
+  expect(states(result)).toEqual(["review", "review"]);
   expect(result).toMatchObject({ notices: [expect.stringContaining("wait for review")], learning: { queued: 0 } });
   await vault["review/accept"]({ id: result.learned[0].change });
   expect(vault.memory("shop")).toContain(PARAPHRASE.text);
+});
+
+test.each([
+  [1, "committed"],
+  [2, "review"],
+])("after %i outages at the second question, the reading is not bought again and its lesson is %s", async (outages, state) => {
+  const { vault, server, read } = await reading();
+  server.checks.replies.push(...Array(3 * outages).fill(raw({ status: 529, headers: { "retry-after": "0" }, error: "busy" })));
+
+  expect(await read(TALK, [PARAPHRASE])).toMatchObject({ learned: [], learning: { queued: 1 } });
+  expect(states(await vault.learn({}))).toEqual([state]);
+  expect(server.requests).toHaveLength(2);
 });
 
 test.each([

@@ -184,7 +184,9 @@ export class ConversationLearner {
     const observations = this.openObservations(view);
     const dryRun: DryRun = (proposals) => this.deps.proposals.dryRun(proposals, view);
     const read = paid.read(reading, lessons) ?? paid.save(reading, await distil(model, chunk, known, observations, dryRun));
-    const proposals = await withSecondOpinions(model, chunk, known, read.proposals);
+    // The question waits out one outage. After that the lessons go to review, so that it cannot hold up the queue.
+    const mayWait = !paid.read("asked", z.boolean()) && paid.save("asked", true);
+    const proposals = await withSecondOpinions(model, chunk, known, read.proposals, mayWait);
     // A question that was cut short by stopping is asked again at the next start.
     requireRunning(this.deps.stopping);
     return { ...read, proposals };

@@ -45,7 +45,7 @@ function showTurns({ conversation, end }: ConversationChunk, claims: Claim[]): s
 }
 
 /** Asks about all claims in one call. A claim has no answer if the call fails or the reply says nothing clear of it. */
-async function askAbout(model: Model, chunk: ConversationChunk, claims: Claim[]) {
+async function askAbout(model: Model, chunk: ConversationChunk, claims: Claim[], mayWait = false) {
   if (claims.length === 0) return [];
   const older = [...new Set(claims.flatMap(({ rivals }) => rivals))];
   const idOf = (memory: Memory) => `m${older.indexOf(memory) + 1}`;
@@ -60,7 +60,7 @@ async function askAbout(model: Model, chunk: ConversationChunk, claims: Claim[])
   const question = { system: CHECK, prompt, schema: checked, maxTokens: MAX.replyTokens };
   const read = (reply: string) => ({ checks: readChecks(reply, claims.length) });
   const { checks } = await askForJson(model, { tier: "cheap", ...question, read }).catch((error: unknown) => {
-    if (!(error instanceof ModelFailure)) throw error;
+    if (!(error instanceof ModelFailure) || (mayWait && error.kind !== "reply")) throw error;
     return { checks: [] };
   });
   return claims.map(({ rivals }, at) => {
@@ -80,13 +80,15 @@ export const assuming = (secondOpinion: SecondOpinion, proposals: Proposal[]): P
 
 /**
  * Has the cheap model, which has not seen the first reading, judge whether the quotes say what each memory says. It also
- * names an older memory that the first reading overlooked.
+ * names an older memory that the first reading overlooked. With `mayWait`, an outage or the cap is thrown, so that the
+ * work stays queued.
  */
 export async function withSecondOpinions(
   model: Model,
   chunk: ConversationChunk,
   known: ExistingKnowledge,
   proposals: Proposal[],
+  mayWait: boolean,
 ): Promise<Proposal[]> {
   const holding = memoriesHoldingIn(known, chunk.conversation.repository);
   const memories = proposals.filter(isChecked);
@@ -95,7 +97,7 @@ export async function withSecondOpinions(
     const rivals = best(candidates, MAX.rivals, (old) => overlap(old.text, text) - MIN_RIVAL_OVERLAP);
     return { text, evidence, rivals };
   });
-  const answers = await askAbout(model, chunk, claims);
+  const answers = await askAbout(model, chunk, claims, mayWait);
   return proposals.map((proposal) => {
     if (!isChecked(proposal)) return proposal;
     const { verdict = "none", replaced } = answers[memories.indexOf(proposal)] ?? {};
