@@ -13,7 +13,9 @@ export const KEY = "test-key-of-the-stand-in";
 export const WORTH_READING = { found: "a lesson", worthReading: true };
 export const NOTHING = { found: "nothing", worthReading: false };
 export const distilled = (parts) => ({ memories: [], observations: [], patches: [], skills: [], ...parts });
-export const verdicts = (...given) => ({ checks: given.map((verdict, at) => ({ item: at + 1, why: "as read", verdict })) });
+export const verdicts = (...given) => ({
+  checks: given.map((verdict, at) => ({ item: at + 1, why: "as read", verdict })),
+});
 
 /** A reply that is more than JSON in a text block. */
 export const raw = (reply) => ({ raw: reply });
@@ -53,8 +55,15 @@ export async function modelServer() {
     }
     const body = await json(request);
     const isCheck = JSON.stringify(body.system ?? "").includes("You check statements");
-    (isCheck ? checks.requests : requests).push({ ...body, url: request.url, headers: request.headers, prompt: JSON.stringify(body.messages) });
-    const next = isCheck ? (checks.replies.shift() ?? verdicts(...Array(10).fill("yes"))) : (replies.shift() ?? raw({ status: 400, error: "the test gave no reply for this call" }));
+    (isCheck ? checks.requests : requests).push({
+      ...body,
+      url: request.url,
+      headers: request.headers,
+      prompt: JSON.stringify(body.messages),
+    });
+    const next = isCheck
+      ? (checks.replies.shift() ?? verdicts(...Array(10).fill("yes")))
+      : (replies.shift() ?? raw({ status: 400, error: "the test gave no reply for this call" }));
     const reply = typeof next === "function" ? next(body) : next;
     const {
       status = 200,

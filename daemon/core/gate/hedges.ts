@@ -17,7 +17,8 @@ const PASSING =
   /\b(?:for (?:now|the moment|the time being)|this (?:time|week|morning|afternoon)|today|tonight|temporarily|(?:for|on|in) this (?:pr|pull request|commit|task|run|demo|ticket|session|reply|answer))\b|这一?[次回]|本次|今[天晚]|[这本]周|暂时|暂且|临时/;
 const LASTING =
   /\b(?:always|never|from now on|going forward|in (?:the )?future|every time|normally|usually|as of|starting|not (?:just|only))\b|以后|今后|往后|每次|一律|平时|通常|不只|不止|从今/;
-const JOKE = /\b(?:kidding|joking|jk|(?:was|is|just|only) a joke|being sarcastic)\b|(?:^| )\/s\b|开个?玩笑|逗你|说着玩|骗你的/;
+const JOKE =
+  /\b(?:kidding|joking|jk|(?:was|is|just|only) a joke|being sarcastic)\b|(?:^| )\/s\b|开个?玩笑|逗你|说着玩|骗你的/;
 const IN_EARNEST = /(?:\bnot|n't|\bno) (?:a )?(?:kidding|joking|joke)|[没不]是?在?开玩笑/g;
 const LAUGHTER = /\b(?:lol|lmao|ha(?:ha)+|yeah,? right|oh,? sure)\b|哈哈|狗头|笑死|😂|🤣|😜|🙃|😉/u;
 const IMAGINED =
@@ -72,12 +73,18 @@ export function hedgesOn(claim: string, citation: VerifiedQuote): Objection[] {
   } else if (citation.isUsers && PASSING.test(own) && !LASTING.test(own)) object(gateMessages.oneOff());
 
   if (isDropped(JOKE) || follows(JOKE)) object(gateMessages.joke(), true);
-  else if (JOKE.test(own) || LAUGHTER.test(own) || follows(LAUGHTER) || [...after, ...nextReply].some((each) => JOKE.test(each))) {
+  else if (
+    JOKE.test(own) ||
+    LAUGHTER.test(own) ||
+    follows(LAUGHTER) ||
+    [...after, ...nextReply].some((each) => JOKE.test(each))
+  ) {
     object(gateMessages.joke());
   }
 
   if (isDropped(IMAGINED)) object(gateMessages.hypothetical(), true);
-  else if (IMAGINED.test(own) || UNDECIDED.test(own) || (own.endsWith("?") && !REQUEST.test(own))) object(gateMessages.hypothetical());
+  else if (IMAGINED.test(own) || UNDECIDED.test(own) || (own.endsWith("?") && !REQUEST.test(own)))
+    object(gateMessages.hypothetical());
 
   const isDisproved = sinceThen.some((each) => DISPROVED.test(each));
   if (GUESS.test(own) && !/\bshould\b/.test(own)) {
@@ -87,7 +94,8 @@ export function hedgesOn(claim: string, citation: VerifiedQuote): Objection[] {
   } else if (
     [...after, ...nextReply].some((each) => TAKEN_BACK.test(each)) ||
     replies.flat().some((each) => saysTheOpposite(claim, each)) ||
-    (!citation.isUsers && nextReply.some((each, at) => DISPROVED.test(each) || (at === 0 && /^(?:no|nope|不对|不是)[,.。]/.test(each))))
+    (!citation.isUsers &&
+      nextReply.some((each, at) => DISPROVED.test(each) || (at === 0 && /^(?:no|nope|不对|不是)[,.。]/.test(each))))
   ) {
     object(gateMessages.disproved());
   }

@@ -104,7 +104,10 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
     summary: `${replaced ? "Update" : "Learn"}: ${excerpt(text, 60)}`,
     subject: MEMORY_SUBJECT,
     text,
-    review: (replaced && overruling(replaced, proposed, isUsers)) ?? doubt ?? (proposed.isDoubtful ? gateMessages.doubtful() : undefined),
+    review:
+      (replaced && overruling(replaced, proposed, isUsers)) ??
+      doubt ??
+      (proposed.isDoubtful ? gateMessages.doubtful() : undefined),
   };
 }
 
@@ -117,7 +120,11 @@ function overruling(replaced: Memory, { by, project }: Proposed, isUsers: boolea
 }
 
 /** Refuses a memory that its quotes do not support. `isUsers` is true if it is based on the user's words alone. */
-export function checkEvidence(text: string, { type, by, secondOpinion }: Pick<Proposed, "type" | "by" | "secondOpinion">, citations: VerifiedQuote[]): { isUsers: boolean; doubt?: Message | undefined } {
+export function checkEvidence(
+  text: string,
+  { type, by, secondOpinion }: Pick<Proposed, "type" | "by" | "secondOpinion">,
+  citations: VerifiedQuote[],
+): { isUsers: boolean; doubt?: Message | undefined } {
   if (citations.length === 0) refuse(gateMessages.noEvidence());
   const users = citations.filter(({ isUsers }) => isUsers);
   if (type === "profile") {

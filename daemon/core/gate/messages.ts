@@ -136,7 +136,10 @@ export const gateMessages = defineMessages("gate", {
   mayBeWrong: ["It may be wrong: {reason}.", "它可能有误：{reason}。"],
   secondReadingDenies: ["a second reading found that the quoted words do not say that", "复核发现引文没有这样说"],
   secondReadingDoubts: ["A second reading doubts that the quoted words say this.", "复核时无法确定引文是这个意思。"],
-  notChecked: ["The cheap model did not say whether the quoted words mean this.", "廉价模型没有答复引文是否是这个意思。"],
+  notChecked: [
+    "The cheap model did not say whether the quoted words mean this.",
+    "廉价模型没有答复引文是否是这个意思。",
+  ],
   reworded: [
     "Its wording differs from the quote's, and the meaning could not be confirmed.",
     "它的措辞与引文不同，无法确认意思是否一致。",

@@ -84,7 +84,8 @@ export function exchangedWord(claim: string, quote: string): Objection[] {
   if (units.length !== quoted.length || places.length === 0 || units.length - places.length < 3) return [];
   const name = units.slice(places[0], places.at(-1)! + 1).join("");
   const isOneWord = places.length === 1 || /^\p{sc=Han}{2,3}$/u.test(name);
-  const isNew = (keyWords(name).size > 0 || /^(?:before|after)$/.test(name)) && !mentions(quote, name) && !isNegated(name);
+  const isNew =
+    (keyWords(name).size > 0 || /^(?:before|after)$/.test(name)) && !mentions(quote, name) && !isNegated(name);
   return isOneWord && isNew ? [{ reason: gateMessages.otherName({ name }), isCertain: false }] : [];
 }
 

@@ -46,7 +46,9 @@ export function saysTheOpposite(claim: string, quotes: string): boolean {
     // Elsewhere in the claim, a "not" may cover this clause too, as in "never A and B".
     return (
       same.length > 0 &&
-      same.every((each) => (isNegated(each) ? !isNegated(claim) && !turnsDown(claim, clause) : isNegated(clause) && !isNegated(quotes)))
+      same.every((each) =>
+        isNegated(each) ? !isNegated(claim) && !turnsDown(claim, clause) : isNegated(clause) && !isNegated(quotes),
+      )
     );
   });
 }

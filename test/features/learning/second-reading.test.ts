@@ -57,17 +57,25 @@ test("if the second question gets no usable reply, the lessons wait for review",
 test.each([
   [1, "committed"],
   [2, "review"],
-])("after %i outages at the second question, the reading is not bought again and its lesson is %s", async (outages, state) => {
-  const { vault, server, read } = await reading();
-  server.checks.replies.push(...Array(3 * outages).fill(raw({ status: 529, headers: { "retry-after": "0" }, error: "busy" })));
+])(
+  "after %i outages at the second question, the reading is not bought again and its lesson is %s",
+  async (outages, state) => {
+    const { vault, server, read } = await reading();
+    server.checks.replies.push(
+      ...Array(3 * outages).fill(raw({ status: 529, headers: { "retry-after": "0" }, error: "busy" })),
+    );
 
-  expect(await read(TALK, [PARAPHRASE])).toMatchObject({ learned: [], learning: { queued: 1 } });
-  expect(states(await vault.learn({}))).toEqual([state]);
-  expect(server.requests).toHaveLength(2);
-});
+    expect(await read(TALK, [PARAPHRASE])).toMatchObject({ learned: [], learning: { queued: 1 } });
+    expect(states(await vault.learn({}))).toEqual([state]);
+    expect(server.requests).toHaveLength(2);
+  },
+);
 
 test.each([
-  ['<think>[1] hm</think>```json\n{"checks":[{"item":"2","verdict":"No."},{"item":1,"verdict":"YES"}]}\n```', "2no 1yes"],
+  [
+    '<think>[1] hm</think>```json\n{"checks":[{"item":"2","verdict":"No."},{"item":1,"verdict":"YES"}]}\n```',
+    "2no 1yes",
+  ],
   ['[{"supported":true},{"supported":false}]', "1yes 2no"],
   ['See [below]: {"results":["是","不确定"]}', "1yes 2unsure"],
   ['{"1":"yes","2":{"verdict":"not supported"}}', "1yes 2no"],
@@ -76,7 +84,11 @@ test.each([
   ['[{"item":0,"verdict":"no"},{"item":1,"verdict":"yes"}]', ""],
   ['[{"item":1,"verdict":"no"},{"item":1,"verdict":"yes"},{"item":2,"verdict":"yes or no"}]', ""],
 ])("the reply %j to two statements is read as %j", (reply, wanted) => {
-  expect(readChecks(reply, 2).map(({ item, verdict }) => item + verdict).join(" ")).toBe(wanted);
+  expect(
+    readChecks(reply, 2)
+      .map(({ item, verdict }) => item + verdict)
+      .join(" "),
+  ).toBe(wanted);
 });
 
 test("a lesson stays in its project whatever its topic, unless the user's words make it general", async () => {
@@ -104,7 +116,10 @@ test("a lesson stays in its project whatever its topic, unless the user's words 
 test("a reversal supersedes a memory that the reading did not name, found by its words or by the second question", async () => {
   const { vault, server, read } = await reading();
   const first = ["Install packages with npm", "The shop deploys to Fly"];
-  await read(first, first.map((text) => memory(text)));
+  await read(
+    first,
+    first.map((text) => memory(text)),
+  );
   const then = ["Install packages with pnpm instead of npm", "The shop deploys to Render"];
   server.checks.replies.push({
     checks: [
@@ -112,7 +127,11 @@ test("a reversal supersedes a memory that the reading did not name, found by its
       { item: 2, verdict: "yes", replaces: "m1" },
     ],
   });
-  await read(then, then.map((text) => memory(text)), on(2));
+  await read(
+    then,
+    then.map((text) => memory(text)),
+    on(2),
+  );
 
   expect(vault.memory("shop").match(/^- [^(]+/gm)).toEqual(then.map((text) => `- ${text} `));
 });
@@ -188,7 +207,14 @@ test("a rule's lesson that waits for review gives way to the model's lesson from
   const vault = await learningVault();
   const quote = "the orders live in Postgres";
   const [path] = (await vault.talk([`Well, ${quote}`])).conversations;
-  await vault.propose({ kind: "memory", by: "rule", type: "fact", text: quote, isDoubtful: true, evidence: [{ path, quote }] });
+  await vault.propose({
+    kind: "memory",
+    by: "rule",
+    type: "fact",
+    text: quote,
+    isDoubtful: true,
+    evidence: [{ path, quote }],
+  });
   (await connected(vault)).reply(WORTH_READING, distilled({ memories: [memory("Orders live in Postgres", quote)] }));
   await vault.learn({});
 

@@ -35,7 +35,10 @@ import { visibleKnowledge } from "./visible-knowledge.js";
 
 const MAX_OBSERVATIONS = 30;
 
-interface ConversationDeps extends Pick<LearningDeps, "now" | "models" | "skills" | "stopping" | "platform" | "writes"> {
+interface ConversationDeps extends Pick<
+  LearningDeps,
+  "now" | "models" | "skills" | "stopping" | "platform" | "writes"
+> {
   records: LearningRecords;
   archive: ArchiveIndex;
   privacy: RemotePrivacy;
@@ -183,7 +186,8 @@ export class ConversationLearner {
     const reading = `read ${await stepHash([chunk.conversation.path, turns])}`;
     const observations = this.openObservations(view);
     const dryRun: DryRun = (proposals) => this.deps.proposals.dryRun(proposals, view);
-    const read = paid.read(reading, lessons) ?? paid.save(reading, await distil(model, chunk, known, observations, dryRun));
+    const read =
+      paid.read(reading, lessons) ?? paid.save(reading, await distil(model, chunk, known, observations, dryRun));
     // The question waits out one outage. After that the lessons go to review, so that it cannot hold up the queue.
     const mayWait = !paid.read("asked", z.boolean()) && paid.save("asked", true);
     const proposals = await withSecondOpinions(model, chunk, known, read.proposals, mayWait);

@@ -59,7 +59,11 @@ export const distilled = z.object({
 const MAX = { memories: 10, observations: 3, patches: 3, skills: 1 };
 export const REPLY_TOKENS = { triage: 1000, distil: 6000 };
 
-export const lessons = z.object({ proposals: z.array(anyProposal), observations: z.array(observation), retractions: z.array(retraction).optional() });
+export const lessons = z.object({
+  proposals: z.array(anyProposal),
+  observations: z.array(observation),
+  retractions: z.array(retraction).optional(),
+});
 export type Distilled = z.infer<typeof lessons>;
 
 export async function isWorthReading(
@@ -86,7 +90,9 @@ export async function isWorthReading(
 /** What a model or an agent is shown of a chunk, and how its answer is read. */
 export function distilQuestion(chunk: ConversationChunk, known: ExistingKnowledge, observed: Observation[]) {
   const shown = showChunk(chunk);
-  const said = turnsOf(chunk).map(({ text }) => text).join("\n");
+  const said = turnsOf(chunk)
+    .map(({ text }) => text)
+    .join("\n");
   const memories = relatedMemories(known, said, chunk.conversation.repository);
   const byRule = ruleLessonsOf(chunk, known);
   const earlier = observed.filter(({ conversation }) => conversation !== chunk.conversation.id);
@@ -99,12 +105,16 @@ export function distilQuestion(chunk: ConversationChunk, known: ExistingKnowledg
     "Known skills": showSkills(known, said, "whole"),
     "Earlier observations": earlier.map(({ text }, at) => tagged("observation", text, { id: `o${at + 1}` })),
     "Lessons that rules noted from this conversation": byRule.map(({ text, state }, at) =>
-      tagged("item", redactedExcerpt(text, 400), { id: `r${at + 1}`, waiting: state === "proposed" ? "yes" : undefined }),
+      tagged("item", redactedExcerpt(text, 400), {
+        id: `r${at + 1}`,
+        waiting: state === "proposed" ? "yes" : undefined,
+      }),
     ),
     Declined: showDeclined(known, shown),
     "The conversation": [shown],
   });
-  const read = (answer: z.infer<typeof distilled>) => readAnswer(answer, chunk, known, { shown: memories, earlier, byRule });
+  const read = (answer: z.infer<typeof distilled>) =>
+    readAnswer(answer, chunk, known, { shown: memories, earlier, byRule });
   // An answer names memories and observations by their places in these lists.
   return { prompt, read, version: shortHash(...[...memories, ...earlier, ...byRule].map(({ text }) => text)) };
 }

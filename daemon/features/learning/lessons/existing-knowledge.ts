@@ -47,7 +47,11 @@ const subjectWords = (text: string) => new Set(wholeTermsOf(text));
 export function relatedMemories(known: ExistingKnowledge, text: string, project: Project | undefined): Memory[] {
   const words = subjectWords(text);
   const holding = memoriesHoldingIn(known, project);
-  const related = best(holding, MAX.memories, (memory) => shareWithin(subjectWords(memory.text), words) - MIN_FIT.memory);
+  const related = best(
+    holding,
+    MAX.memories,
+    (memory) => shareWithin(subjectWords(memory.text), words) - MIN_FIT.memory,
+  );
   const newest = holding
     .filter((memory) => (memory.project ?? isAlwaysLoaded(noteNameOf(memory.path))) && !related.includes(memory))
     .sort((a, b) => (b.date ?? "").localeCompare(a.date ?? ""));
@@ -72,7 +76,11 @@ export function showSkills({ skills }: ExistingKnowledge, text: string, detail: 
   const subject = subjectWords(text);
   const subjectFit = ({ name, description, body }: Skill) =>
     Number(lower.includes(name.toLowerCase())) +
-    Math.max(...[`${name} ${description}`, withoutSection(body, "sources")].map((part) => shareWithin(subjectWords(part), subject)));
+    Math.max(
+      ...[`${name} ${description}`, withoutSection(body, "sources")].map((part) =>
+        shareWithin(subjectWords(part), subject),
+      ),
+    );
   const listed = best(skills, MAX.listedSkills, (skill) => subjectFit(skill) - MIN_FIT.skill);
   const whole = listed
     .filter(
@@ -91,7 +99,10 @@ export function showSkills({ skills }: ExistingKnowledge, text: string, detail: 
 }
 
 /** Shows only lessons that Notewell learned. What the user saved with `remember` and then removed is never sent. */
-export function showDeclined({ lessons, memories, superseded, skills, waiting = [] }: ExistingKnowledge, text: string): string[] {
+export function showDeclined(
+  { lessons, memories, superseded, skills, waiting = [] }: ExistingKnowledge,
+  text: string,
+): string[] {
   const ids = new Set([...memories, ...superseded].map(({ id }) => id));
   const words = keyWords(text);
   const isGone = ({ subject, change, state }: PastLesson) => {

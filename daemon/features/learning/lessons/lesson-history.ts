@@ -32,7 +32,19 @@ export class LessonHistory {
     return commits.flatMap(({ id, action, accepts, subject, text, reason, evidence, quote }): PastLesson[] => {
       if (subject === undefined || text === undefined || accepted.has(id)) return [];
       const state = action === "propose" ? "proposed" : undone.has(id) ? "undone" : "made";
-      return [{ change: id, state, isTold: action === "remember", isAccepted: accepts !== undefined, subject, text, reason, evidence, quote }];
+      return [
+        {
+          change: id,
+          state,
+          isTold: action === "remember",
+          isAccepted: accepts !== undefined,
+          subject,
+          text,
+          reason,
+          evidence,
+          quote,
+        },
+      ];
     });
   }
 }

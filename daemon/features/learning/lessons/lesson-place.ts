@@ -8,7 +8,8 @@ import { unescaped } from "../../../core/safety/inert-markdown.js";
 
 const SAYS_EVERYWHERE =
   /\b(?:(?:any|every|all(?: of)?(?: my| our)?|whichever|whatever|across(?: my| our)?) (?:projects?|repos?|repositories|codebases?)|wherever|no matter (?:what|where|which)|company-wide|in general)\b|(?:所有|任何|每个|哪个|全部|什么)的?(?:项目|仓库)|全公司/i;
-const SAYS_HERE = /\b(?:this|the current) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b|(?:这个|本|该|当前)(?:项目|仓库)|这里/i;
+const SAYS_HERE =
+  /\b(?:this|the current) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b|(?:这个|本|该|当前)(?:项目|仓库)|这里/i;
 /** The person, their computer, and how they want to be spoken to. */
 const ABOUT_PERSON =
   /\b(?:i|me|my|mine|everywhere|globally|answers?|repl(?:y|ies)|respond|summar(?:y|ies)|explain|explanations?|apologi\w+|emojis?|tone)\b|我(?!们)|回答|回复|解释|总结|道歉|语气|称呼|结论|本机|全局/i;
@@ -39,7 +40,8 @@ const MIN_SAME = 0.8;
 
 function reverses(newer: string, older: string): boolean {
   if (overturns(newer, older)) return true;
-  const plain = (text: string) => keyWords(text.replace(/\b(?:never|now|longer|anymore|don't)\b|不再|不要|现在|[不别]/gi, " "));
+  const plain = (text: string) =>
+    keyWords(text.replace(/\b(?:never|now|longer|anymore|don't)\b|不再|不要|现在|[不别]/gi, " "));
   if (isNegated(newer) !== isNegated(older) && similarity(plain(newer), plain(older)) === 1) return true;
   // The new statement turns down a word of the old one, and otherwise repeats it.
   const rejected = TURNED_DOWN.exec(newer);

@@ -32,7 +32,12 @@ function jsonIn(reply: string): unknown {
 function answersIn(reply: string, asked: number): [number, unknown][] {
   const json = jsonIn(reply);
   if (!isObject(json)) return [...reply.matchAll(NUMBERED_LINE)].map(([, item, words]) => [Number(item), words]);
-  const answers = "verdict" in json ? [json] : Array.isArray(json) ? json : ([json.checks, ...Object.values(json)].find(Array.isArray) ?? json);
+  const answers =
+    "verdict" in json
+      ? [json]
+      : Array.isArray(json)
+        ? json
+        : ([json.checks, ...Object.values(json)].find(Array.isArray) ?? json);
   if (!Array.isArray(answers)) return Object.entries(answers).map(([key, answer]) => [numberIn(key), answer]);
   // A place stands for a number only if no answer is missing.
   return answers.map((answer, at) => [answers.length === asked ? at + 1 : NaN, answer]);
@@ -45,7 +50,9 @@ function answersIn(reply: string, asked: number): [number, unknown][] {
 export function readChecks(reply: string, asked: number): Check[] {
   const checks = answersIn(reply.replace(/^[^]*<\/think>/, ""), asked).flatMap(([place, answer]): Check[] => {
     const fields = isObject(answer) ? answer : { verdict: answer };
-    const words = textOf(fields.verdict ?? fields.answer ?? fields.supported).trim().toLowerCase();
+    const words = textOf(fields.verdict ?? fields.answer ?? fields.supported)
+      .trim()
+      .toLowerCase();
     const verdict = VERDICTS.find(([, pattern]) => pattern.test(words))?.[0];
     const item = numberIn(fields.item ?? fields.number ?? fields.id ?? place);
     const replaces = numberIn(fields.replaces) ? `m${numberIn(fields.replaces)}` : null;

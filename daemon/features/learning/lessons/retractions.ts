@@ -94,7 +94,9 @@ async function isOutdone(deps: RetractionDeps, lesson: RuleLesson, proposals: Pr
   const fromSameWords = proposals.filter(
     ({ kind, evidence }) =>
       kind === "memory" &&
-      evidence.some(({ quote, ...cited }) => cited.block === block && (appearsIn(quote, said) || appearsIn(said, quote))),
+      evidence.some(
+        ({ quote, ...cited }) => cited.block === block && (appearsIn(quote, said) || appearsIn(said, quote)),
+      ),
   );
   return (await deps.proposals.dryRun(fromSameWords, view)).length < fromSameWords.length;
 }

@@ -51,7 +51,9 @@ async function askAbout(model: Model, chunk: ConversationChunk, claims: Claim[],
   const idOf = (memory: Memory) => `m${older.indexOf(memory) + 1}`;
   const prompt = underHeadings({
     "The conversation": showTurns(chunk, claims),
-    "Older memories": older.map((old) => tagged("memory", redactedExcerpt(unescaped(old.text), 400), { id: idOf(old) })),
+    "Older memories": older.map((old) =>
+      tagged("memory", redactedExcerpt(unescaped(old.text), 400), { id: idOf(old) }),
+    ),
     "The statements": claims.map(({ text, evidence }, at) => {
       const lines = [`Statement: ${text}`, ...evidence.map(({ quote }) => `Quote: ${quote}`)];
       return tagged("item", clipped(lines.join("\n"), 2000), { number: at + 1 });
@@ -110,7 +112,13 @@ export async function withSecondOpinions(
 export async function vetoes(model: Model, chunk: ConversationChunk, known: ExistingKnowledge): Promise<Retraction[]> {
   const lessons = ruleLessonsOf(chunk, known).slice(0, MAX.claims);
   const { path } = chunk.conversation;
-  const claims = lessons.map(({ text, block, quote = text }) => ({ text, evidence: [{ path, block, quote }], rivals: [] }));
+  const claims = lessons.map(({ text, block, quote = text }) => ({
+    text,
+    evidence: [{ path, block, quote }],
+    rivals: [],
+  }));
   const answers = await askAbout(model, chunk, claims);
-  return lessons.flatMap(({ change }, at) => (answers[at]?.verdict === "no" ? { change, reason: answers[at].why } : []));
+  return lessons.flatMap(({ change }, at) =>
+    answers[at]?.verdict === "no" ? { change, reason: answers[at].why } : [],
+  );
 }

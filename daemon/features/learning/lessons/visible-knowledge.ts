@@ -34,6 +34,8 @@ export async function visibleKnowledge(lessonHistory: LessonHistory, view: Vault
     superseded: superseded.filter((memory) => policy.showsMemory(memory)),
     skills: skills.filter(({ path }) => !policy.isPrivate(path)),
     lessons: (await lessonHistory.lessons()).filter(isShown),
-    waiting: (await pendingReviews(view.overlay(), view.layout)).flatMap(({ id, proposal }) => (proposal.by === "rule" ? id : [])),
+    waiting: (await pendingReviews(view.overlay(), view.layout)).flatMap(({ id, proposal }) =>
+      proposal.by === "rule" ? id : [],
+    ),
   };
 }
