@@ -177,7 +177,7 @@ test("a lesson that both retracts and replaces a rule's lesson is kept", async (
   const { read, everything } = await reading();
   const better = memory("The build is powered by Gradle", undefined, { replaces: "m1" });
   await read([RULE, better.text], [better], {}, { retractions: [{ lesson: "m1", reason: "a joke" }] });
-  expect([everything().includes("hamsters"), everything().includes("Gradle")]).toEqual([false, true]);
+  expect(everything().match(/^- [^(]+/gm)).toEqual([`- ${better.text} `]);
 });
 
 test.each([

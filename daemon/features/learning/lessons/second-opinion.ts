@@ -14,7 +14,7 @@ import { refTo, rivalsOf } from "./lesson-place.js";
 import { readChecks } from "./read-checks.js";
 import { type Retraction, ruleLessonsOf } from "./retractions.js";
 
-const checked = z.object({
+export const checked = z.object({
   checks: z
     .array(
       z.object({ item: z.number(), why: z.string(), verdict: z.enum(["yes", "no", "unsure"]), replaces: textOrNull() }),
