@@ -83,8 +83,9 @@ export function hedgesOn(claim: string, citation: VerifiedQuote): Objection[] {
   }
 
   if (isDropped(IMAGINED)) object(gateMessages.hypothetical(), true);
-  else if (IMAGINED.test(own) || UNDECIDED.test(own) || (own.endsWith("?") && !REQUEST.test(own)))
+  else if (IMAGINED.test(own) || UNDECIDED.test(own) || (own.endsWith("?") && !REQUEST.test(own))) {
     object(gateMessages.hypothetical());
+  }
 
   const isDisproved = sinceThen.some((each) => DISPROVED.test(each));
   if (GUESS.test(own) && !/\bshould\b/.test(own)) {

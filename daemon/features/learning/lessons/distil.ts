@@ -30,7 +30,7 @@ import {
 } from "../../../core/gate/proposal.js";
 import { citedTurns, evidenceIn, showChunk, type ConversationChunk, turnsOf } from "./conversation-chunk.js";
 import { isException, projectOfLesson, refTo, reversedBy, rivalsOf } from "./lesson-place.js";
-import { retraction, type RuleLesson, ruleLessonsOf } from "./retractions.js";
+import { retraction, type RuleLesson, ruleLessonsOf } from "./rule-lessons.js";
 import { assuming } from "./second-opinion.js";
 
 /** Something that one conversation suggests about the user. It stays outside the vault until a second confirms it. */

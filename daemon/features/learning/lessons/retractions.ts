@@ -1,12 +1,6 @@
-import * as z from "zod";
-import { MEMORY_SUBJECT } from "../../../core/changes/plan.js";
 import { NotewellError } from "../../../core/errors.js";
-import type { PastLesson } from "../../../core/gate/context.js";
 import type { Proposal } from "../../../core/gate/proposal.js";
-import { appearsIn, comparable } from "../../../core/gate/wording.js";
-import { TOLD_DIRECTLY } from "../../../core/memory/entry.js";
-import { memoryIdOf } from "../../../core/memory/remember.js";
-import { unescaped } from "../../../core/safety/inert-markdown.js";
+import { appearsIn } from "../../../core/gate/wording.js";
 import { withoutInvisible } from "../../../core/safety/screen.js";
 import { redactedExcerpt } from "../../../core/safety/secrets.js";
 import type { RunReport } from "../../../kernel/run-report.js";
@@ -16,40 +10,10 @@ import type { LearningDeps } from "../deps.js";
 import { learningMessages } from "../messages.js";
 import type { Proposals } from "../proposals.js";
 import type { LearningRecords } from "../records.js";
-import { type ConversationChunk, turnsOf } from "./conversation-chunk.js";
-import type { ExistingKnowledge } from "./existing-knowledge.js";
+import type { ConversationChunk } from "./conversation-chunk.js";
 import { type LessonHistory, rewoundKey } from "./lesson-history.js";
+import { type Retraction, type RuleLesson, ruleLessonsOf } from "./rule-lessons.js";
 import { visibleKnowledge } from "./visible-knowledge.js";
-
-export const retraction = z.object({ change: z.string(), reason: z.string() });
-export type Retraction = z.infer<typeof retraction>;
-
-export interface RuleLesson extends PastLesson {
-  /** The turn that it cites. */
-  block: string;
-}
-
-/**
- * What was learned from these turns before a model read them, whether it is a memory or waits for review. A lesson that
- * the user has since accepted, edited, moved or told again is their own, and is left out.
- */
-export function ruleLessonsOf(chunk: ConversationChunk, known: ExistingKnowledge): RuleLesson[] {
-  const isUntouched = ({ change, text }: PastLesson) =>
-    known.memories.some(
-      (memory) =>
-        memory.id === memoryIdOf(change) &&
-        memory.origin?.endsWith("]]") &&
-        !memory.origin.startsWith(TOLD_DIRECTLY) &&
-        comparable(unescaped(memory.text)) === comparable(text),
-    );
-  return known.lessons.flatMap((lesson) => {
-    const { subject, evidence = "", state, change, isTold, isAccepted } = lesson;
-    const turn = subject === MEMORY_SUBJECT && turnsOf(chunk).find(({ id }) => evidence.includes(`#^${id}]]`));
-    if (!turn || isTold || isAccepted) return [];
-    const isOpen = state === "proposed" ? known.waiting?.includes(change) : isUntouched(lesson);
-    return isOpen ? { ...lesson, block: turn.id } : [];
-  });
-}
 
 export interface RetractionDeps extends Pick<LearningDeps, "writes"> {
   records: LearningRecords;

@@ -12,7 +12,7 @@ import type { ConversationChunk } from "./conversation-chunk.js";
 import { best, type ExistingKnowledge, memoriesHoldingIn } from "./existing-knowledge.js";
 import { refTo, rivalsOf } from "./lesson-place.js";
 import { readChecks } from "./read-checks.js";
-import { type Retraction, ruleLessonsOf } from "./retractions.js";
+import { type Retraction, ruleLessonsOf } from "./rule-lessons.js";
 
 export const checked = z.object({
   checks: z
