@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { AGENT_TOOLS } from "../../../daemon/features/agents/api.js";
 import { patchParts } from "../../../daemon/core/gate/proposal.js";
+import { modelAnswer } from "../../../daemon/features/vault/ask/read-answer.js";
 import { folderWith } from "../../support/vault.js";
 
 /** Found in the source, so that a new question is held to the rule too. */
@@ -13,7 +14,11 @@ async function answerSchemas() {
   const schemas = {};
   for (const file of readdirSync("daemon/features", { recursive: true }).filter((name) => name.endsWith(".ts"))) {
     for (const [, name] of readFileSync(`daemon/features/${file}`, "utf8").matchAll(/\bschema: (\w+),/g)) {
-      const schema = { patchParts, ...(await import(pathToFileURL(resolve("daemon/features", file)).href)) }[name];
+      const schema = {
+        patchParts,
+        modelAnswer,
+        ...(await import(pathToFileURL(resolve("daemon/features", file)).href)),
+      }[name];
       expect(schema, `${file} must export ${name}`).toBeDefined();
       schemas[name] = zodOutputFormat(schema).schema;
     }

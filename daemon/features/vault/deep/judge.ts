@@ -17,7 +17,7 @@ const verdict = z.object({
   point: z.number(),
   stance: z.enum(["supporting", "opposing", "example", "useless"]),
 });
-const verdicts = z.object({ passages: z.array(verdict) });
+export const verdicts = z.object({ passages: z.array(verdict) });
 type Verdict = z.infer<typeof verdict>;
 
 const STANCES: [Verdict["stance"], RegExp][] = [

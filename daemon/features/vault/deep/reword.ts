@@ -15,7 +15,7 @@ const LANGUAGE_NAMES = { en: "English", zh: "Chinese" };
 const QUOTE_MARK = /["“”]/g;
 const SEARCHES = ["searches", "queries", "rewordings", "search", "query"];
 
-const rewordings = z.object({ points: z.array(z.object({ point: z.number(), searches: z.array(z.string()) })) });
+export const rewordings = z.object({ points: z.array(z.object({ point: z.number(), searches: z.array(z.string()) })) });
 
 /** Other words in which to search for each point. */
 export async function reword(model: Model, brief: Brief, notesIn: Language | undefined): Promise<string[][]> {
