@@ -43,7 +43,7 @@ export function createFeatures(
   const { writes, unsaved, warnings, openView, stopping, scheduler, timetable, tools } = kernel;
 
   const vault = vaultFeature({
-    ...{ files, history, index, models, writes, unsaved, openView, stopping },
+    ...{ files, history, index, models, projects, writes, unsaved, openView, stopping },
     readTemplate: platform.readTemplate,
     captureWithPages: (input): Promise<CaptureReply | undefined> => feeds.captureWithPages(input),
   });

@@ -1,4 +1,5 @@
 import { NotewellError } from "../errors.js";
+import type { Project } from "../projects/project.js";
 import { decode } from "../text/encodings.js";
 import type { VaultPath } from "../vault/paths.js";
 
@@ -7,6 +8,8 @@ export interface VaultReader {
   /** The visible files at or below a folder. */
   filesIn(folder: string): Promise<VaultPath[]>;
   isExecutable(path: VaultPath): boolean;
+  /** The project that a folder which a note names belongs to, if this device knows that folder. */
+  projectAt?(folder: string): Promise<Project | undefined>;
 }
 
 /** `undefined` stands for no file. `before` is what the edit was based on, and must still be there when it lands. */
@@ -37,6 +40,7 @@ export function exactText(bytes: Uint8Array): string | undefined {
 /** A change being worked out: it reads through to the vault, and keeps what it writes to itself. */
 export class Overlay {
   private readonly touched = new Map<VaultPath, Edit>();
+  private readonly projects = new Map<string, Project | undefined>();
 
   constructor(private readonly files: VaultReader) {}
 
@@ -90,6 +94,11 @@ export class Overlay {
   async textIfAny(path: VaultPath): Promise<string | undefined> {
     const bytes = await this.bytes(path);
     return bytes && exactText(bytes);
+  }
+
+  async projectAt(folder: string): Promise<Project | undefined> {
+    if (!this.projects.has(folder)) this.projects.set(folder, await this.files.projectAt?.(folder));
+    return this.projects.get(folder);
   }
 
   /** Forgets what was written, and keeps what was read. */

@@ -1,5 +1,5 @@
 import { readProperties } from "../notes/properties.js";
-import { type Project, projectIn } from "../projects/project.js";
+import { type Project, projectIn, projectNamed } from "../projects/project.js";
 import { unescaped } from "../safety/inert-markdown.js";
 import { linesOf } from "../text/lines.js";
 import type { VaultPath } from "../vault/paths.js";
@@ -42,6 +42,13 @@ export function isOffRecord(text: string): boolean {
   return values.get("learn")?.[0]?.toLowerCase() === "false";
 }
 
+/** The project of an archived conversation. Earlier releases recorded only its folder. */
+export function repositoryIn(properties: Map<string, string[]>): Project | undefined {
+  const folder = properties.get("project")?.[0];
+  const name = projectName(folder);
+  return projectIn(properties, name ?? "") ?? (name ? { ...projectNamed(name), folder } : undefined);
+}
+
 /** Reads a note in `Conversations/`. What the user has added to it outside the quotes belongs to no turn. */
 export function readArchived(path: VaultPath, text: string): ArchivedConversation {
   const lines = linesOf(text);
@@ -66,7 +73,7 @@ export function readArchived(path: VaultPath, text: string): ArchivedConversatio
     path,
     id: property("conversation") ?? path,
     project: property("project"),
-    repository: projectIn(values, projectName(property("project")) ?? ""),
+    repository: repositoryIn(values),
     isOffRecord: isOffRecord(text),
     turns,
   };

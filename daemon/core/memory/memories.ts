@@ -2,14 +2,16 @@ import type { Overlay } from "../changes/overlay.js";
 import { isConflictCopy } from "../vault/conflict-copy.js";
 import { NotewellError } from "../errors.js";
 import { keepingLastReading } from "../notes/last-reading.js";
-import { readProperties, writeProperties } from "../notes/properties.js";
-import { holdsIn, isSameProject, KEYS_PROPERTY, type Project, projectIn } from "../projects/project.js";
-import { linesOf } from "../text/lines.js";
+import { projectsOfNote, withClone } from "../projects/project-note.js";
+import { holdsIn, isOnlyNamed, nameKeyOf, type Project } from "../projects/project.js";
+import { shortHash } from "../text/hash.js";
+import { spliceLines } from "../text/lines.js";
 import { ALWAYS_LOADED, type Layout } from "../vault/layout.js";
 import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import { writeEntry } from "./entry.js";
 import { entriesOf, type PlacedEntry, withItems, withoutEntries } from "./memory-note.js";
 import { memoryMessages } from "./messages.js";
+import { located, projectsOfEntries } from "./scope.js";
 
 export interface Memory extends PlacedEntry {
   path: VaultPath;
@@ -34,13 +36,26 @@ export function holdsMemories(layout: Layout, path: VaultPath): boolean {
 
 const sizeOf = (entries: PlacedEntry[]) => entries.reduce((sum, { text }) => sum + [...text].length, 0);
 
-const projectOfNote = (path: VaultPath, text: string) =>
-  projectIn(readProperties(linesOf(text)).values, noteNameOf(path));
+/** An entry written by hand has no id, so it goes by a hash of its place and words. */
+export const idOf = ({ id, path, under, item }: Memory) => id ?? `h-${shortHash(path, under, item)}`;
 
-const memoriesIn = keepingLastReading((text, path): Memory[] => {
-  const project = projectOfNote(path, text);
-  return entriesOf(text).map((entry) => Object.freeze({ ...entry, path, project }));
-});
+const readNote = keepingLastReading((text, path) => ({
+  name: noteNameOf(path),
+  owners: projectsOfNote(text, noteNameOf(path)),
+  entries: entriesOf(text).map((entry): Memory => Object.freeze({ ...entry, path })),
+}));
+
+/** Callers keep what they work out about a memory, so one that has not changed stays the same object. */
+const scoped = new WeakMap<Memory, Memory>();
+
+function inProject(entry: Memory, project: Project | undefined): Memory {
+  if (!project) return entry;
+  const last = scoped.get(entry)?.project;
+  if (last?.name !== project.name || last.keys.join() !== project.keys.join()) {
+    scoped.set(entry, Object.freeze({ ...entry, project }));
+  }
+  return scoped.get(entry)!;
+}
 
 /** The notes under `Memory/`, as one change sees them. */
 export class Memories {
@@ -75,27 +90,62 @@ export class Memories {
 
   /** The memories that hold while working in a project: its own, and those that hold everywhere. */
   async holdingIn(project: Project | undefined): Promise<Memory[]> {
-    return (await this.all()).filter((memory) => holdsIn(memory.project, project));
+    const current = await located(this.overlay, project);
+    const name = current && nameKeyOf(current.name);
+    return (await this.all()).flatMap((memory) => {
+      // A topic that is named after the project's folder has always been loaded there as the project's own.
+      const isNamesake = !memory.project && !isCatchAll(memory.path) && nameKeyOf(noteNameOf(memory.path)) === name;
+      if (isNamesake) return inProject(memory, current);
+      return holdsIn(memory.project, current) ? memory : [];
+    });
   }
 
   /** Finds the project's memory note, or starts one under a free name. */
-  async noteFor(project: Project): Promise<VaultPath> {
+  async noteFor(given: Project): Promise<VaultPath> {
     const { overlay, layout } = this;
+    const project = (await located(overlay, given))!;
+    const name = safeFileName(project.name) || "Project";
+    const plain = await this.noteNamed(name);
+    if (isOnlyNamed(project) && !isCatchAll(plain)) return plain;
     const paths = await overlay.notesIn(layout.memory);
-    for (const path of paths.filter((each) => !isConflictCopy(each))) {
-      if (isSameProject(projectOfNote(path, (await overlay.textIfAny(path)) ?? ""), project)) return path;
-    }
-    for (let attempt = 1; ; attempt++) {
-      const name = `${safeFileName(project.name) || "Project"}${attempt === 1 ? "" : ` ${attempt}`}`;
-      const path = await this.noteNamed(name);
-      if (paths.includes(path) || isCatchAll(path)) continue;
-      await overlay.write(path, `${writeProperties({ [KEYS_PROPERTY]: project.keys })}# ${name}\n`);
+    const claim = async (path: VaultPath) => {
+      await overlay.write(path, withClone((await overlay.text(path)) ?? `# ${noteNameOf(path)}\n`, project));
       return path;
+    };
+    // A note of the folder above holds here too, but what is learned here does not belong in it.
+    const isOwn = (owner: Project | undefined) => !!owner && holdsIn(owner, { ...project, aliases: [] });
+    for (const path of paths.filter((each) => !isConflictCopy(each) && !isCatchAll(each))) {
+      const { owners } = readNote((await overlay.textIfAny(path)) ?? "", path);
+      if (owners.length === 1 && isOwn(owners[0])) return claim(path);
+    }
+    const text = await overlay.textIfAny(plain);
+    if (text !== undefined && !isCatchAll(plain) && readNote(text, plain).owners.length === 0) {
+      // A note without keys is taken over only if its evidence shows that all of it is this project's.
+      const held = await this.heldIn(plain);
+      if (held.every((memory) => isOwn(memory.project) && !isOnlyNamed(memory.project!))) return claim(plain);
+    }
+    const qualified = safeFileName(`${name} (${project.owner ?? "project"})`);
+    for (let attempt = 0; ; attempt++) {
+      const path = attempt === 0 ? plain : await this.noteNamed(attempt === 1 ? qualified : `${qualified} ${attempt}`);
+      if (!paths.includes(path) && !isCatchAll(path)) return claim(path);
     }
   }
 
-  superseded(): Promise<Memory[]> {
-    return this.heldIn(this.layout.superseded);
+  /** Each stands under the name of the note that it left, which gives its project. */
+  async superseded(): Promise<Memory[]> {
+    const projects = new Map<string, Project | undefined>();
+    const memories: Memory[] = [];
+    for (const entry of await this.heldIn(this.layout.superseded)) {
+      const name = safeFileName(entry.under.split(" › ")[0]!);
+      if (!projects.has(name)) projects.set(name, (await this.heldIn(this.pathOf(name)))[0]?.project);
+      memories.push(inProject(entry, projects.get(name)));
+    }
+    return memories;
+  }
+
+  async supersededIn(project: Project | undefined): Promise<Memory[]> {
+    const current = await located(this.overlay, project);
+    return (await this.superseded()).filter((memory) => holdsIn(memory.project, current));
   }
 
   /** Moves a memory to the archive, recording the dates when it was valid and the id of its replacement. */
@@ -122,6 +172,18 @@ export class Memories {
     const text = (await this.overlay.text(path)) ?? "";
     const entry = entriesOf(text).find((each) => each.item === item && each.under === under);
     if (entry) await this.overlay.write(path, withoutEntries(text, [entry]));
+  }
+
+  async rewrite({ path, item, under }: Memory, next: string): Promise<void> {
+    const text = (await this.overlay.text(path)) ?? "";
+    const entries = entriesOf(text);
+    const entry = entries.find((each) => each.item === item && each.under === under);
+    if (!entry) return;
+    const edited = spliceLines(text, entry.start, entry.end, `${next}\n`);
+    if (entriesOf(edited).length !== entries.length) {
+      throw new NotewellError("conflict", memoryMessages.endsInsideCode({ path }));
+    }
+    await this.overlay.write(path, edited);
   }
 
   async hasRoom(path: VaultPath, entry: PlacedEntry): Promise<boolean> {
@@ -173,7 +235,10 @@ export class Memories {
   }
 
   async heldIn(path: VaultPath): Promise<Memory[]> {
-    return [...memoriesIn((await this.overlay.textIfAny(path)) ?? "", path)];
+    const note = readNote((await this.overlay.textIfAny(path)) ?? "", path);
+    if (isCatchAll(path) || path === this.layout.superseded) return [...note.entries];
+    const projects = await projectsOfEntries(this.overlay, this.layout, note);
+    return note.entries.map((entry, at) => inProject(entry, projects[at]));
   }
 
   private async move(entries: Memory[], from: VaultPath, to: VaultPath): Promise<Memory[]> {

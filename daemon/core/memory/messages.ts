@@ -24,6 +24,15 @@ export const memoryMessages = defineMessages("memory", {
     "没有 id 为“{id}”的记忆。id 写在 {folder}/ 中每个条目末尾的 ^ 之后。",
   ],
   forgot: ['Forgot "{words}". It stays in git\'s history.', "已忘记“{words}”。它仍保留在 git 历史中。"],
+  sameWords: ["The memory says that already.", "这条记忆已经是这样写的。"],
+  reworded: ["Reworded the memory in {path}.", "已改写 {path} 中的这条记忆。"],
+  alreadyThere: ["The memory is there already, in {path}.", "这条记忆已经在那里了，位于 {path}。"],
+  movedToProject: ["Moved to {path}. It now holds only in that project.", "已移至 {path}，现在只适用于该项目。"],
+  movedToAll: ["Moved. It now holds everywhere.", "已移动，现在适用于所有项目。"],
+  closedNote: [
+    "{path} is private or kept out of git, and moving a memory out of it would reveal it. Move it by hand if you mean to.",
+    "{path} 是私密笔记或未纳入 git，把记忆移出会使其公开。如确有需要，请手动移动。",
+  ],
   badTopic: [
     'The topic "{topic}" cannot name a note. Use letters or digits.',
     "主题“{topic}”不能用作笔记名。请使用文字或数字。",

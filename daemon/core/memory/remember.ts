@@ -7,6 +7,7 @@ import { localDate } from "../notes/dates.js";
 import { readsAs } from "../notes/reads-as.js";
 import { linkable } from "../changes/exposure.js";
 import { NotewellError } from "../errors.js";
+import type { Project } from "../projects/project.js";
 import { redactedExcerpt } from "../safety/secrets.js";
 import { requireNoKey } from "../safety/typed-keys.js";
 import { cleanText } from "../text/lines.js";
@@ -14,7 +15,7 @@ import { excerpt } from "../text/script.js";
 import { isNotePath, safeFileName, toVaultPath } from "../vault/paths.js";
 import { isPrivate } from "../vault/private-folders.js";
 import { isOwnWord, TOLD_DIRECTLY, writeEntry } from "./entry.js";
-import { Memories, type Memory } from "./memories.js";
+import { idOf, Memories, type Memory } from "./memories.js";
 import { memoryMessages } from "./messages.js";
 
 interface RememberRequest {
@@ -41,7 +42,7 @@ const turnLinksIn = (origin = "") => origin.match(/\[\[[^[\]\n]*#\^t-[^[\]\n]*\]
  * Whether the memory comes from a conversation, an import or an agent's claim. A rewind or an undone import could
  * remove such a memory.
  */
-const isSecondHand = ({ origin = "" }: Memory) =>
+export const isSecondHand = ({ origin = "" }: Memory) =>
   !origin.startsWith(TOLD_DIRECTLY) &&
   (turnLinksIn(origin).length > 0 || isOwnWord(origin) || origin.startsWith("imported from"));
 
@@ -74,20 +75,25 @@ async function originOf(
 
 export async function planRemember(
   planning: Planning,
-  told: RememberRequest,
+  told: RememberRequest & { project?: Project | undefined },
   resolver: () => Promise<LinkResolver>,
 ): Promise<Plan> {
   const { id, date, overlay, layout } = planning;
   const memories = new Memories(overlay, layout);
   const text = cleanText(told.text).trim();
   const summary = `Remember: ${redactedExcerpt(text, 60)}`;
-  const known = (await memories.all()).find(
-    (memory) => memory.id?.startsWith(PREFIX) && comparable(memory.text) === comparable(text),
-  );
-  const path = await memories.noteNamed(
-    told.topic === undefined ? (told.user ? "USER" : "MEMORY") : topicName(told.topic),
+  const path = await (told.project
+    ? memories.noteFor(told.project)
+    : memories.noteNamed(told.topic === undefined ? (told.user ? "USER" : "MEMORY") : topicName(told.topic)));
+  // The same words in another scope are another memory, and restating them here must not take it from there.
+  const known = (await (told.project ? memories.holdingIn(told.project) : memories.all())).find(
+    (memory) =>
+      (memory.path === path || !memory.project === !told.project) &&
+      memory.id?.startsWith(PREFIX) &&
+      comparable(memory.text) === comparable(text),
   );
   if (known?.path === path && !isSecondHand(known)) {
+    overlay.discard();
     return {
       summary,
       message: memoryMessages.alreadyRemembered({ path, id: known.id! }),
@@ -113,7 +119,7 @@ export async function planRemember(
 export async function planForget({ overlay, layout }: Planning, id: string): Promise<Plan> {
   const memories = new Memories(overlay, layout);
   const found = [...(await memories.all()), ...(await memories.superseded())].filter(
-    (memory) => memory.id !== undefined && changeIdOf(memory.id) === changeIdOf(id),
+    (memory) => changeIdOf(idOf(memory)) === changeIdOf(id),
   );
   if (!found[0]) {
     throw new NotewellError("not-found", memoryMessages.notFound({ id: excerpt(id, 40), folder: layout.memory }));

@@ -33,6 +33,16 @@ export async function revertEntries(memories: Memories, edits: Edit[]): Promise<
     }
     if (now) await memories.remove(now);
   }
+  for (const was of before) {
+    const became = among(after, was);
+    const now = became && became.text !== was.text ? await current(was) : undefined;
+    if (!now || now.text === was.text) continue;
+    if (now.text !== became!.text || now.until) {
+      const changedSince = now.until ? memoryMessages.supersededSince : memoryMessages.rewordedSince;
+      throw new NotewellError("conflict", changedSince({ text: excerpt(now.text, 50), id: keyOf(now) }));
+    }
+    await memories.rewrite(now, was.item);
+  }
   // Go from the last entry to the first, so that each one can find the entry that used to follow it.
   for (const was of before.filter((entry) => among(after, entry)?.path !== entry.path).reverse()) {
     const followers = before

@@ -38,6 +38,27 @@ const askReply = z.object({
   notices: z.array(displayText),
 });
 
+/** The full path of a folder on this device, or a project's name as `memory/list` gives it. */
+const projectRef = words;
+
+const listedMemory = z.object({
+  /** `forget`, `memory/edit` and `memory/move` take it, also for an entry that was written by hand. */
+  id: z.string(),
+  text: z.string(),
+  path: z.string(),
+  line: z.int(),
+  /** Empty for an entry that was written by hand. */
+  date: z.string(),
+  /** The name of its project, which differs between namesakes. Without one it holds everywhere. */
+  project: z.string().optional(),
+  /** The headings above it. */
+  under: z.string().optional(),
+  /** Its source as the note gives it: links, "told directly", or who wrote or imported it. */
+  origin: z.string().optional(),
+  /** The turns that it cites. The quote is empty if the turn is no longer in the archive. */
+  evidence: z.array(z.object({ path: z.string(), block: z.string(), quote: z.string() })),
+});
+
 export const VAULT_OPERATIONS = {
   recall: { method: "POST", input: recallRequest, output: recallReply, isSlow: true },
   ask: { method: "POST", input: askRequest, output: askReply, isSlow: true },
@@ -59,8 +80,22 @@ export const VAULT_OPERATIONS = {
       topic: words.optional(),
       /** The note that contains these words. The memory links to it. */
       source: words.optional(),
+      project: projectRef.optional(),
     }),
     output: changeReply.extend({ memory: z.string() }),
+  },
+  "memory/list": {
+    method: "GET",
+    /** With a project, it lists what holds there: the project's own memories, and those that hold everywhere. */
+    input: z.strictObject({ project: projectRef.optional() }),
+    output: z.object({ memories: z.array(listedMemory) }),
+  },
+  "memory/edit": { method: "POST", input: z.strictObject({ id: words, text: keptWords }), output: changeReply },
+  "memory/move": {
+    method: "POST",
+    /** With no project, the memory then holds everywhere. */
+    input: z.strictObject({ id: words, project: projectRef.optional() }),
+    output: changeReply,
   },
   forget: { method: "POST", input: z.strictObject({ id: words }), output: changeReply },
   log: {
@@ -82,4 +117,5 @@ export const VAULT_OPERATIONS = {
 export type AskReply = z.infer<typeof askReply>;
 export type AskRequest = z.infer<typeof askRequest>;
 export type CaptureReply = z.infer<typeof captureReply>;
+export type ListedMemory = z.infer<typeof listedMemory>;
 export type Change = z.infer<typeof change>;

@@ -4,6 +4,8 @@ import { inboxRequestFile, removeInboxRequest, withoutInboxRequests } from "../.
 import type { Plan } from "../../core/changes/plan.js";
 import { NotewellError } from "../../core/errors.js";
 import { changeIdOf, planForget, planRemember } from "../../core/memory/remember.js";
+import { planEdit, planMove } from "../../core/memory/revise.js";
+import { project } from "../../core/projects/project.js";
 import { excerpt } from "../../core/text/script.js";
 import { planUndo } from "../../core/undo/undo.js";
 import { isSeenPath } from "../../core/vault/layout.js";
@@ -20,6 +22,7 @@ export const rememberChange = defineChange({
     user: z.boolean().optional(),
     topic: z.string().optional(),
     source: z.string().optional(),
+    project: project.optional(),
     /** The Inbox request that this change carries out. */
     errand: z.optional(inboxRequestFile),
   }),
@@ -38,6 +41,21 @@ export const forgetChange = defineChange({
   input: byId,
   plan: (context, { target }) => planForget(context, target),
   describe: ({ target }) => vaultMessages.forgetting({ id: excerpt(target, DESCRIBED_LENGTH) }),
+});
+
+export const editMemoryChange = defineChange({
+  action: "edit-memory",
+  input: byId.extend({ text: z.string() }),
+  plan: (context, { target, text }) => planEdit(context, target, text),
+  describe: ({ text }) => vaultMessages.rewording({ text: excerpt(text, DESCRIBED_LENGTH) }),
+  keepWhenBlocked: () => true,
+});
+
+export const moveMemoryChange = defineChange({
+  action: "move-memory",
+  input: byId.extend({ project: project.optional() }),
+  plan: (context, input) => planMove(context, input.target, input.project),
+  describe: ({ target }) => vaultMessages.moving({ id: excerpt(target, DESCRIBED_LENGTH) }),
 });
 
 export const captureChange = defineChange({

@@ -1,12 +1,20 @@
 import type { Feature } from "../../kernel/feature.js";
 import { VAULT_OPERATIONS } from "./api.js";
-import { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
+import {
+  captureChange,
+  editMemoryChange,
+  forgetChange,
+  moveMemoryChange,
+  rememberChange,
+  undoChange,
+} from "./changes.js";
 import { vaultOperations, type VaultDeps } from "./operations.js";
 import { setupChange, type ReadTemplate, type SetupInput } from "./setup.js";
 
 export { askForOthers } from "./ask/ask.js";
 export { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
 export { filingFor } from "./filing.js";
+export { projectCalled } from "./memory.js";
 export type { ModelDeps } from "./model/open-model.js";
 export type { CaptureInput } from "./operations.js";
 export { recallForOthers, type ShownResult } from "./recall.js";
@@ -19,7 +27,7 @@ export function vaultFeature(deps: VaultDeps & { readTemplate: ReadTemplate }) {
   const setup = setupChange(deps.readTemplate);
   const feature: Feature<typeof VAULT_OPERATIONS> = {
     operations: vaultOperations(deps),
-    changes: [setup, rememberChange, forgetChange, captureChange, undoChange],
+    changes: [setup, rememberChange, editMemoryChange, moveMemoryChange, forgetChange, captureChange, undoChange],
   };
   return { ...feature, setUp: (input: SetupInput) => deps.writes.submit(setup, input) };
 }

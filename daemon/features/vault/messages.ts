@@ -26,5 +26,23 @@ export const vaultMessages = defineMessages("vault", {
   remembering: ["Remember: {text}", "记住：{text}"],
   capturing: ["Capture: {text}", "捕获：{text}"],
   forgetting: ["Forget: {id}", "忘记：{id}"],
+  rewording: ["Reword a memory: {text}", "改写记忆：{text}"],
+  moving: ["Move the memory {id}", "移动记忆 {id}"],
+  noFolder: [
+    "There is no folder {folder}. Give the folder of a project.",
+    "文件夹 {folder} 不存在。请给出项目所在的文件夹。",
+  ],
+  notAProject: [
+    "{folder} is a home or system folder, which is no project. Give a project's folder, or none.",
+    "{folder} 是主目录或系统文件夹，不算项目。请给出项目所在的文件夹，或不指定项目。",
+  ],
+  unknownProject: [
+    '"{name}" is neither a folder nor a project that has memories. Give the full path of its folder.',
+    "“{name}”既不是文件夹，也不是已有记忆的项目。请给出其文件夹的完整路径。",
+  ],
+  projectOrNote: [
+    "A memory goes to a project, to USER.md or to a topic. Choose one.",
+    "记忆只能写入项目、USER.md 或某个主题中的一处，请选择其一。",
+  ],
   undoing: ["Undo: {id}", "撤销：{id}"],
 });

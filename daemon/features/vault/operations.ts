@@ -1,5 +1,5 @@
 import { NotewellError } from "../../core/errors.js";
-import { changeIdOf, memoryIdOf, validateMemory } from "../../core/memory/remember.js";
+import { changeIdOf } from "../../core/memory/remember.js";
 import { requireNoKey } from "../../core/safety/typed-keys.js";
 import { toVaultPath } from "../../core/vault/paths.js";
 import type { Implementation } from "../../kernel/feature.js";
@@ -10,9 +10,10 @@ import { UnsavedNotes } from "../../kernel/writes/unsaved-notes.js";
 import { WriteQueue } from "../../kernel/writes/write-queue.js";
 import { type CaptureReply, type Change, VAULT_OPERATIONS } from "./api.js";
 import { ask } from "./ask/ask.js";
-import { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
+import { captureChange, forgetChange, undoChange } from "./changes.js";
 import { recallDeeply } from "./deep/deep.js";
 import { filingFor } from "./filing.js";
+import { type MemoryDeps, memoryOperations } from "./memory.js";
 import { vaultMessages } from "./messages.js";
 import type { ModelDeps } from "./model/open-model.js";
 import { runRecall } from "./recall.js";
@@ -22,7 +23,7 @@ const DEFAULT_LOG_LENGTH = 50;
 type Vault = Implementation<typeof VAULT_OPERATIONS>;
 export type CaptureInput = Parameters<Vault["capture"]>[0];
 
-export interface VaultDeps extends ModelDeps {
+export interface VaultDeps extends ModelDeps, MemoryDeps {
   files: Pick<Files, "storedName" | "stat">;
   history: Pick<History, "log">;
   writes: WriteQueue;
@@ -66,12 +67,7 @@ export function vaultOperations(deps: VaultDeps): Vault {
       return withPages ?? writes.submit(captureChange, { text, filing: await filingFor(index, text, topic) });
     },
 
-    remember: async (input) => {
-      validateMemory(input);
-      const reply = await writes.submit(rememberChange, input);
-      return { ...reply, memory: memoryIdOf(reply.change) };
-    },
-
+    ...memoryOperations(deps),
     forget: ({ id }) => cancelOrSubmit(forgetChange, id.trim()),
     undo: ({ id }) => cancelOrSubmit(undoChange, id.trim()),
 

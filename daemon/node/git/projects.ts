@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { projectName } from "../../core/conversations/project-name.js";
 import type { Projects } from "../../kernel/ports/projects.js";
@@ -12,6 +13,7 @@ export function gitProjects(env: NodeJS.ProcessEnv): Projects {
     }
   };
   return {
+    exists: existsSync,
     async at(folder) {
       if (folder === undefined || projectName(folder) === undefined) return undefined;
       const root = (await ask(folder, "rev-parse", "--show-toplevel")) || folder;

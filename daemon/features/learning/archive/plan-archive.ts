@@ -6,7 +6,7 @@ import { linkBack } from "../../../core/links/link-back.js";
 import { findLinkedFrom } from "../../../core/links/linked-from.js";
 import { localDateTime, timeForName } from "../../../core/notes/dates.js";
 import { writeProperties } from "../../../core/notes/properties.js";
-import { KEYS_PROPERTY } from "../../../core/projects/project.js";
+import { fullNameOf, KEYS_PROPERTY, NAME_PROPERTY } from "../../../core/projects/project.js";
 import { inertMarkdown } from "../../../core/safety/inert-markdown.js";
 import { linesOf, linesWithEnds, spliceLines } from "../../../core/text/lines.js";
 import { count, excerpt } from "../../../core/text/script.js";
@@ -42,6 +42,8 @@ export function noteNameFor(title: string, started: Date): string {
   return `${timeForName(started)} ${safeFileName(excerpt(title, 50))}`.trim();
 }
 
+const asProperty = (text: string) => excerpt(storable(text).replace(/\[\[|<%/g, " "), 500);
+
 export function startNote(
   path: VaultPath,
   conversation: Conversation,
@@ -52,8 +54,11 @@ export function startNote(
     title,
     date: localDateTime(started),
     source,
-    ...(project && { project: excerpt(storable(project).replace(/\[\[|<%/g, " "), 500) }),
-    ...(repository && { [KEYS_PROPERTY]: repository.keys }),
+    ...(project && { project: asProperty(project) }),
+    ...(repository && {
+      [KEYS_PROPERTY]: repository.keys.join(" "),
+      [NAME_PROPERTY]: asProperty(fullNameOf(repository)),
+    }),
     conversation: key,
     ...(continues && { continues: `[[${noteNameOf(continues)}]]` }),
     ...(isOffRecord && { learn: false }),

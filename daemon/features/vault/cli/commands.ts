@@ -8,6 +8,7 @@ import { UsageError } from "../../../node/cli/usage-error.js";
 import type { Cli } from "../../cli.js";
 import { formatAnswer } from "./format-answer.js";
 import { formatLinks, formatLog, formatRecall } from "./format.js";
+import { addMemoryCommands, projectField, type ProjectOption } from "./memory-commands.js";
 import { vaultCliMessages } from "./messages.js";
 
 interface SearchOptions {
@@ -29,6 +30,7 @@ interface RecallOptions extends SearchOptions {
 export function addVaultCommands(program: Command, context: () => Cli): void {
   addReadingCommands(program, context);
   addWritingCommands(program, context);
+  addMemoryCommands(program, context);
 }
 
 function addReadingCommands(program: Command, context: () => Cli): void {
@@ -125,9 +127,11 @@ function addWritingCommands(program: Command, context: () => Cli): void {
     .description("add a memory (- reads standard input)")
     .option("--user", "it is about you, so it goes in USER.md")
     .option("--topic <name>", "put it straight into this long-term note")
-    .action(async (words: string[], options: object) =>
-      context().show("remember", { ...options, text: await context().textArgument(words) }, formatChange),
-    );
+    .option("--project <dir>", "it holds only in the project that this folder belongs to")
+    .action(async (words: string[], options: ProjectOption) => {
+      const text = await context().textArgument(words);
+      await context().show("remember", { ...options, ...projectField(context(), options), text }, formatChange);
+    });
   program
     .command("forget <id>")
     .description("remove a memory, by the id after its ^")

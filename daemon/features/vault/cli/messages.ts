@@ -22,5 +22,9 @@ export const vaultCliMessages = defineMessages("vaultCli", {
   nearest: ["The nearest passages", "最接近的段落"],
   emptyNote: ["(an empty note)", "（空笔记）"],
   moreCharacters: ["… ({count|more character|more characters})", "…（还有 {count} 个字符）"],
+  noMemories: ["There are no memories yet.", "还没有任何记忆。"],
+  everywhere: ["Everywhere", "所有项目"],
+  inProject: ["In {name}", "项目 {name}"],
+  whereTo: ["Give either --project <dir> or --everywhere.", "请给出 --project <文件夹> 或 --everywhere，二者选一。"],
   noChanges: ["No changes found.", "没有找到任何更改。"],
 });

@@ -1,0 +1,40 @@
+import type { Overlay } from "../changes/overlay.js";
+import { repositoryIn } from "../conversations/read-archived.js";
+import { readProperties } from "../notes/properties.js";
+import type { Project } from "../projects/project.js";
+import { linesOf } from "../text/lines.js";
+import type { Layout } from "../vault/layout.js";
+import type { VaultPath } from "../vault/paths.js";
+
+const TURN_LINK = /\[\[(\d{4}-\d\d-\d\d [^[\]|#/\\\n]+)#\^(t-[a-z0-9]+)/g;
+/** A conversation's properties are a few short lines, and the rest of it may be very long. */
+const HEAD_BYTES = 4096;
+
+/** The turns of conversations that a memory's origin links to. */
+export const turnsCitedIn = (layout: Layout, origin = "") =>
+  [...origin.matchAll(TURN_LINK)].map(([, name, block]) => ({ path: layout.conversationNamed(name!), block: block! }));
+
+/** Where a conversation took place. */
+export interface Place {
+  folder: string | undefined;
+  repository: Project | undefined;
+}
+
+const MAX_KEPT = 20_000;
+/** Each prompt asks about every cited conversation, and parsing YAML is most of the cost. */
+const places = new Map<string, Place>();
+
+export async function placeOf(overlay: Overlay, conversation: VaultPath): Promise<Place> {
+  const bytes = await overlay.bytes(conversation).catch(() => undefined);
+  const start = new TextDecoder().decode(bytes?.subarray(0, HEAD_BYTES));
+  const head = start.slice(0, start.indexOf("\n---") + 4);
+  const lines = linesOf(head).filter((line) => !/^(?:title|date|source|conversation|continues):/.test(line));
+  const key = lines.join("\n");
+  if (!places.has(key)) {
+    if (places.size >= MAX_KEPT) places.clear();
+    const read = readProperties(lines);
+    const { values } = read.problem ? readProperties(linesOf(head)) : read;
+    places.set(key, { folder: values.get("project")?.[0], repository: repositoryIn(values) });
+  }
+  return places.get(key)!;
+}

@@ -1,0 +1,64 @@
+import type { Overlay } from "../changes/overlay.js";
+import { projectName } from "../conversations/project-name.js";
+import { joined } from "../projects/project-note.js";
+import { isOnlyNamed, isSameProject, nameKeyOf, type Project, projectNamed } from "../projects/project.js";
+import type { Layout } from "../vault/layout.js";
+import { placeOf, turnsCitedIn } from "./citations.js";
+import type { Entry } from "./entry.js";
+
+/** Ends the origin of a memory that the user has put in a project which its evidence does not come from. */
+export const MOVED = ", moved by you";
+/** Only a project's instructions were ever imported into a note that is named after them. */
+const IMPORTED_FROM_PROJECT = /^imported from (?!Hermes|OpenClaw)/;
+
+/** Looks up a project of which only the folder is known. If the folder is not on this device, its name has to do. */
+export async function located(overlay: Overlay, project: Project | undefined): Promise<Project | undefined> {
+  return (project?.folder !== undefined && (await overlay.projectAt(project.folder))) || project;
+}
+
+interface Note {
+  name: string;
+  /** The projects that its properties name. */
+  owners: Project[];
+  entries: Entry[];
+}
+
+/**
+ * The project of each entry of a long-term note. Earlier releases name a project's note after its folder and give it no
+ * keys, so it looks like a topic's. What tells them apart is that its evidence comes from a folder of that name.
+ */
+export async function projectsOfEntries(
+  overlay: Overlay,
+  layout: Layout,
+  { name, owners, entries }: Note,
+): Promise<(Project | undefined)[]> {
+  const sourceOf = async ({ origin = "" }: Entry) => {
+    for (const { path } of origin.includes(MOVED) ? [] : turnsCitedIn(layout, origin)) {
+      const { folder, repository } = await placeOf(overlay, path);
+      const source = await located(overlay, repository);
+      const names = [projectName(folder), source?.name].flatMap((each) => (each ? nameKeyOf(each) : []));
+      if (source && (owners.length > 1 || names.includes(nameKeyOf(name)))) return source;
+    }
+    return undefined;
+  };
+  const sources: (Project | undefined)[] = [];
+  for (const entry of entries) sources.push(await sourceOf(entry));
+
+  const projects = [...owners];
+  for (const source of sources) {
+    if (source && !isOnlyNamed(source) && !projects.some((each) => isSameProject(each, source))) projects.push(source);
+  }
+  const isNamed = sources.some(Boolean) || entries.some(({ origin = "" }) => IMPORTED_FROM_PROJECT.test(origin));
+  const named = projects.map(({ keys, owner }, at) => {
+    const isNotes = projects.length === 1 || (owners.length === 1 && at === 0);
+    const account = owner ?? sources.find((source) => isSameProject(source, projects[at]))?.owner;
+    return { name: isNotes ? name : `${name} (${account ?? at + 1})`, keys };
+  });
+  // Without keys, a folder that is not on this device may be any clone, so its name has to do.
+  const unplaced = owners.length > 0 ? joined(name, owners) : isNamed ? projectNamed(name) : undefined;
+  const isOneProject = owners.length === 0 && named.length === 1 && !sources.some((each) => each && isOnlyNamed(each));
+  return sources.map((source) => {
+    if (!source || isOnlyNamed(source)) return isOneProject ? named[0] : unplaced;
+    return named.find((each) => isSameProject(each, source));
+  });
+}
