@@ -10,7 +10,7 @@ import { VaultFolder } from "./disk/vault-folder.js";
 import { GitHistoryWriter } from "./git/git-history-writer.js";
 import { LazyRepository } from "./git/lazy-repository.js";
 import { PrivateFolders } from "./git/private-folders.js";
-import { gitProjects } from "./git/projects.js";
+import { GitProjects } from "./git/projects/projects.js";
 
 /** The kernel's storage ports on a real folder and the git program. */
 export function storageAdapters(vault: VaultFolder, device: Device) {
@@ -25,17 +25,19 @@ export function storageAdapters(vault: VaultFolder, device: Device) {
     followPrivate: () => privateFolders.follow(),
     policy: (current) => privateFolders.policy(current),
   };
+  const deviceState = diskState(() => device.home);
+  const projects = new GitProjects(deviceState, device.env);
   return {
     repository,
     privateFolders,
     settings,
-    files: diskFiles(vault),
+    files: { ...diskFiles(vault), projectAt: (folder: string) => projects.ifKnown(folder) },
     history: new GitHistoryWriter(repository, vault, device),
     journal: new DiskJournal(async () => join((await repository.open()).stateFolder, "waiting")),
-    projects: gitProjects(device.env),
+    projects,
     locks: systemLocks(vault),
     state: diskState(() => repository.current.stateFolder),
-    deviceState: diskState(() => device.home),
+    deviceState,
     deviceSettings: deviceSettingsIn(device.home),
   };
 }

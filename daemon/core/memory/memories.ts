@@ -91,10 +91,10 @@ export class Memories {
   /** The memories that hold while working in a project: its own, and those that hold everywhere. */
   async holdingIn(project: Project | undefined): Promise<Memory[]> {
     const current = await located(this.overlay, project);
-    const name = current && nameKeyOf(current.name);
+    const names = current ? [nameKeyOf(current.name), ...(current.aliases ?? [])] : [];
     return (await this.all()).flatMap((memory) => {
       // A topic that is named after the project's folder has always been loaded there as the project's own.
-      const isNamesake = !memory.project && !isCatchAll(memory.path) && nameKeyOf(noteNameOf(memory.path)) === name;
+      const isNamesake = !memory.project && !isCatchAll(memory.path) && names.includes(nameKeyOf(noteNameOf(memory.path)));
       if (isNamesake) return inProject(memory, current);
       return holdsIn(memory.project, current) ? memory : [];
     });
