@@ -26,7 +26,7 @@ export function storageAdapters(vault: VaultFolder, device: Device) {
     policy: (current) => privateFolders.policy(current),
   };
   const deviceState = diskState(() => device.home);
-  const projects = new GitProjects(deviceState, device.env);
+  const projects = new GitProjects(deviceState, device.env, vault.root);
   return {
     repository,
     privateFolders,

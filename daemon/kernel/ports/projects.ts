@@ -5,4 +5,5 @@ export interface Projects {
   at(folder: string | undefined): Promise<Project | undefined>;
   /** Whether the folder is on this device now. */
   exists(folder: string): boolean;
+  isInVault(folder: string): boolean;
 }

@@ -73,7 +73,13 @@ export class FirstCommits {
     // The very first is always kept, since the project's note may know no other.
     const kept = commits.length > MAX.commits ? commits.toSpliced(-2, 1) : commits;
     const isSlow = kept.length > 0 && Date.now() - started > SLOW_MS;
-    this.save(folder, { clone, tip, commits: kept, restsUntil: isSlow ? started + REST_MS.afterSlow : 0, isFailed: false });
+    this.save(folder, {
+      clone,
+      tip,
+      commits: kept,
+      restsUntil: isSlow ? started + REST_MS.afterSlow : 0,
+      isFailed: false,
+    });
     return kept;
   }
 
@@ -88,7 +94,16 @@ export class FirstCommits {
     };
     const tips = ["HEAD", "refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"];
     const options = ["--first-parent", "--max-parents=0", "--ignore-missing"];
-    const args = ["--no-pager", `--git-dir=${folder}`, "-c", "core.fsmonitor=false", "rev-list", ...options, ...tips, "--"];
+    const args = [
+      "--no-pager",
+      `--git-dir=${folder}`,
+      "-c",
+      "core.fsmonitor=false",
+      "rev-list",
+      ...options,
+      ...tips,
+      "--",
+    ];
     // Windows looks for a program in the current folder first, and that may be the project's.
     const cwd = this.env.SystemRoot ?? this.env.SYSTEMROOT ?? "/";
     return new Promise((resolve) => {

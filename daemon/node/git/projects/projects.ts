@@ -18,7 +18,8 @@ const keyOf = (kind: string, ...parts: string[]) =>
   `${kind}:${createHash("sha256").update(parts.join("/")).digest("hex").slice(0, 12)}`;
 
 const slashed = (folder: string) => folder.replaceAll("\\", "/").replace(/\/+$/, "").normalize("NFC");
-const pathKeyOf = (folder: string) => keyOf("path", /^[a-z]:/i.test(folder) ? slashed(folder).toLowerCase() : slashed(folder));
+const pathKeyOf = (folder: string) =>
+  keyOf("path", /^[a-z]:/i.test(folder) ? slashed(folder).toLowerCase() : slashed(folder));
 const nameOf = (folder: string) => slashed(folder).split("/").at(-1)!;
 const isOnNetwork = (folder: string) => /^[\\/]{2}/.test(folder);
 
@@ -31,6 +32,7 @@ export class GitProjects implements Projects {
   constructor(
     deviceState: State,
     private readonly env: NodeJS.ProcessEnv,
+    private readonly vaultRoot: string,
   ) {
     this.firstCommits = new FirstCommits(deviceState, env);
     this.seen = deviceState.open("projects", record);
@@ -38,6 +40,10 @@ export class GitProjects implements Projects {
 
   exists(folder: string): boolean {
     return statIfAny(folder)?.isDirectory() ?? false;
+  }
+
+  isInVault(folder: string): boolean {
+    return `${slashed(realFolder(folder))}/`.startsWith(`${slashed(realFolder(this.vaultRoot))}/`);
   }
 
   async at(folder: string | undefined): Promise<Project | undefined> {
@@ -69,7 +75,11 @@ export class GitProjects implements Projects {
   private async repositoryIn(folders: string[]): Promise<Project | undefined> {
     for (const [at, root] of folders.filter((each) => isAbsolute(each)).entries()) {
       const checkout = checkoutAt(root);
-      const found = checkout ? await this.identify(checkout) : this.exists(root) ? undefined : this.seen.read().roots[root];
+      const found = checkout
+        ? await this.identify(checkout)
+        : this.exists(root)
+          ? undefined
+          : this.seen.read().roots[root];
       if (!found) continue;
       if (checkout) this.remember(root, found);
       const names = [found.name, basename(root)].map(nameKeyOf);
@@ -81,9 +91,12 @@ export class GitProjects implements Projects {
   private async identify(checkout: Checkout): Promise<Project> {
     const { remote, source } = originOf(checkout);
     const own = await this.firstCommits.of(checkout, remote !== undefined);
-    const commits = own.length > 0 || source === checkout ? own : await this.firstCommits.of(source, remote !== undefined);
+    const commits =
+      own.length > 0 || source === checkout ? own : await this.firstCommits.of(source, remote !== undefined);
     // With one history and one account and name, it is the same repository under an ssh alias or on a mirror.
-    const remotes = remote ? [remote.host, ...commits.slice(0, 1)].map((at) => keyOf("remote", at, ...remote.path)) : [];
+    const remotes = remote
+      ? [remote.host, ...commits.slice(0, 1)].map((at) => keyOf("remote", at, ...remote.path))
+      : [];
     const owner = safeFileName(remote?.path.at(-2) ?? basename(dirname(checkout.mainRoot)));
     return {
       name: basename(checkout.mainRoot).replace(/(?<=.)\.git$/, ""),

@@ -8,8 +8,7 @@ export interface ServerAddress {
 }
 
 /** Azure DevOps and Bitbucket Server put these in the path for only one of ssh and https. */
-const withoutRouting = (path: string) =>
-  path.replace(/^\/*(?:v3|scm)\/(?=[^/]+\/)/, "").replace(/\/_git\//, "/");
+const withoutRouting = (path: string) => path.replace(/^\/*(?:v3|scm)\/(?=[^/]+\/)/, "").replace(/\/_git\//, "/");
 
 /** Reads a remote's address in any of git's forms. It is a server's, or a folder's on this device. */
 export function readAddress(given: string): ServerAddress | { folder: string } | undefined {
@@ -18,9 +17,7 @@ export function readAddress(given: string): ServerAddress | { folder: string } |
   try {
     if (/^file:\/\//i.test(address)) return { folder: fileURLToPath(address) };
     const [, host, path] =
-      /^[a-z][\w+.-]*:\/\/(?:[^/]*@|[^/:]*:(?!\d*\/)[^@]*@)?(\[[^\]]+\]|[^/:]+)(?::\d*)?([^?#]*)/i.exec(
-        address,
-      ) ??
+      /^[a-z][\w+.-]*:\/\/(?:[^/]*@|[^/:]*:(?!\d*\/)[^@]*@)?(\[[^\]]+\]|[^/:]+)(?::\d*)?([^?#]*)/i.exec(address) ??
       /^(?![a-z]:[\\/])(?:[^/\\]*@)?(\[[^\]]+\]|[^/\\:]+):(.*)$/i.exec(address) ??
       [];
     if (host === undefined) return address === "" ? undefined : { folder: address };
