@@ -4,10 +4,12 @@ import { NotewellError } from "../errors.js";
 import { keepingLastReading } from "../notes/last-reading.js";
 import { projectsOfNote, withClone } from "../projects/project-note.js";
 import { holdsIn, isOnlyNamed, nameKeyOf, type Project } from "../projects/project.js";
+import { reachOf } from "../projects/reach.js";
 import { shortHash } from "../text/hash.js";
 import { spliceLines } from "../text/lines.js";
 import { ALWAYS_LOADED, type Layout } from "../vault/layout.js";
 import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
+import { placeOf, turnsCitedIn } from "./citations.js";
 import { writeEntry } from "./entry.js";
 import { entriesOf, type PlacedEntry, withItems, withoutEntries } from "./memory-note.js";
 import { memoryMessages } from "./messages.js";
@@ -94,7 +96,8 @@ export class Memories {
     const names = current ? [nameKeyOf(current.name), ...(current.aliases ?? [])] : [];
     return (await this.all()).flatMap((memory) => {
       // A topic that is named after the project's folder has always been loaded there as the project's own.
-      const isNamesake = !memory.project && !isCatchAll(memory.path) && names.includes(nameKeyOf(noteNameOf(memory.path)));
+      const isNamesake =
+        !memory.project && !isCatchAll(memory.path) && names.includes(nameKeyOf(noteNameOf(memory.path)));
       if (isNamesake) return inProject(memory, current);
       return holdsIn(memory.project, current) ? memory : [];
     });
@@ -146,6 +149,22 @@ export class Memories {
   async supersededIn(project: Project | undefined): Promise<Memory[]> {
     const current = await located(this.overlay, project);
     return (await this.superseded()).filter((memory) => holdsIn(memory.project, current));
+  }
+
+  /**
+   * Whether a new memory of this project may supersede an old one. Where the old one holds everywhere, the new one is
+   * only an exception to it, unless the old one was itself said in this project.
+   */
+  async mayReplace(old: Memory, project: Project | undefined): Promise<boolean> {
+    const current = await located(this.overlay, project);
+    if (!current) return true;
+    if (old.project) return holdsIn(old.project, current);
+    if (reachOf(old.text) === "everywhere") return false;
+    for (const { path } of turnsCitedIn(this.layout, old.origin)) {
+      const source = await located(this.overlay, (await placeOf(this.overlay, path)).repository);
+      if (source && holdsIn(source, current)) return true;
+    }
+    return false;
   }
 
   /** Moves a memory to the archive, recording the dates when it was valid and the id of its replacement. */

@@ -33,6 +33,11 @@ export const memoryMessages = defineMessages("memory", {
     "{path} is private or kept out of git, and moving a memory out of it would reveal it. Move it by hand if you mean to.",
     "{path} 是私密笔记或未纳入 git，把记忆移出会使其公开。如确有需要，请手动移动。",
   ],
+  sharedNote: [
+    "Projects of the same name have shared the note {note}. Its entries go where their evidence comes from, and those with none stay.",
+    "几个同名项目共用了笔记 {note}。其中的条目将按证据的来源归入各自的项目，没有证据的条目留在原处。",
+  ],
+  nothingToSort: ["{path} no longer holds any memories.", "{path} 中已经没有任何记忆。"],
   badTopic: [
     'The topic "{topic}" cannot name a note. Use letters or digits.',
     "主题“{topic}”不能用作笔记名。请使用文字或数字。",

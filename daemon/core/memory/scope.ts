@@ -49,10 +49,14 @@ export async function projectsOfEntries(
     if (source && !isOnlyNamed(source) && !projects.some((each) => isSameProject(each, source))) projects.push(source);
   }
   const isNamed = sources.some(Boolean) || entries.some(({ origin = "" }) => IMPORTED_FROM_PROJECT.test(origin));
+  const labels = new Set<string>();
   const named = projects.map(({ keys, owner }, at) => {
+    const source = sources.find((each) => isSameProject(each, projects[at]) && !isOnlyNamed(each!));
     const isNotes = projects.length === 1 || (owners.length === 1 && at === 0);
-    const account = owner ?? sources.find((source) => isSameProject(source, projects[at]))?.owner;
-    return { name: isNotes ? name : `${name} (${account ?? at + 1})`, keys };
+    const wanted = isNotes ? name : `${name} (${owner ?? source?.owner ?? at + 1})`;
+    const label = labels.has(wanted) ? `${wanted} ${at + 1}` : wanted;
+    labels.add(label);
+    return { name: label, keys };
   });
   // Without keys, a folder that is not on this device may be any clone, so its name has to do.
   const unplaced = owners.length > 0 ? joined(name, owners) : isNamed ? projectNamed(name) : undefined;
