@@ -14,6 +14,7 @@ import { addMemory, settleContradiction } from "./memories.js";
 import { addOutput, fileThoughtNote, setUnderstanding } from "./notes.js";
 import { patchSkill } from "./patches.js";
 import { addSkill } from "./skills.js";
+import { sortSharedNote } from "./sorting.js";
 
 export interface GateResult extends Plan {
   lesson: Lesson;
@@ -81,6 +82,8 @@ function effectOf(gate: GateContext, proposal: Proposal, citations: VerifiedQuot
       return forgetMemory(gate, proposal, citations);
     case "contradiction":
       return settleContradiction(gate, proposal);
+    case "sorting":
+      return sortSharedNote(gate, proposal);
     case "understanding":
       return setUnderstanding(gate, proposal);
     case "skill":

@@ -69,9 +69,10 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
     ? standing.find((memory) => isOwnWord(memory.origin) && restates(statementIn(memory), statement))
     : undefined;
   // What is said to hold everywhere may also replace a memory of the project in which it was said.
-  const replaced = proposed.replaces
+  const named = proposed.replaces
     ? memoryNamed(await memories.holdingIn(proposed.project ?? citations[0]?.project), proposed.replaces)
     : agentClaim;
+  const replaced = named && (await memories.mayReplace(named, proposed.project)) ? named : undefined;
   await refuseKnown(gate, {
     isSpelledOut: proposed.by === "rule",
     text,
@@ -80,7 +81,7 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
     replaced,
     standing,
     hearsay: agentClaim,
-    superseded: await memories.superseded(),
+    superseded: await memories.supersededIn(proposed.project),
   });
   if (replaced?.date && replaced !== agentClaim && replaced.date > date) {
     refuse(gateMessages.replacesNewer({ date: replaced.date }), "outdated");
@@ -193,7 +194,8 @@ async function refuseKnown({ lookups, overlay, layout }: GateContext, candidate:
   if (outdated) refuse(gateMessages.superseded({ date: outdated.until ?? "" }), "known");
 
   // A past lesson was removed if its id is in no note, whether it was undone, forgotten or deleted by hand.
-  const ids = new Set([...(await new Memories(overlay, layout).all()), ...superseded].map(({ id }) => id));
+  const memories = new Memories(overlay, layout);
+  const ids = new Set([...(await memories.all()), ...(await memories.superseded())].map(({ id }) => id));
   const restsOnSame = ({ evidence, quote = "" }: PastLesson) =>
     citations.some(
       (citation) =>

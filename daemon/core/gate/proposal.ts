@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sorting } from "../memory/shared-notes.js";
 import { project } from "../projects/project.js";
 import type { Skill } from "../skills/skill-store.js";
 import { skillDraft } from "../skills/write-skill.js";
@@ -60,7 +61,14 @@ export const proposal = z.discriminatedUnion("kind", [
     skill: z.string().optional(),
     sentences: z.array(z.object({ text: z.string(), evidence: z.array(evidence) })),
   }),
-  grounds.extend({ kind: z.literal("skill"), draft: skillDraft }),
+  grounds.extend({ kind: z.literal("sorting"), ...sorting.shape }),
+  grounds.extend({
+    kind: z.literal("skill"),
+    draft: skillDraft,
+    /** By default it belongs to the project of the conversation that it cites. */
+    project: project.optional(),
+    isGeneral: z.boolean().optional(),
+  }),
   aboutSkill.extend({ kind: z.literal("patch"), ...patchParts.shape }),
   aboutSkill.extend({ kind: z.literal("age"), state: z.enum(["stale", "archived"]), since: z.string() }),
   aboutSkill.extend({ kind: z.literal("rollback"), to: z.int(), content: z.string() }),

@@ -1,12 +1,17 @@
+import { placeOf } from "../memory/citations.js";
+import { located } from "../memory/scope.js";
 import { localDate } from "../notes/dates.js";
+import { reachOf } from "../projects/reach.js";
 import { dangerIn } from "../safety/screen.js";
 import { lintSkill } from "../skills/lint.js";
+import { isOfferedIn, withProject } from "../skills/scope.js";
 import { withoutSection } from "../skills/sections.js";
 import { SkillStore } from "../skills/skill-store.js";
 import { readSkillFile } from "../skills/skill.js";
 import { writeSkill } from "../skills/write-skill.js";
 import { asCodeBlock } from "../text/code-spans.js";
 import { excerpt } from "../text/script.js";
+import { folderOf } from "../vault/paths.js";
 import { gateMessages } from "./messages.js";
 import type { ProposalOf } from "./proposal.js";
 import { keyWords, similarity, overlap } from "./wording.js";
@@ -65,19 +70,27 @@ export async function addSkill(
   }
 
   const words = instructionWords(readSkillFile(text).body);
-  const twin = (await new SkillStore(overlay, layout).all()).find(
-    (skill) => skill.name.toLowerCase() === name || similarity(words, instructionWords(skill.body)) >= NEAR_DUPLICATE,
-  );
+  const project = await projectFor(gate, proposed);
+  const skills = await new SkillStore(overlay, layout).all();
+  const twin = skills
+    .filter((skill) => isOfferedIn(skill, project))
+    .find(
+      (skill) => skill.name.toLowerCase() === name || similarity(words, instructionWords(skill.body)) >= NEAR_DUPLICATE,
+    );
   if (twin) {
     refuse(
       (twin.state === "archived" ? gateMessages.coveredByArchived : gateMessages.covered)({ name: twin.name }),
       "outdated",
     );
   }
+  const namesake = skills.find((skill) => skill.name.toLowerCase() === name);
+  if (namesake) refuse(gateMessages.folderTaken({ folder: folderOf(namesake.path) }));
+  const elsewhere = skills.filter((skill) => !isOfferedIn(skill, project)).map((skill) => NEW_SKILL + skill.name);
   const lesson = excerpt(`${draft.description} ${steps}`, 600);
   const declined = (await lookups.lessons()).find(
     (each) =>
       each.subject.startsWith(NEW_SKILL) &&
+      !elsewhere.includes(each.subject) &&
       (each.subject === NEW_SKILL + name || similarity(keyWords(each.text), keyWords(lesson)) >= 0.6),
   );
   if (declined && (told === undefined || (declined.state === "proposed" && declined.text === lesson))) {
@@ -86,12 +99,21 @@ export async function addSkill(
 
   const folder = `${layout.skills}/${name}`;
   if ((await overlay.filesIn(folder)).length > 0) refuse(gateMessages.folderTaken({ folder }));
-  await overlay.write(`${folder}/SKILL.md`, text);
+  await overlay.write(`${folder}/SKILL.md`, withProject(text, project));
   for (const script of scripts) await overlay.write(`${folder}/scripts/${script.name}`, `${script.text.trimEnd()}\n`);
   const isVouched =
     (told !== undefined || citations.some(({ isUsers }) => isUsers)) && !restsOnToolOutput(actions, remarks, seen);
   const review = scripts.length > 0 ? gateMessages.bringsScripts() : isVouched ? undefined : gateMessages.notTheUsers();
   return { summary: `Learn skill ${name}`, subject: NEW_SKILL + name, text: lesson, review };
+}
+
+/** A skill belongs to the project that it was learned in, unless the user said that it holds everywhere. */
+async function projectFor({ overlay, layout }: GateContext, proposed: ProposalOf<"skill">) {
+  const { project, isGeneral, evidence, told = "" } = proposed;
+  const said = [told, ...evidence.map(({ quote }) => quote)];
+  if (isGeneral || said.some((words) => reachOf(words) === "everywhere")) return undefined;
+  const cited = evidence.find(({ path }) => layout.kindOf(path) === "conversation");
+  return located(overlay, project ?? (cited && (await placeOf(overlay, cited.path)).repository));
 }
 
 const errorsIn = (name: string, text: string, files: string[]) =>
