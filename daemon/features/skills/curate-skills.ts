@@ -1,4 +1,6 @@
 import { DAY_MS, localDate } from "../../core/notes/dates.js";
+import { isSameProject } from "../../core/projects/project.js";
+import { projectOfSkill } from "../../core/skills/scope.js";
 import type { Skill } from "../../core/skills/skill-store.js";
 import { FIELDS } from "../../core/skills/skill.js";
 import { tally, type Use } from "../../core/skills/uses.js";
@@ -92,6 +94,8 @@ function mergesAmong(records: SkillRecord[]): Proposal[] {
   const merges: Proposal[] = [];
   for (const { first, second, likeness } of alikePairs(words, NEAR_DUPLICATE - 0.1)) {
     if (paired.has(first) || paired.has(second)) continue;
+    const [one, other] = [first, second].map((at) => projectOfSkill(skills[at]!));
+    if ((one ?? other) && !isSameProject(one, other)) continue;
     paired.add(first).add(second);
     merges.push({
       kind: "merge",

@@ -25,12 +25,12 @@ const MAX_COMPARED = 2000;
 export const MAX_ASKED = 30;
 const POLARITY = /\b(?:not|no|never|don['’]t|doesn['’]t|avoid)\b|不要|[不没别勿]|\d+(?:[.:]\d+)*/gi;
 
-/** Memories on the same subject, the most alike first. Two projects may well differ, so their notes are not compared. */
+/** Memories on the same subject, the most alike first. Two projects may well differ, so they are not compared, even in one note. */
 export function similarPairs(memories: Memory[]): Pair[] {
   const claims = memories.toSorted((a, b) => (a.date ?? "").localeCompare(b.date ?? "")).slice(-MAX_COMPARED);
   // Each word carries its scope, so that memories in different scopes share none.
-  const words = claims.map(({ path, under, text }) => {
-    const scope = `${isCatchAll(path) ? "" : path}\n${under}`;
+  const words = claims.map(({ path, under, text, project }) => {
+    const scope = `${project?.name ?? (isCatchAll(path) ? "" : path)}\n${under}`;
     return new Set([...keyWords(text.replace(POLARITY, " "))].map((word) => `${scope}\n${word}`));
   });
   return alikePairs(words, LIKENESS.worthAsking)

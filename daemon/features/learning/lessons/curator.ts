@@ -1,4 +1,5 @@
 import type { Proposal } from "../../../core/gate/proposal.js";
+import { sortingOf } from "../../../core/memory/shared-notes.js";
 import type { RunReport } from "../../../kernel/run-report.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { LearningDeps } from "../deps.js";
@@ -27,7 +28,10 @@ interface CuratorDeps extends Pick<LearningDeps, "now" | "skills" | "runner"> {
 
 export type Curate = (view: VaultView, report: RunReport) => Promise<void>;
 
-/** Ages skills, and proposes merging or reverting skills and resolving contradictions. Only the runner does this. */
+/**
+ * Ages skills, and proposes merging or reverting skills, sorting shared notes and resolving contradictions. Only the
+ * runner does this.
+ */
 export function curator({
   now,
   skills,
@@ -42,6 +46,12 @@ export function curator({
     const propose = (proposal: Proposal) => proposals.propose(proposal, view, report);
     const known = await visibleKnowledge(lessonHistory, view);
     for (const proposal of await skills.curate(known.skills)) await propose(proposal);
+
+    for (const path of new Set(known.memories.flatMap((memory) => (memory.project ? memory.path : [])))) {
+      const held = known.memories.filter((memory) => memory.path === path);
+      const sorting = sortingOf(path, (await view.overlay().textIfAny(path)) ?? "", held);
+      if (sorting) await propose({ kind: "sorting", by: "curator", reason: "", evidence: [], ...sorting });
+    }
 
     const pairs = similarPairs(known.memories);
     for (const pair of pairs.filter(isPlainContradiction).slice(0, MAX_ASKED)) {
