@@ -1,7 +1,10 @@
 import * as z from "zod";
+import { projectName } from "../../../core/conversations/project-name.js";
 import { NotewellError } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import { Memories } from "../../../core/memory/memories.js";
+import { located } from "../../../core/memory/scope.js";
+import { type Project, projectNamed } from "../../../core/projects/project.js";
 import { unescaped } from "../../../core/safety/inert-markdown.js";
 import { dangerIn } from "../../../core/safety/screen.js";
 import { redactedExcerpt } from "../../../core/safety/secrets.js";
@@ -33,6 +36,9 @@ const record = z.object({ changes: z.record(z.string(), z.array(z.string())).def
 const keyOf = ({ text, under, date }: { text: string; under: string; date?: string | undefined }) =>
   shortHash(date, `${under} ${text}`.replace(/\s+/g, " ").trim());
 
+/** The last key is the project's place on this device, which stays the same when it gains a remote. */
+const scopeOf = (project: Project | undefined) => project?.keys.at(-1) ?? "";
+
 /** What was imported and then forgotten must stay forgotten. Only an import that was undone can be made again. */
 async function importedBefore({ history }: ImportDeps, changes: Record<string, string[]>): Promise<Set<string>> {
   const keys = new Set<string>();
@@ -57,7 +63,8 @@ export async function importFrom(deps: ImportDeps, view: VaultView, given: strin
   const skills = source.readSkills?.({ skills: await view.skills().all(), layout, now: deps.now() });
   const { files = [], uses = [] } = skills ?? {};
   const reply = await deps.writes.submit(importChange, { imported: { source: source.name, memories, files, uses } });
-  if (memories.length > 0) ledger.update(({ changes }) => (changes[reply.change] = memories.map(keyOf)));
+  const keys = memories.map((memory) => keyOf(memory) + scopeOf(memory.project));
+  if (memories.length > 0) ledger.update(({ changes }) => (changes[reply.change] = keys));
   return {
     ...reply,
     memories: memories.length,
@@ -75,24 +82,38 @@ async function newMemories(
   before: Set<string>,
   skipped: FileAndReason[],
 ): Promise<Imported["memories"]> {
-  const inVault = new Memories(view.overlay(), view.layout);
-  const held = [...(await inVault.all()), ...(await inVault.superseded())];
-  // A journal may say the same thing on two days.
-  const keys = held.flatMap(({ text, under, date }) =>
-    [undefined, date].map((day) => keyOf({ text: unescaped(text), under: unescaped(under), date: day })),
-  );
-  const known = new Set([...before, ...keys]);
+  const overlay = view.overlay();
+  const inVault = new Memories(overlay, view.layout);
+  const scopes = new Map<string, Set<string>>();
+  /** The same line in another project's instructions is another memory. */
+  const knownIn = async (project: Project | undefined) => {
+    const scope = scopeOf(project);
+    if (!scopes.has(scope)) {
+      const held = [...(await inVault.holdingIn(project)), ...(await inVault.supersededIn(project))];
+      // A journal may say the same thing on two days.
+      const keys = held.flatMap(({ text, under, date }) =>
+        [undefined, date].map((day) => keyOf({ text: unescaped(text), under: unescaped(under), date: day })),
+      );
+      scopes.set(scope, new Set(keys));
+    }
+    return scopes.get(scope)!;
+  };
   const found: Imported["memories"] = [];
   for (const memoryFile of source.memoryFiles) {
-    const { file, note, date, project } = memoryFile;
+    const { file, note, date, project: folder } = memoryFile;
     try {
       const path = memoryFile.vaultPath();
       if (path !== undefined && isPrivate(view.settings, path)) {
         throw new NotewellError("invalid", importMessages.isPrivate());
       }
-      if (learning.isExcluded(project)) throw new NotewellError("invalid", importMessages.isExcluded());
+      if (learning.isExcluded(folder)) throw new NotewellError("invalid", importMessages.isExcluded());
+      const name = note === "USER" ? undefined : projectName(folder);
+      const project = await located(overlay, name ? { ...projectNamed(name), folder } : undefined);
+      const known = await knownIn(project);
       for (const statement of memoryFile.statements()) {
         const { text, under } = statement;
+        const key = keyOf({ ...statement, date });
+        const isKnown = known.has(key) || before.has(key) || before.has(key + scopeOf(project));
         const isLong = text.length > LIMITS.memoryCharacters;
         const problem = isLong
           ? importMessages.entryTooLong({ limit: LIMITS.memoryCharacters })
@@ -102,8 +123,8 @@ async function newMemories(
             path: file,
             reason: importMessages.entryRefused({ text: redactedExcerpt(text, 50), reason: problem }),
           });
-        } else if (!known.has(keyOf({ ...statement, date }))) found.push({ ...statement, note, date });
-        known.add(keyOf({ ...statement, date }));
+        } else if (!isKnown) found.push({ ...statement, note, date, project });
+        known.add(key);
       }
     } catch (error) {
       const isAllThereIs = source.memoryFiles.length === 1 && !source.readSkills;

@@ -5,6 +5,7 @@ import { writeEntry } from "../../../core/memory/entry.js";
 import { Memories } from "../../../core/memory/memories.js";
 import { memoryIdOf } from "../../../core/memory/remember.js";
 import { localDate } from "../../../core/notes/dates.js";
+import { project } from "../../../core/projects/project.js";
 import { inertMarkdown } from "../../../core/safety/inert-markdown.js";
 import { logEvents, skillEvent } from "../../../core/skills/uses.js";
 import { importMessages } from "../messages.js";
@@ -12,7 +13,15 @@ import { importMessages } from "../messages.js";
 /** What an import adds. All of it is new, and has been screened. */
 export const imported = z.object({
   source: z.string(),
-  memories: z.array(z.object({ text: z.string(), under: z.string(), note: z.string(), date: z.string().optional() })),
+  memories: z.array(
+    z.object({
+      text: z.string(),
+      under: z.string(),
+      note: z.string(),
+      date: z.string().optional(),
+      project: project.optional(),
+    }),
+  ),
   /** The skills' files, with their paths in the vault and their content in base64. */
   files: z.array(z.object({ path: z.string(), content: z.string(), isExecutable: z.boolean() })),
   uses: z.array(z.object(skillEvent.shape)),
@@ -27,19 +36,20 @@ export async function planImport(
   const { id, date: now, overlay, layout } = planning;
   const memories = new Memories(overlay, layout);
   const room = await memories.roomLeft();
-  const groups = new Map<string, { note: string; under: string; items: string[] }>();
-  given.forEach(({ text: raw, under, note: wanted, date = localDate(now) }, at) => {
+  const groups = new Map<string, { path: string; under: string; items: string[] }>();
+  const paths = new Map<string, string>();
+  for (const [at, { text: raw, under, note: wanted, date = localDate(now), project: owner }] of given.entries()) {
     const text = inertMarkdown(raw);
     // An import only fills the room that is left, so it never pushes an entry out of MEMORY.md or USER.md.
-    const note = room.take(wanted, text);
-    const key = `${note}\n${under}`;
-    if (!groups.has(key)) groups.set(key, { note, under: inertMarkdown(under), items: [] });
+    const note = owner ? JSON.stringify(owner) : room.take(wanted, text);
+    if (!paths.has(note)) paths.set(note, await (owner ? memories.noteFor(owner) : memories.noteNamed(note)));
+    const path = paths.get(note)!;
+    const key = `${path}\n${under}`;
+    if (!groups.has(key)) groups.set(key, { path, under: inertMarkdown(under), items: [] });
     const entry = { text, date, origin: `imported from ${source}`, id: memoryIdOf(`${id}-${at + 1}`) };
     groups.get(key)!.items.push(writeEntry(entry));
-  });
-  for (const { note, under, items } of groups.values()) {
-    await memories.add(await memories.noteNamed(note), items, under);
   }
+  for (const { path, under, items } of groups.values()) await memories.add(path, items, under);
   for (const { path, content, isExecutable } of files) {
     await overlay.write(
       path,

@@ -117,7 +117,7 @@ function instructionsAt(given: string[], root: string, env: NodeJS.ProcessEnv): 
   const { files, skipped } = withIncludes(given, root, env.HOME ?? env.USERPROFILE ?? homedir());
   return {
     name: basename(given[0]!).replace(/[^\p{L}\p{N}._ -]/gu, ""),
-    memoryFiles: files.map((file) => ({ file, note: project || "USER", read })),
+    memoryFiles: files.map((file) => ({ file, note: project || "USER", project: project ? folder : undefined, read })),
     skipped,
   };
 }
