@@ -16,6 +16,13 @@ const quote = words
   .optional()
   .describe("The user's own words that this rests on, copied exactly from this conversation.");
 const name = words.describe("The skill's name.");
+const project = words
+  .optional()
+  .describe("The full path of the project's folder, or its name. By default, the project that you were started in.");
+const everywhere = z
+  .boolean()
+  .optional()
+  .describe("True if it is about the user themselves, or holds in all projects. By default it is the project's.");
 const OPTIONAL_IN_SKILL = { title: true, pitfalls: true, tools: true, platforms: true, scripts: true } as const;
 
 /** What an agent can do. Each description is written for the model that reads it. */
@@ -26,21 +33,25 @@ export const AGENT_TOOLS = {
     input: z.object({
       query: words.describe("A question, a topic or a paragraph. It may name a time, such as 'last week'."),
       limit: z.int().min(1).max(20).optional(),
-      kinds: z.array(oneOf(KINDS)).optional(),
+      kinds: z
+        .array(oneOf(KINDS))
+        .optional()
+        .describe("Name `conversation` to search other projects' conversations too."),
+      project,
     }),
   },
   ask: {
     about:
       "Get a short answer to a question from the user's notes, with a checked source for each sentence. It spends a little of the user's model budget, so prefer recall if you will read the passages anyway. With no model connected, it gives the passages.",
-    input: z.object({ question: words, kinds: z.array(oneOf(KINDS)).optional() }),
+    input: z.object({ question: words, kinds: z.array(oneOf(KINDS)).optional(), project }),
   },
   read_note: {
     about: "Read a note of the user's, by a path that recall gave or by its name.",
-    input: z.object({ path: words, startLine: z.int().min(1).optional(), endLine: z.int().min(1).optional() }),
+    input: z.object({ path: words, startLine: z.int().min(1).optional(), endLine: z.int().min(1).optional(), project }),
   },
   read_memory: {
     about: "The short memory that every conversation should start from, with each entry's id.",
-    input: z.object({}),
+    input: z.object({ project }),
   },
   remember: {
     about:
@@ -48,28 +59,35 @@ export const AGENT_TOOLS = {
     input: z.object({
       text: keptWords,
       quote,
-      topic: words.optional().describe("A project's folder name or a subject, if it holds only there."),
+      topic: words.optional().describe("A subject to file it under, if it belongs to no project."),
       replaces: words.optional().describe("The id of a memory that this one corrects."),
+      project,
+      everywhere,
     }),
   },
   forget: {
     about: "Remove a memory that the user says is wrong or unwanted.",
-    input: z.object({ id: words.describe("Its id, such as m-4k2j9x7q."), quote }),
+    input: z.object({ id: words.describe("Its id, such as m-4k2j9x7q."), quote, project }),
   },
   capture: {
     about: "Save an idea of the user's as a note, word for word, filed by topic and linked to related notes.",
     input: z.object({ text: keptWords, topic: words.optional() }),
   },
-  list_skills: { about: "List the user's skills: saved procedures for tasks that recur.", input: z.object({}) },
+  list_skills: {
+    about: "List the user's skills: saved procedures for tasks that recur.",
+    input: z.object({ project }),
+  },
   view_skill: {
     about: "Load a skill in order to follow it, or one of its files.",
-    input: z.object({ name, file: words.optional().describe("A path within the skill's folder.") }),
+    input: z.object({ name, file: words.optional().describe("A path within the skill's folder."), project }),
   },
   create_skill: {
     about:
       "Save a procedure that was just carried through and will come up again. The name is lower-case words joined by hyphens, and the description one sentence of at most 60 characters. Give two or more steps, each with its reason, and use only commands that were really run.",
     // Some models skip an optional property that stands before a required one.
-    input: skillDraft.omit(OPTIONAL_IN_SKILL).extend({ ...skillDraft.pick(OPTIONAL_IN_SKILL).partial().shape, quote }),
+    input: skillDraft
+      .omit(OPTIONAL_IN_SKILL)
+      .extend({ ...skillDraft.pick(OPTIONAL_IN_SKILL).partial().shape, quote, project, everywhere }),
   },
   patch_skill: {
     about: "Make a small correction to a skill. Each `find` must stand exactly once in its text.",
@@ -79,11 +97,12 @@ export const AGENT_TOOLS = {
       edits: z.array(z.object({ find: z.string(), replace: z.string() })).optional(),
       pitfalls: z.array(keptWords).optional().describe("Warnings that belong to no one step."),
       quote,
+      project,
     }),
   },
   skill_feedback: {
     about: "Say whether a skill that you followed worked. A comment on a failure is proposed as a pitfall.",
-    input: z.object({ name, outcome: oneOf(["worked", "failed"]), comment: keptWords.optional(), quote }),
+    input: z.object({ name, outcome: oneOf(["worked", "failed"]), comment: keptWords.optional(), quote, project }),
   },
   next_conversation: {
     about:

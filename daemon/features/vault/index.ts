@@ -17,7 +17,7 @@ export { filingFor } from "./filing.js";
 export { projectCalled } from "./memory.js";
 export type { ModelDeps } from "./model/open-model.js";
 export type { CaptureInput } from "./operations.js";
-export { recallForOthers, type ShownResult } from "./recall.js";
+export { type Omitting, recallForOthers, type ShownResult } from "./recall.js";
 export { recentlyEdited } from "./recent-notes.js";
 export type { ReadTemplate } from "./setup.js";
 export { shownPassage } from "./shown-passage.js";

@@ -38,21 +38,31 @@ export interface OpenPassage {
   shown: ShownResult;
 }
 
+/** Says whether a result is to be left out, and whether that goes for all of its note. */
+export type Omitting = (result: RecallResult) => Promise<"note" | "passage" | undefined>;
+
+/** Notes that are left out make room for others, so the search is made again without them, up to this many times. */
+const MAX_SEARCHES = 4;
+
 /** Searches the notes that are not private. */
-export async function recallOpenNotes(deps: RecallDeps, view: VaultView, request: RecallRequest) {
+export async function recallOpenNotes(deps: RecallDeps, view: VaultView, request: RecallRequest, omit?: Omitting) {
   const exclude = [...(request.exclude ?? []), ...privatePlaces(view.settings)];
-  const { results, ...found } = await runRecall(deps, { ...request, exclude });
-  const passages: OpenPassage[] = [];
-  for (const own of results) {
-    const shown = await shownResult(deps, view, own);
-    if (shown) passages.push({ own, shown });
+  for (let search = 1; ; search++) {
+    const { results, ...found } = await runRecall(deps, { ...request, exclude: [...exclude] });
+    const [passages, excluded]: [OpenPassage[], number] = [[], exclude.length];
+    for (const own of results) {
+      const omitted = await omit?.(own);
+      if (omitted === "note") exclude.push(own.path);
+      const shown = omitted ? undefined : await shownResult(deps, view, own);
+      if (shown) passages.push({ own, shown });
+    }
+    if (exclude.length === excluded || search === MAX_SEARCHES) return { ...found, passages };
   }
-  return { ...found, passages };
 }
 
 /** Recall for an agent or a model: without private notes, links to them, or secrets. */
-export async function recallForOthers(deps: RecallDeps, view: VaultView, request: RecallRequest) {
-  const { passages, ...found } = await recallOpenNotes(deps, view, request);
+export async function recallForOthers(deps: RecallDeps, view: VaultView, request: RecallRequest, omit?: Omitting) {
+  const { passages, ...found } = await recallOpenNotes(deps, view, request, omit);
   return { ...found, results: passages.map(({ shown }) => shown) };
 }
 

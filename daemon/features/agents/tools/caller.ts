@@ -1,3 +1,4 @@
+import type { Project } from "../../../core/projects/project.js";
 import type { RunReport } from "../../../kernel/run-report.js";
 import type { Audience } from "../../../kernel/tools.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
@@ -9,6 +10,14 @@ export interface McpCaller {
   folder: string | undefined;
   view: VaultView;
   report: RunReport;
+}
+
+export interface ScopedCaller extends McpCaller {
+  project: Project | undefined;
+  /** False if the call says nothing of where the agent works, so that the project is at most the vault. */
+  isWorkingThere: boolean;
+  /** The folder or name that the agent gave as `project`. */
+  named?: string;
 }
 
 export const MCP: Audience<McpCaller> = { name: "mcp" };

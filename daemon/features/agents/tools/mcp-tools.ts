@@ -2,8 +2,9 @@ import { type Tool, defineTool } from "../../../kernel/tools.js";
 import type { LearningService } from "../../learning/index.js";
 import type { ModelDeps } from "../../vault/index.js";
 import { AGENT_TOOLS, TOOL_NAMES, type ToolInput, type ToolName } from "../api.js";
-import { MCP, type McpCaller } from "./caller.js";
+import { MCP, type McpCaller, type ScopedCaller } from "./caller.js";
 import { listSkills, type ReadingDeps, readMemory, readNote, viewSkill } from "./reading.js";
+import { scoped } from "./scope.js";
 import { ask, recall } from "./searching.js";
 import { capture, createSkill, forget, giveFeedback, patchSkill, remember, type WritingDeps } from "./writing.js";
 
@@ -11,23 +12,24 @@ export type ToolDeps = ModelDeps &
   ReadingDeps &
   WritingDeps & { learning: Pick<LearningService, "nextConversation" | "submitLessons"> };
 
-const HANDLERS: { [Name in ToolName]: (deps: ToolDeps, caller: McpCaller, input: ToolInput<Name>) => Promise<string> } =
-  {
-    recall,
-    ask,
-    read_note: readNote,
-    read_memory: readMemory,
-    remember,
-    forget,
-    capture,
-    list_skills: listSkills,
-    view_skill: viewSkill,
-    create_skill: createSkill,
-    patch_skill: patchSkill,
-    skill_feedback: giveFeedback,
-    next_conversation: ({ learning }, { report }) => learning.nextConversation(report),
-    submit_lessons: ({ learning }, { agent, report }, input) => learning.submitLessons(agent, input, report),
-  };
+const HANDLERS: {
+  [Name in ToolName]: (deps: ToolDeps, caller: ScopedCaller, input: ToolInput<Name>) => Promise<string>;
+} = {
+  recall,
+  ask,
+  read_note: readNote,
+  read_memory: readMemory,
+  remember,
+  forget,
+  capture,
+  list_skills: listSkills,
+  view_skill: viewSkill,
+  create_skill: createSkill,
+  patch_skill: patchSkill,
+  skill_feedback: giveFeedback,
+  next_conversation: ({ learning }, { report }) => learning.nextConversation(report),
+  submit_lessons: ({ learning }, { agent, report }, input) => learning.submitLessons(agent, input, report),
+};
 
 /** The schemas are in `api.ts`, because the MCP server lists them without opening the engine. */
 export function mcpTools(deps: ToolDeps): Tool[] {
@@ -37,7 +39,10 @@ export function mcpTools(deps: ToolDeps): Tool[] {
       name,
       description: AGENT_TOOLS[name].about,
       input: AGENT_TOOLS[name].input,
-      run: (caller, input) => HANDLERS[name](deps, caller, input as ToolInput<Name>),
+      run: async (caller, input) => {
+        const { project } = input as { project?: string };
+        return HANDLERS[name](deps, await scoped(deps.projects, caller, project), input as ToolInput<Name>);
+      },
     });
   return TOOL_NAMES.map(toolNamed);
 }

@@ -1,9 +1,11 @@
 import { NotewellError } from "../../../core/errors.js";
 import { READS_AS_WISH } from "../../../core/gate/memories.js";
-import type { Proposal } from "../../../core/gate/proposal.js";
+import type { Evidence, Proposal } from "../../../core/gate/proposal.js";
 import { english } from "../../../core/i18n.js";
 import { changeIdOf, memoryIdOf } from "../../../core/memory/remember.js";
+import { holdsIn } from "../../../core/projects/project.js";
 import { dangerIn } from "../../../core/safety/screen.js";
+import { skillDraft } from "../../../core/skills/write-skill.js";
 import { excerpt } from "../../../core/text/script.js";
 import type { NoteIndex } from "../../../kernel/ports/note-index.js";
 import type { WriteQueue } from "../../../kernel/writes/write-queue.js";
@@ -11,7 +13,8 @@ import type { LearningService } from "../../learning/index.js";
 import type { SkillsService } from "../../skills/index.js";
 import { captureChange, filingFor } from "../../vault/index.js";
 import type { ToolInput } from "../api.js";
-import type { McpCaller } from "./caller.js";
+import type { ScopedCaller } from "./caller.js";
+import { placeFor } from "./placing.js";
 import { visibleSkill } from "./reading.js";
 import { findVerifiedQuote, type QuoteDeps, supportsClaim } from "./verified-quote.js";
 
@@ -28,8 +31,8 @@ type Suggestion = WithoutEvidence<"memory"> | WithoutEvidence<"skill"> | Without
 const ASKS_TO_FORGET =
   /(?<!(?:n't|not|never) )\bforget\b|\bno longer\b|\b(?:remove|delete|drop)\b.*\bmemor|(?<![别要])忘[掉记了]|删[掉除].*记忆|不再/i;
 
-function requireLearnable({ learning }: WritingDeps, { folder }: McpCaller): void {
-  if (learning.isExcluded(folder)) {
+function requireLearnable({ learning }: WritingDeps, { folder, named }: ScopedCaller): void {
+  if ([folder, named].some((each) => learning.isExcluded(each))) {
     throw new NotewellError("forbidden", "The user has excluded this project from learning. Nothing was kept.");
   }
 }
@@ -44,14 +47,15 @@ function requireHarmless(text: string): void {
  */
 async function propose(
   deps: WritingDeps,
-  caller: McpCaller,
-  suggestion: Suggestion,
+  caller: ScopedCaller,
+  suggest: (evidence: Evidence | undefined) => Suggestion | Promise<Suggestion>,
   claim: string,
   quote: string | undefined,
 ): Promise<string> {
   const { agent } = caller;
   requireLearnable(deps, caller);
   const evidence = await findVerifiedQuote(deps, caller, claim, quote);
+  const suggestion = await suggest(evidence);
   const isSupported = evidence && (suggestion.kind !== "memory" || supportsClaim(evidence, claim));
   const grounded: Proposal | false | undefined = isSupported && {
     ...suggestion,
@@ -68,7 +72,7 @@ async function propose(
 
 async function submit(
   { learning }: WritingDeps,
-  { report }: McpCaller,
+  { report }: ScopedCaller,
   proposal: Proposal,
   grounds = "",
 ): Promise<string> {
@@ -84,40 +88,38 @@ async function submit(
   return `"${summary}": ${done}${proposal.kind === "memory" ? `; the memory's id is ${memoryIdOf(change)}` : ""}. ${grounds}`.trim();
 }
 
-async function memoryWithId({ learning }: WritingDeps, id: string) {
+async function memoryWithId({ learning }: WritingDeps, { project }: ScopedCaller, id: string) {
   const { memories, superseded } = await learning.visibleKnowledge();
   const memory = [...memories, ...superseded].find((each) => each.id && changeIdOf(each.id) === changeIdOf(id.trim()));
-  if (memory) return memory;
+  if (memory && holdsIn(memory.project, project)) return memory;
+  if (memory) {
+    throw new NotewellError("forbidden", `${memory.id} belongs to another project. Give that as \`project\`.`);
+  }
   throw new NotewellError(
     "not-found",
     `No memory has the id "${excerpt(id, 40)}". recall shows it after the ^ that ends an entry.`,
   );
 }
 
-export async function remember(
-  deps: WritingDeps,
-  caller: McpCaller,
-  { text, quote, topic, replaces }: ToolInput<"remember">,
-): Promise<string> {
-  const old = replaces === undefined ? undefined : await memoryWithId(deps, replaces);
+export async function remember(deps: WritingDeps, caller: ScopedCaller, input: ToolInput<"remember">): Promise<string> {
+  const { text, quote, replaces } = input;
+  const old = replaces === undefined ? undefined : await memoryWithId(deps, caller, replaces);
   const type = READS_AS_WISH.test(text) ? "preference" : "fact";
   const reason = `${caller.agent} asked for it to be remembered.`;
-  return propose(
-    deps,
-    caller,
-    { kind: "memory", type, text, topic, reason, replaces: old && { id: old.id, text: old.text } },
-    text,
-    quote,
-  );
+  const suggest = async (evidence: Evidence | undefined): Promise<Suggestion> => ({
+    ...{ kind: "memory", type, text, reason, replaces: old && { id: old.id, text: old.text } },
+    ...(await placeFor(caller, input, old, evidence && supportsClaim(evidence, text) ? evidence : undefined)),
+  });
+  return propose(deps, caller, suggest, text, quote);
 }
 
 export async function forget(
   deps: WritingDeps,
-  caller: McpCaller,
+  caller: ScopedCaller,
   { id, quote }: ToolInput<"forget">,
 ): Promise<string> {
   const { agent } = caller;
-  const memory = await memoryWithId(deps, id);
+  const memory = await memoryWithId(deps, caller, id);
   const said = await findVerifiedQuote(deps, caller, memory.text, quote);
   const evidence = said && ASKS_TO_FORGET.test(said.quote) ? [said] : [];
   return submit(deps, caller, {
@@ -132,7 +134,7 @@ export async function forget(
 
 export async function capture(
   deps: WritingDeps,
-  caller: McpCaller,
+  caller: ScopedCaller,
   { text, topic }: ToolInput<"capture">,
 ): Promise<string> {
   const { agent } = caller;
@@ -145,32 +147,34 @@ export async function capture(
 
 export function createSkill(
   deps: WritingDeps,
-  caller: McpCaller,
-  { quote, ...parts }: ToolInput<"create_skill">,
+  caller: ScopedCaller,
+  { quote, everywhere, ...parts }: ToolInput<"create_skill">,
 ): Promise<string> {
   const { title = parts.name, pitfalls = [], tools = [], platforms = [], scripts = [] } = parts;
-  const draft = { ...parts, title, pitfalls, tools, platforms, scripts };
-  return propose(deps, caller, { kind: "skill", draft, reason: `${caller.agent} wrote it.` }, draft.description, quote);
+  const draft = skillDraft.parse({ ...parts, title, pitfalls, tools, platforms, scripts });
+  const scope = { project: caller.isWorkingThere ? caller.project : undefined, isGeneral: everywhere };
+  const reason = `${caller.agent} wrote it.`;
+  return propose(deps, caller, () => ({ kind: "skill", draft, reason, ...scope }), draft.description, quote);
 }
 
 export async function patchSkill(
   deps: WritingDeps,
-  caller: McpCaller,
+  caller: ScopedCaller,
   input: ToolInput<"patch_skill">,
 ): Promise<string> {
   const { reason, edits = [], pitfalls = [], quote } = input;
   if (edits.length + pitfalls.length === 0) throw new NotewellError("invalid", "Give at least one edit or pitfall.");
-  const { name, version } = await visibleSkill(caller.view, input.name);
-  return propose(deps, caller, { kind: "patch", name, base: version, edits, pitfalls, reason }, reason, quote);
+  const { name, version } = await visibleSkill(caller, input.name);
+  return propose(deps, caller, () => ({ kind: "patch", name, base: version, edits, pitfalls, reason }), reason, quote);
 }
 
 export async function giveFeedback(
   deps: WritingDeps,
-  caller: McpCaller,
+  caller: ScopedCaller,
   { name, outcome, comment, quote }: ToolInput<"skill_feedback">,
 ): Promise<string> {
   const { agent } = caller;
-  await visibleSkill(caller.view, name);
+  await visibleSkill(caller, name);
   if (comment) {
     requireLearnable(deps, caller);
     requireHarmless(comment);

@@ -8,7 +8,7 @@ import type { VaultView } from "../../../kernel/vault-view.js";
 import type { AskReply, AskRequest } from "../api.js";
 import { type ModelDeps, openModel } from "../model/open-model.js";
 import { sendable } from "../model/private-words.js";
-import { recallForOthers, recallOpenNotes, runRecall, withoutLooseNotice } from "../recall.js";
+import { type Omitting, recallForOthers, recallOpenNotes, runRecall, withoutLooseNotice } from "../recall.js";
 import { answerFrom, MAX } from "./answer.js";
 import { asksInChinese } from "./language.js";
 import { askMessages } from "./messages.js";
@@ -79,10 +79,10 @@ async function matchesPrivate(deps: ModelDeps, view: VaultView, search: RecallRe
  * Answers an agent, or gives it the passages if no model is connected. Nothing in the reply depends on what private
  * notes say, so the agent cannot learn even that one matches.
  */
-export async function askForOthers(deps: ModelDeps, view: VaultView, request: AskRequest) {
+export async function askForOthers(deps: ModelDeps, view: VaultView, request: AskRequest, omit?: Omitting) {
   const opened = await openModel(deps);
   const search = searchFor(request);
-  const found = await recallForOthers(deps, view, opened ? forModel(search) : search);
+  const found = await recallForOthers(deps, view, opened ? forModel(search) : search, omit);
   const answer = opened && (await answerFrom(opened.model, view.policy.mask(request.question), found.results));
   return { ...found, answer };
 }
