@@ -35,7 +35,11 @@ test("every operation answers as its schema says", async () => {
   await ask("recall", { query: "heron", limit: 1, routes: ["keyword"], exclude: [] });
   expect((await ask("ask", { question: "Where is the heron?" })).state).toBe("no-model");
   expect(await ask("links", undefined, "?path=a.md")).toMatchObject({ unresolved: ["b"], tags: ["bird"] });
-  await ask("forget", { id: (await ask("remember", { text: "Tea" })).memory });
+  const { memory } = await ask("remember", { text: "Tea" });
+  await ask("memory/edit", { id: memory, text: "Green tea" });
+  await ask("memory/move", { id: memory, project: folder.root });
+  expect((await ask("memory/list")).memories).toMatchObject([{ text: "Green tea", project: "vault" }]);
+  await ask("forget", { id: memory });
   await ask("undo", { id: (await ask("capture", { text: "A thought" })).change });
   expect((await ask("log", undefined, "?limit=4")).changes).toHaveLength(4);
   await ask("learn", {});
