@@ -1,0 +1,77 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { toolsOf } from "../../support/agents.js";
+import { learningVault, RELEASE_SKILL, RELEASE_TALK } from "../../support/learning.js";
+import { workspaceOf } from "../../support/projects.js";
+
+async function withTwins() {
+  const vault = await learningVault();
+  const { repository } = workspaceOf(vault);
+  const [client, hobby] = [repository("northwind/api"), repository("birdlog/api")];
+  const [atClient, atHobby, nowhere] = [client, hobby, undefined].map((folder) => toolsOf(vault, "codex", folder));
+  const listed = async () => (await vault["memory/list"]({})).memories.map(({ text, project }) => [text, project]);
+  return { vault, client, hobby, atClient, atHobby, nowhere, listed };
+}
+
+test("no tool hands over another project's memory, unless that project is named", async () => {
+  const { vault, client, atClient, atHobby, nowhere } = await withTwins();
+  const { memory: id } = await vault.remember({ text: "Deploys use the flamingo pipeline", project: client });
+  await vault.talk(["Why do deploys use the flamingo pipeline?", { text: "For speed." }], { cwd: client });
+  const [query, question] = ["deploys pipeline", "Which pipeline do deploys use?"];
+
+  for (const [tool, input] of [["recall", { query }], ["ask", { question }], ["read_memory"]]) {
+    expect(await atClient(tool, input)).toContain("Deploys use the flamingo");
+    expect(await atHobby(tool, input)).not.toContain("flamingo");
+    expect(await nowhere(tool, input)).not.toContain("Deploys use the flamingo");
+    expect(await nowhere(tool, { ...input, project: client })).toContain("Deploys use the flamingo");
+  }
+  expect(await atHobby("recall", { query, kinds: ["conversation"] })).toContain("flamingo");
+  await expect(atHobby("read_note", { path: "api" })).rejects.toThrow("another project");
+  await expect(atHobby("forget", { id })).rejects.toThrow("another project");
+  await expect(atHobby("remember", { text: "Deploys use heron", replaces: id })).rejects.toThrow("another project");
+});
+
+test("what an agent saves is the project's, unless it is about the person or holds everywhere", async () => {
+  const { vault, atClient, listed } = await withTwins();
+  await atClient("remember", { text: "Invoices are stored in cents", topic: "Money" });
+  await atClient("remember", { text: "The user lives in Lisbon" });
+  await atClient("remember", { text: "所有项目的提交信息都用英文" });
+  await atClient("remember", { text: "The office printer is a Brother", everywhere: true });
+  await toolsOf(vault, "desktop", vault.root)("remember", { text: "Rent is due on the fifth" });
+
+  expect((await listed()).filter(([, project]) => project)).toEqual([["Invoices are stored in cents", "api"]]);
+  expect(await listed()).toHaveLength(5);
+});
+
+test("a skill learned in a project is offered only there, and a general one everywhere", async () => {
+  const { vault, client, atClient, atHobby } = await withTwins();
+  const [path] = (await vault.talk(RELEASE_TALK, { cwd: client })).conversations;
+  await vault.propose({
+    kind: "skill",
+    draft: RELEASE_SKILL,
+    evidence: [{ path, quote: "a red build must never be tagged" }],
+  });
+
+  expect(await atClient("list_skills")).toContain("ship-release");
+  expect(await atHobby("list_skills")).not.toContain("ship-release");
+  expect(await atHobby("recall", { query: "release tag" })).not.toContain("ship-release");
+  await expect(atHobby("view_skill", { name: "ship-release" })).rejects.toThrow("another project");
+
+  await atHobby("create_skill", { ...RELEASE_SKILL, name: "tag-release", everywhere: true });
+  expect(await atClient("list_skills")).toContain("tag-release");
+});
+
+test("twins' instructions are imported apart, each whole, and only once", async () => {
+  const { vault, client, hobby, listed } = await withTwins();
+  writeFileSync(join(client, "CLAUDE.md"), "- Use pnpm\n- Deploy with flamingo\n");
+  writeFileSync(join(hobby, "CLAUDE.md"), "- Use pnpm\n");
+
+  for (const path of [client, hobby, client, hobby]) await vault.import({ path });
+
+  expect(await listed()).toEqual([
+    ["Use pnpm", "api (birdlog)"],
+    ["Use pnpm", "api"],
+    ["Deploy with flamingo", "api"],
+  ]);
+});
