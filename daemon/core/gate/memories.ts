@@ -69,10 +69,10 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
     ? standing.find((memory) => isOwnWord(memory.origin) && restates(statementIn(memory), statement))
     : undefined;
   // What is said to hold everywhere may also replace a memory of the project in which it was said.
-  const named = proposed.replaces
-    ? memoryNamed(await memories.holdingIn(proposed.project ?? citations[0]?.project), proposed.replaces)
-    : agentClaim;
-  const replaced = named && (await memories.mayReplace(named, proposed.project)) ? named : undefined;
+  const named =
+    proposed.replaces &&
+    memoryNamed(await memories.holdingIn(proposed.project ?? citations[0]?.project), proposed.replaces);
+  const replaced = named && (await memories.mayReplace(named, proposed.project)) ? named : agentClaim;
   await refuseKnown(gate, {
     isSpelledOut: proposed.by === "rule",
     text,
