@@ -5,6 +5,8 @@ import type { VaultPath } from "../vault/paths.js";
 
 export interface VaultReader {
   read(path: VaultPath): Promise<Uint8Array | undefined>;
+  /** The first bytes of a file that may be long. Without this, the whole file is read. */
+  readStart?(path: VaultPath, length: number): Promise<Uint8Array | undefined>;
   /** The visible files at or below a folder. */
   filesIn(folder: string): Promise<VaultPath[]>;
   isExecutable(path: VaultPath): boolean;
@@ -46,6 +48,11 @@ export class Overlay {
 
   async bytes(path: VaultPath): Promise<Uint8Array | undefined> {
     return (await this.editOf(path)).after;
+  }
+
+  async start(path: VaultPath, length: number): Promise<Uint8Array | undefined> {
+    if (this.files.readStart && !this.touched.has(path)) return this.files.readStart(path, length);
+    return (await this.bytes(path))?.subarray(0, length);
   }
 
   async existed(path: VaultPath): Promise<boolean> {

@@ -24,9 +24,26 @@ const MAX_KEPT = 20_000;
 /** Each prompt asks about every cited conversation, and parsing YAML is most of the cost. */
 const places = new Map<string, Place>();
 
-export async function placeOf(overlay: Overlay, conversation: VaultPath): Promise<Place> {
-  const bytes = await overlay.bytes(conversation).catch(() => undefined);
-  const start = new TextDecoder().decode(bytes?.subarray(0, HEAD_BYTES));
+/** Asks once for each overlay, since many memories cite one conversation or date from one month. */
+function once<T>(ask: (overlay: Overlay, path: string) => Promise<T>): typeof ask {
+  const answers = new WeakMap<Overlay, Map<string, Promise<T>>>();
+  return (overlay, path) => {
+    const known = answers.get(overlay) ?? new Map<string, Promise<T>>();
+    answers.set(overlay, known);
+    if (!known.has(path)) known.set(path, ask(overlay, path));
+    return known.get(path)!;
+  };
+}
+
+const notesOfMonth = once((overlay, folder) => overlay.notesIn(folder));
+
+export async function conversationsOn(overlay: Overlay, layout: Layout, day: string): Promise<VaultPath[]> {
+  const month = `${layout.conversations}/${day.slice(0, 7)}`;
+  return (await notesOfMonth(overlay, month)).filter((path) => path.startsWith(`${month}/${day} `));
+}
+
+export const placeOf = once(async (overlay, conversation): Promise<Place> => {
+  const start = new TextDecoder().decode(await overlay.start(conversation, HEAD_BYTES).catch(() => undefined));
   const head = start.slice(0, start.indexOf("\n---") + 4);
   const lines = linesOf(head).filter((line) => !/^(?:title|date|source|conversation|continues):/.test(line));
   const key = lines.join("\n");
@@ -37,4 +54,4 @@ export async function placeOf(overlay: Overlay, conversation: VaultPath): Promis
     places.set(key, { folder: values.get("project")?.[0], repository: repositoryIn(values) });
   }
   return places.get(key)!;
-}
+});

@@ -3,13 +3,16 @@ import { projectName } from "../conversations/project-name.js";
 import { joined } from "../projects/project-note.js";
 import { isOnlyNamed, isSameProject, nameKeyOf, type Project, projectNamed } from "../projects/project.js";
 import type { Layout } from "../vault/layout.js";
-import { placeOf, turnsCitedIn } from "./citations.js";
+import { conversationsOn, placeOf, turnsCitedIn } from "./citations.js";
 import type { Entry } from "./entry.js";
 
 /** Ends the origin of a memory that the user has put in a project which its evidence does not come from. */
 export const MOVED = ", moved by you";
 /** Only a project's instructions were ever imported into a note that is named after them. */
 const IMPORTED_FROM_PROJECT = /^imported from (?!Hermes|OpenClaw)/;
+
+/** How many of a note's days are searched for a conversation, since this is done for every prompt. */
+const MAX_DAYS = 3;
 
 /** Looks up a project of which only the folder is known. If the folder is not on this device, its name has to do. */
 export async function located(overlay: Overlay, project: Project | undefined): Promise<Project | undefined> {
@@ -48,7 +51,8 @@ export async function projectsOfEntries(
   for (const source of sources) {
     if (source && !isOnlyNamed(source) && !projects.some((each) => isSameProject(each, source))) projects.push(source);
   }
-  const isNamed = sources.some(Boolean) || entries.some(({ origin = "" }) => IMPORTED_FROM_PROJECT.test(origin));
+  const isNamed =
+    owners.length === 0 && (sources.some(Boolean) || (await seemsNamedAfterProject(overlay, layout, name, entries)));
   const labels = new Set<string>();
   const named = projects.map(({ keys, owner }, at) => {
     const source = sources.find((each) => isSameProject(each, projects[at]) && !isOnlyNamed(each!));
@@ -65,4 +69,20 @@ export async function projectsOfEntries(
     if (!source || isOnlyNamed(source)) return isOneProject ? named[0] : unplaced;
     return named.find((each) => isSameProject(each, source));
   });
+}
+
+/**
+ * An agent's own word, and what the user told directly, cite nothing. Their note is still a project's if, on the day
+ * of an entry, a conversation took place in a folder of its name.
+ */
+async function seemsNamedAfterProject(overlay: Overlay, layout: Layout, name: string, entries: Entry[]) {
+  if (entries.some(({ origin = "" }) => IMPORTED_FROM_PROJECT.test(origin))) return true;
+  const days = entries.flatMap(({ date, origin }) => (date && turnsCitedIn(layout, origin).length === 0 ? date : []));
+  for (const day of [...new Set(days)].slice(0, MAX_DAYS)) {
+    for (const path of await conversationsOn(overlay, layout, day)) {
+      const { repository } = await placeOf(overlay, path);
+      if (repository?.folder !== undefined && repository.keys.includes(nameKeyOf(name))) return true;
+    }
+  }
+  return false;
 }

@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync } from "node:fs";
 import type { Files } from "../../kernel/ports/files.js";
 import { statOf } from "./files.js";
 import { settleSwaps, swapFile } from "./safe-write.js";
@@ -10,6 +11,7 @@ export function diskFiles(vault: VaultFolder): Files {
   const soon = <T>(call: () => T) => Promise.resolve().then(call);
   return {
     read: (path) => vault.read(path),
+    readStart: (path, length) => soon(() => startOf(vault.fileOf(path), length)),
     filesIn: (folder) => vault.filesIn(folder),
     isExecutable: (path) => vault.isExecutable(path),
     storedName: (path) => vault.nameOnDisk(path),
@@ -24,4 +26,14 @@ export function diskFiles(vault: VaultFolder): Files {
     replace: (edit) => soon(() => swapFile(vault, edit)),
     recover: () => soon(() => settleSwaps(vault)),
   };
+}
+
+function startOf(file: string, length: number): Uint8Array | undefined {
+  if (!statOf(file)?.isFile()) return undefined;
+  const [descriptor, bytes] = [openSync(file, "r"), new Uint8Array(length)];
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -51,9 +51,7 @@ test("a memory cites the conversation where the user said it, and takes the plac
   await use("remember", { text: "The user prefers short commit subjects", quote: "I prefer short commit subjects" });
   await use("remember", { text: "The user prefers tabs in Makefiles", quote: "I prefer short commit subjects" });
 
-  expect([vault.memory(), vault.memory("USER")]).toEqual(
-    ["8443", "subjects"].map((word) => expect.stringMatching(`${word} \\(.*#\\^t-`)),
-  );
+  for (const word of ["8443", "subjects"]) expect(vault.memory("shop")).toMatch(new RegExp(`${word} \\(.*#\\^t-`));
   expect(vault.read(GENERAL)).not.toContain("8443");
   for (const text of ["The staging server listens on port 8443, behind nginx", "Always fix the proxy"]) {
     expect(await use("remember", { text })).toContain("your own word");

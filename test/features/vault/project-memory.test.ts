@@ -139,6 +139,17 @@ describe("notes from an earlier release", () => {
     expect(await heldIn(vault, client)).toHaveLength(4);
   });
 
+  test("a note of an agent's own word is a project's if that project was worked in that day", async () => {
+    const { vault, work, client } = await withTwins();
+    learnedEarlier(vault, "Printing", client, "The printer needs walrus");
+    for (const note of ["api", "Tea"]) {
+      vault.write(`Notewell/Memory/${note}.md`, `- About ${note} (2031-04-02, codex's own word) ^m-${note}\n`);
+    }
+
+    expect(await heldIn(vault, client)).toContain("About api");
+    expect(await heldIn(vault, work.repository("code/orchard"))).toEqual(["The printer needs walrus", "About Tea"]);
+  });
+
   test("where the folder is on another device, its name decides", async () => {
     const { vault, work, client } = await withTwins();
     learnedEarlier(vault, "api", "C:\\Users\\ada\\code\\api", "Deploy with flamingo");
