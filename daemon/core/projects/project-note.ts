@@ -3,13 +3,22 @@ import { withProperties } from "../notes/with-properties.js";
 import { linesOf, spliceLines } from "../text/lines.js";
 import { hasKey, isSameProject, KEYS_PROPERTY, type Project, readProject } from "./project.js";
 
+const KEYS = /(?:\b(?:remote|commit|path):[\da-f]{12}\b ?)+/g;
+
+/** A slip in another property must not turn a project's memories into general ones, so broken YAML is searched as text. */
+function clonesIn(text: string): string[] {
+  const lines = linesOf(text);
+  const { values, lineCount, problem } = readProperties(lines);
+  return (problem ? lines.slice(0, lineCount).join("\n").match(KEYS) : values.get(KEYS_PROPERTY)) ?? [];
+}
+
 /**
  * The projects that a memory note names. Each item of its property is one clone's keys, and the clones of one
  * repository are joined. So there is more than one only if a sync has merged the new notes of two namesakes.
  */
 export function projectsOfNote(text: string, name: string): Project[] {
   let projects: Project[] = [];
-  for (const item of readProperties(linesOf(text)).values.get(KEYS_PROPERTY) ?? []) {
+  for (const item of clonesIn(text)) {
     const clone = readProject(item, name)!;
     const same = projects.filter((each) => isSameProject(each, clone));
     projects = [...projects.filter((each) => !same.includes(each)), joined(name, [...same, clone])];

@@ -56,6 +56,15 @@ test("a folder that is missing or is no project is named in the error, and nothi
   expect(await heldIn(vault)).toEqual([]);
 });
 
+test("a project's note stays the project's when it is renamed and its properties are broken by hand", async () => {
+  const { vault, client, hobby } = await withTwins();
+  await vault.remember({ text: "Deploy with flamingo", project: client });
+  vault.write("Notewell/Memory/Client.md", vault.memory("api").replace("---\n", "---\ntags: [work\n"));
+  vault.remove("Notewell/Memory/api.md");
+
+  expect([await heldIn(vault, client), await heldIn(vault, hobby)]).toEqual([["Deploy with flamingo"], []]);
+});
+
 test("a renamed remote reaches other clones once something is remembered under it", async () => {
   const { vault, work, client } = await withTwins();
   await vault.remember({ text: "Deploy with flamingo", project: client });
