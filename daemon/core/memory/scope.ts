@@ -3,7 +3,7 @@ import { projectName } from "../conversations/project-name.js";
 import { joined } from "../projects/project-note.js";
 import { isOnlyNamed, isSameProject, nameKeyOf, type Project, projectNamed } from "../projects/project.js";
 import type { Layout } from "../vault/layout.js";
-import { conversationsOn, placeOf, turnsCitedIn } from "./citations.js";
+import { conversationsOn, type Place, placeOf, turnsCitedIn } from "./citations.js";
 import type { Entry } from "./entry.js";
 
 /** Ends the origin of a memory that the user has put in a project which its evidence does not come from. */
@@ -35,12 +35,18 @@ export async function projectsOfEntries(
   layout: Layout,
   { name, owners, entries }: Note,
 ): Promise<(Project | undefined)[]> {
+  // Many entries come from one place, and comparing its name is most of the work.
+  const fromPlace = new Map<Place, Project | undefined>();
+  const projectOf = async ({ folder, repository }: Place) => {
+    const source = await located(overlay, repository);
+    const names = [projectName(folder), source?.name].flatMap((each) => (each ? nameKeyOf(each) : []));
+    return owners.length > 1 || names.includes(nameKeyOf(name)) ? source : undefined;
+  };
   const sourceOf = async ({ origin = "" }: Entry) => {
     for (const { path } of origin.includes(MOVED) ? [] : turnsCitedIn(layout, origin)) {
-      const { folder, repository } = await placeOf(overlay, path);
-      const source = await located(overlay, repository);
-      const names = [projectName(folder), source?.name].flatMap((each) => (each ? nameKeyOf(each) : []));
-      if (source && (owners.length > 1 || names.includes(nameKeyOf(name)))) return source;
+      const place = await placeOf(overlay, path);
+      if (!fromPlace.has(place)) fromPlace.set(place, await projectOf(place));
+      if (fromPlace.get(place)) return fromPlace.get(place);
     }
     return undefined;
   };
