@@ -19,8 +19,8 @@ test("a conversation becomes one readable note, and grows with its file", async 
   appendFileSync(file, whole.slice(start.length));
 
   expect(await vault.learn({ files: [file] })).toMatchObject({ turns: 1, knownTurns: 0, brokenLines: 0 });
-  expect(vault.read(NOTE).replace(/(?<=\^t-|conversation: )\w+/g, "ID")).toBe(
-    `---\ntitle: Why is the build red?\ndate: 2031-05-01T10:00\nsource: claude-code\nproject: /work/shop\nconversation: ID\n---\n
+  expect(vault.read(NOTE).replace(/(?<=\^t-|conversation: |path:)\w+/g, "ID")).toBe(
+    `---\ntitle: Why is the build red?\ndate: 2031-05-01T10:00\nsource: claude-code\nproject: /work/shop\nrepository: path:ID\nrepository-name: work/shop\nconversation: ID\n---\n
 ## You · 2031-05-01 10:00\n\n> Why is the build red?\n\n^t-ID\n
 ## Assistant · 2031-05-01 10:01\n\n> Let me look.\n>\n> - ⚙ Bash \`pnpm test\` → \`1 failed\`\n\n^t-ID\n\nMy own remark.\n
 ## You · 2031-05-01 10:02\n\n> Fix it\n\n^t-ID\n`,
