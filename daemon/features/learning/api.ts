@@ -28,6 +28,15 @@ const proposal = z.object({
   reason: displayText,
   evidence: z.array(z.object({ path: z.string(), block: z.string().optional(), quote: z.string() })),
   diff: z.string(),
+  /** `tidying` takes a memory away, by forgetting it or settling a contradiction. */
+  kind: z.enum(["memory", "tidying", "skill", "note"]),
+  project: z.string().optional(),
+  /** Proposals of one kind and project have the same group, and are listed together. */
+  group: z.string(),
+  /** A proposed memory's sentence, and that of the memory which it would replace. */
+  memory: z.object({ text: z.string(), replaces: z.string().optional() }).optional(),
+  /** The day on which it lapses if it has had no answer. */
+  lapses: z.string().optional(),
   /** Why it could not be accepted now. */
   problem: displayText.optional(),
 });

@@ -6,6 +6,7 @@ import { ArchiveIndex } from "./archive/archive-index.js";
 import { TranscriptSources } from "./archive/transcript-sources.js";
 import { archiveChange, rejectChange, shareChange, untitleChange } from "./changes.js";
 import type { LearningDeps, OpenVault, SetProgress } from "./deps.js";
+import { lapseChange } from "./lapse.js";
 import { AgentDistilling } from "./lessons/agent-distilling.js";
 import { ConversationLearner } from "./lessons/conversation-learner.js";
 import { curator } from "./lessons/curator.js";
@@ -104,7 +105,7 @@ export function learningFeature(deps: LearningDeps) {
   };
   const feature: Feature<typeof LEARNING_OPERATIONS> = {
     operations: learningOperations({ ...base, proposals, loop, curate, status }),
-    changes: [archiveChange, untitleChange, shareChange, rejectChange, proposals.acceptChange, proposals.learnChange],
+    changes: [archiveChange, untitleChange, shareChange, rejectChange, lapseChange, proposals.acceptChange, proposals.learnChange],
     progress: () => progress,
     start: (after) => {
       const schedule = new LearningSchedule({ ...base, loop, curate }, after);

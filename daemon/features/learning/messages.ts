@@ -48,12 +48,18 @@ export const learningMessages = defineMessages("learning", {
     'The model took back "{text}", which a rule had learned. Its reason: {reason}',
     "模型撤回了由规则学到的“{text}”。理由：{reason}",
   ],
+  waitsAlready: ["it is waiting for review already ({id})", "它已经在等待审核（{id}）"],
+  lapsed: [
+    "{count|proposal|proposals} had no answer and lapsed. What you say again may be proposed again.",
+    "有 {count} 条提议因无人处理而过期。以后再次提到的内容仍可能重新提出。",
+  ],
   recorded: ["Recorded.", "已记录。"],
 
   archiving: ["Archive conversations", "归档对话"],
   untitling: ["Untitle: {path}", "去掉文件名中的标题：{path}"],
   sharing: ["Record what this device has read", "记录这台设备已读过的内容"],
   rejecting: ["Reject: {id}", "拒绝：{id}"],
+  lapsing: ["Let unanswered proposals lapse", "让无人处理的提议过期"],
   accepting: ["Accept: {id}", "接受：{id}"],
   learning: ["Learn: {text}", "学习：{text}"],
 });

@@ -1,6 +1,4 @@
-import { detailOf, NotewellError } from "../../core/errors.js";
-import type { GateContext } from "../../core/gate/context.js";
-import { sentences } from "../../core/i18n.js";
+import { NotewellError } from "../../core/errors.js";
 import type { Implementation } from "../../kernel/feature.js";
 import { requireUnpaused } from "../../kernel/ports/history.js";
 import { RunReport } from "../../kernel/run-report.js";
@@ -9,17 +7,18 @@ import { archiveMessages } from "./archive/messages.js";
 import { rejectChange } from "./changes.js";
 import type { LearningDeps, OpenVault } from "./deps.js";
 import { journeyOf } from "./journey.js";
+import { type LapseDeps, lapseUnanswered } from "./lapse.js";
 import type { Curate } from "./lessons/curator.js";
 import type { LessonHistory } from "./lessons/lesson-history.js";
 import { visibleKnowledge } from "./lessons/visible-knowledge.js";
 import type { LearningLoop } from "./loop.js";
 import { learningMessages } from "./messages.js";
 import type { Proposals } from "./proposals.js";
-import { checkAgain, type Pending, pendingReviews } from "./review.js";
+import { listProposals } from "./review-list.js";
 import type { LearningStatus } from "./status.js";
 import { tallyOf } from "./tally.js";
 
-interface OperationDeps extends Pick<LearningDeps, "history" | "index" | "models" | "writes" | "skills" | "platform"> {
+interface OperationDeps extends LapseDeps, Pick<LearningDeps, "history" | "index" | "models" | "writes" | "skills" | "platform"> {
   openVault: OpenVault;
   lessonHistory: LessonHistory;
   proposals: Proposals;
@@ -34,6 +33,7 @@ export function learningOperations(deps: OperationDeps): Implementation<typeof L
     learn: async (input) => {
       const report = new RunReport(true);
       await loop.runRules(report, input);
+      await lapseUnanswered(deps, await openVault(), report);
       const { conversations, turns, knownTurns, removedTurns, brokenLines } = tallyOf(report);
       const { skipped, learned } = report;
       if (skipped[0] && skipped.length === input.files?.length && turns + knownTurns === 0) {
@@ -52,16 +52,13 @@ export function learningOperations(deps: OperationDeps): Implementation<typeof L
     curate: async () => {
       const [view, report] = [await openVault(), new RunReport(true)];
       await requireUnpaused(history, learningMessages.blocked);
+      await lapseUnanswered(deps, view, report);
       await curate(view, report);
       return { learned: report.learned, notices: report.notices };
     },
     review: async () => {
       const view = await openVault();
-      const listed = [];
-      for (const pending of await pendingReviews(view.overlay(), view.layout)) {
-        listed.push(await describePending(proposals.trialContext(view), pending));
-      }
-      return { proposals: listed };
+      return { proposals: await listProposals(() => proposals.trialContext(view), await lessonHistory.everLapsed()) };
     },
     "review/accept": ({ id }) => openVault().then(() => writes.submit(proposals.acceptChange, { target: id.trim() })),
     "review/reject": ({ id }) => openVault().then(() => writes.submit(rejectChange, { target: id.trim() })),
@@ -76,17 +73,4 @@ export function learningOperations(deps: OperationDeps): Implementation<typeof L
       });
     },
   };
-}
-
-/** The diff is worked out afresh, so it shows what accepting would do now, whatever the note in `Review/` says. */
-async function describePending(context: GateContext, pending: Pending) {
-  const { id, path, date, summary, proposal } = pending;
-  const listed = { id, path, date, summary, reason: proposal.reason, evidence: proposal.evidence, diff: "" };
-  try {
-    const passed = await checkAgain({ ...context, id }, pending);
-    const reason = sentences(passed.review, proposal.reason.trim());
-    return { ...listed, summary: passed.summary, reason, diff: passed.diff };
-  } catch (error) {
-    return { ...listed, problem: detailOf(error) };
-  }
 }

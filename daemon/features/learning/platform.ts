@@ -9,7 +9,7 @@ export interface LearningPlatform {
   openRepository(): Promise<void>;
   /** Every address that the repository could push to. It is cheap enough to poll. */
   remoteAddresses(): Promise<string[]>;
-  /** The commits that made, proposed, forgot or undid a lesson, oldest first. */
+  /** The commits that made, proposed, rejected, forgot or undid a lesson, or let one lapse, oldest first. */
   lessonCommits(): Promise<Commit[]>;
   /** True if git ignores the file and does not track it. */
   isIgnored(path: VaultPath): Promise<boolean>;

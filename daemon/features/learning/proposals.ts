@@ -1,6 +1,6 @@
 import { NotewellError } from "../../core/errors.js";
 import { type GateContext, GateError, type GateLookups } from "../../core/gate/context.js";
-import { describeProposal, passGate } from "../../core/gate/gate.js";
+import { describeProposal } from "../../core/gate/gate.js";
 import type { Proposal } from "../../core/gate/proposal.js";
 import { editText, withoutFullStop } from "../../core/i18n.js";
 import { localDateTime } from "../../core/notes/dates.js";
@@ -14,6 +14,8 @@ import { type UntitleDeps, withUntitledSources } from "./archive/untitled-source
 import { acceptChange, learnChange } from "./changes.js";
 import type { LearningDeps } from "./deps.js";
 import type { LearningRecords } from "./records.js";
+import { checkNew } from "./review.js";
+import { idInName } from "./review-note.js";
 
 const MAX_SAVED_REFUSALS = 10;
 
@@ -54,9 +56,10 @@ export class Proposals {
     let verdict: Verdict;
     try {
       // The gate is tried first, so that a refusal takes no turn in the queue and commits no half-typed edits.
-      const { summary } = await passGate(this.trialContext(view), proposal);
+      const { summary } = await checkNew(this.trialContext(view), proposal);
       const { change, state, message, paths } = await writes.submit(this.learnChange, { proposal });
-      verdict = paths.some((path) => view.layout.kindOf(path) === "review")
+      // A lesson that is learned at once may also remove its own waiting note, which is named after another change.
+      verdict = paths.some((path) => view.layout.kindOf(path) === "review" && idInName(path) === change)
         ? { state: "review", change, summary, reason: message }
         : { state: state === "waiting" ? state : "committed", change, summary };
     } catch (error) {
@@ -80,7 +83,7 @@ export class Proposals {
   async dryRun(proposals: Proposal[], view: VaultView, which?: "any refusal"): Promise<string[]> {
     const faults: string[] = [];
     for (const proposal of proposals) {
-      await passGate(this.trialContext(view), proposal).catch((error: unknown) => {
+      await checkNew(this.trialContext(view), proposal).catch((error: unknown) => {
         if (!(error instanceof NotewellError)) throw error;
         if (which ?? kindOf(error) === "fault") faults.push(`"${summaryOf(proposal)}": ${error.message}`);
       });

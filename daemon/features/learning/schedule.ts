@@ -3,6 +3,7 @@ import { DAY_MS } from "../../core/notes/dates.js";
 import { RunReport } from "../../kernel/run-report.js";
 import { pollMs } from "./archive/transcript-sources.js";
 import type { LearningDeps, OpenVault } from "./deps.js";
+import { type LapseDeps, lapseUnanswered } from "./lapse.js";
 import type { Curate } from "./lessons/curator.js";
 import type { LearningLoop } from "./loop.js";
 import { learningMessages } from "./messages.js";
@@ -13,7 +14,7 @@ const AFTER_CHANGE_MS = 1000;
 const CURATE = { everyMs: DAY_MS, idleMs: 10 * 60_000 };
 const WARNING_SUBJECTS = { rules: "learning", model: "learning with the model" };
 
-interface ScheduleDeps extends Pick<LearningDeps, "now" | "history" | "indexedSettings" | "warnings"> {
+interface ScheduleDeps extends LapseDeps, Pick<LearningDeps, "now" | "history" | "indexedSettings" | "warnings"> {
   openVault: OpenVault;
   records: LearningRecords;
   loop: LearningLoop;
@@ -88,7 +89,10 @@ export class LearningSchedule {
     const now = this.deps.now().getTime();
     const { curatedAt = 0 } = records.progress.read();
     const isDue = now - this.lastActiveAt >= CURATE.idleMs && Math.abs(now - curatedAt) >= CURATE.everyMs;
-    if (isDue) await curate(await openVault(), report);
+    if (!isDue) return;
+    const view = await openVault();
+    await lapseUnanswered(this.deps, view, report);
+    await curate(view, report);
   }
 
   private async warnOnFailure(subject: string, work: () => Promise<void>): Promise<void> {

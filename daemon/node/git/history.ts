@@ -110,6 +110,8 @@ export function lessonCommits(repository: Repository): Promise<Commit[]> {
     `^${TRAILERS.undoes}: `,
     `^${TRAILERS.action}: skill$`,
     `^${TRAILERS.action}: forget$`,
+    `^${TRAILERS.action}: lapse$`,
+    `^${TRAILERS.action}: reject$`,
   ];
   const options = ["--basic-regexp", ...marks.map((mark) => `--grep=${mark}`)];
   return allChanges(repository, options, { name: "lessons", paths: [""], allowsAnyOrder: true });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Layout } from "../../../daemon/core/vault/layout.js";
-import { pendingReviews, reviewNote } from "../../../daemon/features/learning/review.js";
+import { pendingReviews, reviewNote } from "../../../daemon/features/learning/review-note.js";
 import { joined } from "../../support/generators.js";
 import { SPOKEN_WORDS } from "../../support/statements.js";
 
@@ -26,7 +26,7 @@ test("a review's note gives back its own proposal, whatever its quotes and its d
     const pending = { id: "a1", ...about, proposal: proposing(said) };
     const note = reviewNote(pending, { review: "Asked.", citations: [{ quote: said, link: "[[a]]" }], diff: said });
     const overlay = { notesIn: () => ["r.md"], readable: () => `${note}\nMy remark.\n`.replaceAll("\n", end) };
-    expect(await pendingReviews(overlay, new Layout("Notewell"))).toEqual([{ ...pending, path: "r.md" }]);
+    expect(await pendingReviews(overlay, new Layout("Notewell"))).toEqual([{ ...pending, path: "r.md", isUntouched: false }]);
   };
   await fc.assert(fc.asyncProperty(text, fc.constantFrom("\n", "\r\n"), check), { numRuns: 150 });
 });

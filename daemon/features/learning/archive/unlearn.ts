@@ -17,7 +17,7 @@ import { explicitLessons } from "../lessons/explicit.js";
 import { type LessonHistory, rewoundKey } from "../lessons/lesson-history.js";
 import type { Proposals } from "../proposals.js";
 import type { LearningRecords } from "../records.js";
-import { pendingReviews } from "../review.js";
+import { pendingReviews } from "../review-note.js";
 import { archiveMessages } from "./messages.js";
 import { citedTurns } from "./remove-turns.js";
 

@@ -5,9 +5,10 @@ import { inert } from "../../../node/cli/terminal.js";
 import { UsageError } from "../../../node/cli/usage-error.js";
 import type { OperationName, Output } from "../../api.js";
 import type { Cli } from "../../cli.js";
-import { formatCurate, formatJourney, formatLearn, formatReview } from "./format.js";
+import { formatCurate, formatJourney, formatLearn } from "./format.js";
 import { learningCliMessages as messages } from "./messages.js";
 import { addModelCommands } from "./model-commands.js";
+import { formatReview, reviewByKeys } from "./review.js";
 
 interface LearnOptions {
   watch?: string;
@@ -39,8 +40,13 @@ export function addLearningCommands(program: Command, context: () => Cli): void 
     .action(() => show(context(), "curate", formatCurate));
   const review = program
     .command("review")
-    .description("show the changes that wait for your yes or no")
-    .action(() => show(context(), "review", formatReview));
+    .description("go through the changes that wait for your yes or no; in a terminal, one key answers each")
+    .option("--list", "only list them")
+    .action(({ list }: { list?: boolean }) => {
+      const cli = context();
+      const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !list && !cli.options.json;
+      return isInteractive ? reviewByKeys(cli) : show(cli, "review", formatReview);
+    });
   for (const [verb, description] of [
     ["accept", "make a proposed change"],
     ["reject", "drop a proposed change for good"],

@@ -2,9 +2,8 @@ import { type Language, type Rendered, sentences } from "../../../core/i18n.js";
 import { formatDateTime } from "../../../core/notes/dates.js";
 import type { Verdict } from "../../../core/schemas.js";
 import { count, dollars, excerpt } from "../../../core/text/script.js";
-import { noteNameOf } from "../../../core/vault/paths.js";
 import { labels } from "../../../node/cli/labels.js";
-import { formatDiff, formatNotices, section, withReasons } from "../../../node/cli/layout.js";
+import { formatNotices, section, withReasons } from "../../../node/cli/layout.js";
 import { colours, inert } from "../../../node/cli/terminal.js";
 import type { Connected } from "../../../node/llm/connect.js";
 import type { Output } from "../../api.js";
@@ -49,21 +48,6 @@ export function formatCurate({ learned, notices }: Output<"curate">, language: L
   const nothing = notices.length > 0 ? messages.nothingChanged() : messages.nothingToCurate();
   const changes = learned.length === 0 ? [nothing[language]] : formatVerdicts(learned).slice(1);
   return [...changes, ...formatNotices(notices)].join("\n");
-}
-
-export function formatReview({ proposals }: Output<"review">, language: Language): string {
-  if (proposals.length === 0) return messages.nothingToReview()[language];
-  const blocks = proposals.map(({ id, summary, reason, evidence, diff, problem }) =>
-    [
-      `${colours.yellow(id)}  ${colours.bold(inert(summary))}`,
-      inert(reason),
-      ...evidence.map(({ path, quote }) => inert(`  "${excerpt(quote, 300)}" (${noteNameOf(path)})`)),
-      problem ? colours.red(inert(messages.onlyReject({ problem })[language])) : formatDiff(diff),
-    ]
-      .filter(Boolean)
-      .join("\n"),
-  );
-  return [...blocks, colours.dim(messages.decide()[language])].join("\n\n");
 }
 
 export function formatConnected(

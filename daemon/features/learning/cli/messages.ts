@@ -21,12 +21,6 @@ export const learningCliMessages = defineMessages("learningCli", {
 
   nothingChanged: ["Nothing was changed.", "没有做任何更改。"],
   nothingToCurate: ["Nothing needs curating.", "没有需要整理的内容。"],
-  nothingToReview: ["Nothing is waiting for review.", "没有等待审核的内容。"],
-  onlyReject: ["It can only be rejected now: {problem}", "现在只能拒绝它：{problem}"],
-  decide: [
-    "Decide with `notewell review accept <id>` or `notewell review reject <id>`.",
-    "请用 `notewell review accept <id>` 接受，或用 `notewell review reject <id>` 拒绝。",
-  ],
   emptyJourney: [
     "Nothing has been learned yet. Try `notewell learn <transcript>`.",
     "还没有学到任何内容。可以试试 `notewell learn <transcript>`。",

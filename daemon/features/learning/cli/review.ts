@@ -1,0 +1,116 @@
+import { detailOf, NotewellError } from "../../../core/errors.js";
+import { type DisplayText, type Language, render } from "../../../core/i18n.js";
+import { excerpt } from "../../../core/text/script.js";
+import { noteNameOf } from "../../../core/vault/paths.js";
+import { KeyReader } from "../../../node/cli/key-reader.js";
+import { formatDiff } from "../../../node/cli/layout.js";
+import { colours, inert } from "../../../node/cli/terminal.js";
+import type { Output } from "../../api.js";
+import type { Cli } from "../../cli.js";
+import { reviewMessages as messages } from "./review-messages.js";
+
+type Proposal = Output<"review">["proposals"][number];
+
+/** One key answers only for memories that are on the screen, so a long group is taken this many at a time. */
+const BATCH = 10;
+
+function groupsOf(proposals: Proposal[]): Proposal[][] {
+  const names = new Set(proposals.map(({ group }) => group));
+  return [...names].map((name) => proposals.filter(({ group }) => group === name));
+}
+
+function formatHeading(group: Proposal[], language: Language): string {
+  const { kind, project } = group[0]!;
+  const title = messages[kind]();
+  const heading = project ? messages.inProject({ title, project }) : title;
+  return colours.bold(colours.cyan(`${inert(heading[language])} (${group.length})`));
+}
+
+function formatSentence({ memory, summary }: Proposal, language: Language): string {
+  const replaces = memory?.replaces && `\n  ${inert(messages.replaces({ text: memory.replaces })[language])}`;
+  return `${colours.bold(inert(memory?.text ?? summary))}${replaces ?? ""}`;
+}
+
+function formatProposal(proposal: Proposal, language: Language): string {
+  const { id, memory, reason, evidence, diff, problem, lapses } = proposal;
+  const about = [inert(reason), lapses && messages.lapses({ date: inert(lapses) })[language]].filter(Boolean).join(" ");
+  return [
+    `${colours.yellow(id)}  ${formatSentence(proposal, language)}`,
+    ...evidence.map(({ path, quote }) => inert(`  "${excerpt(quote, 300)}" (${noteNameOf(path)})`)),
+    about && colours.dim(`  ${about}`),
+    problem ? colours.red(inert(messages.onlyReject({ problem })[language])) : !memory && formatDiff(diff),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function formatReview({ proposals }: Output<"review">, language: Language): string {
+  if (proposals.length === 0) return messages.nothing()[language];
+  const blocks = groupsOf(proposals).flatMap((group) => [
+    formatHeading(group, language),
+    ...group.map((proposal) => formatProposal(proposal, language)),
+  ]);
+  return [...blocks, colours.dim(messages.decide()[language])].join("\n\n");
+}
+
+const say = (text: string) => void process.stdout.write(`${text}\n`);
+
+/** Asks about each proposal in turn, and takes one key for an answer. */
+export async function reviewByKeys(cli: Cli): Promise<void> {
+  const { language } = cli;
+  const { proposals } = await cli.ask("review", {});
+  if (proposals.length === 0) return say(messages.nothing()[language]);
+  const tally = { accept: 0, reject: 0 };
+  const keys = new KeyReader();
+  const dimly = (text: DisplayText) => colours.dim(render(text, language));
+
+  const answer = async (verb: keyof typeof tally, { id }: Proposal) => {
+    try {
+      const { change, message } = await cli.ask(`review/${verb}`, { id });
+      tally[verb]++;
+      say(`${verb === "accept" ? colours.green("✓") : colours.red("✗")} ${inert(message)} ${colours.dim(change)}`);
+    } catch (error) {
+      // The proposal may have been answered elsewhere, which is no reason to stop asking about the rest.
+      if (!(error instanceof NotewellError) || error.code === "unavailable") throw error;
+      say(colours.red(inert(render(detailOf(error), language))));
+    }
+  };
+
+  const askAbout = async (batch: Proposal[]) => {
+    const isListed = batch.length > 1 && batch.every(({ memory }) => memory);
+    if (isListed) say(batch.map((each) => `• ${formatSentence(each, language)}`).join("\n"));
+    for (const [at, proposal] of batch.entries()) {
+      const rest = batch.slice(at);
+      const offersRest = isListed && rest.length > 1;
+      say(`\n${formatProposal(proposal, language)}`);
+      const offers = [
+        ...(proposal.problem ? [] : [messages.keyYes()]),
+        messages.keysOther(),
+        ...(offersRest ? [messages.keysRest({ count: rest.length })] : []),
+        messages.keyQuit(),
+      ];
+      say(offers.map(dimly).join("  "));
+      const key = await keys.next([...(proposal.problem ? [] : "y"), ..."nsq", ...(offersRest ? "ad" : [])]);
+      if (key === "q") keys.close();
+      if (key === "y" || key === "n") await answer(key === "y" ? "accept" : "reject", proposal);
+      if (key === "a" || key === "d") {
+        for (const each of rest) if (!keys.isClosed) await answer(key === "a" ? "accept" : "reject", each);
+        return;
+      }
+      if (keys.isClosed) return;
+    }
+  };
+
+  try {
+    for (const group of groupsOf(proposals)) {
+      for (let at = 0; at < group.length && !keys.isClosed; at += BATCH) {
+        say(`\n${formatHeading(group.slice(at), language)}`);
+        await askAbout(group.slice(at, at + BATCH));
+      }
+    }
+  } finally {
+    keys.close();
+  }
+  say(`\n${messages.tally({ ...tally, left: proposals.length - tally.accept - tally.reject })[language]}`);
+  if (tally.accept + tally.reject > 0) say(dimly(messages.undo()));
+}
