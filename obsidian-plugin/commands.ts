@@ -107,6 +107,7 @@ export function addSkillCommands(
 
 export function addActivityCommands(commands: Commands, app: App, syncNow: () => unknown): void {
   commands.always("review", names.review, "list-checks", () => openActivity(app, "review"));
+  commands.always("memories", names.memories, "brain", () => openActivity(app, "memories"));
   commands.always("changes", names.changes, "undo-2", () => openActivity(app, "changes"));
   commands.always("journey", names.journey, "route", () => openActivity(app, "journey"));
   commands.always("sync", names.sync, "refresh-cw", syncNow);

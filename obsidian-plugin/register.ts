@@ -14,7 +14,8 @@ import { DraftTracker } from "./editor/draft-tracker.js";
 import { gather } from "./gather/gather-dialog.js";
 import { changesPage } from "./learning/changes.js";
 import { journeyPage } from "./learning/journey.js";
-import { reviewPage } from "./learning/review.js";
+import { MemoriesPage } from "./learning/memories.js";
+import { ReviewPage } from "./learning/review.js";
 import { Preferences } from "./platform/preferences.js";
 import { DeviceUiState } from "./platform/device-ui-state.js";
 import { UnsavedNotes } from "./editor/unsaved-notes.js";
@@ -67,7 +68,8 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
     gather: (shown) => gather({ app, client, drafts, citations, sourceLabels }, shown),
   };
   const pages = {
-    review: () => reviewPage({ client, drafts }),
+    review: () => new ReviewPage({ client, drafts }),
+    memories: () => new MemoriesPage({ app, client, drafts, unsaved, unsent }),
     changes: () => changesPage({ app, client, drafts, unsaved }),
     journey: () => journeyPage({ client, drafts }),
     sync: () => syncPage({ app, client, drafts, unsaved }),

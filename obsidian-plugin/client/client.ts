@@ -27,6 +27,7 @@ const REPEATABLE = new Set<OperationName>([
   "log",
   "unsaved",
   "review",
+  "memory/list",
   "journey",
   "skill/list",
   "skill/show",

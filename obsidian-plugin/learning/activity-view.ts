@@ -8,12 +8,12 @@ import { t } from "../words/index.js";
 
 export const ACTIVITY_VIEW = "notewell-activity";
 
-const TABS = ["review", "changes", "journey", "sync"] as const;
+const TABS = ["review", "memories", "changes", "journey", "sync"] as const;
 type Tab = (typeof TABS)[number];
 
 export const openActivity = (app: App, tab: Tab) => openPage(app, ACTIVITY_VIEW, { tab });
 
-/** The view with tabs for reviews, recent changes, the learning journey and sync. */
+/** The view with tabs for reviews, memories, recent changes, the learning journey and sync. */
 export class ActivityView extends ItemView {
   private tab: Tab = "review";
   private page: Component | undefined;

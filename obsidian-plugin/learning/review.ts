@@ -1,76 +1,142 @@
-import type { Rendered } from "../../daemon/core/i18n.js";
-import type { ChangeReply } from "../../daemon/core/schemas.js";
+import { type Notice, Platform } from "obsidian";
 import type { Output } from "../../daemon/features/api.js";
-import { formatDateTime } from "../../daemon/core/notes/dates.js";
-import { Client } from "../client/client.js";
-import { DraftTracker } from "../editor/draft-tracker.js";
-import { titleOf } from "../recall/passage.js";
-import { button, linkButton, showState } from "../ui/controls.js";
-import { renderDiff } from "../ui/diff.js";
+import { isComposingKey } from "../editor/input-method.js";
+import { attempt, button, linkButton, showState } from "../ui/controls.js";
+import { notify, notifyOfChange } from "../ui/notices.js";
 import type { Page } from "../ui/page-loader.js";
-import { drawInPages } from "../ui/long-list.js";
-import { notifyOfChange } from "../ui/notices.js";
 import { t } from "../words/index.js";
+import { drawProposal, type Proposal, type ReviewDeps, sendAnswer } from "./proposal.js";
 
-export interface ReviewDeps {
-  client: Client;
-  drafts: DraftTracker;
-}
+/** How many of a group are drawn at first. One answer for a group applies only to those that are drawn. */
+const BATCH = 10;
 
-export type Proposal = Output<"review">["proposals"][number];
+/** The proposals by project and kind. One is marked, and the keys answer for it. */
+export class ReviewPage implements Page<Output<"review">> {
+  private el!: HTMLElement;
+  private proposals: Proposal[] = [];
+  private cards = new Map<Proposal, HTMLElement>();
+  private markedId: string | undefined;
+  private readonly limits = new Map<string, number>();
+  /** An answered proposal goes at once, so that the next key need not wait for the commit. */
+  private readonly answered = new Set<string>();
+  private sending: Promise<unknown> = Promise.resolve();
+  private notice: Notice | undefined;
+  private refresh = () => Promise.resolve();
 
-export function reviewPage(deps: ReviewDeps): Page<Output<"review">> {
-  return {
-    fetch: () => deps.client.call("review", {}),
-    draw(el, { proposals }, { refresh }) {
-      if (proposals.length === 0) showState(el, { icon: "circle-check", text: t.review.empty });
-      drawInPages(el, proposals, 10, (proposal) =>
-        drawProposal(deps, el.createDiv("notewell-box"), proposal, (answer) => {
-          if (answer) {
-            notifyOfChange(deps.client, answer.reply, answer.isAccepted ? t.review.accepted : t.review.rejected);
-          }
-          return refresh();
-        }),
-      );
-    },
-  };
-}
+  constructor(private readonly deps: ReviewDeps) {}
 
-/** `decided` is called with the user's answer, or with nothing if sending it failed. */
-export function drawProposal(
-  deps: ReviewDeps,
-  el: HTMLElement,
-  proposal: Proposal,
-  decided: (answer?: { isAccepted: boolean; reply: Rendered<ChangeReply> }) => Promise<void>,
-): void {
-  const { id, date, summary, reason, evidence, diff, problem } = proposal;
-  const head = el.createDiv("notewell-row");
-  head.createEl("strong", { text: t.commitText(summary), cls: "notewell-grow" });
-  head.createSpan({ text: formatDateTime(date), cls: "notewell-muted" });
-  if (reason) el.createEl("p", { text: t.commitText(reason) });
-  for (const { path, block, quote } of evidence) {
-    const quoted = el.createEl("blockquote", "notewell-quote");
-    quoted.createDiv({ text: quote });
-    linkButton(quoted, titleOf(path), (event) =>
-      deps.drafts.openBeside(path, block ? { subpath: `#^${block}` } : {}, event),
-    );
+  fetch(): Promise<Output<"review">> {
+    return this.sending.then(() => this.deps.client.call("review", {}));
   }
-  if (diff) renderDiff(el, diff, "named");
-  if (problem) el.createEl("p", { text: t.review.problem(problem), cls: "notewell-problem" });
 
-  let isDeciding = false;
-  const decide = (isAccepted: boolean) => async () => {
-    if (isDeciding) return;
-    isDeciding = true;
-    let reply: Rendered<ChangeReply> | undefined;
-    try {
-      reply = await deps.client.call(isAccepted ? "review/accept" : "review/reject", { id });
-    } finally {
-      isDeciding = false;
-      await decided(reply && { isAccepted, reply });
-    }
+  readonly draw: Page<Output<"review">>["draw"] = (el, { proposals }, { owner, refresh }) => {
+    [this.el, this.proposals, this.refresh] = [el, proposals, refresh];
+    // The tabs have the focus when the page opens, so keys are heard above both.
+    owner.registerDomEvent(el.parentElement!, "keydown", (event) => this.pressed(event));
+    this.redraw();
   };
-  const row = el.createDiv("notewell-row notewell-offers");
-  if (!problem) button(row, t.review.accept, decide(true), "mod-cta");
-  button(row, t.review.reject, decide(false));
+
+  private redraw(): void {
+    const { el } = this;
+    const hadFocus = el.contains(el.doc.activeElement);
+    const waiting = this.proposals.filter(({ id }) => !this.answered.has(id));
+    el.empty();
+    this.cards = new Map();
+    if (waiting.length === 0) showState(el, { icon: "circle-check", text: t.review.empty });
+    else if (!Platform.isMobile) el.createEl("p", { text: t.review.keys, cls: "notewell-keys" });
+    for (const name of new Set(waiting.map(({ group }) => group))) {
+      this.drawGroup(waiting.filter(({ group }) => group === name));
+    }
+    this.mark(this.marked() ?? [...this.cards.keys()][0]);
+    if (hadFocus) el.focus({ preventScroll: true });
+  }
+
+  private drawGroup(all: Proposal[]): void {
+    const { group, kind, project } = all[0]!;
+    const shown = all.slice(0, this.limits.get(group) ?? BATCH);
+    const section = this.el.createEl("section");
+    const head = section.createDiv("notewell-row notewell-group");
+    const title = head.createEl("h3", { text: t.review.group(t.review.kinds[kind], project), cls: "notewell-grow" });
+    title.createSpan({ text: ` ${all.length}`, cls: "notewell-muted" });
+    if (shown.length > 1 && kind === "memory") {
+      button(head, t.review.acceptAll(shown.length), () => this.answer(shown, true));
+      button(head, t.review.rejectAll(shown.length), () => this.answer(shown, false));
+    }
+    for (const proposal of shown) {
+      const card = section.createDiv("notewell-box");
+      this.cards.set(proposal, card);
+      card.addEventListener("pointerdown", () => this.mark(proposal));
+      card.addEventListener("focusin", () => this.mark(proposal));
+      drawProposal(card, this.deps.drafts, proposal, (isAccepted) => this.answer([proposal], isAccepted));
+    }
+    if (shown.length === all.length) return;
+    linkButton(section, t.common.showRest(all.length - shown.length), () => {
+      this.limits.set(group, shown.length + BATCH);
+      this.markedId = all[shown.length]!.id;
+      this.redraw();
+    });
+  }
+
+  private marked(): Proposal | undefined {
+    return [...this.cards.keys()].find(({ id }) => id === this.markedId);
+  }
+
+  private mark(marked: Proposal | undefined): void {
+    this.markedId = marked?.id;
+    for (const [proposal, card] of this.cards) card.setAttribute("aria-current", String(proposal === marked));
+  }
+
+  private pressed(event: KeyboardEvent): void {
+    const [marked, drawn] = [this.marked(), [...this.cards.keys()]];
+    if (!marked || event.ctrlKey || event.metaKey || event.altKey || isComposingKey(event)) return;
+    const key = event.key.toLowerCase();
+    const step = { arrowdown: 1, s: 1, arrowup: -1 }[key];
+    const isForGroup = ["a", "d"].includes(key) && marked.kind === "memory";
+    if (!step && !isForGroup && !["y", "n"].includes(key)) return;
+    event.preventDefault();
+    const [card, view] = [this.cards.get(marked)!, this.el.closest(".view-content")!];
+    const [box, frame] = [card.getBoundingClientRect(), view.getBoundingClientRect()];
+    // A key that is held down, or pressed after scrolling away, must not answer for what the user has not seen.
+    const isSeen = !event.repeat && box.bottom > frame.top && box.top < frame.bottom;
+    if (step) this.mark(drawn[drawn.indexOf(marked) + step] ?? marked);
+    else if (isSeen) {
+      const chosen = isForGroup ? drawn.filter(({ group }) => group === marked.group) : [marked];
+      this.answer(chosen, key === "y" || key === "a");
+    }
+    this.cards.get(this.marked()!)?.scrollIntoView({ block: "nearest" });
+  }
+
+  private answer(given: Proposal[], isAccepted: boolean): void {
+    const chosen = given.filter(({ problem }) => !isAccepted || !problem);
+    if (chosen.length === 0) return;
+    for (const { id } of chosen) this.answered.add(id);
+    const following = this.proposals.slice(this.proposals.indexOf(chosen[0]!));
+    this.markedId = following.find(({ id }) => !this.answered.has(id))?.id;
+    this.redraw();
+    this.sending = this.sending.then(() => this.send(chosen, isAccepted));
+    void this.refresh().then(() => this.settle(chosen));
+  }
+
+  private async send(chosen: Proposal[], isAccepted: boolean): Promise<void> {
+    const { client } = this.deps;
+    let done = 0;
+    for (const proposal of chosen) {
+      await attempt(async () => {
+        const reply = await sendAnswer(client, proposal, isAccepted);
+        this.proposals = this.proposals.filter(({ id }) => id !== proposal.id);
+        this.notice?.hide();
+        this.notice =
+          chosen.length === 1 || reply.state !== "committed"
+            ? notifyOfChange(client, reply, isAccepted ? t.review.accepted : t.review.rejected)
+            : notify((isAccepted ? t.review.acceptedMany : t.review.rejectedMany)(++done));
+      });
+    }
+  }
+
+  /** Shows again any whose answer failed, and lets the others come back if their answer is undone. */
+  private settle(chosen: Proposal[]): void {
+    for (const { id } of chosen) this.answered.delete(id);
+    const isBack = chosen.some(({ id }) => this.proposals.some((each) => each.id === id));
+    if (isBack && this.el.querySelector("section, .mod-circle-check")) this.redraw();
+  }
 }

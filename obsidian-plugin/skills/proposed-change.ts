@@ -1,6 +1,6 @@
 import type { Rendered } from "../../daemon/core/i18n.js";
 import type { Verdict } from "../../daemon/core/schemas.js";
-import { drawProposal, type ReviewDeps } from "../learning/review.js";
+import { drawProposal, type ReviewDeps, sendAnswer } from "../learning/proposal.js";
 import { badge, linkButton } from "../ui/controls.js";
 import { errorText, t } from "../words/index.js";
 
@@ -57,13 +57,16 @@ export class ProposedChange {
     const proposal = proposals.find(({ id }) => id === this.change);
     if (!proposal) return this.setState(el, "decided");
     el.empty();
-    drawProposal(this.deps, el.createDiv("notewell-box"), proposal, (answer) => {
-      if (!answer) return this.draw(el);
-      this.change = answer.reply.change;
-      return this.setState(
-        el,
-        answer.reply.state === "waiting" ? "waiting" : answer.isAccepted ? "committed" : "rejected",
-      );
+    let isAnswered = false;
+    drawProposal(el.createDiv("notewell-box"), this.deps.drafts, proposal, async (isAccepted) => {
+      if (isAnswered) return;
+      isAnswered = true;
+      const reply = await sendAnswer(this.deps.client, proposal, isAccepted).catch(async (error: unknown) => {
+        await this.draw(el);
+        throw error;
+      });
+      this.change = reply.change;
+      await this.setState(el, reply.state === "waiting" ? "waiting" : isAccepted ? "committed" : "rejected");
     });
   }
 

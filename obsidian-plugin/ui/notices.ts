@@ -10,15 +10,15 @@ export type NoticeAction = [label: string, run: () => unknown];
 const ACTION_NOTICE_MS = 8000;
 
 /** Every action on a notice must also be in a view or a command, because the keyboard cannot reach a notice. */
-export function notify(text: string, ...offers: NoticeAction[]): void {
-  showNotice(text, offers, offers.length > 0 ? ACTION_NOTICE_MS : undefined);
+export function notify(text: string, ...offers: NoticeAction[]): Notice {
+  return showNotice(text, offers, offers.length > 0 ? ACTION_NOTICE_MS : undefined);
 }
 
 export function notifyUntilSeen(text: string, offer: NoticeAction): void {
   showNotice(text, [offer], 0);
 }
 
-function showNotice(text: string, offers: NoticeAction[], ms: number | undefined): void {
+function showNotice(text: string, offers: NoticeAction[], ms: number | undefined): Notice {
   const message = createFragment();
   message.createDiv({ text });
   const row = offers.length > 0 ? message.createDiv("notewell-row notewell-offers") : message;
@@ -29,6 +29,7 @@ function showNotice(text: string, offers: NoticeAction[], ms: number | undefined
     });
   }
   const notice = new Notice(message, ms);
+  return notice;
 }
 
 export function undoAction(client: Client, change: string): NoticeAction {
@@ -47,7 +48,7 @@ export function notifyOfChange(
   reply: Rendered<ChangeReply>,
   done: string,
   ...offers: NoticeAction[]
-): void {
-  if (reply.state === "committed") notify(done, ...offers, undoAction(client, reply.change));
-  else notify(reply.state === "waiting" ? t.common.waiting(reply.message) : t.common.unchanged(reply.message));
+): Notice {
+  if (reply.state === "committed") return notify(done, ...offers, undoAction(client, reply.change));
+  return notify(reply.state === "waiting" ? t.common.waiting(reply.message) : t.common.unchanged(reply.message));
 }

@@ -13,6 +13,8 @@ interface TextDialogOptions {
   submit: string;
   /** Text to add below whatever was left unsent. */
   text?: string;
+  /** What the field starts with if nothing was left unsent. */
+  initial?: string;
   /** Why that text could not be sent at once. */
   problem?: string | undefined;
   mayBeEmpty?: boolean;
@@ -56,7 +58,7 @@ export class TextDialog extends Modal {
     this.modalEl.addClass("notewell-dialog");
     const field = this.contentEl.createEl("textarea", { attr: { rows: 5, placeholder, "aria-description": hint } });
     fields.set(key, field);
-    field.value = unsent.get(key) ?? "";
+    field.value = unsent.get(key) ?? this.options.initial ?? "";
     field.addEventListener("input", () => unsent.set(key, field.value || undefined));
     this.contentEl.createEl("p", { text: hint, cls: "notewell-muted" });
     const problem = this.contentEl.createEl("p", {

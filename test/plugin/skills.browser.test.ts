@@ -131,11 +131,12 @@ inBrowser("skills and learning", (start) => {
     expect(await proposal("Tuesdays").locator("blockquote").innerText()).toContain(
       "Remember that deploys go out on Tuesdays.",
     );
-    expect(await proposal("Tuesdays").locator("ins").last().innerText()).toContain("deploys go out on Tuesdays");
+    expect(await proposal("Tuesdays").locator("ins").count()).toBe(0);
     expect(await fitsScreen()).toBe(true);
     await proposal("Tuesdays").getByRole("button", { name: "Accept" }).press("Enter");
     await proposal("4100").getByRole("button", { name: "Reject" }).press("Enter");
     await sees("Nothing waits for you.");
+    await expect.poll(() => vault.list("Notewell/Review")).toEqual([]);
     expect(vault.memory()).toContain("Tuesdays");
     expect(vault.memory()).not.toContain("4100");
 
