@@ -1,13 +1,15 @@
 import type { Output } from "../../daemon/features/api.js";
 import type { ListedMemory } from "../../daemon/features/vault/api.js";
+import { Debouncer } from "../platform/timing.js";
 import { linkButton, showState } from "../ui/controls.js";
 import type { Page } from "../ui/page-loader.js";
 import { t } from "../words/index.js";
 import { drawMemory, type MemoryDeps } from "./memory-row.js";
 
-/** A list of up to this many is drawn whole. A longer one starts with a few from each project. */
+/** A list of up to this many is drawn whole. In a longer one the projects share them, and each has at least a few. */
 const PAGE = 50;
-const FEW = 5;
+const FEW = 3;
+const TYPING_MS = 120;
 
 const folded = (text: string) => text.normalize("NFKC").toLowerCase();
 
@@ -52,10 +54,11 @@ export class MemoriesPage implements Page<Output<"memory/list">> {
         search: row.createEl("input", { type: "search", placeholder: label, attr: { "aria-label": label } }),
         scope: row.createEl("select", { cls: "dropdown", attr: { "aria-label": scope } }),
       };
-      row.addEventListener("input", () => {
+      const search = new Debouncer(TYPING_MS, () => {
         this.limits.clear();
         this.drawList();
       });
+      row.addEventListener("input", () => search.schedule());
     }
     const { scope } = this.tools;
     const chosen = scope.value;
@@ -82,7 +85,7 @@ export class MemoriesPage implements Page<Output<"memory/list">> {
     const groups = projects
       .map((name) => ({ name, held: found.filter(({ project = "" }) => project === name) }))
       .filter(({ held }) => held.length > 0);
-    const first = found.length > PAGE && groups.length > 1 ? FEW : PAGE;
+    const first = found.length > PAGE ? Math.max(FEW, Math.floor(PAGE / groups.length)) : PAGE;
     for (const { name, held } of groups) {
       const section = el.createEl("section");
       const title = section.createEl("h3", { text: name || t.memories.everywhere });

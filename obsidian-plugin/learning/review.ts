@@ -1,7 +1,7 @@
 import { type Notice, Platform } from "obsidian";
 import type { Output } from "../../daemon/features/api.js";
 import { isComposingKey } from "../editor/input-method.js";
-import { attempt, button, linkButton, showState } from "../ui/controls.js";
+import { attempt, button, DOUBLE_TAP_MS, linkButton, showState } from "../ui/controls.js";
 import { notify, notifyOfChange } from "../ui/notices.js";
 import type { Page } from "../ui/page-loader.js";
 import { t } from "../words/index.js";
@@ -20,6 +20,7 @@ export class ReviewPage implements Page<Output<"review">> {
   /** An answered proposal goes at once, so that the next key need not wait for the commit. */
   private readonly answered = new Set<string>();
   private sending: Promise<unknown> = Promise.resolve();
+  private answeredAt = -Infinity;
   private notice: Notice | undefined;
   private refresh = () => Promise.resolve();
 
@@ -100,7 +101,8 @@ export class ReviewPage implements Page<Output<"review">> {
     const isSeen = !event.repeat && box.bottom > frame.top && box.top < frame.bottom;
     if (step) this.mark(drawn[drawn.indexOf(marked) + step] ?? marked);
     else if (isSeen) {
-      const chosen = isForGroup ? drawn.filter(({ group }) => group === marked.group) : [marked];
+      const rest = drawn.slice(drawn.indexOf(marked)).filter(({ group }) => group === marked.group);
+      const chosen = isForGroup ? rest : [marked];
       this.answer(chosen, key === "y" || key === "a");
     }
     this.cards.get(this.marked()!)?.scrollIntoView({ block: "nearest" });
@@ -108,7 +110,9 @@ export class ReviewPage implements Page<Output<"review">> {
 
   private answer(given: Proposal[], isAccepted: boolean): void {
     const chosen = given.filter(({ problem }) => !isAccepted || !problem);
-    if (chosen.length === 0) return;
+    // The next card takes the place of this one at once, where the second half of a double tap would land on it.
+    if (chosen.length === 0 || (Platform.isMobile && performance.now() - this.answeredAt < DOUBLE_TAP_MS)) return;
+    this.answeredAt = performance.now();
     for (const { id } of chosen) this.answered.add(id);
     const following = this.proposals.slice(this.proposals.indexOf(chosen[0]!));
     this.markedId = following.find(({ id }) => !this.answered.has(id))?.id;

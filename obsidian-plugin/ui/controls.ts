@@ -5,7 +5,7 @@ export type Action = (event: MouseEvent) => unknown;
 
 const FAILURE_MS = 10_000;
 /** A phone may report a double tap as two single taps. */
-const DOUBLE_TAP_MS = 350;
+export const DOUBLE_TAP_MS = 350;
 
 /** Runs what the user asked for, and tells them if it fails. */
 export async function attempt(work: () => unknown): Promise<void> {

@@ -343,7 +343,7 @@ export const chinese: typeof english = {
     problem: (problem) => `已无法接受：${problem}`,
     kinds: { memory: "记忆", tidying: "要撤下的记忆", skill: "技能", note: "笔记" },
     group: (kind, project) => (project ? `${project} 的${kind}` : kind),
-    keys: "Y 接受 · N 拒绝 · ↓ 跳过 · ↑ 上一条 · A 接受整组 · D 拒绝整组",
+    keys: "Y 接受 · N 拒绝 · ↓ 跳过 · ↑ 上一条 · A 接受本组余下的 · D 拒绝本组余下的",
     replaces: "将取代：",
     lapses: (day) => `${day} 过期`,
     acceptAll: (shown) => `接受这 ${shown} 条`,

@@ -374,7 +374,7 @@ export const english = {
     problem: (problem: string) => `It can no longer be accepted: ${problem}`,
     kinds: { memory: "Memories", tidying: "Memories to retire", skill: "Skills", note: "Notes" },
     group: (kind: string, project: string | undefined) => (project ? `${kind} for ${project}` : kind),
-    keys: "Y accept · N reject · ↓ skip · ↑ back · A accept the group · D reject the group",
+    keys: "Y accept · N reject · ↓ skip · ↑ back · A accept the rest of the group · D reject the rest",
     replaces: "Replaces: ",
     lapses: (day: string) => `Lapses on ${day}`,
     acceptAll: (shown: number) => `Accept these ${shown}`,

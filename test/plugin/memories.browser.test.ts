@@ -40,11 +40,11 @@ inBrowser("review and memories", (start) => {
     const { page, command, press, sees, fitsScreen } = await start(vault);
     await page.setViewportSize({ width: 375, height: 720 });
     await command("memories");
-    await sees("Show more (1995 left)");
+    await sees("Show more (1975 left)");
     expect(await fitsScreen()).toBe(true);
 
     await page.getByRole("searchbox").fill("tuesdays MAIL");
-    expect(await page.locator(".notewell-memory").count()).toBe(1);
+    await expect.poll(() => page.locator(".notewell-memory").count()).toBe(1);
     await sees("I answer <b>mail</b> on Tuesdays.", ".notewell-memory");
     await press("Edit");
     expect(await page.locator("textarea").inputValue()).toBe("I answer <b>mail</b> on Tuesdays.");
@@ -60,6 +60,7 @@ inBrowser("review and memories", (start) => {
     await sees("Noted.", ".is-shown .cm-content");
     await command("memories");
     await page.getByRole("searchbox").fill("周五");
+    await expect.poll(() => page.locator(".notewell-memory").count()).toBe(1);
     await press("Forget");
     await sees("No memory has these words.");
     expect(vault.memory("pantry")).not.toContain("周五");

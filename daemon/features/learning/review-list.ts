@@ -35,7 +35,7 @@ function projectNamer(waiting: Pending[]): (project: Project) => string {
   };
 }
 
-/** Lists what waits by project and then by kind, and oldest first within each group. */
+/** Lists what waits by kind and then by project, and oldest first within each group. */
 export async function listProposals(newContext: () => GateContext, lapsedBefore: Set<string>) {
   const { overlay, layout } = newContext();
   const waiting = await pendingReviews(overlay, layout);
@@ -55,7 +55,7 @@ export async function listProposals(newContext: () => GateContext, lapsedBefore:
   }
   return listed.sort(
     (a, b) =>
-      (a.project ?? "").localeCompare(b.project ?? "") || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind),
+      KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || (a.project ?? "").localeCompare(b.project ?? ""),
   );
 }
 

@@ -24,7 +24,7 @@ export const reviewMessages = defineMessages("reviewCli", {
     "已接受 {accept} 条，已拒绝 {reject} 条，还剩 {left} 条。",
   ],
   undo: [
-    "To take an answer back, run `notewell undo` with the id after it.",
-    "如需撤回某个回答，请运行 `notewell undo` 并加上它后面的 ID。",
+    "To take an answer back, run `notewell undo` with the id after its ✓ or ✗.",
+    "如需撤回某个回答，请运行 `notewell undo` 并加上 ✓ 或 ✗ 后面的 ID。",
   ],
 });

@@ -36,7 +36,8 @@ function formatProposal(proposal: Proposal, language: Language): string {
   const about = [inert(reason), lapses && messages.lapses({ date: inert(lapses) })[language]].filter(Boolean).join(" ");
   return [
     `${colours.yellow(id)}  ${formatSentence(proposal, language)}`,
-    ...evidence.map(({ path, quote }) => inert(`  "${excerpt(quote, 300)}" (${noteNameOf(path)})`)),
+    ...evidence.map(({ path, quote }) => 
+      inert(quote === memory?.text ? `  (${noteNameOf(path)})` : `  "${excerpt(quote, 300)}" (${noteNameOf(path)})`)),
     about && colours.dim(`  ${about}`),
     problem ? colours.red(inert(messages.onlyReject({ problem })[language])) : !memory && formatDiff(diff),
   ]
@@ -64,11 +65,13 @@ export async function reviewByKeys(cli: Cli): Promise<void> {
   const keys = new KeyReader();
   const dimly = (text: DisplayText) => colours.dim(render(text, language));
 
-  const answer = async (verb: keyof typeof tally, { id }: Proposal) => {
+  const answer = async (verb: keyof typeof tally, { id, memory, summary }: Proposal) => {
     try {
-      const { change, message } = await cli.ask(`review/${verb}`, { id });
+      const { change, state, message } = await cli.ask(`review/${verb}`, { id });
       tally[verb]++;
-      say(`${verb === "accept" ? colours.green("✓") : colours.red("✗")} ${inert(message)} ${colours.dim(change)}`);
+      const mark = verb === "accept" ? colours.green("✓") : colours.red("✗");
+      const done = state === "committed" ? excerpt(memory?.text ?? summary, 60) : message;
+      say(`${mark} ${colours.yellow(change)}  ${inert(done)}`);
     } catch (error) {
       // The proposal may have been answered elsewhere, which is no reason to stop asking about the rest.
       if (!(error instanceof NotewellError) || error.code === "unavailable") throw error;
