@@ -35,8 +35,8 @@ export function drawMemory(
   drawEvidence(row, drafts, evidence, text);
   const foot = row.createDiv("notewell-memory-foot");
   const facts = foot.createDiv("notewell-row notewell-facts notewell-grow");
-  facts.createSpan({ text: [date, evidence.length === 0 && originText(origin)].filter(Boolean).join(" · ") });
-  linkButton(facts, titleOf(path), (event) => drafts.openBeside(path, { line: line - 1 }, event));
+  const about = [date, evidence.length === 0 && originText(origin), project === "" && titleOf(path)];
+  linkButton(facts, about.filter(Boolean).join(" · "), (event) => drafts.openBeside(path, { line: line - 1 }, event));
 
   const change = async (done: string, send: () => Promise<Rendered<ChangeReply>>) => {
     await unsaved.save([path]);

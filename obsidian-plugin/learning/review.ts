@@ -60,8 +60,9 @@ export class ReviewPage implements Page<Output<"review">> {
     const title = head.createEl("h3", { text: t.review.group(t.review.kinds[kind], project), cls: "notewell-grow" });
     title.createSpan({ text: ` ${all.length}`, cls: "notewell-muted" });
     if (shown.length > 1 && kind === "memory") {
-      button(head, t.review.acceptAll(shown.length), () => this.answer(shown, true));
-      button(head, t.review.rejectAll(shown.length), () => this.answer(shown, false));
+      const both = head.createDiv("notewell-row");
+      button(both, t.review.acceptAll(shown.length), () => this.answer(shown, true));
+      button(both, t.review.rejectAll(shown.length), () => this.answer(shown, false));
     }
     for (const proposal of shown) {
       const card = section.createDiv("notewell-box");

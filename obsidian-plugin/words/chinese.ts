@@ -341,7 +341,7 @@ export const chinese: typeof english = {
     accepted: "已接受。",
     rejected: "已拒绝，不会再次提出。",
     problem: (problem) => `已无法接受：${problem}`,
-    kinds: { memory: "记忆", tidying: "要撤下的记忆", skill: "技能", note: "笔记" },
+    kinds: { memory: "记忆", tidying: "待整理的记忆", skill: "技能", note: "笔记" },
     group: (kind, project) => (project ? `${project} 的${kind}` : kind),
     keys: "Y 接受 · N 拒绝 · ↓ 跳过 · ↑ 上一条 · A 接受本组余下的 · D 拒绝本组余下的",
     replaces: "将取代：",

@@ -76,6 +76,8 @@ const PHRASES: [english: string, chinese: string][] = [
   ["The file is not UTF-8 text", "这个文件不是 UTF-8 文本"],
   ["The file is empty", "这个文件是空的"],
   ["Only its line ends differ", "只有换行符不同"],
+  ["A command failed, and then worked.", "一条命令先是失败，后来成功了。"],
+  ["You said it as something that holds beyond the task at hand.", "听起来它不只适用于手头的任务。"],
   ["told directly", "你直接告知"],
   ["{}'s own word", "$1 自己的说法"],
   ["You asked for it to be remembered.", "你要求记住它。"],

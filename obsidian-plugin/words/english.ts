@@ -372,7 +372,7 @@ export const english = {
     accepted: "Accepted.",
     rejected: "Rejected. It will not be proposed again.",
     problem: (problem: string) => `It can no longer be accepted: ${problem}`,
-    kinds: { memory: "Memories", tidying: "Memories to retire", skill: "Skills", note: "Notes" },
+    kinds: { memory: "Memories", tidying: "Memories to tidy", skill: "Skills", note: "Notes" },
     group: (kind: string, project: string | undefined) => (project ? `${kind} for ${project}` : kind),
     keys: "Y accept · N reject · ↓ skip · ↑ back · A accept the rest of the group · D reject the rest",
     replaces: "Replaces: ",

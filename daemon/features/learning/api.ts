@@ -28,7 +28,7 @@ const proposal = z.object({
   reason: displayText,
   evidence: z.array(z.object({ path: z.string(), block: z.string().optional(), quote: z.string() })),
   diff: z.string(),
-  /** `tidying` takes a memory away, by forgetting it or settling a contradiction. */
+  /** `tidying` changes memories that exist, as forgetting one does. */
   kind: z.enum(["memory", "tidying", "skill", "note"]),
   project: z.string().optional(),
   /** Proposals of one kind and project have the same group, and are listed together. */

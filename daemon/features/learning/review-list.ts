@@ -9,19 +9,12 @@ import { checkAgain, isCopyOf, upToDate } from "./review.js";
 import { type Pending, pendingReviews } from "./review-note.js";
 
 const KINDS = ["memory", "tidying", "skill", "note"] as const;
-const KIND_OF: Record<Proposal["kind"], (typeof KINDS)[number]> = {
-  memory: "memory",
-  forget: "tidying",
-  contradiction: "tidying",
-  skill: "skill",
-  patch: "skill",
-  age: "skill",
-  rollback: "skill",
-  merge: "skill",
-  understanding: "note",
-  filing: "note",
-  output: "note",
-};
+
+function kindOf({ kind }: Proposal): (typeof KINDS)[number] {
+  if (kind === "memory") return kind;
+  if (["skill", "patch", "age", "rollback", "merge"].includes(kind)) return "skill";
+  return ["understanding", "filing", "output"].includes(kind) ? "note" : "tidying";
+}
 
 const projectOf = ({ proposal }: Pending) => ("project" in proposal ? proposal.project : undefined);
 
@@ -43,7 +36,7 @@ export async function listProposals(newContext: () => GateContext, lapsedBefore:
   const listed = [];
   for (const [at, pending] of waiting.entries()) {
     if (pending.isUntouched && waiting.slice(0, at).some((earlier) => isCopyOf(pending, earlier))) continue;
-    const [kind, owner] = [KIND_OF[pending.proposal.kind], projectOf(pending)];
+    const [kind, owner] = [kindOf(pending.proposal), projectOf(pending)];
     const [project, lapses] = [owner && nameOf(owner), lapsesOn(pending, lapsedBefore)];
     listed.push({
       ...(await describe(newContext(), pending)),

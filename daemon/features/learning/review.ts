@@ -45,10 +45,11 @@ export async function checkNew(context: GateContext, proposed: Proposal): Promis
     ignoring(context, ({ change }) => ignored.has(change)),
     proposed,
   );
+  // Learning it at once would leave it beside the memory that the waiting one is meant to replace.
   const same = waiting.find(
     ({ proposal }) =>
       isCoveredBy(proposed, proposal) &&
-      (passed.review !== undefined || (proposal.kind === "memory" && !proposal.isDoubtful)),
+      (passed.review !== undefined || (proposal.kind === "memory" && proposal.replaces !== undefined)),
   );
   return same ? refuse(learningMessages.waitsAlready({ id: same.id }), "known") : passed;
 }

@@ -3,7 +3,7 @@ import { defineMessages } from "../../../core/i18n.js";
 export const reviewMessages = defineMessages("reviewCli", {
   nothing: ["Nothing is waiting for review.", "没有等待审核的内容。"],
   memory: ["Memories", "记忆"],
-  tidying: ["Memories to retire", "要撤下的记忆"],
+  tidying: ["Memories to tidy", "待整理的记忆"],
   skill: ["Skills", "技能"],
   note: ["Notes", "笔记"],
   inProject: ["{title} for {project}", "{project} 的{title}"],
