@@ -39,5 +39,8 @@ export function drawProposal(
   const row = el.createDiv("notewell-row notewell-offers");
   if (!problem) button(row, t.review.accept, () => answer(true), "mod-cta");
   button(row, t.review.reject, () => answer(false));
-  row.createSpan({ text: lapses ? t.review.lapses(lapses) : formatDateTime(date), cls: "notewell-facts notewell-when" });
+  row.createSpan({
+    text: lapses ? t.review.lapses(lapses) : formatDateTime(date),
+    cls: "notewell-facts notewell-when",
+  });
 }

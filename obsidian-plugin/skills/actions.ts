@@ -90,11 +90,11 @@ export class SkillActions {
     const { app, client, unsaved } = this.deps;
     await unsaved.save([path]);
     const skill = await skillAt(client, path);
-    if (comment === "" && isRepeat(skill, outcome)) return notify(t.skill.countedAlready);
+    if (comment === "" && isRepeat(skill, outcome)) return void notify(t.skill.countedAlready);
     const reply = await client.call("skill/feedback", { name, outcome, comment: comment || undefined });
     lastFeedback.set(name, { outcome, at: Date.now() });
     onCounted?.();
-    if (reply.state === "inbox") return notify(t.skill.feedbackInInbox);
+    if (reply.state === "inbox") return void notify(t.skill.feedbackInInbox);
     for (const notice of reply.notices) notify(notice);
     const [verdict] = reply.learned;
     const seeChange: NoticeAction = [t.skill.seeChange, () => openHistory(app, name)];

@@ -294,7 +294,10 @@ export const chinese: typeof english = {
     revert: "还原到此版",
     reverted: (name, version) => `${name} 已还原到第 ${version} 版。`,
   },
-  activity: { title: "Notewell", tabs: { review: "审核", memories: "记忆", changes: "修改记录", journey: "学习历程", sync: "同步" } },
+  activity: {
+    title: "Notewell",
+    tabs: { review: "审核", memories: "记忆", changes: "修改记录", journey: "学习历程", sync: "同步" },
+  },
   sync: {
     states: { off: "未同步", synced: "已同步", pending: "即将同步", paused: "同步已暂停", offline: "离线" },
     last: (moment) => `上次同步：${moment}`,

@@ -105,7 +105,15 @@ export function learningFeature(deps: LearningDeps) {
   };
   const feature: Feature<typeof LEARNING_OPERATIONS> = {
     operations: learningOperations({ ...base, proposals, loop, curate, status }),
-    changes: [archiveChange, untitleChange, shareChange, rejectChange, lapseChange, proposals.acceptChange, proposals.learnChange],
+    changes: [
+      archiveChange,
+      untitleChange,
+      shareChange,
+      rejectChange,
+      lapseChange,
+      proposals.acceptChange,
+      proposals.learnChange,
+    ],
     progress: () => progress,
     start: (after) => {
       const schedule = new LearningSchedule({ ...base, loop, curate }, after);

@@ -18,7 +18,8 @@ import { listProposals } from "./review-list.js";
 import type { LearningStatus } from "./status.js";
 import { tallyOf } from "./tally.js";
 
-interface OperationDeps extends LapseDeps, Pick<LearningDeps, "history" | "index" | "models" | "writes" | "skills" | "platform"> {
+interface OperationDeps
+  extends LapseDeps, Pick<LearningDeps, "history" | "index" | "models" | "writes" | "skills" | "platform"> {
   openVault: OpenVault;
   lessonHistory: LessonHistory;
   proposals: Proposals;

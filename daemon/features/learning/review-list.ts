@@ -47,8 +47,7 @@ export async function listProposals(newContext: () => GateContext, lapsedBefore:
     });
   }
   return listed.sort(
-    (a, b) =>
-      KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || (a.project ?? "").localeCompare(b.project ?? ""),
+    (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || (a.project ?? "").localeCompare(b.project ?? ""),
   );
 }
 

@@ -81,7 +81,8 @@ export async function pendingReviews(overlay: Overlay, layout: Layout): Promise<
     const { data } = record.safeParse({ proposal: fields.projectProposal, ...fields });
     if (!data) continue;
     const checksum = typeof fields.checksum === "string" ? fields.checksum : "";
-    const isUntouched = idInName(path) === data.id && checksumOf(text.replace(checksumField(checksum), "")) === checksum;
+    const isUntouched =
+      idInName(path) === data.id && checksumOf(text.replace(checksumField(checksum), "")) === checksum;
     pending.push({ ...data, path, isUntouched });
   }
   return pending.sort((a, b) => a.date.localeCompare(b.date));

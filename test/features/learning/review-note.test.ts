@@ -26,7 +26,9 @@ test("a review's note gives back its own proposal, whatever its quotes and its d
     const pending = { id: "a1", ...about, proposal: proposing(said) };
     const note = reviewNote(pending, { review: "Asked.", citations: [{ quote: said, link: "[[a]]" }], diff: said });
     const overlay = { notesIn: () => ["r.md"], readable: () => `${note}\nMy remark.\n`.replaceAll("\n", end) };
-    expect(await pendingReviews(overlay, new Layout("Notewell"))).toEqual([{ ...pending, path: "r.md", isUntouched: false }]);
+    expect(await pendingReviews(overlay, new Layout("Notewell"))).toEqual([
+      { ...pending, path: "r.md", isUntouched: false },
+    ]);
   };
   await fc.assert(fc.asyncProperty(text, fc.constantFrom("\n", "\r\n"), check), { numRuns: 150 });
 });

@@ -3,7 +3,11 @@ import { learningVault } from "../../support/learning.js";
 
 const SHOP = { name: "shop", keys: ["example.com/acme/shop"] };
 const BLOG = { name: "blog", keys: ["example.com/acme/blog"] };
-const [QUEUE, LOGS, FONTS] = ["The mail queue runs on Redis.", "Old logs sit in the cold bucket.", "字体文件放在静态目录里。"];
+const [QUEUE, LOGS, FONTS] = [
+  "The mail queue runs on Redis.",
+  "Old logs sit in the cold bucket.",
+  "字体文件放在静态目录里。",
+];
 const REVIEW = "Notewell/Review";
 
 /** Proposes sentences that stand in one of the user's notes, as a rule that is not sure of them would. */
@@ -81,21 +85,24 @@ test("a lesson said twice waits once, and stops waiting when it is said for sure
   expect(vault.list(REVIEW)).toEqual([]);
 });
 
-test.each(["accept", "reject"])("a lesson that two devices proposed is listed once, and one %s settles it", async (verb) => {
-  const vault = await vaultThatDoubts();
-  vault.git("branch", "other");
-  await vault.doubt(QUEUE);
-  const proposed = vault.git("rev-parse", "HEAD");
-  vault.git("reset", "--hard", "other");
-  await vault.doubt(QUEUE);
-  vault.git("cherry-pick", proposed);
-  expect(vault.list(REVIEW)).toHaveLength(2);
+test.each(["accept", "reject"])(
+  "a lesson that two devices proposed is listed once, and one %s settles it",
+  async (verb) => {
+    const vault = await vaultThatDoubts();
+    vault.git("branch", "other");
+    await vault.doubt(QUEUE);
+    const proposed = vault.git("rev-parse", "HEAD");
+    vault.git("reset", "--hard", "other");
+    await vault.doubt(QUEUE);
+    vault.git("cherry-pick", proposed);
+    expect(vault.list(REVIEW)).toHaveLength(2);
 
-  const listed = await vault.waiting();
-  expect(listed).toHaveLength(1);
-  await vault[`review/${verb}`]({ id: listed[0].id });
-  expect(vault.list(REVIEW)).toEqual([]);
-});
+    const listed = await vault.waiting();
+    expect(listed).toHaveLength(1);
+    await vault[`review/${verb}`]({ id: listed[0].id });
+    expect(vault.list(REVIEW)).toEqual([]);
+  },
+);
 
 test("what goes unanswered lapses in one commit and may be proposed again, unlike what was rejected", async () => {
   const vault = await vaultThatDoubts();

@@ -36,8 +36,9 @@ function formatProposal(proposal: Proposal, language: Language): string {
   const about = [inert(reason), lapses && messages.lapses({ date: inert(lapses) })[language]].filter(Boolean).join(" ");
   return [
     `${colours.yellow(id)}  ${formatSentence(proposal, language)}`,
-    ...evidence.map(({ path, quote }) => 
-      inert(quote === memory?.text ? `  (${noteNameOf(path)})` : `  "${excerpt(quote, 300)}" (${noteNameOf(path)})`)),
+    ...evidence.map(({ path, quote }) =>
+      inert(quote === memory?.text ? `  (${noteNameOf(path)})` : `  "${excerpt(quote, 300)}" (${noteNameOf(path)})`),
+    ),
     about && colours.dim(`  ${about}`),
     problem ? colours.red(inert(messages.onlyReject({ problem })[language])) : !memory && formatDiff(diff),
   ]

@@ -40,7 +40,9 @@ export class LessonHistory {
     const accepted = new Set(commits.map(({ accepts }) => accepts));
     // A proposal that lapsed, or whose lesson was learned another way, was not declined. A no on any device still holds.
     const closedBy = (...actions: string[]) =>
-      new Set(commits.filter(({ id, action = "" }) => actions.includes(action) && !undone.has(id)).flatMap(proposalsIn));
+      new Set(
+        commits.filter(({ id, action = "" }) => actions.includes(action) && !undone.has(id)).flatMap(proposalsIn),
+      );
     const [withdrawn, rejected] = [closedBy("lapse", "learn", "accept"), closedBy("reject")];
     return commits.flatMap(({ id, action, accepts, subject, text, reason, evidence, quote }): PastLesson[] => {
       if (subject === undefined || text === undefined || accepted.has(id)) return [];
