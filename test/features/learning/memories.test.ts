@@ -168,7 +168,7 @@ test("a topic cannot lead out of Memory, and what only a tool said is not always
   expect(vault.memory("General")).toContain("Node v22");
 });
 
-test("in review mode everything waits as a diff, and a no of any kind is final", async () => {
+test("in review mode everything waits, and a no of any kind is final", async () => {
   const vault = await learningVault();
   vault.configure("reviewEverything: true");
   const lessons = [
@@ -185,7 +185,7 @@ test("in review mode everything waits as a diff, and a no of any kind is final",
     diff: expect.stringContaining("+- Mei owns billing."),
     evidence: [{ quote: lessons[0] }],
   });
-  expect(vault.read(pending(accepted).path)).toMatch(/> Remember that Mei owns billing\.[^]*```diff/);
+  expect(vault.read(pending(accepted).path)).toMatch(/> Mei owns billing\.[^]*> Remember that Mei owns billing\./);
   expect(await vault.paths("Mei billing")).not.toContain(pending(accepted).path);
   const { change } = await vault["review/accept"]({ id: accepted });
   expect(vault.memory()).toContain(`^m-${change}`);
