@@ -51,7 +51,7 @@ export async function planRemoval(
   };
 }
 
-const OWN_PROPERTY = /^(?:title|date|source|project|conversation|continues|learn)$/;
+const OWN_PROPERTY = /^(?:title|date|source|project|repository(?:-name)?|conversation|continues|learn)$/;
 
 /** Removes each turn's quote and id, and a heading once all its turns are removed. Every other line stays. */
 export function withoutTurns(text: string, ids: Set<string>): string {

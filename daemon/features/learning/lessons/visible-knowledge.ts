@@ -2,7 +2,7 @@ import type { PastLesson } from "../../../core/gate/context.js";
 import { Memories } from "../../../core/memory/memories.js";
 import { memoryIdOf } from "../../../core/memory/remember.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
-import { pendingReviews } from "../review.js";
+import { pendingReviews } from "../review-note.js";
 import type { ExistingKnowledge } from "./existing-knowledge.js";
 import type { LessonHistory } from "./lesson-history.js";
 
