@@ -60,6 +60,9 @@ const journey = z.object({
       date: z.string().optional(),
       state: z.enum(["active", "stale", "archived", "superseded"]).optional(),
       uses: z.int().optional(),
+      /** In how many conversations the user had to say this memory again though the agent had it, and when last. */
+      repeats: z.int().optional(),
+      repeatedAt: z.string().optional(),
     }),
   ),
   edges: z.array(z.object({ from: z.string(), to: z.string(), kind: z.enum(["evidence", "supersedes", "related"]) })),

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { instructionWords } from "../../core/gate/skills.js";
 import { keyWords } from "../../core/gate/wording.js";
 import { changeIdOf, memoryIdOf } from "../../core/memory/remember.js";
+import { repeatKeyOf } from "../../core/memory/repeats.js";
 import { referencesInProse } from "../../core/notes/references.js";
 import { shareWithin } from "../../core/recall/similarity.js";
 import { unescaped } from "../../core/safety/inert-markdown.js";
@@ -33,11 +34,13 @@ export function journeyOf(
   {
     steps,
     uses,
+    repeats,
     layout,
     resolve,
   }: {
     steps: Step[];
     uses: Map<string, Use[]>;
+    repeats: Map<string, string[]>;
     layout: Layout;
     resolve: (link: string, from: VaultPath) => VaultPath | undefined;
   },
@@ -71,7 +74,9 @@ export function journeyOf(
     cite(id, path, sectionText(text, "sources"));
     return { id, name, words: instructionWords(body) };
   });
-  for (const { text, path, date, until, origin, start, id = `${path}:${start + 1}` } of [...memories, ...superseded]) {
+  for (const memory of [...memories, ...superseded]) {
+    const { text, path, date, until, origin, start, id = `${path}:${start + 1}` } = memory;
+    const repeated = repeats.get(repeatKeyOf(memory));
     nodes.set(id, {
       id,
       kind: "memory",
@@ -79,6 +84,7 @@ export function journeyOf(
       path,
       ...(date && { date }),
       state: until ? "superseded" : "active",
+      ...(repeated && { repeats: repeated.length, repeatedAt: repeated.at(-1)! }),
     });
     cite(id, path, origin);
     const successor = /superseded by (m-\w+)/.exec(origin ?? "")?.[1];

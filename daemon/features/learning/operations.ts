@@ -1,4 +1,5 @@
 import { NotewellError } from "../../core/errors.js";
+import { repeatsByMemory } from "../../core/memory/repeats.js";
 import type { Implementation } from "../../kernel/feature.js";
 import { requireUnpaused } from "../../kernel/ports/history.js";
 import { RunReport } from "../../kernel/run-report.js";
@@ -69,6 +70,7 @@ export function learningOperations(deps: OperationDeps): Implementation<typeof L
       return journeyOf(await visibleKnowledge(lessonHistory, view), {
         steps: await lessonHistory.changes(),
         uses: await skills.uses(),
+        repeats: await repeatsByMemory(view.overlay()),
         layout: view.layout,
         resolve: (link, from) => resolver.resolve(link, from),
       });

@@ -87,7 +87,12 @@ export function formatJourney({ timeline, nodes, edges }: Output<"journey">, lan
     ];
   });
   const isCut = timeline.length > MAX_STEPS || own.length > MAX_NODES;
+  const repeated = own
+    .filter(({ repeats }) => repeats)
+    .sort((a, b) => b.repeats! - a.repeats!)
+    .map(({ id, repeats }) => `${repeats}× ${inert(labels.get(id)!)}`);
   return [
+    ...(repeated.length > 0 ? [colours.bold(messages.repeated()[language]), ...repeated, ""] : []),
     colours.bold("Timeline"),
     ...steps,
     "",

@@ -25,6 +25,7 @@ export const learningCliMessages = defineMessages("learningCli", {
     "Nothing has been learned yet. Try `notewell learn <transcript>`.",
     "还没有学到任何内容。可以试试 `notewell learn <transcript>`。",
   ],
+  repeated: ["Memories that you had to repeat, though the agent had them", "智能体已经拿到、你却仍要再说一遍的记忆"],
   onlyNewest: ["These are the newest. --json lists all.", "这里只列出最新的内容。加上 --json 可查看全部。"],
 
   connected: [
