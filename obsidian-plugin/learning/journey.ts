@@ -24,6 +24,11 @@ export function journeyPage({ client, drafts }: { client: Client; drafts: DraftT
     draw(el, journey) {
       const { nodes, timeline } = journey;
       if (nodes.length + timeline.length === 0) return showState(el, { icon: "route", text: t.journey.empty });
+      const repeated = nodes.filter(({ repeats }) => repeats).sort((a, b) => b.repeats! - a.repeats!);
+      if (repeated.length > 0) el.createEl("h3", { text: t.journey.repeated });
+      for (const node of repeated) {
+        linkButton(el.createDiv(), `${node.repeats}× ${node.label}`, (event) => open(node, event));
+      }
       if (nodes.length > 0) drawGraph(el.createDiv(), journey, open);
       el.createEl("h3", { text: t.journey.timeline });
       const list = el.createDiv("notewell-timeline");

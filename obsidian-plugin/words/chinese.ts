@@ -383,6 +383,7 @@ export const chinese: typeof english = {
     empty: "还没有学到东西。选中一句话并使用“记住这段话”，或把一段对话放入 Inbox。",
     sources: "来源",
     learned: "记忆和技能",
+    repeated: "你不得不再说一遍的记忆",
     timeline: "时间线",
     states: { stale: "久未使用", archived: "已归档", superseded: "已被取代" },
     edges: { evidence: "依据", supersedes: "取代", related: "相关" },

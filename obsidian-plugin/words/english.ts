@@ -411,6 +411,7 @@ export const english = {
     empty: "Nothing is learned yet. Select a line and use “Remember this”, or drop a conversation in the Inbox.",
     sources: "Sources",
     learned: "Memories and skills",
+    repeated: "Memories that you had to repeat",
     timeline: "Timeline",
     states: { stale: "stale", archived: "archived", superseded: "superseded" },
     edges: { evidence: "evidence", supersedes: "replaces", related: "related" },
