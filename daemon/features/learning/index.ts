@@ -87,10 +87,11 @@ export function learningFeature(deps: LearningDeps) {
       await lock.run(() => sources.importWatched(deps.openView(), report, "only live"));
     },
     isExcluded: (folder) => platform.isExcluded(folder),
-    nextConversation: async (report) => {
+    nextConversation: async (report, project) => {
       await loop.runRules(report);
-      return distilling.nextConversation(await openVault(), report);
+      return distilling.nextConversation(await openVault(), report, project);
     },
+    hasLessonsWaiting: async (project) => distilling.hasLessonsWaiting(await openVault(), project),
     submitLessons: async (agent, lessons, report) =>
       distilling.submitLessons(agent, lessons, await openVault(), report),
   };

@@ -2,6 +2,7 @@ import type { InboxRequest, InboxRequestFile } from "../../core/capture/inbox-re
 import type { GateLookups } from "../../core/gate/context.js";
 import type { Proposal } from "../../core/gate/proposal.js";
 import type { DisplayText } from "../../core/i18n.js";
+import type { Project } from "../../core/projects/project.js";
 import type { Verdict } from "../../core/schemas.js";
 import type { Skill } from "../../core/skills/skill-store.js";
 import type { SkillEvent, Use } from "../../core/skills/uses.js";
@@ -40,8 +41,10 @@ export interface LearningService {
   archiveLive(report: RunReport): Promise<void>;
   /** Whether the user keeps work in this folder out of the vault. */
   isExcluded(folder: string | undefined): boolean;
-  /** The instructions and text with which an agent can learn from the next waiting conversation. */
-  nextConversation(report: RunReport): Promise<string>;
+  /** The instructions and text with which an agent can learn from the next conversation that waits in its project. */
+  nextConversation(report: RunReport, project: Project | undefined): Promise<string>;
+  /** Whether a conversation of this project waits to be read, and is long enough to hold a correction. */
+  hasLessonsWaiting(project: Project): Promise<boolean>;
   submitLessons(agent: string, lessons: SubmittedLessons, report: RunReport): Promise<string>;
 }
 

@@ -27,7 +27,8 @@ const HANDLERS: {
   create_skill: createSkill,
   patch_skill: patchSkill,
   skill_feedback: giveFeedback,
-  next_conversation: ({ learning }, { report }) => learning.nextConversation(report),
+  next_conversation: ({ learning }, { report, project, isWorkingThere }) =>
+    learning.nextConversation(report, isWorkingThere ? project : undefined),
   submit_lessons: ({ learning }, { agent, report }, input) => learning.submitLessons(agent, input, report),
 };
 
