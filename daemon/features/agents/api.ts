@@ -106,8 +106,8 @@ export const AGENT_TOOLS = {
   },
   next_conversation: {
     about:
-      "Only when the user asks you to learn from past conversations: get the next that is waiting, with instructions. Answer with submit_lessons.",
-    input: z.object({}),
+      "Only when the user or Notewell's hook asks you to learn from past conversations: get the next that is waiting in this project, with instructions. Answer with submit_lessons.",
+    input: z.object({ project }),
   },
   submit_lessons: {
     about:
@@ -151,8 +151,18 @@ export const AGENT_OPERATIONS = {
   },
   "agent/context": {
     method: "POST",
-    /** With no prompt, it is for the start of a conversation. */
-    input: z.strictObject({ prompt: z.string().optional(), folder: z.string().optional() }),
+    /** With no prompt and no failure, it is for the start of a conversation. */
+    input: z.strictObject({
+      prompt: z.string().optional(),
+      failure: z.object({ command: z.string(), error: z.string() }).optional(),
+      folder: z.string().optional(),
+      /** The agent's id for the conversation, which is not given the same thing twice. */
+      session: z.string().optional(),
+      /** Why a conversation starts: `startup`, `resume`, `clear`, `compact` or `fork`. */
+      source: z.string().optional(),
+      /** Set if the agent's limit on a hook's text is in bytes, and not in characters. */
+      countsBytes: z.boolean().optional(),
+    }),
     output: text,
   },
   "skill/export": { method: "POST", input: nothing, output: agentsStatus.extend({ skills: strings }) },
