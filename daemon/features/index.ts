@@ -75,7 +75,7 @@ export function createFeatures(
   });
   const agents = agentsFeature({
     ...{ now, files, history, locks, state, settings, indexedSettings, index, models, projects },
-    ...{ writes, warnings, openView, stopping, tools },
+    ...{ isDaemon, writes, warnings, openView, stopping, tools },
     platform: platform.agents,
     learning: learning.service,
     skills: skills.service,

@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { logRepeat } from "../../core/memory/repeats.js";
 import { defineChange } from "../../kernel/writes/change-type.js";
 import { importedBooks, planHighlights } from "./import/highlights/plan-highlights.js";
 import { imported, planImport } from "./import/plan-import.js";
-import { importMessages } from "./messages.js";
+import { hookMessages, importMessages } from "./messages.js";
 
 export const importChange = defineChange({
   action: "import",
@@ -16,4 +17,17 @@ export const highlightsChange = defineChange({
   input: importedBooks,
   plan: planHighlights,
   describe: ({ source }) => importMessages.importing({ source }),
+});
+
+export const repeatChange = defineChange({
+  action: "count-repeat",
+  input: z.object({ id: z.string(), at: z.string(), memory: z.string() }),
+  plan: async ({ overlay, device }, repeat) => {
+    await logRepeat(overlay, device, repeat);
+    return { summary: "Count a correction that repeated a memory", message: hookMessages.counted() };
+  },
+  describe: () => hookMessages.counting(),
+  keepWhenBlocked: () => true,
+  dropWhenRejected: true,
+  skipsEmptyCommit: true,
 });

@@ -1,151 +1,126 @@
-import { Overlay, type VaultReader } from "../../core/changes/overlay.js";
-import { projectName } from "../../core/conversations/project-name.js";
-import { readEntry } from "../../core/memory/entry.js";
-import { Memories } from "../../core/memory/memories.js";
-import { citesOutside } from "../../core/memory/understanding.js";
-import type { PrivacyPolicy } from "../../core/privacy/policy.js";
-import type { PromptMatch } from "../../core/recall/for-prompt.js";
-import { overridesInstructions } from "../../core/safety/screen.js";
+import type { Memory } from "../../core/memory/memories.js";
+import { repeatKeyOf } from "../../core/memory/repeats.js";
+import { ownWords } from "../../core/gate/evidence.js";
 import { redact } from "../../core/safety/secrets.js";
-import { readSkillFile } from "../../core/skills/skill.js";
-import { excerpt, readingLength } from "../../core/text/script.js";
-import { isConflictCopy } from "../../core/vault/conflict-copy.js";
-import { type Kind, Layout } from "../../core/vault/layout.js";
-import { safeFileName } from "../../core/vault/paths.js";
-import type { Settings } from "../../core/vault/settings.js";
+import { shortHash } from "../../core/text/hash.js";
+import { readingLength } from "../../core/text/script.js";
 import { clipped } from "../../kernel/model/material.js";
-import type { NoteIndex } from "../../kernel/ports/note-index.js";
-import type { Projects } from "../../kernel/ports/projects.js";
-import type { VaultSettings } from "../../kernel/ports/settings.js";
+import type { State } from "../../kernel/ports/state.js";
+import type { WriteQueue } from "../../kernel/writes/write-queue.js";
 import type { Input } from "../api.js";
-import { shownPassage } from "../vault/index.js";
-import { forAgent, memoryLine, memoryLines } from "./wording.js";
+import { repeatChange } from "./changes.js";
+import { startingMemory } from "./hooks/at-start.js";
+import { type LastTimeDeps, whereWorkStopped } from "./hooks/last-time.js";
+import { nudgeAtStart, type NudgeDeps, nudgeOnPrompt } from "./hooks/nudges.js";
+import { fixesFor } from "./hooks/on-failure.js";
+import { type Item, memoryItem, type PromptDeps, relatedToPrompt } from "./hooks/on-prompt.js";
+import { memoryRepeatedBy } from "./hooks/repeated.js";
+import { scopeAt } from "./hooks/scope.js";
+import { Sessions } from "./hooks/sessions.js";
+import { corrects } from "./hooks/signs.js";
+import { forAgent, givenKeyOf, plainLine } from "./wording.js";
 
-export interface ContextDeps {
-  files: VaultReader;
-  index: NoteIndex;
-  projects: Projects;
-  settings: VaultSettings;
-  indexedSettings: () => Settings;
-}
+export type ContextDeps = PromptDeps &
+  LastTimeDeps &
+  NudgeDeps & { state: State; writes: Pick<WriteQueue, "submit">; isDaemon: () => boolean };
 
-const MAX = { ofProject: 2500, onPrompt: 1350, memories: 5, passages: 2, skills: 2, ofPassage: 400 };
+type Event = Input<"agent/context">;
+
+/** Past this, an agent cuts the text. Claude Code counts characters, and Codex bytes. */
+const MAX_CONTEXT = 10_000;
 /** A prompt says what it wants at its start or its end, and what lies between was pasted. */
 const PROMPT_LENGTH = 400;
-/** Conversations are left out, because they repeat everyday requests and would match every prompt. */
-const PROMPT_KINDS: Kind[] = ["note", "memory", "thought", "topic", "book", "skill"];
+const FIX_LENGTH = 1000;
 
-export async function contextFor(deps: ContextDeps, { prompt, folder }: Input<"agent/context">): Promise<string> {
-  const lines = prompt === undefined ? await startingMemory(deps, folder) : await relatedToPrompt(deps, prompt);
-  return lines.length === 0 ? "" : forAgent(lines.join("\n"));
-}
+/** Decides what an agent is told at each of its hooks. */
+export class HookContext {
+  private readonly sessions: Sessions;
 
-/** What a conversation starts with: MEMORY.md, USER.md, and the newest memories of the project in this folder. */
-export async function startingMemory(
-  { files, settings }: Pick<ContextDeps, "files" | "settings">,
-  folder: string | undefined,
-): Promise<string[]> {
-  const current = settings.read();
-  const [overlay, layout] = [new Overlay(files), new Layout(current.folder)];
-  const memories = new Memories(overlay, layout);
-  const policy = settings.policy(current);
-  const notes = await overlay.notesIn(layout.memory);
-  const heldIn = async (name: string) => {
-    const path = await memories.noteNamed(name);
-    const held = notes.includes(path) && !isConflictCopy(path) ? await memories.heldIn(path) : [];
-    return held.filter((memory) => policy.showsMemory(memory) && !overridesInstructions(memory.text));
-  };
-  const parts: [title: string, lines: string[]][] = [
-    ["What the user has had remembered", memoryLines(await heldIn("MEMORY"))],
-    ["About the user", memoryLines(await heldIn("USER"))],
-  ];
-  for (const name of projectsAt(folder)) {
-    const known = await heldIn(name);
-    if (known.length === 0) continue;
-    let length = 0;
-    const newest = known.toReversed().filter(({ text }) => (length += text.length) <= MAX.ofProject);
-    const more =
-      newest.length < known.length ? [`(${known.length - newest.length} older entries can be recalled.)`] : [];
-    parts.push([`Known of the project ${name}`, [...memoryLines(newest.reverse()), ...more]]);
-    break;
+  constructor(private readonly deps: ContextDeps) {
+    this.sessions = new Sessions(deps.state, deps.now);
   }
-  return parts.flatMap(([title, lines]) => (lines.length > 0 ? [`${title} (from Notewell):`, ...lines] : []));
+
+  async textFor(event: Event): Promise<string> {
+    const { prompt, failure } = event;
+    const lines = await (failure
+      ? this.onFailure(event, failure)
+      : prompt === undefined
+        ? this.atStart(event)
+        : this.onPrompt(event, prompt));
+    return lines.length === 0 ? "" : forAgent(lines.join("\n"));
+  }
+
+  private async atStart({ folder, session, source = "startup", countsBytes }: Event): Promise<string[]> {
+    const { deps, sessions } = this;
+    const scope = await scopeAt(deps, folder);
+    const isFresh = source === "startup" || source === "clear";
+    const closing = [
+      ...(isFresh && !deps.learning.isExcluded(folder) ? await whereWorkStopped(deps, scope) : []),
+      ...(isFresh && session ? await nudgeAtStart(deps, sessions, scope.project, folder) : []),
+    ];
+    // A resumed conversation still holds what it was given, so it gets only what is new.
+    const had = source === "resume" ? sessions.read(session).given : [];
+
+    const policy = this.policy();
+    const sizeOf = (text: string) => (countsBytes ? new TextEncoder().encode(text) : text).length;
+    const lineOf = (memory: Memory) => redact(policy.mask(plainLine(memory), memory.path));
+    const room = { size: MAX_CONTEXT - sizeOf(forAgent(closing.join("\n"))), sizeOf };
+    const { lines, given } = startingMemory(scope, lineOf, room, (memory) => !had.includes(givenKeyOf(memory)));
+    sessions.update(session, ({ nudgedAt }) => ({
+      given: [...new Set([...had, ...given.map(givenKeyOf)])],
+      hasPrompted: !isFresh,
+      nudgedAt: source === "resume" ? nudgedAt : undefined,
+    }));
+    return [...lines, ...closing];
+  }
+
+  private async onPrompt({ folder, session: id }: Event, typed: string): Promise<string[]> {
+    const { deps, sessions } = this;
+    const prompt = clipped(typed.trim(), PROMPT_LENGTH).replace("[… left out …]", "");
+    if (readingLength(prompt) < 4) return [];
+    const [scope, session] = [await scopeAt(deps, folder), sessions.read(id)];
+    const items = await relatedToPrompt(deps, scope, prompt, session.given);
+
+    const said = ownWords(prompt);
+    const had = (memory: Memory) => session.given.includes(givenKeyOf(memory));
+    const repeated = corrects(said, session.hasPrompted)
+      ? memoryRepeatedBy(said, scope.memories.filter(had))
+      : undefined;
+    if (repeated && !deps.learning.isExcluded(folder)) await this.countRepeat(repeated, id);
+    const nudge = id && !repeated ? nudgeOnPrompt(deps, session, said, folder) : [];
+
+    sessions.update(id, ({ given, nudgedAt }) => ({
+      given: [...given, ...items.map(({ key }) => key)],
+      hasPrompted: true,
+      nudgedAt: nudge.length > 0 ? deps.now().getTime() : nudgedAt,
+    }));
+    return [...titled("The user's Notewell vault holds this, which may bear on the prompt:", items), ...nudge];
+  }
+
+  /** A fix is told once even if the conversation began with it, since the agent has just shown that it missed it. */
+  private async onFailure({ folder, session }: Event, failure: NonNullable<Event["failure"]>): Promise<string[]> {
+    const { memories } = await scopeAt(this.deps, folder);
+    const [policy, { given }] = [this.policy(), this.sessions.read(session)];
+    const asFix = ({ key }: Item) => shortHash("fix", key);
+    const items = fixesFor(failure, memories)
+      .map((memory) => memoryItem(policy, memory, FIX_LENGTH))
+      .filter((item) => !given.includes(asFix(item)));
+    this.sessions.update(session, () => ({ given: [...given, ...items.flatMap((item) => [item.key, asFix(item)])] }));
+    return titled("This error has come up before, and the user's Notewell vault holds what was learned:", items);
+  }
+
+  /** The user is waiting, so a daemon commits the count after it has answered. A lost count never fails the hook. */
+  private async countRepeat(memory: Memory, session: string | undefined): Promise<void> {
+    const { writes, now, isDaemon } = this.deps;
+    const key = repeatKeyOf(memory);
+    const repeat = { id: shortHash(session, key), at: now().toISOString(), memory: key };
+    const counted = writes.submit(repeatChange, repeat).catch(() => undefined);
+    if (!isDaemon()) await counted;
+  }
+
+  private policy() {
+    return this.deps.settings.policy(this.deps.settings.read());
+  }
 }
 
-/** The innermost name comes first, since an agent may be started in a folder below the project's. */
-function projectsAt(folder = ""): string[] {
-  const parts = folder.split(/[\\/]/);
-  const names = parts.map((_, at) => projectName(parts.slice(0, parts.length - at).join("/")));
-  const outside = names.indexOf(undefined);
-  return names
-    .slice(0, outside === -1 ? undefined : outside)
-    .map((name) => safeFileName(name!))
-    .filter((name) => !/^(?:|memory|user|general)$/i.test(name));
-}
-
-async function relatedToPrompt(deps: ContextDeps, given: string): Promise<string[]> {
-  const { index, settings, indexedSettings } = deps;
-  const prompt = clipped(given.trim(), PROMPT_LENGTH).replace("[… left out …]", "");
-  if (readingLength(prompt) < 4) return [];
-  const currentPolicy = () => settings.policy(indexedSettings());
-  const candidates = await index.recallForPrompt(prompt, () => {
-    const [{ layout }, policy] = [index, currentPolicy()];
-    return ({ path, isHelp, isInboxRequest, isUntrusted }) =>
-      !isHelp &&
-      !isInboxRequest &&
-      !isUntrusted &&
-      PROMPT_KINDS.includes(layout.kindOf(path)) &&
-      !policy.isPrivate(path) &&
-      !isConflictCopy(path);
-  });
-  // The policy is read again, because a private folder may have moved since the search.
-  const [{ layout }, policy] = [index, currentPolicy()];
-  const found = candidates.filter(
-    ({ note, passage }) =>
-      !policy.isPrivate(note.path) && !overridesInstructions(passage.text) && !citesOutside(passage.text),
-  );
-  const ofKind = (kind: Kind) => found.filter(({ note }) => layout.kindOf(note.path) === kind);
-  const [memories, skills] = [ofKind("memory"), ofKind("skill")];
-  const others = found.filter((each) => !memories.includes(each) && !skills.includes(each));
-  const lines = await Promise.all([
-    ...memories.slice(0, MAX.memories).map((each) => memoryOf(deps, policy, each)),
-    ...skills.slice(0, MAX.skills).map((each) => skillOf(deps, each)),
-    ...others.slice(0, MAX.passages).map((each) => passageOf(deps, policy, each)),
-  ]);
-  const fitting: string[] = [];
-  for (const line of lines) if (line && [...fitting, line].join("\n").length <= MAX.onPrompt) fitting.push(line);
-  return fitting.length === 0
-    ? []
-    : ["The user's Notewell vault holds this, which may bear on the prompt:", ...fitting];
-}
-
-async function memoryOf(deps: ContextDeps, policy: PrivacyPolicy, found: PromptMatch): Promise<string | undefined> {
-  const { files, index } = deps;
-  const { note, passage } = found;
-  const entry = readEntry(passage.text);
-  const held = entry && (await new Memories(new Overlay(files), index.layout).heldIn(note.path));
-  // The memory is shown with its heading, since "Force-push" means something else under "Never:".
-  const memory = held?.find(({ start }) => start === passage.startLine - 1);
-  if (!memory) return passageOf(deps, policy, found);
-  if (!policy.showsMemory(memory)) return undefined;
-  const line = memoryLine({ ...memory, text: excerpt(redact(policy.mask(memory.text, memory.path)), MAX.ofPassage) });
-  return `- Memory in ${[note.title, memory.under].filter(Boolean).join(" › ").replace(/:$/, "")}: ${line}`;
-}
-
-async function skillOf({ files, index }: ContextDeps, { note }: PromptMatch): Promise<string> {
-  const { description } = readSkillFile((await new Overlay(files).readable(note.path)) ?? "");
-  return `- Skill ${index.layout.skillOf(note.path)}, which view_skill loads: ${excerpt(description, 200)}`;
-}
-
-async function passageOf(
-  { files }: ContextDeps,
-  policy: PrivacyPolicy,
-  { note, passage }: PromptMatch,
-): Promise<string | undefined> {
-  const { startLine, date = note.date } = passage;
-  const { text, agent, hasHighlight } =
-    (await shownPassage(new Overlay(files), policy, { ...passage, path: note.path })) ?? {};
-  if (text === undefined) return undefined;
-  const facts = [date, agent && `written by ${agent}`, hasHighlight && "its quoted lines are not the user's words"];
-  return `- ${note.path}, line ${startLine} (${facts.filter(Boolean).join(", ")}): ${excerpt(text, MAX.ofPassage)}`;
-}
+const titled = (title: string, items: Item[]) => (items.length > 0 ? [title, ...items.map(({ line }) => line)] : []);

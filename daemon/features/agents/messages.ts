@@ -173,3 +173,8 @@ export const importMessages = defineMessages("import", {
   symbolicLink: ["{file} is a symbolic link", "{file} 是符号链接"],
   hiddenFile: ["a hidden file, which could hold a key", "隐藏文件，可能含有密钥"],
 });
+
+export const hookMessages = defineMessages("repeats", {
+  counting: ["Count a correction that repeated a memory", "记录一次与已有记忆重复的纠正"],
+  counted: ["Counted.", "已记录。"],
+});

@@ -5,7 +5,7 @@ import { RunReport } from "../../kernel/run-report.js";
 import { type Tool, ToolRegistry } from "../../kernel/tools.js";
 import type { VaultView } from "../../kernel/vault-view.js";
 import { AGENT_OPERATIONS } from "./api.js";
-import { type ContextDeps, contextFor } from "./context.js";
+import { type ContextDeps, HookContext } from "./context.js";
 import { type ExportDeps, exportSkills } from "./export/export-skills.js";
 import { type ImportDeps, importFrom } from "./import/import.js";
 import { SkillApprovals } from "./skill-approvals.js";
@@ -22,6 +22,7 @@ export type OperationDeps = ContextDeps &
 
 export function agentOperations(deps: OperationDeps): Implementation<typeof AGENT_OPERATIONS> {
   const { history, settings, writes, tools } = deps;
+  const hooks = new HookContext(deps);
 
   async function openView(): Promise<VaultView> {
     await settings.followPrivate();
@@ -41,7 +42,7 @@ export function agentOperations(deps: OperationDeps): Implementation<typeof AGEN
     "agent/context": async (input) => {
       // A prompt is answered from the index, which follows moved private folders itself.
       if (input.prompt === undefined) await settings.followPrivate();
-      const text = await contextFor(deps, input);
+      const text = await hooks.textFor(input);
       // Invalid settings throw here, since they may name a private folder that the last valid ones did not.
       return { text: settings.policy(settings.read()).mask(text) };
     },

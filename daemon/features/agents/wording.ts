@@ -4,6 +4,7 @@ import type { Memory } from "../../core/memory/memories.js";
 import { unescaped } from "../../core/safety/inert-markdown.js";
 import { withoutInvisible } from "../../core/safety/screen.js";
 import { redact } from "../../core/safety/secrets.js";
+import { shortHash } from "../../core/text/hash.js";
 
 const OWN_TAG = new RegExp(`<(?=/?${OWN_CONTEXT_TAG})`, "gi");
 
@@ -21,12 +22,19 @@ export function memoryLine({ text, date, origin, id }: Memory): string {
   return `${unescaped(text).replaceAll("\n", "\n  ")}${facts && ` (${facts})`}`;
 }
 
-export function memoryLines(memories: Memory[]): string[] {
-  return memories.flatMap((memory, at) => [
-    ...(memory.under === (memories[at - 1]?.under ?? "") ? [] : [`[${memory.under || "Other"}]`]),
-    `- ${memoryLine(memory)}`,
-  ]);
+/** The memory with its heading, since "Force-push" means something else under "Never:". */
+export function sentenceOf({ under, text }: Memory): string {
+  return unescaped(under ? `${under.replace(/[:：]$/, "")}: ${text}` : text);
 }
+
+/** The memory as a plain sentence. That it is only an agent's own word is said, because it tells how far to trust it. */
+export function plainLine(memory: Memory): string {
+  const hearsay = isOwnWord(memory.origin) ? ` (${memory.origin!.split(",")[0]})` : "";
+  return sentenceOf(memory).replaceAll("\n", "\n  ") + hearsay;
+}
+
+/** A memory that has been reworded since a conversation was given it is new to that conversation. */
+export const givenKeyOf = ({ under, text }: Memory) => shortHash(under, text);
 
 /** Makes a name safe for a commit's trailer and a memory's origin. */
 export function agentName(given: string): string {

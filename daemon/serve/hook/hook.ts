@@ -2,7 +2,6 @@ import { isAbsolute } from "node:path";
 import { parseArgs } from "node:util";
 import { detailOf, NotewellError } from "../../core/errors.js";
 import { defineMessages, type DisplayText, render } from "../../core/i18n.js";
-import { fitContext } from "../../features/agents/fit-context.js";
 import type { Input, RawOutput } from "../../features/api.js";
 import { queueTranscript } from "../../features/learning/node/transcript-queue.js";
 import { terminalLanguage } from "../../node/cli/language.js";
@@ -21,13 +20,8 @@ const MAX_MS = 6000;
 /** With no daemon, a first index stops after this long, which leaves time to save it and answer. */
 const MAX_INDEXING_MS = 3500;
 const MAX_INPUT_BYTES = 20 * 1024 * 1024;
-const KEPT_OF_PROMPT = 20_000;
+const KEPT_OF_TEXT = 20_000;
 const OPTIONS = { vault: { type: "string" }, home: { type: "string" }, agent: { type: "string" } } as const;
-
-/** Claude Code counts characters and Codex bytes, of which a Chinese character has three. Codex's limit suits both. */
-const MAX_CONTEXT = 10_000;
-const fitsClaudeCode = (text: string) => text.length <= MAX_CONTEXT;
-const fitsCodex = (text: string) => Buffer.byteLength(text) <= MAX_CONTEXT;
 
 /** Answers one hook event of Claude Code or Codex. Whatever goes wrong, the conversation goes on without us. */
 export async function hook(args: string[]): Promise<void> {
@@ -39,8 +33,8 @@ export async function hook(args: string[]): Promise<void> {
   try {
     const { vault, home, agent } = parseArgs({ args, options: OPTIONS, strict: false }).values;
     if (typeof home === "string") process.env.NOTEWELL_HOME = home;
-    const fits = agent === "claude-code" ? fitsClaudeCode : fitsCodex;
-    await answer(await readEvent(), typeof vault === "string" ? vault : undefined, fits);
+    // A limit in bytes suits any agent, but would give Claude Code only a third as much Chinese.
+    await answer(await readEvent(), typeof vault === "string" ? vault : undefined, agent !== "claude-code");
   } catch (error) {
     giveUp(detailOf(error));
   }
@@ -56,24 +50,18 @@ async function readEvent(): Promise<Record<string, unknown>> {
   }
 }
 
-async function answer(
-  event: Record<string, unknown>,
-  given: string | undefined,
-  fits: (text: string) => boolean,
-): Promise<void> {
-  const field = (name: string) => (typeof event[name] === "string" ? event[name] : undefined);
-  const [name, file, prompt] = [field("hook_event_name"), field("transcript_path"), field("prompt")];
+async function answer(event: Record<string, unknown>, given: string | undefined, countsBytes: boolean): Promise<void> {
+  const [name, file] = [textIn(event, "hook_event_name"), textIn(event, "transcript_path")];
   const device = new Device(process.env);
   const root = findVaultRoot(given, device);
-  const isPrompt = name === "UserPromptSubmit" && prompt !== undefined && field("source") !== "system";
-  if (name === "SessionStart" || isPrompt) {
-    const { text } = await contextFrom(root, device, {
-      folder: field("cwd") ?? process.cwd(),
-      ...(isPrompt && { prompt: endsOf(prompt) }),
-    });
+  const occasion = occasionOf(event, countsBytes);
+  if (occasion) {
+    // A subagent has the session's id, but none of its context.
+    const session = [textIn(event, "session_id"), textIn(event, "agent_id")].filter(Boolean).join(" ");
+    const folder = textIn(event, "cwd") ?? process.cwd();
+    const { text } = await contextFrom(root, device, { ...occasion, folder, ...(session && { session }) });
     if (text) {
-      const additionalContext = fitContext(text, fits);
-      const json = JSON.stringify({ hookSpecificOutput: { hookEventName: name, additionalContext } });
+      const json = JSON.stringify({ hookSpecificOutput: { hookEventName: name, additionalContext: text } });
       process.stdout.write(`${process.platform === "win32" ? asAscii(json) : json}\n`);
     }
   }
@@ -87,10 +75,25 @@ async function answer(
 const asAscii = (json: string) =>
   json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-/** What lies between the ends of a long prompt was pasted, and could take the request over its limit. */
-function endsOf(prompt: string): string {
-  if (prompt.length <= 2 * KEPT_OF_PROMPT) return prompt;
-  return `${prompt.slice(0, KEPT_OF_PROMPT)}\n${prompt.slice(-KEPT_OF_PROMPT)}`;
+function textIn(record: unknown, name: string): string | undefined {
+  const value = (record as Record<string, unknown> | null | undefined)?.[name];
+  return typeof value === "string" ? value : undefined;
+}
+
+/** What to ask the vault, or nothing for an event that gets no answer. */
+function occasionOf(event: Record<string, unknown>, countsBytes: boolean): Input<"agent/context"> | undefined {
+  const [name, source] = [textIn(event, "hook_event_name"), textIn(event, "source")];
+  const [prompt, error] = [textIn(event, "prompt"), textIn(event, "error")];
+  if (name === "SessionStart") return { countsBytes, ...(source && { source }) };
+  if (name === "UserPromptSubmit" && prompt !== undefined && source !== "system") return { prompt: endsOf(prompt) };
+  if (name !== "PostToolUseFailure" || !error || event.is_interrupt === true) return undefined;
+  return { failure: { command: endsOf(textIn(event.tool_input, "command") ?? ""), error: endsOf(error) } };
+}
+
+/** What lies between the ends of a long prompt or log says least, and could take the request over its limit. */
+function endsOf(text: string): string {
+  if (text.length <= 2 * KEPT_OF_TEXT) return text;
+  return `${text.slice(0, KEPT_OF_TEXT)}\n${text.slice(-KEPT_OF_TEXT)}`;
 }
 
 async function contextFrom(

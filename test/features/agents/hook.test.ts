@@ -17,10 +17,7 @@ test("the hook gives memory at the start, queues the transcript at the end, and 
 
   const { stdout } = await hookEvent(vault, { hook_event_name: "SessionStart", cwd: "/work/shop/src" });
   const { hookEventName, additionalContext: given } = JSON.parse(stdout).hookSpecificOutput;
-  expect([hookEventName, given]).toEqual([
-    "SessionStart",
-    expect.stringMatching(/Tuesdays[^]*\[Never:\]\n- Emoji[^]*project shop[^]*pnpm/),
-  ]);
+  expect([hookEventName, given]).toEqual(["SessionStart", expect.stringMatching(/- Never: Emoji[^]*Tuesdays[^]*pnpm/)]);
 
   const transcript = outside(
     vault,
@@ -40,7 +37,7 @@ test("the hook gives memory at the start, queues the transcript at the end, and 
 
 test("a prompt gets what clearly bears on it, and otherwise nothing", async () => {
   const vault = await learningVault(FILES);
-  const on = async (prompt) => (await vault["agent/context"]({ prompt })).text;
+  const on = async (prompt) => (await vault["agent/context"]({ prompt, folder: "/work/shop" })).text;
 
   expect(await on("Does the shop use pnpm?")).toContain("Memory in shop: The shop builds with pnpm workspaces (m-2)");
   expect(await on("帮我写支付回调的处理函数")).toContain("验证签名");
@@ -60,7 +57,7 @@ test("a prompt gets what clearly bears on it, and otherwise nothing", async () =
 
 test("the hook exits 0 whatever it is given, and answers with no daemon", async () => {
   const vault = await learningVault(FILES);
-  const event = { hook_event_name: "UserPromptSubmit", prompt: "Does the shop use pnpm?" };
+  const event = { hook_event_name: "UserPromptSubmit", prompt: "Does the shop use pnpm?", cwd: "/work/shop" };
 
   const runs = await Promise.all([
     hookEvent(vault, event),

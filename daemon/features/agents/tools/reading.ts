@@ -9,7 +9,8 @@ import { folderOf, isPdfPath } from "../../../core/vault/paths.js";
 import { isPrivate } from "../../../core/vault/private-folders.js";
 import type { SkillsService } from "../../skills/index.js";
 import type { ToolInput } from "../api.js";
-import { type ContextDeps, startingMemory } from "../context.js";
+import type { ContextDeps } from "../context.js";
+import { shortMemory } from "../hooks/at-start.js";
 import { offeredSkills } from "../offered-skills.js";
 import { type ApprovalDeps, SkillApprovals } from "../skill-approvals.js";
 import type { ScopedCaller } from "./caller.js";
@@ -59,8 +60,8 @@ function pageOf(path: string, text: string, startLine = 1, endLine = Infinity): 
   return `${path}, lines ${startLine}-${startLine + shown.length - 1} of ${lines.length}\n\n${shown.join("\n").slice(0, MAX.ofNote)}`;
 }
 
-export async function readMemory(deps: ReadingDeps, { folder }: ScopedCaller): Promise<string> {
-  return (await startingMemory(deps, folder)).join("\n") || "Nothing is in the short memory yet.";
+export async function readMemory(deps: ReadingDeps, { project }: ScopedCaller): Promise<string> {
+  return (await shortMemory(deps, project)).join("\n") || "Nothing is in the short memory yet.";
 }
 
 export async function listSkills(deps: ReadingDeps, { view, project }: ScopedCaller): Promise<string> {
