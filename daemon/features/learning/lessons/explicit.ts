@@ -1,10 +1,10 @@
-import { projectName } from "../../../core/conversations/project-name.js";
 import type { ArchivedConversation, ArchivedTurn } from "../../../core/conversations/read-archived.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { hasCjk } from "../../../core/text/script.js";
 import { ownWords } from "../../../core/gate/evidence.js";
 import { pitfallFor, type Proposal } from "../../../core/gate/proposal.js";
 import { keyWords } from "../../../core/gate/wording.js";
+import { holdsEverywhere } from "./scope.js";
 
 const OPENING =
   "(?:(?:ok(?:ay)?|actually|alright|sorry|wait|then|now|also|and|but|so|oh|hey|no|yes|great|good|thanks|thank you|please|just|btw|by the way|one more thing|claude|codex)[,:!]? +|(?:好的?|对了|另外|还有|顺便|不对|谢谢|那么?)[，,：:]? *)*";
@@ -27,7 +27,6 @@ const ROLE_PLAY = /\b(?:act as|pretend|you will (?:be|act)|role-?play)\b|扮演/
 const SAYS_NOTHING =
   /^(?:(?:always|never|don't) )?(?:do|use) (?:it|this|that)(?: way| again)?\W*$|^都?[要就]?(?:这样|这么|那样)(?:做|办|写)?[吧了]?\W*$/iu;
 const ABOUT_USER = /^(?:i|i'm|i've|my|me)\b|^我(?!们)/i;
-const ABOUT_PROJECT = /\bthis (?:project|repo(?:sitory)?|codebase)\b|(?:这个|本|该)(?:项目|仓库)/i;
 const CORRECTION =
   /\b(?:wrong|fail(?:s|ed)?|broke|missed|misses|missing|forgot|forgets|skips|skipped|should|shouldn't|must|needs? to|next time|outdated|didn't work|doesn't work)\b|不对|错了|有问题|失败|漏了|忘了|应该|下次|必须|过时/i;
 
@@ -59,14 +58,13 @@ export function explicitLessons(
         return lessonsIn(isLeadIn ? `${paragraph}\n${typed[at + 1]}` : paragraph).map(
           ({ quote, lesson, isStanding }): Proposal => {
             const type = isStanding || ABOUT_USER.test(lesson) ? "preference" : "fact";
-            const topic = ABOUT_PROJECT.test(quote) ? projectName(conversation.project) : undefined;
             return {
               kind: "memory",
               by: "rule",
               evidence: cite(quote),
               type,
               text: lesson,
-              topic,
+              project: holdsEverywhere(lesson) ? undefined : conversation.repository,
               reason: "You asked for it to be remembered.",
             };
           },
