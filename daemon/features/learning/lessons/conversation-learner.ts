@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { type ArchivedConversation, readArchived } from "../../../core/conversations/read-archived.js";
 import type { DryRun, Proposal } from "../../../core/gate/proposal.js";
-import { overturns } from "../../../core/gate/wording.js";
 import { Memories } from "../../../core/memory/memories.js";
 import type { SkillEvent } from "../../../core/skills/uses.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
@@ -31,6 +30,8 @@ import { explicitLessons } from "./explicit.js";
 import type { LessonHistory } from "./lesson-history.js";
 import { retract } from "./retractions.js";
 import { isUnanswered, vetoes, withSecondOpinions } from "./second-opinion.js";
+import { lessonsByRule } from "./rules/lessons-by-rule.js";
+import { placedAmong } from "./rules/reversals.js";
 import { visibleKnowledge } from "./visible-knowledge.js";
 
 const MAX_OBSERVATIONS = 30;
@@ -52,7 +53,7 @@ interface ConversationDeps extends Pick<
 export class ConversationLearner {
   constructor(private readonly deps: ConversationDeps) {}
 
-  /** Learns what the user spelled out, oldest conversation first. The caller must hold the learning lock. */
+  /** Learns what needs no model, oldest conversation first. The caller must hold the learning lock. */
   async learnByRules(view: VaultView, report: RunReport): Promise<void> {
     const { records, archive, models, now, stopping, setProgress } = this.deps;
     const waiting = Object.entries(records.queue.read().notes).filter(([, { rulesFrom }]) => rulesFrom);
@@ -69,10 +70,11 @@ export class ConversationLearner {
         const [conversation, at] = (await this.locate(key, rulesFrom!, view)) ?? [];
         const loads = conversation && loadsIn(conversation, at!, skills, now());
         events.push(...(loads?.events ?? []));
-        const explicit = conversation ? explicitLessons(conversation, conversation.turns.slice(at), skills) : [];
-        for (const proposal of [...explicit, ...(loads?.pitfalls ?? [])]) {
-          // A connected model gets the first try at feedback on a skill, because it makes the better edit.
-          if (proposal.kind !== "patch" || !models.connection()) await this.proposeExplicit(proposal, view, report);
+        const found = conversation ? lessonsByRule(conversation, at!, skills) : [];
+        for (const proposal of [...found, ...(loads?.pitfalls ?? [])]) {
+          // A connected model makes the better edit to a skill, and spares the user the review of a doubtful lesson.
+          const isForModel = proposal.kind === "patch" || (proposal.kind === "memory" && proposal.isDoubtful);
+          if (!isForModel || !models.connection()) await this.proposeByRule(proposal, conversation!, view, report);
         }
         (conversation ? done : gone).push(key);
         if (pace.isDue) await pace.pause();
@@ -143,7 +145,8 @@ export class ConversationLearner {
       if (proposal.kind === "memory" && proposal.type === "profile") confirmed.push(proposal.evidence[0]!.quote);
     }
     for (const proposal of explicitLessons(chunk.conversation, turnsOf(chunk), known.skills)) {
-      if (proposal.kind === "patch" && !patched.has(proposal.name)) await this.proposeExplicit(proposal, view, report);
+      if (proposal.kind !== "patch" || patched.has(proposal.name)) continue;
+      await this.proposeByRule(proposal, chunk.conversation, view, report);
     }
     this.deps.records.progress.update((saved) => {
       const open = saved.observations.filter(({ evidence }) => !confirmed.includes(evidence[0]!.quote));
@@ -213,16 +216,15 @@ export class ConversationLearner {
   }
 
   /** Reads the vault again for each lesson, because the lesson before it may have changed the same skill or memory. */
-  private async proposeExplicit(proposal: Proposal, view: VaultView, report: RunReport): Promise<void> {
+  private async proposeByRule(proposal: Proposal, conversation: ArchivedConversation, view: VaultView, report: RunReport): Promise<void> {
     const { proposals } = this.deps;
     if (proposal.kind === "patch") {
       const base = (await view.skills().find(proposal.name))?.version ?? "";
       await proposals.propose({ ...proposal, base }, view, report);
     } else if (proposal.kind === "memory") {
-      const memories = await new Memories(view.overlay(), view.layout).all();
-      const [old, other] = memories.filter(({ text, under }) => under === "" && overturns(proposal.text, text));
-      const replaces = old && !other ? { id: old.id, text: old.text } : undefined;
-      await proposals.propose({ ...proposal, replaces }, view, report);
+      const memories = await new Memories(view.overlay(), view.layout).holdingIn(proposal.project);
+      const placed = placedAmong(memories, proposal, conversation);
+      if (placed) await proposals.propose(placed, view, report);
     }
   }
 }

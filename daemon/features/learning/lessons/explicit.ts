@@ -1,10 +1,13 @@
 import type { ArchivedConversation, ArchivedTurn } from "../../../core/conversations/read-archived.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { hasCjk } from "../../../core/text/script.js";
-import { ownWords } from "../../../core/gate/evidence.js";
 import { pitfallFor, type Proposal } from "../../../core/gate/proposal.js";
 import { keyWords } from "../../../core/gate/wording.js";
-import { holdsEverywhere } from "./scope.js";
+import { faultsOf, isJoke, isTakenBack } from "./rules/not-lessons.js";
+import { LEANS_BACK } from "./rules/passages.js";
+import { holdsEverywhere, SAYS_HERE, saysEverywhere, startsWithSelf } from "./rules/scope.js";
+import { cutAt, LIST_MARKER, typedParagraphs, unwrapped } from "./rules/typed-text.js";
+import { plainOf } from "./rules/word-lists.js";
 
 const OPENING =
   "(?:(?:ok(?:ay)?|actually|alright|sorry|wait|then|now|also|and|but|so|oh|hey|no|yes|great|good|thanks|thank you|please|just|btw|by the way|one more thing|claude|codex)[,:!]? +|(?:好的?|对了|另外|还有|顺便|不对|谢谢|那么?)[，,：:]? *)*";
@@ -23,18 +26,13 @@ const QUESTION = /[?？]$|[吗呢][。！]?$/;
 const POLITE_REQUEST = /^(?:can|could|will) you\b/i;
 const ONLY_FOR_NOW =
   /\b(?:in|for) this (?:conversation|chat|session|task|thread)\b|\bfor now\b|\bthe \w+ should\b.*\bhere\W*$|\bthis (?:function|file|test|line)\b|帮我[修看改查]|(?:这次|本次|这个)(?:对话|会话|任务)|再说/i;
-const ROLE_PLAY = /\b(?:act as|pretend|you will (?:be|act)|role-?play)\b|扮演/i;
 const SAYS_NOTHING =
   /^(?:(?:always|never|don't) )?(?:do|use) (?:it|this|that)(?: way| again)?\W*$|^都?[要就]?(?:这样|这么|那样)(?:做|办|写)?[吧了]?\W*$/iu;
-const ABOUT_USER = /^(?:i|i'm|i've|my|me)\b|^我(?!们)/i;
 const CORRECTION =
   /\b(?:wrong|fail(?:s|ed)?|broke|missed|misses|missing|forgot|forgets|skips|skipped|should|shouldn't|must|needs? to|next time|outdated|didn't work|doesn't work)\b|不对|错了|有问题|失败|漏了|忘了|应该|下次|必须|过时/i;
 
-/** A turn longer than this probably holds something pasted, so only its first and last paragraphs count as the user's words. */
-const MAX_TYPED_LENGTH = 2000;
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|approx|Dr|Mrs?|Ms|Prof|St|Mt|Ft|No|Inc|Ltd|Jr|[A-Z]|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:also|and)\b)|(?<=[.!?])\s+(?=[Rr]emember|[Ff]rom now|Going forward|Also|Please)|(?<=[。！？])(?![”」）)])|(?<=[，；])(?=请?记住|以后|今后|从现在)/;
-export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
+  /(?<!\b(?:e\.g|i\.e|etc|vs|approx|Dr|Mrs?|Ms|Prof|St|Mt|Ft|No|Inc|Ltd|Jr|[A-Z]|\d)\.)(?<=[.!?])\s+(?=[^a-z]|(?:also|and)\b)|(?<=[.!?])\s+(?=[Rr]emember|[Ff]rom now|Going forward|Also|Please)|(?<=[。！？])(?![”」）)])|(?<=[，；])(?=请?记住|以后|今后|从现在)/g;
 
 /** Lessons that the user spelled out, in their own words. No model is needed. */
 export function explicitLessons(
@@ -45,26 +43,24 @@ export function explicitLessons(
   return turns
     .filter(({ role }) => role === "user")
     .flatMap(({ id, text }) => {
-      const paragraphs = ownWords(text)
-        .trim()
-        .split(/\n\s*\n/);
-      const typed =
-        text.length > MAX_TYPED_LENGTH && paragraphs.length > 2 ? [paragraphs[0]!, paragraphs.at(-1)!] : paragraphs;
+      const typed = typedParagraphs(text);
       return typed.flatMap((paragraph, at) => {
         const cite = (quote: string) => [{ path: conversation.path, block: id, quote }];
         const corrected = skillCorrectedIn(paragraph, skills);
         if (corrected) return pitfallFor(corrected, paragraph, cite(paragraph));
         const isLeadIn = /[:：]$/.test(paragraph) && LIST_MARKER.test(typed[at + 1] ?? "");
         return lessonsIn(isLeadIn ? `${paragraph}\n${typed[at + 1]}` : paragraph).map(
-          ({ quote, lesson, isStanding }): Proposal => {
-            const type = isStanding || ABOUT_USER.test(lesson) ? "preference" : "fact";
+          ({ quote, lesson, isStanding, isDoubtful, next }): Proposal => {
+            const isPersonal = startsWithSelf(lesson) && !SAYS_HERE.test(lesson);
+            const isWidened = LEANS_BACK.test(next) && saysEverywhere(next);
             return {
               kind: "memory",
               by: "rule",
               evidence: cite(quote),
-              type,
+              type: isStanding || startsWithSelf(lesson) ? "preference" : "fact",
               text: lesson,
-              project: holdsEverywhere(lesson) ? undefined : conversation.repository,
+              project: isPersonal || isWidened || holdsEverywhere(lesson) ? undefined : conversation.repository,
+              isDoubtful,
               reason: "You asked for it to be remembered.",
             };
           },
@@ -73,39 +69,47 @@ export function explicitLessons(
     });
 }
 
-function lessonsIn(paragraph: string): { quote: string; lesson: string; isStanding: boolean }[] {
-  // Lines that were only wrapped are joined again.
-  const lines = paragraph.replace(/(?<=[^\n]{50}[a-z,])\n(?=[a-z])/g, " ").split("\n");
+interface SpelledOut {
+  quote: string;
+  lesson: string;
+  isStanding: boolean;
+  isDoubtful: boolean;
+  /** The sentence after it. */
+  next: string;
+}
+
+function lessonsIn(paragraph: string): SpelledOut[] {
+  const lines = unwrapped(paragraph).split("\n");
   return lines.flatMap((line, at) =>
-    line
-      .replace(LIST_MARKER, "")
-      .split(SENTENCE_END)
-      .flatMap((written) => {
-        const sentence = written.trim();
-        const unbolded = sentence.replace(/^\*\*([^*]+)\*\*/, "$1");
-        // The replacements keep the length, so a position in one text is valid in the other.
-        const plain = unbolded.replaceAll("’", "'").replaceAll("\u00a0", " ");
-        const [remember, standing] = [REMEMBER.exec(plain), FROM_NOW_ON.exec(plain)];
-        const found = remember ?? standing;
-        if (!found && !ENDS_FROM_NOW_ON.test(plain)) return [];
-        const isAsking = QUESTION.test(plain) && !POLITE_REQUEST.test(plain);
-        if (isAsking || ONLY_FOR_NOW.test(plain) || ROLE_PLAY.test(plain)) return [];
-        const rest = unbolded.slice(found?.[0].length).trim();
-        // "以后都用中文" reads badly without its first word.
-        const keepsCue = !remember && standing && hasCjk(standing[0]) && rest !== "";
-        const kept = keepsCue ? unbolded.slice(unbolded.search(/以[后後]|往后|今后|从/)) : rest;
-        const said = kept.replace(/\?$/, ".").replace(/[，；]$/, "");
-        const isStanding = !remember || FROM_NOW_ON.test(rest);
-        const lessons =
-          rest === ""
-            ? listBelow(lines, at).map((item) => ({ quote: item, lesson: item }))
-            : [{ quote: sentence, lesson: said }];
-        return lessons
-          .filter(({ lesson }) => keyWords(lesson).size > 1 && !SAYS_NOTHING.test(rest) && !/[:：]$/.test(lesson))
-          .map((each) => ({ ...each, isStanding }));
-      }),
+    cutAt(line.replace(LIST_MARKER, ""), SENTENCE_END).flatMap((sentence, place, sentences) => {
+      const unbolded = sentence.replace(/^\*\*([^*]+)\*\*/, "$1");
+      const plain = plainOf(unbolded);
+      const [remember, standing] = [REMEMBER.exec(plain), FROM_NOW_ON.exec(plain)];
+      const found = remember ?? standing;
+      if (!found && !ENDS_FROM_NOW_ON.test(plain)) return [];
+      const next = sentences[place + 1] ?? lines[at + 1] ?? "";
+      const isAsking = QUESTION.test(plain) && !POLITE_REQUEST.test(plain);
+      if (isAsking || ONLY_FOR_NOW.test(plain) || isJoke(plain) || isTakenBack(next)) return [];
+      const rest = unbolded.slice(found?.[0].length).trim();
+      // "以后都用中文" reads badly without its first word.
+      const keepsCue = !remember && standing && hasCjk(standing[0]) && rest !== "";
+      const kept = keepsCue ? unbolded.slice(unbolded.search(/以[后後]|往后|今后|从/)) : rest;
+      const said = kept.replace(/\?$/, ".").replace(/[，；]$/, "");
+      const isStanding = !remember || FROM_NOW_ON.test(rest);
+      const lessons =
+        rest === ""
+          ? listBelow(lines, at).map((item) => ({ quote: item, lesson: item }))
+          : [{ quote: sentence, lesson: said }];
+      return lessons
+        .filter(({ lesson }) => keyWords(lesson).size > 1 && !SAYS_NOTHING.test(rest) && !/[:：]$/.test(lesson))
+        .map((each) => ({ ...each, isStanding, isDoubtful: mayNotLast(each.lesson), next }));
+    }),
   );
 }
+
+/** The user did ask for it, so it is put to them rather than dropped. A secret is left for the gate to refuse aloud. */
+const mayNotLast = (lesson: string) =>
+  faultsOf(lesson).some((fault) => fault === "one-off" || fault === "passing" || fault === "hypothetical");
 
 /** What follows "Remember this:" on the lines below: a list, or else one line. */
 function listBelow(lines: string[], at: number): string[] {

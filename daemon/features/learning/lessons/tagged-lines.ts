@@ -3,7 +3,7 @@ import { readProperties } from "../../../core/notes/properties.js";
 import { piecesOf } from "../../../core/text/code-spans.js";
 import { cleanText } from "../../../core/text/lines.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
-import { LIST_MARKER } from "./explicit.js";
+import { LIST_MARKER } from "./rules/typed-text.js";
 import type { ProposalOf } from "../../../core/gate/proposal.js";
 
 const TAG = /(?<!\S)#remember(?![\p{L}\p{N}_/-])/giu;

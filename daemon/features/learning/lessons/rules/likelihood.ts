@@ -1,0 +1,35 @@
+import type { ArchivedTurn } from "../../../../core/conversations/read-archived.js";
+import { TRACE_MARK } from "../../../../core/conversations/write-turns.js";
+import type { Exchange } from "./cues.js";
+import weights from "./weights.json";
+
+export const LIKELIHOOD = { sure: 0.7, worthAsking: 0.4 };
+/** Only this much of the assistant's turns is looked at: the end of the one before, and the start of the one after. */
+const NEAR_LENGTH = 400;
+
+/** How likely a passage with these cues is to be a lesson. `test/bench/lessons/fit.js` fits the weights. */
+export function likelihoodOf(cues: string[], fitted: Record<string, number> = weights): number {
+  return 1 / (1 + Math.exp(-cues.reduce((sum, cue) => sum + (fitted[cue] ?? 0), 0)));
+}
+
+export const proseOf = ({ text }: ArchivedTurn) =>
+  text
+    .split("\n")
+    .filter((line) => !line.startsWith(TRACE_MARK))
+    .join("\n")
+    .trim();
+
+export function exchangeAt(turns: ArchivedTurn[], at: number): Exchange {
+  const assistantsWords = (step: number) => {
+    for (let near = at + step; turns[near]?.role === "assistant"; near += step) {
+      const prose = proseOf(turns[near]!);
+      if (prose) return prose;
+    }
+    return "";
+  };
+  return {
+    isOpening: at === 0,
+    prompted: assistantsWords(-1).slice(-NEAR_LENGTH),
+    answer: assistantsWords(1).slice(0, NEAR_LENGTH),
+  };
+}
