@@ -9,7 +9,9 @@ import { build } from "esbuild";
 
 const RULES = new URL("../../../daemon/features/learning/lessons/rules/", import.meta.url);
 const SAMPLES = new URL("samples/", import.meta.url);
-const [ROUNDS, STEP, SHRINKAGE] = [600, 2, 0.002];
+const [ROUNDS, STEP, SHRINKAGE] = [300, 2.5, 0.003];
+/** A rarer word would only learn the subjects of the samples. */
+const MIN_USES = 6;
 
 const { outputFiles } = await build({
   stdin: {
@@ -43,7 +45,13 @@ function samplesIn(file) {
 }
 
 /** Logistic regression. A turn's label does not say which passage is the lesson, so the likeliest one takes the credit. */
-function fit(samples) {
+function fit(given) {
+  const uses = {};
+  for (const cue of given.flatMap(({ passages }) => passages.flat())) uses[cue] = (uses[cue] ?? 0) + 1;
+  const samples = given.map(({ isLesson, passages }) => ({
+    isLesson,
+    passages: passages.map((cues) => cues.filter((cue) => uses[cue] >= MIN_USES)),
+  }));
   const weights = {};
   for (let round = 0; round < ROUNDS; round++) {
     const slope = {};
@@ -56,7 +64,7 @@ function fit(samples) {
     }
     for (const cue in slope) weights[cue] = (weights[cue] ?? 0) * (1 - STEP * SHRINKAGE) + STEP * slope[cue];
   }
-  return Object.fromEntries(Object.entries(weights).map(([cue, weight]) => [cue, Number(weight.toFixed(2))]).sort((a, b) => b[1] - a[1]));
+  return Object.fromEntries(Object.entries(weights).map(([cue, weight]) => [cue, Number(weight.toFixed(2))]).filter(([, weight]) => Math.abs(weight) >= 0.1).sort((a, b) => b[1] - a[1]));
 }
 
 function score(samples, weights, threshold) {

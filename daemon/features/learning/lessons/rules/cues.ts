@@ -3,6 +3,7 @@ import { hasCjk } from "../../../../core/text/script.js";
 import { faultsOf } from "./not-lessons.js";
 import { LEANS_BACK, type Passage } from "./passages.js";
 import { isAboutPerson, saysEverywhere } from "./scope.js";
+import { FEELING } from "./small-talk.js";
 import { sentencesIn, withQuotesMasked } from "./typed-text.js";
 import { anyOf, COMMAND, EVERY_TIME, FORBIDS, HAS_CHANGED, OPENING_CHAT } from "./word-lists.js";
 
@@ -21,6 +22,9 @@ const WORDING: Record<string, RegExp> = {
   hasChanged: HAS_CHANGED,
   command: COMMAND,
   leansBack: LEANS_BACK,
+  startsWithThe: /^(?:the|that|those|there)\b/i,
+  manyArticles: /\bthe\b.*\bthe\b.*\bthe\b/i,
+  noArticle: /^(?!.*(?:\b(?:the|it|that)\b|\p{sc=Han}))/iu,
   startsWithBan: /^(?:never|always|no \w+|nothing|nobody|only)\b|^(?:别|不要|不许)/i,
   quantifies: anyOf("all|every|any|each|anything|everything|nothing|nobody|everyone|none|whatever|whole", "都|所有|任何|每|全"),
   limits: anyOf("only|at (?:most|least)|max(?:imum)?|min(?:imum)?|under|caps?|capped|limit|per|or (?:less|more|fewer)", "只|最[多少长]|至少|不超过|以[内上下]|上限|才"),
@@ -50,20 +54,21 @@ const WORDING: Record<string, RegExp> = {
   plan: anyOf("i'?ll|we'?ll|going to|gonna|let me|later|next|yet|first|then", "我[去来先]|等下|回头|然后|接下来|一下|吧"),
   self: anyOf("i|i'?m|my|me", "我(?!们)"),
   you: anyOf("you|your|you'?re", "你"),
-  feeling: anyOf("love[ds]?|glad|happy|awesome|amazing|great|fun|excit\\w+|proud|hope|wonderful|beautiful|lucky|grateful|thanks?|life|feel\\w*|inspir\\w+|enjoy\\w*|friends?|family|cool|nice|good|special|passion\\w*|joy|dreams?|support\\w*", "开心|高兴|真好|好看|谢谢|辛苦|累|舒服|加油"),
+  feeling: FEELING,
   exclaims: /[!！]/,
   number: /\d|[二两三四五六七八九十百千万]/,
   name: /[a-z][_./-][a-z]|`|(?<=[a-z,] )[A-Z]|\p{sc=Han} ?[A-Za-z]/u,
   condition: anyOf("if|when|before|after|unless|without|until", "之?前|之后|时候?|的话|如果"),
 };
 
-const OBJECTS = /^(?:\W*\w+[,.!]? ){0,2}?(?:no+|nope|nah|not|stop|wait|ugh|argh|wrong|careful|don'?t|whoa|woah|hm+|please don'?t|absolutely not|god|oh dear|hold on|hang on)\b|^(?:不|别|停|等等|错|哎|唉|又|打住)/i;
+const OBJECTS = /^(?:\w+[,.!]? ){0,2}?(?:no+|nope|nah|not|stop|wait|ugh|argh|wrong|careful|don'?t|whoa|woah|hm+|please don'?t|absolutely not|god|oh dear|hold on|hang on)\b|^(?:不|别|停|等等|错|哎|唉|又|打住)/i;
 const ASIDE = /(?:\b(?:also|btw|by the way|fyi|fwiw|oh and|heads up|for the record|note|and)|另外|还有|对了|顺便\S{0,3})[,:，：]? ?$/i;
 const PROPOSES = anyOf("i'?ll|i will|i can|i'?m going to|shall i|should i|want me to|let me", "我[来会先将打准]|要不要|可以吗");
 const REPORTS_WORK = /^(?:\w+ed|done|wrote|built|made|set|put|\w+ing)\b|\bi(?:'ve| have)? \w+ed\b|好了|已|[加改写用]了/i;
 const TAKES_NOTE = anyOf("understood|noted|got it|will do|from now on|going forward|in future|i'?ll (?:keep|remember|use|stick|leave|avoid)|i won'?t|you'?re right|good to know|my mistake|sorry", "明白|记住|记下|了解|收到|以后|知道了|抱歉");
 const REDOES = anyOf("switch\\w+|revert\\w+|replac\\w+|mov(?:ed|ing)|chang\\w+|re(?:wr[io]t|do|did|stor|mov|nam|target)\\w*|instead|dropp\\w+|undone|now|kept|keeping|leaving|left|using", "改[成为用回到]|换|撤|去掉|保持|挪|恢复|删");
-const CHATS = /[!！]|\b(?:wow|ha|haha|congrats|glad|sounds|i love|my)\b|哈哈/i;
+const REPAIRS = anyOf("fixed|found|corrected|let me|i'll (?:look|check|start)|the (?:problem|cause|issue|bug)|(?:that|it|they) (?:was|were)", "修好|修复|找到|原因|我先?看|更正");
+const LAUGHS = anyOf("ha|haha|heh|lol", "哈哈");
 
 const lengthCue = (text: string) => {
   const words = hasCjk(text) ? keyWords(text).size / 2 : keyWords(text).size;
@@ -81,14 +86,17 @@ export function cuesOf({ text, before, after }: Passage, exchange?: Exchange): s
     clauses: /[,;，；]|[.。] ?\S/.test(said),
     everywhere: saysEverywhere(text),
     aboutPerson: isAboutPerson(text),
-    objects: OBJECTS.test(before.trim() || said.slice(0, 1).replace(/\w/, "")),
+    objects: OBJECTS.test(before.trim()),
     aside: ASIDE.test(before),
     beforeRequest: faultsOf(following).includes("question") || COMMAND.test(following.replace(OPENING_CHAT, "")),
     amongExclamations: /[!！]/.test(before + after),
     ...Object.fromEntries(Object.entries(WORDING).map(([name, pattern]) => [name, pattern.test(said)])),
     ...(exchange && exchangeCues(text, exchange)),
   };
-  return Object.keys(cues).filter((name) => cues[name]);
+  cues.forbidsForGood = cues.forbids! && cues.everyTime! && !cues.trouble;
+  cues.rejectsWhatWasDone = cues.takesUpWord! && (cues.objects! || cues.forbids!) && !cues.pointsAt;
+  const words = new Set(said.toLowerCase().match(/[a-z']+|\p{sc=Han}/gu));
+  return [...Object.keys(cues).filter((name) => cues[name]), ...Array.from(words, (word) => `word ${word}`)];
 }
 
 function exchangeCues(text: string, { isOpening, prompted, answer }: Exchange): Record<string, boolean> {
@@ -99,11 +107,11 @@ function exchangeCues(text: string, { isOpening, prompted, answer }: Exchange): 
     opening: isOpening,
     afterProposal: PROPOSES.test(prompted),
     afterWork: REPORTS_WORK.test(prompted),
-    afterChat: CHATS.test(prompted),
     takesUpWord: [...keyWords(prompted)].filter((word) => words.has(word)).length > Number(hasCjk(text)),
     noted: TAKES_NOTE.test(reply),
+    repaired: REPAIRS.test(reply),
     redone: REDOES.test(reply),
-    answeredWithChat: CHATS.test(reply),
+    laughedAt: LAUGHS.test(reply),
     answeredWithQuestion: /[?？]/.test(reply),
   };
 }

@@ -3,20 +3,22 @@ import type { Proposal } from "../../../../core/gate/proposal.js";
 import type { Skill } from "../../../../core/skills/skill-store.js";
 import { explicitLessons } from "../explicit.js";
 import { LIKELIHOOD } from "./likelihood.js";
+import { isSmallTalk } from "./small-talk.js";
 import { solvedErrors } from "./solved-errors.js";
 import { type Inferred, statedLessons } from "./stated-lessons.js";
 
 /** What one conversation may add unasked. A conversation that seems to teach more is probably a specification. */
-const BUDGET = { memory: 12, review: 3 };
+const BUDGET = { memory: 8, review: 3 };
 
 /** Everything that can be learned with no model from the turns that start at `from`, in the order in which it was said. */
 export function lessonsByRule(conversation: ArchivedConversation, from: number, skills: Skill[]): Proposal[] {
   const solved = solvedErrors(conversation);
+  const isWork = !isSmallTalk(conversation.turns);
   const byTurn = conversation.turns.map((turn, at) => {
     const explicit = explicitLessons(conversation, [turn], skills);
     const quotes = explicit.flatMap(({ evidence }) => evidence.map(({ quote }) => quote));
     const isTaken = (sentence: string) => quotes.some((quote) => quote.includes(sentence) || sentence.includes(quote));
-    const inferred = turn.role === "user" ? statedLessons(conversation, at, isTaken) : (solved.get(at) ?? []);
+    const inferred = turn.role === "user" && isWork ? statedLessons(conversation, at, isTaken) : (solved.get(at) ?? []);
     return { explicit, inferred };
   });
   // A conversation is learned from as it grows, so its earlier turns have had the first call on the budget.

@@ -3,7 +3,7 @@ import { TRACE_MARK } from "../../../../core/conversations/write-turns.js";
 import type { Exchange } from "./cues.js";
 import weights from "./weights.json";
 
-export const LIKELIHOOD = { sure: 0.7, worthAsking: 0.4 };
+export const LIKELIHOOD = { sure: 0.6, worthAsking: 0.3 };
 /** Only this much of the assistant's turns is looked at: the end of the one before, and the start of the one after. */
 const NEAR_LENGTH = 400;
 

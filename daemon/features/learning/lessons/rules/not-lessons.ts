@@ -3,7 +3,7 @@ import { withQuotesMasked } from "./typed-text.js";
 import { anyOf, EVERY_TIME, OPENING_CHAT } from "./word-lists.js";
 
 const QUESTION =
-  /[?？][!！)"”]*$|[吗呢么][。！]?$|^(?:(?:what|which|who|where|when|why|how)(?:'?s| (?:is|are|was|were|do|does|did|would|should|can|about|if|many|much|come))|what|which|why|how|(?:is|are|was|were|does|did|can|could|would|should|shall|will|isn'?t) (?:i|we|you|it|that|this|there|the|they|people)|do (?:i|we|you|they|people)|any idea|i wonder|wondering)\b(?! (?:i|we) )|是不是|要不要|能不能|有没有|会不会|该不该|为什么|为啥|咋|怎么(?:办|样|回事)|(?:多少|啥|什么)[^，。都也]{0,4}$/i;
+  /[?？][!！)"”]*$|[吗呢么][。！]?$|^(?:(?:what|which|who|where|when|why|how)(?:'?s| (?:is|are|was|were|do|does|did|would|should|can|about|if|many|much|come))|what|which|why|how|(?:is|are|was|were|does|did|can|could|would|should|shall|will|isn'?t) (?:i|we|you|it|that|this|there|the|they|people)|do (?:i|we|you|they|people)|any idea|i wonder|wondering)\b(?! (?:i|we) )|是不是|要不要|能不能|有没有|会不会|该不该|为什么|为啥|咋|怎么(?:办|样|回事)|(?<!(?:不管|无论).{0,4})(?:多少|啥|什么)[^，。都也]{0,4}$/i;
 const ONE_OFF = anyOf(
   "(?:this|just|for) once|this (?:one )?time|one[- ]off|for (?:now|the moment|the time being|today|tonight|a (?:sec|second|minute|bit|moment)|the demo)|(?:in|for|on) this (?:conversation|chat|session|task|thread|run|one only|pr|commit|draft|pass|build|reply|answer)|(?:just|only) (?:for )?(?:this|today|tonight)|this one only|today only|temporar(?:y|ily)|as an exception|make an exception",
   "这一?[次回]|本次|这一[份期篇版]|破例|暂时|临时|暂且|姑且|先(?:别|不|用|这样|把|给.{0,6}吧)|今天先|仅此|下不为例|就今天|这个(?:对话|会话|任务)",
@@ -22,8 +22,11 @@ const JOKE = anyOf(
 const DENIES_JOKE = /\b(?:not|no) (?:kidding|joking)\b|(?:不是|没|没有)在?开玩笑/i;
 /** A contract or a policy that "says" something is the reason for a rule, not hearsay. */
 const REPORTED =
-  /(?<!\b(?:i|we|contracts?|legal|policy|law|licen[sc]e|spec|guide|rules?|it|that|as|to|never|always|don'?t|compliance|security|paper) )\b(?:says|said|reckons?|thinks|claims?|insists|swears|suggest(?:s|ed)|wrote|keeps (?:saying|telling)|told me|tells me)\b|\b(?:according to|apparently|supposedly|i (?:heard|read)|rumou?r|at my (?:old|last|previous))\b|听说|据说|(?:他|她|他们|有人|同事|朋友|网上|组|老[\p{sc=Han}]|小[\p{sc=Han}])[总老还也都]?(?:说(?!明)|觉得|认为|建议)|上家公司/iu;
-const NAMES_A_PASSWORD = /\b(?:pw|pwd|passcode|pin|password|token)\b.{0,20}\b(?=\S*\d)(?=\S*[a-z])\S{8,}/i;
+  /(?<!\b(?:i|we|contracts?|legal|policy|law|licen[sc]e|spec|guide|rules?|it|that|as|to|never|always|don'?t|compliance|security|paper) )\b(?:says|said|reckons?|thinks|claims?|insists|swears|suggest(?:s|ed)|wrote|keeps (?:saying|telling)|told me|tells me)\b|\b(?:according to|apparently|supposedly|i (?:heard|read)|rumou?r|at my (?:old|last|previous))\b|听说|据说|(?:他|她|他们|有人|同事|朋友|网上|组|老[\p{sc=Han}]|小[\p{sc=Han}])[总老还也都]?(?:说(?!明)|觉得|认为|建议)|上家公司|隔壁|(?<=\p{sc=Han}{2})(?:跟我说|告诉我|和我说)|听听就好/iu;
+/** Wider than the screen for secrets, since nobody asked for these words to be kept and losing one costs little. */
+const NAMES_A_SECRET =
+  /(?:\b(?:pw|pwd|pass(?:code|word)?|pin|key|token|secret|login|creds|credentials)\b|密码|口令|密钥|令牌).{0,60}(?<![!-~])(?=[!-~]*\d)(?=[!-~]*[a-z])[!-~]{8,}/i;
+const RANDOM_RUN = /(?<![A-Za-z\d])(?=[A-Za-z\d]*[A-Z])(?=[A-Za-z\d]*[a-z])(?=(?:[A-Za-z]*\d+[A-Za-z]){2})[A-Za-z\d]{10,}/;
 
 export type Fault = "question" | "one-off" | "hypothetical" | "passing" | "joke" | "reported" | "secret";
 
@@ -34,8 +37,8 @@ export function faultsOf(sentence: string): Fault[] {
   const said = withQuotesMasked(sentence).replace(OPENING_CHAT, "");
   const isWidened = /\bnot (?:just|only) (?:for )?(?:this|today|now)|不[只止光仅]是?(?:这|今天)/i.test(said);
   const found: Record<Fault, boolean> = {
-    secret: sentence.includes(REDACTED) || containsSecret(sentence) || NAMES_A_PASSWORD.test(sentence),
-    joke: isJoke(sentence),
+    secret: sentence.includes(REDACTED) || containsSecret(sentence) || [NAMES_A_SECRET, RANDOM_RUN].some((each) => each.test(sentence)),
+    joke: isJoke(said),
     question: QUESTION.test(said),
     "one-off": ONE_OFF.test(said) && !isWidened,
     hypothetical: HYPOTHETICAL.test(said) && !/\bif (?:you'?re |you are )?not sure\b/i.test(said),

@@ -1,12 +1,14 @@
 import type { ArchivedConversation } from "../../../../core/conversations/read-archived.js";
 import { literalsIn } from "../../../../core/gate/literals.js";
 import type { ProposalOf } from "../../../../core/gate/proposal.js";
-import { overturns, withoutNumbers } from "../../../../core/gate/wording.js";
+import { overlap, overturns, withoutNumbers } from "../../../../core/gate/wording.js";
 import type { Memory } from "../../../../core/memory/memories.js";
 import { wholeTermsOf } from "../../../../core/recall/terms.js";
 import { unescaped } from "../../../../core/safety/inert-markdown.js";
 import { hasCjk } from "../../../../core/text/script.js";
 import { exchangeAt } from "./likelihood.js";
+import { faultsOf } from "./not-lessons.js";
+import { sentencesIn } from "./typed-text.js";
 import { HAS_CHANGED, plainOf } from "./word-lists.js";
 
 type Lesson = ProposalOf<"memory">;
@@ -22,30 +24,73 @@ const COMMONPLACE = new Set(
 const SOLVED_ERROR = /^If `.+` fails with `/;
 
 const subjectOf = (text: string) =>
-  new Set(wholeTermsOf(withoutNumbers(text).replace(/\b\w+days?\b|周[一二三四五六日]/gi, " ")).filter((term) => !COMMONPLACE.has(term)));
+  new Set(wholeTermsOf(withoutNumbers(text).replace(/\b\w+days?\b|周[一二三四五六日]/gi, " ")).filter((term) => !COMMONPLACE.has(term)).map((term) => term.slice(0, 6)));
 
 /** A Chinese word of two characters is one term, but so is each pair that spans two words, so a pair counts for less. */
 const weightOf = (terms: string[]) => terms.reduce((sum, term) => sum + (hasCjk(term) ? 0.7 : 1), 0);
 
+/** The words that a change names as given up: "from Jenkins", "we dropped Redis", "develop is gone", "不用七牛了". */
+const GIVEN_UP =
+  /\b(?:from|off|not|than|instead of|no (?:more|longer)|dropped|ditched|retired|replaced|scrapped|forget|(?:don'?t|stopped) us\w+) (?:the |on |in )?[\w.-]+|[\w.-]+ (?:is|are|got|was|has) (?:been )?(?:dead|gone|out|deleted|retired|dropped|left)\b|(?:不再?[用在走]|从)[^，。]{1,8}|[^，。]{1,8}(?:不用了|作废|停了|下线)/gi;
+const WEEKDAY = /\b(?:mon|tues|wednes|thurs|fri|satur|sun)(?=day)|(?<=周|星期)[一二三四五六日天]/gi;
+const AMOUNT = /(\d[\d.:]*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[二两三四五六七八九十百]+) ?([a-z]+|%|\p{sc=Han})/giu;
+
+/** Whether both texts give a weekday, or an amount in one unit, and the newer gives another. */
+function changesValue(newer: string, older: string): boolean {
+  const valuesOf = (text: string) => [
+    ...Array.from(text.matchAll(WEEKDAY), ([day]) => ({ unit: "weekday", value: day.toLowerCase() })),
+    ...Array.from(text.matchAll(AMOUNT), ([, value, unit]) => ({ unit: unit!.toLowerCase(), value })),
+  ];
+  const old = valuesOf(older);
+  return valuesOf(newer).some(({ unit, value }) => {
+    const alike = old.filter((each) => each.unit === unit);
+    return alike.length > 0 && alike.every((each) => each.value !== value);
+  });
+}
+
+/** What stands around a lesson. The assistant has often just named the old way, so the user need not. */
+interface Setting {
+  lead: string;
+  prompted: string;
+}
+
+const ENOUGH = 2;
+const NAME = /(?<=[^.!?] |\p{sc=Han})[A-Z]\w{2,}/gu;
+/** Makes what the assistant has just said the subject. */
+const ANSWERS_BACK = /^(?:\w+[,.!]? )?(?:that|she|he|they|it|not any ?more|no longer)\b|^.{0,3}(?:那|这个|[他她它])/i;
+
 /**
- * How surely `newer` takes the place of `older`, where 1 is enough. `recalled` is what the assistant had just said, which
- * names the old way when the user does not.
+ * How much speaks for `newer` taking the place of `older`. It must announce a change, be about the same thing, and clash
+ * with it, since two rules on one subject can both hold.
  */
-function reversal(newer: string, older: string, recalled = "", lead = ""): number {
+function reversal(newer: string, older: string, { lead, prompted }: Setting = { lead: "", prompted: "" }): number {
   if (overturns(newer, older)) return Infinity;
-  if (SOLVED_ERROR.test(older) || SOLVED_ERROR.test(newer) || !HAS_CHANGED.test(plainOf(`${lead} ${newer}`))) return 0;
-  const [now, then, echoed] = [subjectOf(newer), [...subjectOf(older)], subjectOf(recalled)];
-  const shared = weightOf(then.filter((term) => now.has(term)));
-  const viaAssistant = weightOf(then.filter((term) => !now.has(term) && echoed.has(term)));
-  const [values, oldValues] = [literalsIn(newer), literalsIn(older)];
-  const hasNewValue = oldValues.length > 0 && values.some((value) => !oldValues.includes(value));
-  const namesOldValue = oldValues.some((value) => literalsIn(`${newer} ${recalled}`).includes(value));
-  const isMost = shared >= weightOf(then) / 2;
-  return shared === 0 ? 0 : (shared + Math.min(1, viaAssistant) + Number(hasNewValue || isMost) + Number(namesOldValue) / 2) / 2;
+  const said = plainOf(`${lead} ${newer}`);
+  if (SOLVED_ERROR.test(older) || SOLVED_ERROR.test(newer) || !HAS_CHANGED.test(said)) return 0;
+  const then = [...subjectOf(older)];
+  const foundIn = (text: string) => {
+    const terms = subjectOf(text);
+    return weightOf(then.filter((term) => terms.has(term)));
+  };
+  // Across two languages only names can be shared, so each says more.
+  const shared = foundIn(said) * (hasCjk(newer) === hasCjk(older) ? 1 : 2);
+  const echoed = foundIn(prompted);
+  const oldValues = literalsIn(older);
+  const hasOtherNumber = oldValues.length > 0 && literalsIn(newer).some((value) => !oldValues.includes(value));
+  const echoesName = older.match(NAME)?.some((name) => prompted.includes(name) && !newer.includes(name));
+  const clashes: [boolean | undefined, number][] = [
+    [changesValue(newer, older) || (hasOtherNumber && shared >= ENOUGH), 1.3],
+    [foundIn(said.match(GIVEN_UP)?.join(" ") ?? "") > 0, 1],
+    [shared >= weightOf(then) / 2, 1],
+    [echoed > 1 || (echoed > 0 && literalsIn(prompted).some((value) => oldValues.includes(value))), 1],
+    [(echoesName || echoed >= ENOUGH) && ANSWERS_BACK.test(said.trim()), ENOUGH],
+  ];
+  const clash = clashes.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0);
+  return clash === 0 ? 0 : shared + clash;
 }
 
 /** Sets the memory that a lesson replaces. Returns nothing if a later memory has already reversed the lesson. */
-export function placedAmong(memories: Memory[], lesson: Lesson, { turns }: ArchivedConversation): Lesson | undefined {
+export function placedAmong(memories: Memory[], lesson: Lesson, { path, turns }: ArchivedConversation): Lesson | undefined {
   const at = turns.findIndex(({ id }) => id === lesson.evidence[0]?.block);
   const { id, time, text: turn } = turns[at]!;
   const day = time.slice(0, 10);
@@ -53,13 +98,20 @@ export function placedAmong(memories: Memory[], lesson: Lesson, { turns }: Archi
   const rivals = memories
     .filter(({ under, project, origin }) => under === "" && !project === !lesson.project && !origin?.includes(`#^${id}`))
     .map((memory) => ({ memory, text: unescaped(memory.text), isLater: (memory.date ?? "") > day }));
-  if (rivals.some(({ text, isLater }) => isLater && reversal(text, lesson.text) >= 1)) return undefined;
+  if (rivals.some(({ text, isLater }) => isLater && reversal(text, lesson.text) >= ENOUGH)) return undefined;
 
   const lead = turn.slice(0, Math.max(0, turn.indexOf(lesson.text))).slice(-60);
+  const { prompted } = exchangeAt(turns, at);
   const [best, second] = rivals
     .filter(({ isLater }) => !isLater)
-    .map((rival) => ({ ...rival, strength: reversal(lesson.text, rival.text, exchangeAt(turns, at).prompted, lead) }))
+    .map((rival) => ({ ...rival, strength: reversal(lesson.text, rival.text, { lead, prompted }) }))
     .sort((a, b) => b.strength - a.strength);
-  if (!best || best.strength < 1 || best.strength === second?.strength) return lesson;
-  return { ...lesson, replaces: { id: best.memory.id, text: best.memory.text } };
+  if (!best || best.strength < ENOUGH || best.strength === second?.strength) return lesson;
+  // That it overturns a known lesson is the best sign that it is one.
+  const isDoubtful = lesson.isDoubtful && (faultsOf(lesson.text).length > 0 || !HAS_CHANGED.test(lesson.text));
+  const placed = { ...lesson, isDoubtful, replaces: { id: best.memory.id, text: best.memory.text } };
+  if (overlap(best.text, turn) > 0) return placed;
+  // Only the assistant named the old way, so its words are cited to show the gate that the two are related.
+  const [quote] = sentencesIn(prompted).sort((a, b) => overlap(best.text, b) - overlap(best.text, a));
+  return quote ? { ...placed, type: "preference", evidence: [...lesson.evidence, { path, quote }] } : lesson;
 }

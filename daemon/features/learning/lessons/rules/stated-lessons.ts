@@ -5,6 +5,7 @@ import { exchangeAt, LIKELIHOOD, likelihoodOf } from "./likelihood.js";
 import { type Passage, passagesIn } from "./passages.js";
 import { holdsEverywhere, SAYS_HERE, saysEverywhere } from "./scope.js";
 import { sentencesIn, typedParagraphs } from "./typed-text.js";
+import { HAS_CHANGED } from "./word-lists.js";
 
 /** A lesson that nobody asked to have remembered. */
 export interface Inferred {
@@ -12,6 +13,8 @@ export interface Inferred {
   likelihood: number;
 }
 
+/** Said outside any project, a statement would be handed to every agent, so at best it is put to the user. */
+const HOMELESS_PENALTY = 0.55;
 const ANNOUNCES_SEVERAL = /\b(?:two|three|few|couple of) (?:\w+ )?(?:things|rules)|\b(?:both|these|they)\b|[两三几][件点条个]/i;
 
 /** Corrections, rules, decisions and facts in one of the user's turns, in their own words. */
@@ -27,9 +30,9 @@ export function statedLessons(
     .flatMap((passage) => {
       const isGeneral = holdsEverywhere(passage.text) || isWidened(passage);
       const fitted = likelihoodOf(cuesOf(passage, exchange));
-      // Outside a project there is no telling what a statement is about, and it would be handed to every agent.
-      const likelihood = repository ? fitted : fitted ** (isGeneral ? 2 : 8) * (isGeneral ? 1 : LIKELIHOOD.sure);
-      if (likelihood < LIKELIHOOD.worthAsking) return [];
+      const likelihood = repository || isGeneral ? fitted : fitted - HOMELESS_PENALTY;
+      // Missing a change leaves a stale memory in force, which is worse than one question too many.
+      if (likelihood < LIKELIHOOD.worthAsking / (HAS_CHANGED.test(passage.text) ? 2 : 1)) return [];
       const proposal: ProposalOf<"memory"> = {
         kind: "memory",
         by: "rule",

@@ -9,9 +9,9 @@ const ENGLISH_CHAT = `ok okay k kk yes yeah yep yup no nope nah not_quite oh ah 
   hello well so and but also plus actually anyway alright right sure fine good great cool nice lovely perfect splendid
   thanks thank_you thx ty cheers sorry please pls plz wait hold_on hang_on careful look listen dear god mate dude man btw
   by_the_way fyi fwiw heads_up note nb again honestly seriously just now then nearly almost close wrong that_worked
-  that_works much_better looks_good lgtm one_more_thing for_the_record my_bad my_fault i'm_afraid`;
+  that_works much_better looks_good lgtm one_more_thing for_the_record lol haha ha my_bad my_fault i'm_afraid`;
 const CHINESE_CHAT = `好的? 好了 行了? 可以了? 嗯+ 哦+ 啊+ 哎呀? 唉 诶 额 呃 对了? 对的 不对 不行 不是 别 停 等等 等下 谢谢 谢了 多谢 不错 很好 挺好 太好了 不好意思
-  抱歉 另外 还有 顺便说?一?[下句]? 注意 提醒一下 话说 那 错了`;
+  抱歉 另外 还有 顺便说?一?[下句]? 注意 提醒一下 话说 那 错了 哈哈+`;
 const oneOf = (words: string) => words.trim().split(/\s+/).join("|").replaceAll("_", " ");
 
 /** A sentence that only greets, thanks, agrees or objects. */
@@ -23,7 +23,7 @@ export const ONLY_CHAT = new RegExp(
 export const OPENING_CHAT = new RegExp(
   `^(?:(?:(?:${oneOf(ENGLISH_CHAT)}) ){0,2}(?:${oneOf(ENGLISH_CHAT)})(?:[,:!]| [-–—]) +` +
     `|(?:oh|ah|ok|okay|yeah|nah|nope|and|but|also|plus|btw|by the way|fyi|fwiw|actually|anyway|please|pls) +` +
-    `|(?:${oneOf(CHINESE_CHAT)})[，,：:！] *|另外|还有(?![一两几个\\d ])){1,5}`,
+    `|(?:${oneOf(CHINESE_CHAT)})[，,：:！] *|另外 ?|还有(?![一两几个\\d]) ?){1,5}`,
   "iu",
 );
 
@@ -56,6 +56,6 @@ export const FORBIDS = anyOf(
 );
 /** Says that something which used to hold has been replaced. */
 export const HAS_CHANGED = anyOf(
-  "no longer|any ?more|as of|from (?:now|today|this week|next \\w+)|(?:(?<!\\bi )|(?=\\w+ (?:to|from|off|over)\\b))(?:moved|switched|changed|migrated|dropped|ditched|replaced|retired|raised|lowered|bumped|relaxed|reversed|scrapped|abandoned|renamed|swapped)|(?:we'?re|we are|i'?m) (?:moving|switching|dropping|going back)|we(?:'ve)? (?:went|gone)|(?:is|are) (?:now|dead|gone|out|history)|(?<!for |right |just )now(?=[,.;!]|$| (?:not|instead|rather|because|since|and|so)\\b)|now (?:\\w+s|go|use|live|run)|took over|taken over|changed? (?:of plans?|my mind)|scratch that|forget (?:what|the)|used to|the old|new (?:rule|policy|limit|plan)|after all",
+  "no longer|any ?more|as of|from (?:now|here on|today|this week|next \\w+)|(?:(?<!\\bi )|(?=\\w+ (?:to|from|off|over)\\b))(?:moved|switched|changed|migrated|dropped|ditched|replaced|retired|raised|lowered|bumped|relaxed|reversed|scrapped|abandoned|renamed|swapped|sunset|deprecated|discontinued|cancell?ed|lifted|shortened|extended|increased|reduced)|these days|nowadays|going forward|(?:went|gone) (?:up|down|back)|(?:we'?re|we are|i'?m) (?:moving|switching|dropping|going back)|we(?:'ve)? (?:went|gone)|(?:is|are) (?:now|dead|gone|out|history)|(?<!for |right |just )now(?=[,.;!]|$| (?:not|instead|rather|because|since|and|so)\\b)|now (?:\\w+s|go|use|live|run)|took over|taken over|changed? (?:of plans?|my mind)|scratch that|forget (?:what|the)|used to|the old|new (?:rule|policy|limit|plan)|after all",
   "不再|改成了|改[为到用在]|(?<!把.{0,20})(?:改成|换成|换到)|[换改变]了|[迁搬挪]到|现在(?:是|都|用|改|统一|只|归|由)|以后|往后|作废|取消了|废了|[放调提降](?:宽|到)|起改|不[^，。]{1,10}了|接手",
 );
