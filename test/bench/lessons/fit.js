@@ -24,7 +24,7 @@ const { outputFiles } = await build({
 });
 const rules = {};
 compileFunction(outputFiles[0].text, ["module", "require"])(rules, createRequire(import.meta.url));
-const { cuesOf, exchangeAt, LIKELIHOOD, likelihoodOf, passagesIn } = rules.exports;
+const { cuesOf, exchangeAt, LIKELIHOOD, likelihoodOf, passagesIn, readingsOf } = rules.exports;
 
 /** Each of the user's turns, with the cues of each of its passages. */
 function samplesIn(file) {
@@ -38,7 +38,7 @@ function samplesIn(file) {
     const isConversation = turns.some(({ role }) => role === "assistant");
     return turns.flatMap(({ role, text, isLesson }, at) => {
       const exchange = isConversation ? exchangeAt(turns, at) : undefined;
-      const passages = passagesIn(text, () => false).map((passage) => cuesOf(passage, exchange));
+      const passages = passagesIn(text, () => false).flatMap(readingsOf).map((passage) => cuesOf(passage, exchange));
       return role === "user" ? { file, isLesson, passages } : [];
     });
   });

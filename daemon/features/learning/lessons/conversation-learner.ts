@@ -31,7 +31,7 @@ import type { LessonHistory } from "./lesson-history.js";
 import { retract } from "./retractions.js";
 import { isUnanswered, vetoes, withSecondOpinions } from "./second-opinion.js";
 import { lessonsByRule } from "./rules/lessons-by-rule.js";
-import { placedAmong } from "./rules/reversals.js";
+import { placedAmong } from "./rules/place-lesson.js";
 import { visibleKnowledge } from "./visible-knowledge.js";
 
 const MAX_OBSERVATIONS = 30;
@@ -223,7 +223,10 @@ export class ConversationLearner {
       await proposals.propose({ ...proposal, base }, view, report);
     } else if (proposal.kind === "memory") {
       const memories = await new Memories(view.overlay(), view.layout).holdingIn(proposal.project);
-      const placed = placedAmong(memories, proposal, conversation);
+      const placed = await placedAmong(memories, proposal, conversation, async (turn) => {
+        const path = this.deps.archive.noteHolding(turn);
+        return path ? this.locate(path, turn, view) : undefined;
+      });
       if (placed) await proposals.propose(placed, view, report);
     }
   }

@@ -62,6 +62,17 @@ export function passagesIn(paragraph: string, isTaken: (sentence: string) => boo
   return passages;
 }
 
+/** The passage, and each of its sentences alone. A long reason or apology must not hide the rule beside it. */
+export function readingsOf(passage: Passage): Passage[] {
+  const { text, before, after } = passage;
+  const parts = sentencesIn(text).map((sentence) => {
+    const at = text.indexOf(sentence);
+    return { text: sentence, before: before + text.slice(0, at), after: text.slice(at + sentence.length) + after };
+  });
+  const standAlone = (part: Passage) => !LEANS_BACK.test(part.text) && keyWords(part.text).size > MIN_KEY_WORDS;
+  return [passage, ...(parts.length > 1 ? parts.filter(standAlone) : [])];
+}
+
 function runsIn(sentences: string[], isTaken: (sentence: string) => boolean): string[][] {
   const runs: string[][] = [];
   let run: string[] | undefined;

@@ -1,17 +1,8 @@
-import type { ArchivedConversation } from "../../../../core/conversations/read-archived.js";
 import { literalsIn } from "../../../../core/gate/literals.js";
-import type { ProposalOf } from "../../../../core/gate/proposal.js";
-import { overlap, overturns, withoutNumbers } from "../../../../core/gate/wording.js";
-import type { Memory } from "../../../../core/memory/memories.js";
+import { overturns, withoutNumbers } from "../../../../core/gate/wording.js";
 import { wholeTermsOf } from "../../../../core/recall/terms.js";
-import { unescaped } from "../../../../core/safety/inert-markdown.js";
 import { hasCjk } from "../../../../core/text/script.js";
-import { exchangeAt } from "./likelihood.js";
-import { faultsOf } from "./not-lessons.js";
-import { sentencesIn } from "./typed-text.js";
 import { HAS_CHANGED, plainOf } from "./word-lists.js";
-
-type Lesson = ProposalOf<"memory">;
 
 /** Words that any two rules may share. */
 const COMMONPLACE = new Set(
@@ -49,23 +40,23 @@ function changesValue(newer: string, older: string): boolean {
 }
 
 /** What stands around a lesson. The assistant has often just named the old way, so the user need not. */
-interface Setting {
+export interface Setting {
   lead: string;
   prompted: string;
 }
 
-const ENOUGH = 2;
+export const ENOUGH = 2;
 const NAME = /(?<=[^.!?] |\p{sc=Han})[A-Z]\w{2,}/gu;
 /** Makes what the assistant has just said the subject. */
-const ANSWERS_BACK = /^(?:\w+[,.!]? )?(?:that|she|he|they|it|not any ?more|no longer)\b|^.{0,3}(?:那|这个|[他她它])/i;
+const ANSWERS_BACK = /^(?:\w+[,.!]? )?(?:that|she|he|they|it|not any ?more|no longer)\b|^(?:.{1,5}，)?(?:那|这个|[他她它])/i;
 
 /**
  * How much speaks for `newer` taking the place of `older`. It must announce a change, be about the same thing, and clash
  * with it, since two rules on one subject can both hold.
  */
-function reversal(newer: string, older: string, { lead, prompted }: Setting = { lead: "", prompted: "" }): number {
+export function reversal(newer: string, older: string, { lead, prompted }: Setting = { lead: "", prompted: "" }): number {
   if (overturns(newer, older)) return Infinity;
-  const said = plainOf(`${lead} ${newer}`);
+  const said = plainOf(lead + newer);
   if (SOLVED_ERROR.test(older) || SOLVED_ERROR.test(newer) || !HAS_CHANGED.test(said)) return 0;
   const then = [...subjectOf(older)];
   const foundIn = (text: string) => {
@@ -83,35 +74,9 @@ function reversal(newer: string, older: string, { lead, prompted }: Setting = { 
     [foundIn(said.match(GIVEN_UP)?.join(" ") ?? "") > 0, 1],
     [shared >= weightOf(then) / 2, 1],
     [echoed > 1 || (echoed > 0 && literalsIn(prompted).some((value) => oldValues.includes(value))), 1],
-    [(echoesName || echoed >= ENOUGH) && ANSWERS_BACK.test(said.trim()), ENOUGH],
+    [(echoesName || echoed >= ENOUGH) && [said, newer].some((text) => ANSWERS_BACK.test(text)), ENOUGH],
   ];
   const clash = clashes.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0);
   return clash === 0 ? 0 : shared + clash;
 }
 
-/** Sets the memory that a lesson replaces. Returns nothing if a later memory has already reversed the lesson. */
-export function placedAmong(memories: Memory[], lesson: Lesson, { path, turns }: ArchivedConversation): Lesson | undefined {
-  const at = turns.findIndex(({ id }) => id === lesson.evidence[0]?.block);
-  const { id, time, text: turn } = turns[at]!;
-  const day = time.slice(0, 10);
-  // One project's exception does not end a rule that holds everywhere.
-  const rivals = memories
-    .filter(({ under, project, origin }) => under === "" && !project === !lesson.project && !origin?.includes(`#^${id}`))
-    .map((memory) => ({ memory, text: unescaped(memory.text), isLater: (memory.date ?? "") > day }));
-  if (rivals.some(({ text, isLater }) => isLater && reversal(text, lesson.text) >= ENOUGH)) return undefined;
-
-  const lead = turn.slice(0, Math.max(0, turn.indexOf(lesson.text))).slice(-60);
-  const { prompted } = exchangeAt(turns, at);
-  const [best, second] = rivals
-    .filter(({ isLater }) => !isLater)
-    .map((rival) => ({ ...rival, strength: reversal(lesson.text, rival.text, { lead, prompted }) }))
-    .sort((a, b) => b.strength - a.strength);
-  if (!best || best.strength < ENOUGH || best.strength === second?.strength) return lesson;
-  // That it overturns a known lesson is the best sign that it is one.
-  const isDoubtful = lesson.isDoubtful && (faultsOf(lesson.text).length > 0 || !HAS_CHANGED.test(lesson.text));
-  const placed = { ...lesson, isDoubtful, replaces: { id: best.memory.id, text: best.memory.text } };
-  if (overlap(best.text, turn) > 0) return placed;
-  // Only the assistant named the old way, so its words are cited to show the gate that the two are related.
-  const [quote] = sentencesIn(prompted).sort((a, b) => overlap(best.text, b) - overlap(best.text, a));
-  return quote ? { ...placed, type: "preference", evidence: [...lesson.evidence, { path, quote }] } : lesson;
-}

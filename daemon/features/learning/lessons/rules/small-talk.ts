@@ -10,7 +10,7 @@ const MIN_SHARE = 0.3;
 
 /** People who chat say many general things, such as "hard work always pays off", and none of them is meant as a rule. */
 export function isSmallTalk(turns: ArchivedTurn[]): boolean {
-  if (turns.some(({ text }) => text.includes(TRACE_MARK) || text.includes("`"))) return false;
+  if (turns.some(({ text }) => text.includes(TRACE_MARK) || text.includes("```"))) return false;
   const chatty = turns.filter(({ text }) => FEELING.test(text) || /[!！]/.test(text));
   const users = chatty.filter(({ role }) => role === "user");
   return users.length >= 2 && users.some(({ text }) => FEELING.test(text)) && chatty.length >= MIN_SHARE * turns.length;

@@ -26,6 +26,11 @@ const STILL_FAILS = /\b(?:still|didn'?t (?:work|help|fix)|same error|not fixed)\
 /** A way round a safeguard may have been right once, and must not become a habit unseen. */
 const RISKY = /\| ?(?:sudo )?(?:ba|z)?sh\b|https?:\/\/(?!localhost|127\.)|--no-verify|--force\b(?!-)|--insecure|push -f|reset --hard|chmod (?:-R )?777|rm -rf [~/]|verify[= ]false|REJECT_UNAUTHORIZED|strict-ssl/i;
 
+const SETTINGS_FILE = /\.(?:json|ya?ml|toml|ini|cfg|conf|env|properties|gradle)\b|config|rc$|(?:Docker|Make)file|requirements/i;
+const NOT_AN_ERROR = /^The user |interrupted|<tool_use_error>|permission to use/i;
+/** Words that a closing remark shares with almost any command. */
+const EVERYDAY = new Set("run npm npx git test tests build lint check src the and for with tail head grep".split(" "));
+
 const wordsOf = (text: string) => text.toLowerCase().match(/[a-z\d][\w+]{2,}/g) ?? [];
 
 /** Errors that the assistant got past, by the position of the turn in which it said how. */
@@ -56,7 +61,8 @@ function solvedAt({ path, turns, repository }: ArchivedConversation, at: number,
   const error = failure.result.replace(/^(?:Error: )?Exit code:? \d+\s*/i, "").replace(/…$/, "");
   // A test that passes once the code is put right teaches nothing, so the fix must be in a command.
   const tried = new Set(wordsOf(failure.input));
-  const novel = worked.filter(isShell).flatMap(({ input }) => wordsOf(input).filter((word) => !tried.has(word)));
+  const novel = worked.filter(isShell).flatMap(({ input }) => wordsOf(input).filter((word) => !tried.has(word) && !EVERYDAY.has(word)));
+  if (NOT_AN_ERROR.test(error) || worked.some((call) => !isShell(call) && !SETTINGS_FILE.test(call.input))) return undefined;
   const closing = proseOf(turns[at]!);
   const fix = fixIn(closing, new Set(novel));
   const reply = turns.slice(at + 1).find(({ role }) => role === "user");

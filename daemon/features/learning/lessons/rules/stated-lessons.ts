@@ -2,10 +2,10 @@ import type { ArchivedConversation } from "../../../../core/conversations/read-a
 import type { ProposalOf } from "../../../../core/gate/proposal.js";
 import { cuesOf } from "./cues.js";
 import { exchangeAt, LIKELIHOOD, likelihoodOf } from "./likelihood.js";
-import { type Passage, passagesIn } from "./passages.js";
+import { type Passage, passagesIn, readingsOf } from "./passages.js";
 import { holdsEverywhere, SAYS_HERE, saysEverywhere } from "./scope.js";
-import { sentencesIn, typedParagraphs } from "./typed-text.js";
-import { HAS_CHANGED } from "./word-lists.js";
+import { MAX_TYPED_LENGTH, sentencesIn, typedParagraphs } from "./typed-text.js";
+import { COMMAND, HAS_CHANGED } from "./word-lists.js";
 
 /** A lesson that nobody asked to have remembered. */
 export interface Inferred {
@@ -13,8 +13,12 @@ export interface Inferred {
   likelihood: number;
 }
 
-/** Said outside any project, a statement would be handed to every agent, so at best it is put to the user. */
-const HOMELESS_PENALTY = 0.55;
+/**
+ * A statement made outside any project would be handed to every agent, and a long brief is full of rules for one task.
+ * At best, these are put to the user.
+ */
+const PENALTY = 0.55;
+const MIN_BRIEF_SENTENCES = 9;
 const ANNOUNCES_SEVERAL = /\b(?:two|three|few|couple of) (?:\w+ )?(?:things|rules)|\b(?:both|these|they)\b|[两三几][件点条个]/i;
 
 /** Corrections, rules, decisions and facts in one of the user's turns, in their own words. */
@@ -25,14 +29,16 @@ export function statedLessons(
 ): Inferred[] {
   const { id, text: turn } = turns[at]!;
   const exchange = exchangeAt(turns, at);
-  return typedParagraphs(turn)
+  const paragraphs = typedParagraphs(turn);
+  const isBrief = paragraphs.flatMap(sentencesIn).length >= MIN_BRIEF_SENTENCES;
+  return paragraphs
+    .filter(({ length }) => length <= MAX_TYPED_LENGTH)
     .flatMap((paragraph) => passagesIn(paragraph, isTaken))
     .flatMap((passage) => {
       const isGeneral = holdsEverywhere(passage.text) || isWidened(passage);
-      const fitted = likelihoodOf(cuesOf(passage, exchange));
-      const likelihood = repository || isGeneral ? fitted : fitted - HOMELESS_PENALTY;
-      // Missing a change leaves a stale memory in force, which is worse than one question too many.
-      if (likelihood < LIKELIHOOD.worthAsking / (HAS_CHANGED.test(passage.text) ? 2 : 1)) return [];
+      const fitted = Math.max(...readingsOf(passage).map((reading) => likelihoodOf(cuesOf(reading, exchange))));
+      const likelihood = (repository || isGeneral) && !isBrief ? fitted : fitted - PENALTY;
+      if (likelihood < LIKELIHOOD.worthAsking && !announcesChange(passage.text)) return [];
       const proposal: ProposalOf<"memory"> = {
         kind: "memory",
         by: "rule",
@@ -45,6 +51,8 @@ export function statedLessons(
       return { proposal, likelihood };
     });
 }
+
+export const announcesChange = (text: string) => HAS_CHANGED.test(text) && !COMMAND.test(text);
 
 /** "Two things, for every project." widens all that follows it. */
 function isWidened({ text, before, after }: Passage): boolean {

@@ -2,7 +2,7 @@ import { ownWords } from "../../../../core/gate/evidence.js";
 import { anyOf, plainOf } from "./word-lists.js";
 
 /** A turn longer than this probably holds something pasted, so only its first and last paragraphs count as the user's words. */
-const MAX_TYPED_LENGTH = 2000;
+export const MAX_TYPED_LENGTH = 2000;
 export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] )?/;
 
 const NAMES_A_SOURCE = anyOf(
@@ -31,7 +31,7 @@ export function typedParagraphs(text: string): string[] {
       const isOwnHeading = line.startsWith("#") && OWN_RULES.test(line);
       isPasted ||= (LOOKS_PASTED.test(line) && !isOwnHeading) || LOG_LINE.test(line);
       if (isPasted) return false;
-      isPasted = introducesPaste(line, text) && (row === lines.length - 1 || /[:：?？]$/.test(line));
+      isPasted = (row === lines.length - 1 || /[:：?？]$/.test(line)) && introducesPaste(line, text);
       return true;
     });
     return typed.length > 0 ? typed.join("\n") : [];
@@ -40,12 +40,12 @@ export function typedParagraphs(text: string): string[] {
 
 /** If the paste is marked as a quotation or as code, it is gone already, and what follows it is the user's again. */
 function introducesPaste(line: string, turn: string): boolean {
-  const isMarked = /^\s*(?:>|```|~~~)/.test(turn.slice(turn.indexOf(line) + line.length));
   const last = sentencesIn(line).slice(-2).join(" ");
-  return !isMarked && NAMES_A_SOURCE.test(last) && POINTS_AT_IT.test(last) && !OWN_RULES.test(last);
+  if (!NAMES_A_SOURCE.test(last) || !POINTS_AT_IT.test(last) || OWN_RULES.test(last)) return false;
+  return !/^\s*(?:>|```|~~~)/.test(turn.slice(turn.indexOf(line) + line.length));
 }
 
-const QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|「[^」\n]+」|《[^》\n]+》|(?<!\w)'[^'\n]{12,}'(?!\w)/g;
+const QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^“”\n]+”|「[^「」\n]+」|《[^《》\n]+》|(?<!\w)'[^'\n]{12,}'(?!\w)/g;
 
 /** Hides the inside of quotations and inline code, whose words are not the speaker's. The length stays the same. */
 export const withQuotesMasked = (text: string) =>
