@@ -70,7 +70,7 @@ export function reversal(newer: string, older: string, { lead, prompted }: Setti
   const hasOtherNumber = oldValues.length > 0 && literalsIn(newer).some((value) => !oldValues.includes(value));
   const echoesName = older.match(NAME)?.some((name) => prompted.includes(name) && !newer.includes(name));
   const clashes: [boolean | undefined, number][] = [
-    [changesValue(newer, older) || (hasOtherNumber && shared >= ENOUGH), 1.3],
+    [changesValue(newer, older) || (hasOtherNumber && shared >= ENOUGH), shared > 0 ? 2.5 : 1],
     [foundIn(said.match(GIVEN_UP)?.join(" ") ?? "") > 0, 1],
     [shared >= weightOf(then) / 2, 1],
     [echoed > 1 || (echoed > 0 && literalsIn(prompted).some((value) => oldValues.includes(value))), 1],

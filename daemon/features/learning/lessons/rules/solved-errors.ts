@@ -31,7 +31,7 @@ const NOT_AN_ERROR = /^The user |interrupted|<tool_use_error>|permission to use/
 /** Words that a closing remark shares with almost any command. */
 const EVERYDAY = new Set("run npm npx git test tests build lint check src the and for with tail head grep".split(" "));
 
-const wordsOf = (text: string) => text.toLowerCase().match(/[a-z\d][\w+]{2,}/g) ?? [];
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z\d][\w+]{2,}/g) ?? [];
 
 /** Errors that the assistant got past, by the position of the turn in which it said how. */
 export function solvedErrors(conversation: ArchivedConversation): Map<number, Inferred[]> {
