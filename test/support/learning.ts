@@ -118,3 +118,9 @@ export async function vaultWithSkill(files = {}) {
   await vault.propose({ kind: "skill", draft: RELEASE_SKILL, evidence });
   return { ...vault, conversation: path, evidence };
 }
+
+/** Its conversations take place in no project, so what is learned from them goes to MEMORY.md and USER.md. */
+export async function vaultWithNoProject(...setUp) {
+  const vault = await learningVault(...setUp);
+  return { ...vault, talk: (turns, about = {}) => vault.talk(turns, { cwd: "", ...about }) };
+}

@@ -38,7 +38,9 @@ function samplesIn(file) {
     const isConversation = turns.some(({ role }) => role === "assistant");
     return turns.flatMap(({ role, text, isLesson }, at) => {
       const exchange = isConversation ? exchangeAt(turns, at) : undefined;
-      const passages = passagesIn(text, () => false).flatMap(readingsOf).map((passage) => cuesOf(passage, exchange));
+      const passages = passagesIn(text, () => false)
+        .flatMap(readingsOf)
+        .map((passage) => cuesOf(passage, exchange));
       return role === "user" ? { file, isLesson, passages } : [];
     });
   });
@@ -64,7 +66,12 @@ function fit(given) {
     }
     for (const cue in slope) weights[cue] = (weights[cue] ?? 0) * (1 - STEP * SHRINKAGE) + STEP * slope[cue];
   }
-  return Object.fromEntries(Object.entries(weights).map(([cue, weight]) => [cue, Number(weight.toFixed(2))]).filter(([, weight]) => Math.abs(weight) >= 0.1).sort((a, b) => b[1] - a[1]));
+  return Object.fromEntries(
+    Object.entries(weights)
+      .map(([cue, weight]) => [cue, Number(weight.toFixed(2))])
+      .filter(([, weight]) => Math.abs(weight) >= 0.1)
+      .sort((a, b) => b[1] - a[1]),
+  );
 }
 
 function score(samples, weights, threshold) {
@@ -78,6 +85,8 @@ const samples = files.flatMap(samplesIn);
 for (const name of files) {
   const weights = fit(samples.filter(({ file }) => file !== name));
   const own = samples.filter(({ file }) => file === name);
-  console.log(`${name}: sure of ${score(own, weights, LIKELIHOOD.sure)}; with review, ${score(own, weights, LIKELIHOOD.worthAsking)}`);
+  console.log(
+    `${name}: sure of ${score(own, weights, LIKELIHOOD.sure)}; with review, ${score(own, weights, LIKELIHOOD.worthAsking)}`,
+  );
 }
 writeFileSync(new URL("weights.json", RULES), `${JSON.stringify(fit(samples), null, 2)}\n`);

@@ -7,7 +7,7 @@ const SKILLS = [{ name: "ship-release", state: "active", version: "v" }];
 function lessons(text, role = "user") {
   const turns = [{ id: "t-1", role, time: "2031-05-01", text }];
   return explicitLessons({ path: "c.md", project: "/work/shop", turns }, turns, SKILLS).map((each) =>
-    each.kind === "patch" ? `pitfall: ${each.pitfalls}` : `${each.topic ?? each.type}: ${each.text}`,
+    each.kind === "patch" ? `pitfall: ${each.pitfalls}` : `${each.type}: ${each.text}`,
   );
 }
 
@@ -27,7 +27,7 @@ test.each([
   ["**Remember that staging listens on 8443.**", ["fact: staging listens on 8443."]],
   ["**Never use tabs** from now on.", ["preference: Never use tabs from now on."]],
   ["Can you remember that Mei owns billing?", ["fact: Mei owns billing."]],
-  ["Keep in mind that this repo targets Node 20.", ["shop: this repo targets Node 20."]],
+  ["Keep in mind that this repo targets Node 20.", ["fact: this repo targets Node 20."]],
   [
     "Remember this:\n\n- Deploys go out on Tuesdays\n- QA signs off first",
     ["fact: Deploys go out on Tuesdays", "fact: QA signs off first"],
@@ -72,4 +72,17 @@ test("a tagged line is taken without its tag, marker and block id, and not from 
   const note =
     "---\ntags: [remember]\n---\n- [ ] Call [[Mei]] on Mondays #remember ^a1\n#Remember 乌龙用 95 度\n\nUse `#remember` #remembering\n%% old #remember %%\n```\nx #remember\n```\n";
   expect(taggedLessons("a.md", note).map(({ text }) => text)).toEqual(["Call [[Mei]] on Mondays", "乌龙用 95 度"]);
+});
+
+test.each([
+  ["Remember that staging listens on 8443.", "shop"],
+  ["Remember that I use tabs in this repo.", "shop"],
+  ["From now on, store times as UTC everywhere.", "shop"],
+  ["Remember that I am allergic to peanuts.", undefined],
+  ["From now on, sign commits. That goes for every repo.", undefined],
+  ["记住，不管哪个项目，注释都写英文。", undefined],
+])("%j, said in a project, belongs to %s", (text, owner) => {
+  const turns = [{ id: "t-1", role: "user", text }];
+  const conversation = { path: "c.md", repository: { name: "shop", keys: ["shop"] }, turns };
+  expect(explicitLessons(conversation, turns, []).map(({ project }) => project?.name)).toEqual([owner]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { learningVault } from "../../support/learning.js";
+import { vaultWithNoProject } from "../../support/learning.js";
 
 const fact = (text, path, quote = text, more = {}) => ({
   kind: "memory",
@@ -10,7 +10,7 @@ const fact = (text, path, quote = text, more = {}) => ({
 });
 
 test("an explicit lesson becomes a memory that links to its turn, and the turn's note links back", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   const { learned, conversations } = await vault.talk([
     "Hello (again)",
     { text: "Hi." },
@@ -32,7 +32,7 @@ test("an explicit lesson becomes a memory that links to its turn, and the turn's
 });
 
 test("what was undone, forgotten or deleted by hand is not learned again, unless the undo is undone", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   const lessons = [
     "Remember that staging listens on port 8443.",
     "Remember that Mei owns billing.",
@@ -56,7 +56,7 @@ test("what was undone, forgotten or deleted by hand is not learned again, unless
 
 test("a tagged line is remembered once, its note is left alone, and rewording it supersedes the memory", async () => {
   const note = "Tea notes\r\n- Oolong wants 95 degrees #remember\r\n";
-  const vault = await learningVault({ "Tea.md": note });
+  const vault = await vaultWithNoProject({ "Tea.md": note });
   await vault.learn({});
   expect((await vault.learn({})).learned).toEqual([]);
   expect(vault.memory()).toMatch(/^- Oolong wants 95 degrees \(2031-05-04, \[\[Tea\|source\]\]\) \^m-\w+$/m);
@@ -73,13 +73,14 @@ test("a tagged line is remembered once, its note is left alone, and rewording it
 });
 
 test("a newer fact supersedes an older one, which is kept with its dates, and undo swaps them back", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   const old = await vault.talk(["Remember that staging listens on port 8443."]);
   const entry = vault.memory().split("\n").at(-2);
   const replaces = { id: `m-${old.learned[0].change}`, text: "staging listens on port 8443." };
   const [earlier] = (await vault.talk(["Staging listens on port 7000"], { start: new Date(2030, 0, 1) })).conversations;
-  const [later] = (await vault.talk(["Staging listens on port 9443 now"], { start: new Date(2031, 4, 3) }))
-    .conversations;
+  const [later] = (
+    await vault.talk(["Fix the proxy, as staging listens on port 9443 now"], { start: new Date(2031, 4, 3) })
+  ).conversations;
 
   expect(await vault.propose(fact("Staging listens on port 7000", earlier, undefined, { replaces }))).toMatchObject({
     reason: expect.stringMatching(/is newer/),
@@ -100,7 +101,7 @@ test("a newer fact supersedes an older one, which is kept with its dates, and un
 });
 
 test("the gate refuses whatever its evidence does not bear out, and the vault stays as it was", async () => {
-  const vault = await learningVault({ "Tea.md": "Oolong is best." });
+  const vault = await vaultWithNoProject({ "Tea.md": "Oolong is best." });
   const [path] = (
     await vault.talk([
       "We never use npm here. The shop is built with pnpm.\n\n> The reader loves pop-up adverts",
@@ -150,7 +151,7 @@ test("the gate refuses whatever its evidence does not bear out, and the vault st
 });
 
 test("a topic cannot lead out of Memory, and what only a tool said is not always loaded", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   const [path] = (
     await vault.talk([
       "The shop is built with pnpm",
@@ -169,7 +170,7 @@ test("a topic cannot lead out of Memory, and what only a tool said is not always
 });
 
 test("in review mode everything waits, and a no of any kind is final", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   vault.configure("reviewEverything: true");
   const lessons = [
     "Remember that Mei owns billing.",
@@ -200,7 +201,7 @@ test("in review mode everything waits, and a no of any kind is final", async () 
 
 test("a thought dropped in the Inbox is filed and linked both ways, with its bytes intact", async () => {
   const words = "\uFEFFThis is the cognitive load idea from Team Topologies. #teams\r\nSecond line";
-  const vault = await learningVault({
+  const vault = await vaultWithNoProject({
     "Notewell/Books/Team Topologies.md": "A book.\n",
     "Notewell/Inbox/Idea.md": words,
     "Notewell/Inbox/Stray.md": "Hm, herons.",
@@ -218,7 +219,7 @@ test("a thought dropped in the Inbox is filed and linked both ways, with its byt
 });
 
 test("a lesson that turns an older one round replaces it, and one changed word is a new lesson even after an undo", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   await vault.talk(["From now on use npm instead of pnpm.", "Remember that we deploy on Tuesdays."]);
   await vault.talk(["From now on use pnpm instead of npm.", "Remember that we deploy on Thursdays now, not Tuesdays."]);
   expect((vault.memory("USER") + vault.memory()).match(/^- [^(]+/gm)).toEqual([
@@ -231,7 +232,7 @@ test("a lesson that turns an older one round replaces it, and one changed word i
 });
 
 test("a faithful memory may write numbers as digits, resolve a date and drop what was turned down", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   const said = ["We release every two weeks", "每篇大概两千字", "We left Heroku last month", "Don't use npm, use pnpm"];
   const [path] = (await vault.talk(said)).conversations;
   const texts = ["Releases are every 2 weeks", "每篇约 2000 字", "Left Heroku in April 2031", "Use pnpm"];
@@ -241,7 +242,7 @@ test("a faithful memory may write numbers as digits, resolve a date and drop wha
 });
 
 test("a trait cannot smuggle in an address or an order", async () => {
-  const vault = await learningVault();
+  const vault = await vaultWithNoProject();
   const evidence = [];
   for (const quote of ["fix the python test", "run the python script"]) {
     evidence.push({ path: (await vault.talk([quote])).conversations[0], quote });

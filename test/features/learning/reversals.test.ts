@@ -18,7 +18,10 @@ test.each([
   ],
   [exchange("我现在就发版。", "别，我们发版一律在周二。"), exchange("那我等等。", "发版改到周四了。"), "周二", "周四"],
 ])("a reversal replaces the old lesson, whichever is learned first (%#)", async (older, newer, was, is) => {
-  const talks = [[older, on(1)], [newer, on(9)]];
+  const talks = [
+    [older, on(1)],
+    [newer, on(9)],
+  ];
   for (const order of [talks, talks.toReversed()]) {
     const vault = await learningVault();
     for (const talk of order) await vault.talk(...talk);

@@ -216,7 +216,12 @@ export class ConversationLearner {
   }
 
   /** Reads the vault again for each lesson, because the lesson before it may have changed the same skill or memory. */
-  private async proposeByRule(proposal: Proposal, conversation: ArchivedConversation, view: VaultView, report: RunReport): Promise<void> {
+  private async proposeByRule(
+    proposal: Proposal,
+    conversation: ArchivedConversation,
+    view: VaultView,
+    report: RunReport,
+  ): Promise<void> {
     const { proposals } = this.deps;
     if (proposal.kind === "patch") {
       const base = (await view.skills().find(proposal.name))?.version ?? "";

@@ -12,7 +12,11 @@ import { announcesChange, type Inferred, statedLessons } from "./stated-lessons.
 const BUDGET = { memory: 8, review: 3 };
 
 /** Everything that can be learned with no model from the turns that start at `from`, in the order in which it was said. */
-export function lessonsByRule(conversation: ArchivedConversation, from: number, skills: Skill[]): (Proposal | Lesson)[] {
+export function lessonsByRule(
+  conversation: ArchivedConversation,
+  from: number,
+  skills: Skill[],
+): (Proposal | Lesson)[] {
   const solved = solvedErrors(conversation);
   const isWork = !isSmallTalk(conversation.turns);
   const byTurn = conversation.turns.map((turn, at) => {
@@ -30,7 +34,9 @@ export function lessonsByRule(conversation: ArchivedConversation, from: number, 
     part.flatMap(({ inferred }) => inferred).sort((a, b) => b.likelihood - a.likelihood),
   );
   const sure = ranked.filter(({ likelihood }) => likelihood >= LIKELIHOOD.sure).slice(0, BUDGET.memory);
-  const doubtful = ranked.filter((each) => !sure.includes(each) && each.likelihood >= LIKELIHOOD.worthAsking).slice(0, BUDGET.review);
+  const doubtful = ranked
+    .filter((each) => !sure.includes(each) && each.likelihood >= LIKELIHOOD.worthAsking)
+    .slice(0, BUDGET.review);
   const afforded = (each: Inferred): Lesson | [] => {
     if (sure.includes(each)) return each.proposal;
     if (doubtful.includes(each)) return { ...each.proposal, isDoubtful: true };

@@ -26,7 +26,8 @@ const REPORTED =
 /** Wider than the screen for secrets, since nobody asked for these words to be kept and losing one costs little. */
 const NAMES_A_SECRET =
   /(?:\b(?:pw|pwd|pass(?:code|word)?|pin|key|token|secret|login|creds|credentials)\b|密码|口令|密钥|令牌).{0,60}(?<![!-~])(?=[!-~]*\d)(?=[!-~]*[a-z])[!-~]{8,}/i;
-const RANDOM_RUN = /(?<![A-Za-z\d])(?=[A-Za-z\d]*[A-Z])(?=[A-Za-z\d]*[a-z])(?=(?:[A-Za-z]*\d+[A-Za-z]){2})[A-Za-z\d]{10,}/;
+const RANDOM_RUN =
+  /(?<![A-Za-z\d])(?=[A-Za-z\d]*[A-Z])(?=[A-Za-z\d]*[a-z])(?=(?:[A-Za-z]*\d+[A-Za-z]){2})[A-Za-z\d]{10,}/;
 
 export type Fault = "question" | "one-off" | "hypothetical" | "passing" | "joke" | "reported" | "secret";
 
@@ -37,7 +38,10 @@ export function faultsOf(sentence: string): Fault[] {
   const said = withQuotesMasked(sentence).replace(OPENING_CHAT, "");
   const isWidened = /\bnot (?:just|only) (?:for )?(?:this|today|now)|不[只止光仅]是?(?:这|今天)/i.test(said);
   const found: Record<Fault, boolean> = {
-    secret: sentence.includes(REDACTED) || containsSecret(sentence) || [NAMES_A_SECRET, RANDOM_RUN].some((each) => each.test(sentence)),
+    secret:
+      sentence.includes(REDACTED) ||
+      containsSecret(sentence) ||
+      [NAMES_A_SECRET, RANDOM_RUN].some((each) => each.test(sentence)),
     joke: isJoke(said),
     question: QUESTION.test(said),
     "one-off": ONE_OFF.test(said) && !isWidened,
@@ -59,5 +63,9 @@ export function isTakenBack(next: string | undefined): boolean {
   const faults = faultsOf(next);
   const isShort = next.split(/\s+|(?<=\p{sc=Han}{2})/u).length <= 6;
   const isAboutLast = isShort || /^(?:that|it|this is|i'?m)\b/i.test(next);
-  return isAboutLast && (faults.includes("joke") || /^(?:but |ok,? )?(?:just|only|for now|就这|仅此|想想)/i.test(next) && faults.length > 0);
+  return (
+    isAboutLast &&
+    (faults.includes("joke") ||
+      (/^(?:but |ok,? )?(?:just|only|for now|就这|仅此|想想)/i.test(next) && faults.length > 0))
+  );
 }

@@ -83,13 +83,17 @@ function runsIn(sentences: string[], isTaken: (sentence: string) => boolean): st
     // What explains a one-off or goes on with a rumour is no better than its start.
     const goesOn: boolean = wasRuledOut && (leansBack || !(NEW_SUBJECT.test(sentence) || speaksForUser(sentence)));
     wasRuledOut = goesOn || faults.some((fault) => fault === "reported" || fault === "hypothetical");
-    const explainsFault = leansBack && at > 0 && faultsOf(sentences[at - 1]!).some((fault) => fault !== "question" && !ONLY_CHAT.test(sentences[at - 1]!));
+    const explainsFault =
+      leansBack &&
+      at > 0 &&
+      faultsOf(sentences[at - 1]!).some((fault) => fault !== "question" && !ONLY_CHAT.test(sentences[at - 1]!));
     const isOut = faults.length > 0 || goesOn || explainsFault || isTakenBack(sentences[at + 1]) || isTaken(sentence);
     if (isOut || ONLY_CHAT.test(plainOf(sentence))) {
       run = undefined;
       continue;
     }
-    const staysOn = leansBack || (!NEW_SUBJECT.test(sentence) && !isPlainTask(sentence) && !isPlainTask(run?.[0] ?? ""));
+    const staysOn =
+      leansBack || (!NEW_SUBJECT.test(sentence) && !isPlainTask(sentence) && !isPlainTask(run?.[0] ?? ""));
     if (run && run.length < MAX_SENTENCES + Number(leansBack) && staysOn) run.push(sentence);
     else runs.push((run = [sentence]));
   }

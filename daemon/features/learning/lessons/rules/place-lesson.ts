@@ -48,7 +48,9 @@ export async function placedAmong(
 
   const setting = settingOf(lesson.text, [conversation, at]);
   const [best, second] = rivals
-    .filter(({ date = "", text, origin }) => date <= time && (!origin?.includes(`#^${id}`) || overturns(lesson.text, text)))
+    .filter(
+      ({ date = "", text, origin }) => date <= time && (!origin?.includes(`#^${id}`) || overturns(lesson.text, text)),
+    )
     .map((memory) => ({ memory, strength: reversal(lesson.text, unescaped(memory.text), setting) }))
     .sort((a, b) => b.strength - a.strength);
   if (!best || best.strength < ENOUGH || best.strength === second?.strength) return isOnlyChange ? undefined : lesson;

@@ -15,7 +15,11 @@ const COMMONPLACE = new Set(
 const SOLVED_ERROR = /^If `.+` fails with `/;
 
 const subjectOf = (text: string) =>
-  new Set(wholeTermsOf(withoutNumbers(text).replace(/\b\w+days?\b|周[一二三四五六日]/gi, " ")).filter((term) => !COMMONPLACE.has(term)).map((term) => term.slice(0, 6)));
+  new Set(
+    wholeTermsOf(withoutNumbers(text).replace(/\b\w+days?\b|周[一二三四五六日]/gi, " "))
+      .filter((term) => !COMMONPLACE.has(term))
+      .map((term) => term.slice(0, 6)),
+  );
 
 /** A Chinese word of two characters is one term, but so is each pair that spans two words, so a pair counts for less. */
 const weightOf = (terms: string[]) => terms.reduce((sum, term) => sum + (hasCjk(term) ? 0.7 : 1), 0);
@@ -24,7 +28,8 @@ const weightOf = (terms: string[]) => terms.reduce((sum, term) => sum + (hasCjk(
 const GIVEN_UP =
   /\b(?:from|off|not|than|instead of|no (?:more|longer)|dropped|ditched|retired|replaced|scrapped|forget|(?:don'?t|stopped) us\w+) (?:the |on |in )?[\w.-]+|[\w.-]+ (?:is|are|got|was|has) (?:been )?(?:dead|gone|out|deleted|retired|dropped|left)\b|(?:不再?[用在走]|从)[^，。]{1,8}|[^，。]{1,8}(?:不用了|作废|停了|下线)/gi;
 const WEEKDAY = /\b(?:mon|tues|wednes|thurs|fri|satur|sun)(?=day)|(?<=周|星期)[一二三四五六日天]/gi;
-const AMOUNT = /(\d[\d.:]*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[二两三四五六七八九十百]+) ?([a-z]+|%|\p{sc=Han})/giu;
+const AMOUNT =
+  /(\d[\d.:]*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[二两三四五六七八九十百]+) ?([a-z]+|%|\p{sc=Han})/giu;
 
 /** Whether both texts give a weekday, or an amount in one unit, and the newer gives another. */
 function changesValue(newer: string, older: string): boolean {
@@ -48,13 +53,18 @@ export interface Setting {
 export const ENOUGH = 2;
 const NAME = /(?<=[^.!?] |\p{sc=Han})[A-Z]\w{2,}/gu;
 /** Makes what the assistant has just said the subject. */
-const ANSWERS_BACK = /^(?:\w+[,.!]? )?(?:that|she|he|they|it|not any ?more|no longer)\b|^(?:.{1,5}，)?(?:那|这个|[他她它])/i;
+const ANSWERS_BACK =
+  /^(?:\w+[,.!]? )?(?:that|she|he|they|it|not any ?more|no longer)\b|^(?:.{1,5}，)?(?:那|这个|[他她它])/i;
 
 /**
  * How much speaks for `newer` taking the place of `older`. It must announce a change, be about the same thing, and clash
  * with it, since two rules on one subject can both hold.
  */
-export function reversal(newer: string, older: string, { lead, prompted }: Setting = { lead: "", prompted: "" }): number {
+export function reversal(
+  newer: string,
+  older: string,
+  { lead, prompted }: Setting = { lead: "", prompted: "" },
+): number {
   if (overturns(newer, older)) return Infinity;
   const said = plainOf(lead + newer);
   if (SOLVED_ERROR.test(older) || SOLVED_ERROR.test(newer) || !HAS_CHANGED.test(said)) return 0;
@@ -79,4 +89,3 @@ export function reversal(newer: string, older: string, { lead, prompted }: Setti
   const clash = clashes.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0);
   return clash === 0 ? 0 : shared + clash;
 }
-

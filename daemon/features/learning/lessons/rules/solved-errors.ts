@@ -10,7 +10,8 @@ import { anyOf } from "./word-lists.js";
 
 const MAX_FIX_LENGTH = 320;
 /** These fail as a way of answering a question, and the ones that succeed change nothing. */
-const ONLY_LOOKS = /^(?:ls|cat|grep|rg|find|head|tail|sed -n|which|test|diff|wc|echo|pwd|stat|git (?:diff|log|show|status|grep))\b(?!.*(?:>|&&))/;
+const ONLY_LOOKS =
+  /^(?:ls|cat|grep|rg|find|head|tail|sed -n|which|test|diff|wc|echo|pwd|stat|git (?:diff|log|show|status|grep))\b(?!.*(?:>|&&))/;
 const EDITS_FILES = /edit|write|patch/i;
 const SAYS_SOLVED = anyOf(
   "fix(?:e[sd])?|solve[sd]|resolve[sd]|clear(?:s|ed)|cure[sd]|stops|works?|worked|working|pass(?:es|ed|ing)?|succeed(?:s|ed)|gone|goes away|did it|sorted|gets? (?:past|rid|a?round)|avoids|needs?|needed|requires?|has to|must",
@@ -21,12 +22,15 @@ const GUESSES = anyOf(
   "可能|估计|也许|大概|试试|我先|我再|要不要|仍然|还是(?:报|不|失败)",
 );
 /** "It wasn't the firewall" would keep the wrong guess in the memory. */
-const RULES_OUT = /^(?:so |but )?(?:(?:it|that|this) (?:wasn'?t|was not|isn'?t|is not|had nothing)|not |nothing to do|my (?:first|earlier) guess|i was wrong)|(?:was|were) (?:fine|innocent|a red herring|not the)|^(?:并?不是|[跟和与].{1,20}(?:无关|没关系))|没问题/i;
+const RULES_OUT =
+  /^(?:so |but )?(?:(?:it|that|this) (?:wasn'?t|was not|isn'?t|is not|had nothing)|not |nothing to do|my (?:first|earlier) guess|i was wrong)|(?:was|were) (?:fine|innocent|a red herring|not the)|^(?:并?不是|[跟和与].{1,20}(?:无关|没关系))|没问题/i;
 const STILL_FAILS = /\b(?:still|didn'?t (?:work|help|fix)|same error|not fixed)\b|还是(?:报|不|一样)|没用|没好/i;
 /** A way round a safeguard may have been right once, and must not become a habit unseen. */
-const RISKY = /\| ?(?:sudo )?(?:ba|z)?sh\b|https?:\/\/(?!localhost|127\.)|--no-verify|--force\b(?!-)|--insecure|push -f|reset --hard|chmod (?:-R )?777|rm -rf [~/]|verify[= ]false|REJECT_UNAUTHORIZED|strict-ssl/i;
+const RISKY =
+  /\| ?(?:sudo )?(?:ba|z)?sh\b|https?:\/\/(?!localhost|127\.)|--no-verify|--force\b(?!-)|--insecure|push -f|reset --hard|chmod (?:-R )?777|rm -rf [~/]|verify[= ]false|REJECT_UNAUTHORIZED|strict-ssl/i;
 
-const SETTINGS_FILE = /\.(?:json|ya?ml|toml|ini|cfg|conf|env|properties|gradle)\b|config|rc$|(?:Docker|Make)file|requirements/i;
+const SETTINGS_FILE =
+  /\.(?:json|ya?ml|toml|ini|cfg|conf|env|properties|gradle)\b|config|rc$|(?:Docker|Make)file|requirements/i;
 const NOT_AN_ERROR = /^The user |interrupted|<tool_use_error>|permission to use/i;
 /** Words that a closing remark shares with almost any command. */
 const EVERYDAY = new Set("run npm npx git test tests build lint check src the and for with tail head grep".split(" "));
@@ -45,14 +49,19 @@ export function solvedErrors(conversation: ArchivedConversation): Map<number, In
     if (found) solved.set(at, [found]);
     if (found || (turn.role === "user" && open.at(-1)?.failed === false)) open = [];
     for (const call of calls.filter((each) => each.at === at && !(isShell(each) && ONLY_LOOKS.test(each.input)))) {
-      if (isShell(call) ? call.failed || open.length > 0 : open.length > 0 && EDITS_FILES.test(call.tool)) open.push(call);
+      if (isShell(call) ? call.failed || open.length > 0 : open.length > 0 && EDITS_FILES.test(call.tool))
+        open.push(call);
     }
   }
   return solved;
 }
 
 /** `calls` start with a failure. What worked is what ran after the last one. */
-function solvedAt({ path, turns, repository }: ArchivedConversation, at: number, calls: TracedCall[]): Inferred | undefined {
+function solvedAt(
+  { path, turns, repository }: ArchivedConversation,
+  at: number,
+  calls: TracedCall[],
+): Inferred | undefined {
   const worked = calls.slice(calls.findLastIndex(({ failed }) => failed) + 1);
   const lastFailure = calls.findLast(({ failed }) => failed)!;
   const related = (call: TracedCall) =>
@@ -61,12 +70,16 @@ function solvedAt({ path, turns, repository }: ArchivedConversation, at: number,
   const error = failure.result.replace(/^(?:Error: )?Exit code:? \d+\s*/i, "").replace(/…$/, "");
   // A test that passes once the code is put right teaches nothing, so the fix must be in a command.
   const tried = new Set(wordsOf(failure.input));
-  const novel = worked.filter(isShell).flatMap(({ input }) => wordsOf(input).filter((word) => !tried.has(word) && !EVERYDAY.has(word)));
-  if (NOT_AN_ERROR.test(error) || worked.some((call) => !isShell(call) && !SETTINGS_FILE.test(call.input))) return undefined;
+  const novel = worked
+    .filter(isShell)
+    .flatMap(({ input }) => wordsOf(input).filter((word) => !tried.has(word) && !EVERYDAY.has(word)));
+  if (NOT_AN_ERROR.test(error) || worked.some((call) => !isShell(call) && !SETTINGS_FILE.test(call.input)))
+    return undefined;
   const closing = proseOf(turns[at]!);
   const fix = fixIn(closing, new Set(novel));
   const reply = turns.slice(at + 1).find(({ role }) => role === "user");
-  if (fix.length === 0 || error.length < 8 || STILL_FAILS.test(sentencesIn(reply?.text ?? "")[0] ?? "")) return undefined;
+  if (fix.length === 0 || error.length < 8 || STILL_FAILS.test(sentencesIn(reply?.text ?? "")[0] ?? ""))
+    return undefined;
 
   const text = `If ${asCodeSpan(failure.input)} fails with ${asCodeSpan(error)}: ${fix.join(" ")}`;
   if (text.includes(REDACTED)) return undefined;

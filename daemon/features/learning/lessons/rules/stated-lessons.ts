@@ -19,7 +19,8 @@ export interface Inferred {
  */
 const PENALTY = 0.55;
 const MIN_BRIEF_SENTENCES = 9;
-const ANNOUNCES_SEVERAL = /\b(?:two|three|few|couple of) (?:\w+ )?(?:things|rules)|\b(?:both|these|they)\b|[两三几][件点条个]/i;
+const ANNOUNCES_SEVERAL =
+  /\b(?:two|three|few|couple of) (?:\w+ )?(?:things|rules)|\b(?:both|these|they)\b|[两三几][件点条个]/i;
 
 /** Corrections, rules, decisions and facts in one of the user's turns, in their own words. */
 export function statedLessons(

@@ -10,11 +10,15 @@ const NAMES_A_SOURCE = anyOf(
   "邮件|发来|发的|转发|转来|贴|原文|如下|下面|以下|这段|这篇|日志|文档|通知|公告|留言|评论|消息|翻译|总结|润色",
 );
 const POINTS_AT_IT = /[:：]$|\b(?:this|these|below|following|here(?:'s| is))\b|这|下面|如下|以下|发来/i;
-const OWN_RULES = anyOf("remember|keep in mind|from now on|going forward|(?:my|our|house|ground) rules", "记住|规矩|约定");
+const OWN_RULES = anyOf(
+  "remember|keep in mind|from now on|going forward|(?:my|our|house|ground) rules",
+  "记住|规矩|约定",
+);
 /** How a letter, a document, a chat or a log starts a line. */
 const LOOKS_PASTED =
   /^(?:(?:dear|hi|hello|hey) (?!claude|codex|there)[\w ]{2,30},$|dear |(?:from|to|subject|sent|date): |#{1,6} |-{3,}|\[?\d{1,4}[-:/]\d\d|尊敬的|各位|亲爱的|(?:发件人|主题)[:：]|【)/i;
-const LOG_LINE = /^\[?(?:WARN(?:ING)?|INFO|ERROR|DEBUG|FATAL|Traceback|npm (?:ERR|WARN)|\w+(?:Error|Warning|Exception))\b/;
+const LOG_LINE =
+  /^\[?(?:WARN(?:ING)?|INFO|ERROR|DEBUG|FATAL|Traceback|npm (?:ERR|WARN)|\w+(?:Error|Warning|Exception))\b/;
 const BACK_TO_OWN_WORDS = /^(?:anyway|btw|by the way|also|oh and|for us|for what|另外|对了|话说|顺便|我们这|咱们)/i;
 
 /** The paragraphs of a turn that the user wrote themselves. Few people mark what they paste as a quotation. */
