@@ -54,6 +54,12 @@ test.each([
   "听说他们的上传一律走存储服务。",
 ])("%j teaches nothing", (text) => expect(answering(SAVED, text)).toEqual([]));
 
+test("a correction may answer a command that the assistant ran without a word", () => {
+  expect(learned(["Add zod.", runs("npm install zod"), "no, use pnpm here", runs("pnpm add zod")])).toEqual([
+    "shop: use pnpm here",
+  ]);
+});
+
 test("the user's words count again after a paste that they marked", () => {
   expect(answering(SAVED, `Here is the log:\n\n\`\`\`\ndisk full\n\`\`\`\n\n${RULE}`)).toEqual([`shop: ${RULE}`]);
 });

@@ -12,6 +12,7 @@ export interface Exchange {
   isOpening: boolean;
   /** What the assistant said and did before it, and what it answered. */
   prompted: string;
+  commands: string;
   answer: string;
 }
 
@@ -22,6 +23,7 @@ const WORDING: Record<string, RegExp> = {
   hasChanged: HAS_CHANGED,
   command: COMMAND,
   leansBack: LEANS_BACK,
+  namesTool: /^(?:(?:don'?t|never|we) )?use (?!(?:the|an?|th\w+|it|my|your|option)\b)[\w.-]+(?: here| instead|, not| not|[.,]|$)|^(?:别|不要|这边|这里)?用(?![第这那上下])/i,
   startsWithThe: /^(?:the|that|those|there)\b/i,
   manyArticles: /\bthe\b.*\bthe\b.*\bthe\b/i,
   noArticle: /^(?!.*(?:\b(?:the|it|that)\b|\p{sc=Han}))/iu,
@@ -167,7 +169,7 @@ export function cuesOf({ text, before, after }: Passage, exchange?: Exchange): s
   return [...Object.keys(cues).filter((name) => cues[name]), ...Array.from(words, (word) => `word ${word}`)];
 }
 
-function exchangeCues(text: string, { isOpening, prompted, answer }: Exchange): Record<string, boolean> {
+function exchangeCues(text: string, { isOpening, prompted, commands, answer }: Exchange): Record<string, boolean> {
   const reply = sentencesIn(answer).slice(0, 2).join(" ");
   const words = keyWords(text);
   return {
@@ -175,7 +177,7 @@ function exchangeCues(text: string, { isOpening, prompted, answer }: Exchange): 
     opening: isOpening,
     afterProposal: PROPOSES.test(prompted),
     afterWork: REPORTS_WORK.test(prompted),
-    takesUpWord: [...keyWords(prompted)].filter((word) => words.has(word)).length > Number(hasCjk(text)),
+    takesUpWord: [...keyWords(`${prompted} ${commands}`)].filter((word) => words.has(word)).length > Number(hasCjk(text)),
     noted: TAKES_NOTE.test(reply),
     repaired: REPAIRS.test(reply),
     redone: REDOES.test(reply),

@@ -1,6 +1,7 @@
 import type { ArchivedTurn } from "../../../../core/conversations/read-archived.js";
 import { TRACE_MARK } from "../../../../core/conversations/write-turns.js";
 import type { Exchange } from "./cues.js";
+import { tracedCalls } from "./traced-calls.js";
 import weights from "./weights.json";
 
 export const LIKELIHOOD = { sure: 0.6, worthAsking: 0.3 };
@@ -30,6 +31,7 @@ export function exchangeAt(turns: ArchivedTurn[], at: number): Exchange {
   return {
     isOpening: at === 0,
     prompted: assistantsWords(-1).slice(-NEAR_LENGTH),
+    commands: tracedCalls(turns.slice(Math.max(0, at - 1), at)).at(-1)?.input ?? "",
     answer: assistantsWords(1).slice(0, NEAR_LENGTH),
   };
 }
