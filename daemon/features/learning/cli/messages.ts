@@ -15,7 +15,7 @@ export const learningCliMessages = defineMessages("learningCli", {
   nothingLearned: ["Nothing new was learned.", "没有学到新内容。"],
   spent: ["Spent today: {spent} of {cap}.", "今日已花费 {spent}，上限为 {cap}。"],
   noModel: [
-    'With no model, lessons are found by their wording. `notewell connect model` finds more, and writes skills.',
+    "With no model, lessons are found by their wording. `notewell connect model` finds more, and writes skills.",
     "没有连接模型时，只能根据措辞来学习。运行 `notewell connect model` 后能学到更多，还能编写技能。",
   ],
 

@@ -23,7 +23,8 @@ const WORDING: Record<string, RegExp> = {
   hasChanged: HAS_CHANGED,
   command: COMMAND,
   leansBack: LEANS_BACK,
-  namesTool: /^(?:(?:don'?t|never|we) )?use (?!(?:the|an?|th\w+|it|my|your|option)\b)[\w.-]+(?: here| instead|, not| not|[.,]|$)|^(?:别|不要|这边|这里)?用(?![第这那上下])/i,
+  namesTool:
+    /^(?:(?:don'?t|never|we) )?use (?!(?:the|an?|th\w+|it|my|your|option)\b)[\w.-]+(?: here| instead|, not| not|[.,]|$)|^(?:别|不要|这边|这里)?用(?![第这那上下])/i,
   startsWithThe: /^(?:the|that|those|there)\b/i,
   manyArticles: /\bthe\b.*\bthe\b.*\bthe\b/i,
   noArticle: /^(?!.*(?:\b(?:the|it|that)\b|\p{sc=Han}))/iu,
@@ -68,7 +69,7 @@ const WORDING: Record<string, RegExp> = {
     "放在?|走|归|负责|维护|用|叫|指的|存",
   ),
   bareSubject:
-    /(?:^|[.,;] )(?!this|its|thats|yes|was|is|as|thanks|looks|seems|sounds|lets|does|has)(?:(?!the |these |those )[a-z-]+ )?[a-z-]+[^s\W]s (?:are|go|get|live|stay|use|need|must|have|come|take|run|start|end|don'?t|never|always|only|in|on|for)\b/i,
+    /(?:^|[.,;] )(?!this|its|thats|yes|was|is|as|thanks|looks|seems|sounds|lets|does|has)(?:(?!the |these |those )[a-z-]+ )?[a-z-]+[^s\W]s (?:are|go|get|live|stay|use|need|must|target|belong|sit|ship|follow|require|have|come|take|run|start|end|don'?t|never|always|only|in|on|for)\b/i,
   passive:
     /\b(?:is|are|gets?) (?:\w+ly |always |never |only |all )?(?:\w+ed|written|kept|built|done|run|sent|frozen|set|read-only)\b/i,
   present: anyOf("is|are|has|does|doesn'?t|isn'?t|aren'?t", "是"),
@@ -138,7 +139,6 @@ const REPAIRS = anyOf(
   "fixed|found|corrected|let me|i'll (?:look|check|start)|the (?:problem|cause|issue|bug)|(?:that|it|they) (?:was|were)",
   "修好|修复|找到|原因|我先?看|更正",
 );
-const LAUGHS = anyOf("ha|haha|heh|lol", "哈哈");
 
 const lengthCue = (text: string) => {
   const words = hasCjk(text) ? keyWords(text).size / 2 : keyWords(text).size;
@@ -177,11 +177,11 @@ function exchangeCues(text: string, { isOpening, prompted, commands, answer }: E
     opening: isOpening,
     afterProposal: PROPOSES.test(prompted),
     afterWork: REPORTS_WORK.test(prompted),
-    takesUpWord: [...keyWords(`${prompted} ${commands}`)].filter((word) => words.has(word)).length > Number(hasCjk(text)),
+    takesUpWord:
+      [...keyWords(`${prompted} ${commands}`)].filter((word) => words.has(word)).length > Number(hasCjk(text)),
     noted: TAKES_NOTE.test(reply),
     repaired: REPAIRS.test(reply),
     redone: REDOES.test(reply),
-    laughedAt: LAUGHS.test(reply),
     answeredWithQuestion: /[?？]/.test(reply),
   };
 }

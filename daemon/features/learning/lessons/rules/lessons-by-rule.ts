@@ -2,7 +2,8 @@ import type { ArchivedConversation } from "../../../../core/conversations/read-a
 import type { Proposal } from "../../../../core/gate/proposal.js";
 import type { Skill } from "../../../../core/skills/skill-store.js";
 import { explicitLessons } from "../explicit.js";
-import { LIKELIHOOD } from "./likelihood.js";
+import { exchangeAt, LIKELIHOOD } from "./likelihood.js";
+import { isLaughedAt } from "./not-lessons.js";
 import type { Lesson } from "./place-lesson.js";
 import { isSmallTalk } from "./small-talk.js";
 import { solvedErrors } from "./solved-errors.js";
@@ -21,8 +22,11 @@ export function lessonsByRule(
   const isWork = !isSmallTalk(conversation.turns);
   const byTurn = conversation.turns.map((turn, at) => {
     const explicit = explicitLessons(conversation, [turn], skills).map((each) =>
-      // In a chat, "remember, every step counts" is encouragement.
-      each.kind === "memory" && each.type === "fact" && !isWork ? { ...each, isDoubtful: true } : each,
+      // In a chat, "remember, every step counts" is encouragement, and a request that got a laugh may be a joke.
+      each.kind === "memory" &&
+      ((each.type === "fact" && !isWork) || isLaughedAt(exchangeAt(conversation.turns, at).answer))
+        ? { ...each, isDoubtful: true }
+        : each,
     );
     const quotes = explicit.flatMap(({ evidence }) => evidence.map(({ quote }) => quote));
     const isTaken = (sentence: string) => quotes.some((quote) => quote.includes(sentence) || sentence.includes(quote));

@@ -13,6 +13,21 @@ export function likelihoodOf(cues: string[], fitted: Record<string, number> = we
   return 1 / (1 + Math.exp(-cues.reduce((sum, cue) => sum + (fitted[cue] ?? 0), 0)));
 }
 
+/** These are lessons however short they are: "no, use pnpm", "别用默认导出", "prs target develop", "moved to Thursdays". */
+const PLAIN_FORMS = [
+  ["namesTool", "objects"],
+  ["namesTool", "forbids"],
+  ["bareSubject", "belongs", "noArticle"],
+  ["hasChanged", "schedule"],
+];
+const NOT_PLAIN = ["pointsAt", "trouble", "code", "plan", "self", "impression", "actsOnIt", "opening"];
+
+export function judge(cues: string[]): number {
+  const has = (cue: string) => cues.includes(cue);
+  const isPlain = PLAIN_FORMS.some((form) => form.every(has)) && !NOT_PLAIN.some(has);
+  return Math.max(likelihoodOf(cues), isPlain ? LIKELIHOOD.sure : 0);
+}
+
 export const proseOf = ({ text }: ArchivedTurn) =>
   text
     .split("\n")

@@ -9,10 +9,10 @@ const ONE_OFF = anyOf(
   "这一?[次回]|本次|这一[份期篇版]|破例|暂时|临时|暂且|姑且|先(?:别|不|用|这样|把|给.{0,6}吧)|今天先|仅此|下不为例|就今天|这个(?:对话|会话|任务)",
 );
 const HYPOTHETICAL =
-  /\b(?:if (?:\w+ ){1,3}(?:ever|were|had|won)|were (?:i|we)|what if|suppose|imagine|hypothetical(?:ly)?|in theory|in (?:an ideal|a perfect) world|some ?day|one day|daydream\w*|pipe dream|thinking (?:out loud|aloud)|just (?:a thought|musing|an idea)|toying with|tempted to|i wish|part of me|maybe|perhaps|might|not sure|(?:haven'?t|not) decided|undecided)\b|^(?:let'?s )?say (?:we|i|you)\b|\bif\b.*\b(?:i|we)(?:'d| would)\b|要是|假如|假设|哪天|说不定|也许|或许|想想而已|随便想|没想好|还没定|再说吧?[。，]?$/i;
+  /\b(?:if (?:\w+ ){1,3}(?:ever|were|had|won)|were (?:i|we)|what if|suppose|imagine|hypothetical(?:ly)?|in theory|in (?:an ideal|a perfect) world|some ?day|one day|daydream\w*|pipe dream|thinking (?:out loud|aloud)|just (?:a thought|musing|an idea)|toying with|(?:thinking|talking) (?:of|about) \w+ing|considering|at some point|eventually|tempted to|i wish|part of me|maybe|perhaps|might|not sure|(?:haven'?t|not) decided|undecided)\b|^(?:let'?s )?say (?:we|i|you)\b|\bif\b.*\b(?:i|we)(?:'d| would|'ll| could)\b|(?<!不)考虑|还在(?:讨论|商量|想)|万一|将来可能|以后可能|要是|假如|假设|哪天|说不定|也许|或许|想想而已|随便想|没想好|还没定|再说吧?[。，]?$/i;
 const PASSING = anyOf(
-  "(?<!as of |from |starting )(?:today|tonight|tomorrow|this (?:afternoon|evening|week|weekend))|right now|at the moment|atm|(?:un)?till? (?:\\d+|noon|lunch|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|(?:is|are|'s) (?:down|being \\w+ed)|after lunch|brb|i'?m (?:so |a bit |really )?(?:tired|sick|ill|feeling|off|heading|on (?:a|the|my) (?:train|bus|plane|phone|call))",
-  "(?<!从)(?:今天|今晚|今儿|明天|这周|本周)(?!起|开始)|这会儿?|这两天|这几天|待会|一会儿|眼下|正在|今早",
+  "(?<!as of |from |starting )(?:today|tonight|tomorrow|this (?:afternoon|evening|week|weekend))|right now|at the moment|atm|(?:un)?till? (?:\\d+|noon|lunch|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|(?:is|are|'s) (?:down|being \\w+ed)|after lunch|(?:in|for) (?:an?|the next|a few|a couple of|another) (?:\\w+ )?(?:hours?|minutes|days)|should be back|(?:under|for) maintenance|on (?:holiday|vacation|leave)|brb|i'?m (?:so |a bit |really )?(?:tired|sick|ill|feeling|off|heading|on (?:a|the|my) (?:train|bus|plane|phone|call))",
+  "(?<!从)(?:今天|今晚|今儿|明天|这周|本周)(?!起|开始)|这会儿?|这两天|这几天|待会|一会儿|眼下|在维护(?=[，中])|[请休]假|出差|(?<!每.{0,6})[上下]午.{1,4}点之?前|正在|今早",
 );
 const SETTLED = anyOf("decided|agreed|settled|signed off", "定了|决定|敲定|拍板");
 const JOKE = anyOf(
@@ -32,6 +32,8 @@ const RANDOM_RUN =
 export type Fault = "question" | "one-off" | "hypothetical" | "passing" | "joke" | "reported" | "secret";
 
 export const isJoke = (text: string) => JOKE.test(withQuotesMasked(text)) && !DENIES_JOKE.test(text);
+
+export const isLaughedAt = (answer: string) => /^(?:(?:ha)+h?|heh|lol)\b|^哈哈/i.test(answer);
 
 /** Every reason why the sentence is no lesson, however much it sounds like one. */
 export function faultsOf(sentence: string): Fault[] {

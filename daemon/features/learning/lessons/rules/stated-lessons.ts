@@ -1,7 +1,8 @@
 import type { ArchivedConversation } from "../../../../core/conversations/read-archived.js";
 import type { ProposalOf } from "../../../../core/gate/proposal.js";
 import { cuesOf } from "./cues.js";
-import { exchangeAt, LIKELIHOOD, likelihoodOf } from "./likelihood.js";
+import { exchangeAt, judge, LIKELIHOOD } from "./likelihood.js";
+import { isLaughedAt } from "./not-lessons.js";
 import { type Passage, passagesIn, readingsOf } from "./passages.js";
 import { holdsEverywhere, SAYS_HERE, saysEverywhere } from "./scope.js";
 import { MAX_TYPED_LENGTH, sentencesIn, typedParagraphs } from "./typed-text.js";
@@ -14,8 +15,8 @@ export interface Inferred {
 }
 
 /**
- * A statement made outside any project would be handed to every agent, and a long brief is full of rules for one task.
- * At best, these are put to the user.
+ * A statement made outside any project would be handed to every agent, a long brief is full of rules for one task, and
+ * what made the assistant laugh was probably a joke. At best, these are put to the user.
  */
 const PENALTY = 0.55;
 const MIN_BRIEF_SENTENCES = 9;
@@ -37,8 +38,9 @@ export function statedLessons(
     .flatMap((paragraph) => passagesIn(paragraph, isTaken))
     .flatMap((passage) => {
       const isGeneral = holdsEverywhere(passage.text) || isWidened(passage);
-      const fitted = Math.max(...readingsOf(passage).map((reading) => likelihoodOf(cuesOf(reading, exchange))));
-      const likelihood = (repository || isGeneral) && !isBrief ? fitted : fitted - PENALTY;
+      const fitted = Math.max(...readingsOf(passage).map((reading) => judge(cuesOf(reading, exchange))));
+      const likelihood =
+        (repository || isGeneral) && !isBrief && !isLaughedAt(exchange.answer) ? fitted : fitted - PENALTY;
       if (likelihood < LIKELIHOOD.worthAsking && !announcesChange(passage.text)) return [];
       const proposal: ProposalOf<"memory"> = {
         kind: "memory",

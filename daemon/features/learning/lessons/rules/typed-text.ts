@@ -19,6 +19,9 @@ const LOOKS_PASTED =
   /^(?:(?:dear|hi|hello|hey) (?!claude|codex|there)[\w ]{2,30},$|dear |(?:from|to|subject|sent|date): |#{1,6} |-{3,}|\[?\d{1,4}[-:/]\d\d|尊敬的|各位|亲爱的|(?:发件人|主题)[:：]|【)/i;
 const LOG_LINE =
   /^\[?(?:WARN(?:ING)?|INFO|ERROR|DEBUG|FATAL|Traceback|npm (?:ERR|WARN)|\w+(?:Error|Warning|Exception))\b/;
+/** Introduces someone else's words on the same line. */
+const QUOTES_INLINE =
+  /(?:(?<!\b(?:i|we) )\b(?:wrote|writes|says|said|posted|sent(?: me| us)?(?: this)?)|\b(?:e-?mail|message|slack|note|memo|this) from [\w' ]{2,30}|(?<!我们?)(?:发的|发来的?\p{sc=Han}{0,3}|写道|写着|写的是|原话是?))(?:: |：)/iu;
 const BACK_TO_OWN_WORDS = /^(?:anyway|btw|by the way|also|oh and|for us|for what|另外|对了|话说|顺便|我们这|咱们)/i;
 
 /** The paragraphs of a turn that the user wrote themselves. Few people mark what they paste as a quotation. */
@@ -31,12 +34,14 @@ export function typedParagraphs(text: string): string[] {
   return paragraphs.flatMap((paragraph, at) => {
     if (at === paragraphs.length - 1 && at > 1 && BACK_TO_OWN_WORDS.test(paragraph)) isPasted = false;
     const lines = paragraph.split("\n");
-    const typed = lines.filter((line, row) => {
+    const typed = lines.flatMap((line, row) => {
       const isOwnHeading = line.startsWith("#") && OWN_RULES.test(line);
       isPasted ||= (LOOKS_PASTED.test(line) && !isOwnHeading) || LOG_LINE.test(line);
-      if (isPasted) return false;
-      isPasted = (row === lines.length - 1 || /[:：?？]$/.test(line)) && introducesPaste(line, text);
-      return true;
+      if (isPasted) return [];
+      const quote = QUOTES_INLINE.exec(line);
+      const mayIntroduce = row === lines.length - 1 || /[:：?？]$/.test(line);
+      isPasted = quote !== null || (mayIntroduce && introducesPaste(line, text));
+      return quote ? line.slice(0, quote.index + quote[0].length).trimEnd() : line;
     });
     return typed.length > 0 ? typed.join("\n") : [];
   });
