@@ -137,8 +137,8 @@ inBrowser("skills and learning", (start) => {
     await proposal("4100").getByRole("button", { name: "Reject" }).press("Enter");
     await sees("Nothing waits for you.");
     await expect.poll(() => vault.list("Notewell/Review")).toEqual([]);
-    expect(vault.memory()).toContain("Tuesdays");
-    expect(vault.memory()).not.toContain("4100");
+    expect(vault.memory("shop")).toContain("Tuesdays");
+    expect(vault.memory("shop")).not.toContain("4100");
 
     for (const from of ["Review", "Sync"]) await page.getByRole("tab", { name: from }).press("ArrowLeft");
     await page.locator(".notewell-node", { hasText: "ship-release" }).waitFor();
@@ -153,7 +153,7 @@ inBrowser("skills and learning", (start) => {
       .getByRole("button", { name: "Undo" })
       .press("Enter");
     await sees("Undone", ".notewell-change");
-    expect(vault.memory()).not.toContain("Tuesdays");
+    expect(vault.memory("shop")).not.toContain("Tuesdays");
 
     daemon.child.kill();
     await sees("Run “notewell start” in this vault", ".notewell-page");

@@ -36,7 +36,7 @@ test("no word reaches the remote in a message or a name that Notewell chose, and
         outside(
           vault,
           "chat.jsonl",
-          claudeCodeLines(["Remember that the Quillfeather takeover is in spring."], { session }),
+          claudeCodeLines(["Remember that the Quillfeather takeover is in spring."], { session, cwd: "" }),
         ),
       ],
     });

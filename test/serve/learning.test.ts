@@ -100,7 +100,7 @@ test("a daemon learns from drops, watched folders and tagged lines by itself, an
   folder.write("Notewell/Inbox/chat.txt", "用户：记住：周二不发版。\n助手：好的。\n");
   folder.write("Notewell/Inbox/other.json", "{}");
   folder.write("Tea.md", "Oolong wants 95 degrees #remember\n");
-  outside(folder, "projects/shop/a.jsonl", claudeCodeLines(["Remember that Mei owns billing."]));
+  outside(folder, "projects/shop/a.jsonl", claudeCodeLines(["Remember that Mei owns billing."], { cwd: "" }));
   await expect
     .poll(() => ["周二不发版", "95 degrees", "Mei owns"].filter((words) => !memory().includes(words)))
     .toEqual([]);

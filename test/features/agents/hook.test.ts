@@ -22,7 +22,7 @@ test("the hook gives memory at the start, queues the transcript at the end, and 
   const transcript = outside(
     vault,
     "talk.jsonl",
-    claudeCodeLines([`${given}\nRemember that the kiln is fired on Sundays.`]),
+    claudeCodeLines([`${given}\nRemember that the kiln is fired on Sundays.`], { cwd: "" }),
   );
   expect(await hookEvent(vault, { hook_event_name: "SessionEnd", transcript_path: transcript })).toEqual({
     code: 0,

@@ -111,7 +111,7 @@ test("with a remote, nothing from a conversation is committed until it is confir
   expect((await vault.status({})).learning.paused).toContain("--remote-is-private");
 
   await vault.learn({ remoteIsPrivate: true });
-  expect(vault.git("grep", "-l", "heron").split("\n")).toEqual([vault.conversations()[1], "Notewell/Memory/MEMORY.md"]);
+  expect(vault.git("grep", "-l", "heron").split("\n")).toEqual([vault.conversations()[1], "Notewell/Memory/shop.md"]);
   vault.git("remote", "set-url", "origin", "https://git.example.com/site.git");
   expect((await vault.talk(["Remember that the stork leaves in August."])).learned).toEqual([]);
 });

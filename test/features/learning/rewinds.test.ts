@@ -12,7 +12,9 @@ async function vaultForLogs() {
   const vault = await learningVault();
   return {
     ...vault,
-    take: (log, name = `${log.session}.jsonl`) => vault.learn({ files: [outside(vault, name, jsonLines(log.rows))] }),
+    // With no folder there is no project, so every instruction goes to USER.md.
+    take: (log, name = `${log.session}.jsonl`) =>
+      vault.learn({ files: [outside(vault, name, jsonLines(log.rows).replaceAll("/work/shop", ""))] }),
     archive: () => vault.conversations().map(vault.read).join("\n"),
     everything: () => vault.list("Notewell").map(vault.read).join("\n"),
   };
