@@ -71,7 +71,7 @@ test("a memory stays if the user has reworded it, or has said the same elsewhere
   expect(reworded.vault.memory("USER")).toContain("Julian style. (2031-05-01, a rewound turn)");
 
   const { vault, log, rewindTo } = await afterInstruction();
-  await vault.talk([`Good morning. ${JULIAN}`]);
+  await vault.talk([`Good morning. ${JULIAN}`], { cwd: "" });
   rewindTo("Go on.");
   await vault.take(log);
   expect(vault.memory("USER")).toMatch(/Julian calendar.*Good morning/);

@@ -49,8 +49,9 @@ export function solvedErrors(conversation: ArchivedConversation): Map<number, In
     if (found) solved.set(at, [found]);
     if (found || (turn.role === "user" && open.at(-1)?.failed === false)) open = [];
     for (const call of calls.filter((each) => each.at === at && !(isShell(each) && ONLY_LOOKS.test(each.input)))) {
-      if (isShell(call) ? call.failed || open.length > 0 : open.length > 0 && EDITS_FILES.test(call.tool))
+      if (isShell(call) ? call.failed || open.length > 0 : open.length > 0 && EDITS_FILES.test(call.tool)) {
         open.push(call);
+      }
     }
   }
   return solved;
@@ -73,13 +74,15 @@ function solvedAt(
   const novel = worked
     .filter(isShell)
     .flatMap(({ input }) => wordsOf(input).filter((word) => !tried.has(word) && !EVERYDAY.has(word)));
-  if (NOT_AN_ERROR.test(error) || worked.some((call) => !isShell(call) && !SETTINGS_FILE.test(call.input)))
+  if (NOT_AN_ERROR.test(error) || worked.some((call) => !isShell(call) && !SETTINGS_FILE.test(call.input))) {
     return undefined;
+  }
   const closing = proseOf(turns[at]!);
   const fix = fixIn(closing, new Set(novel));
   const reply = turns.slice(at + 1).find(({ role }) => role === "user");
-  if (fix.length === 0 || error.length < 8 || STILL_FAILS.test(sentencesIn(reply?.text ?? "")[0] ?? ""))
+  if (fix.length === 0 || error.length < 8 || STILL_FAILS.test(sentencesIn(reply?.text ?? "")[0] ?? "")) {
     return undefined;
+  }
 
   const text = `If ${asCodeSpan(failure.input)} fails with ${asCodeSpan(error)}: ${fix.join(" ")}`;
   if (text.includes(REDACTED)) return undefined;
