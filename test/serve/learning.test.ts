@@ -56,7 +56,8 @@ test("the whole story: a preference and a skill are learned, corrected, traced a
   };
   const secondTalk = ["Ship release 1.5", { text: "Tagging.", tool: "git tag v1.5.0", result: "" }, correction];
   server.reply(WORTH_READING, distilled({ patches: [patch] }));
-  const [{ change }] = (await learn("second.jsonl", secondTalk)).learned;
+  const [byRule, { change }] = (await learn("second.jsonl", secondTalk)).learned;
+  expect(byRule.summary).toContain("releases must be signed");
   expect(server.requests.at(-1).prompt).toContain("git tag {{version}}");
   expect(folder.read(SKILL)).toContain("git tag -s {{version}}");
   expect((await notewell(folder, ["skill", "history", "ship-release"])).stdout).toMatch(
@@ -82,7 +83,7 @@ test("the whole story: a preference and a skill are learned, corrected, traced a
   expect(folder.git("status", "--porcelain")).toBe("");
 
   const { timeline, edges } = await json("journey");
-  expect(timeline.map(({ action }) => action)).toEqual(["learn", "learn", "learn", "undo"]);
+  expect(timeline.map(({ action }) => action)).toEqual(["learn", "learn", "learn", "learn", "undo"]);
   expect(edges).toContainEqual({
     from: "skill:ship-release",
     to: expect.stringContaining("Conversations/"),
