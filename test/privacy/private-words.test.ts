@@ -3,7 +3,7 @@ import { PrivacyPolicy } from "../../daemon/core/privacy/policy.js";
 import { requireNoKey } from "../../daemon/core/safety/typed-keys.js";
 import { parseSettings } from "../../daemon/core/vault/settings.js";
 import { toolsOf } from "../support/agents.js";
-import { bareRemote, everythingIn, MEMORY } from "../support/devices.js";
+import { bareRemote, everythingIn } from "../support/devices.js";
 import { learningVault } from "../support/learning.js";
 
 const policy = new PrivacyPolicy(
@@ -128,7 +128,7 @@ test("a conversation that is kept out of git is cited by a name that says nothin
   expect(await vault.sync({})).toMatchObject({ state: "synced" });
   expect(everythingIn(remote)).toContain("bullet");
   expect(everythingIn(remote)).not.toContain("Quillon");
-  expect((await vault.links({ path: MEMORY })).links).toEqual(conversations);
+  expect((await vault.links({ path: "Notewell/Memory/shop.md" })).links).toEqual(conversations);
   expect(vault.read(conversations[0])).toContain("title: My lawyer Quillon");
 });
 

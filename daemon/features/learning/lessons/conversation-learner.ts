@@ -71,7 +71,13 @@ export class ConversationLearner {
         const loads = conversation && loadsIn(conversation, at!, skills, now());
         events.push(...(loads?.events ?? []));
         const found = conversation ? lessonsByRule(conversation, at!, skills) : [];
-        for (const proposal of [...found, ...(loads?.pitfalls ?? [])]) {
+        const pitfalls = loads?.pitfalls ?? [];
+        // A correction that is put to the user as a skill's pitfall need not be put to them as a memory too.
+        const isAskedTwice = (each: Proposal) =>
+          each.kind === "memory" &&
+          each.isDoubtful &&
+          pitfalls.some(({ evidence }) => evidence[0]?.block === each.evidence[0]?.block);
+        for (const proposal of [...found.filter((each) => !isAskedTwice(each)), ...pitfalls]) {
           // A connected model makes the better edit to a skill, and spares the user the review of a doubtful lesson.
           const isForModel = proposal.kind === "patch" || (proposal.kind === "memory" && proposal.isDoubtful);
           if (!isForModel || !models.connection()) await this.proposeByRule(proposal, conversation!, view, report);
