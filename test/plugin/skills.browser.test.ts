@@ -153,7 +153,7 @@ inBrowser("skills and learning", (start) => {
       .getByRole("button", { name: "Undo" })
       .press("Enter");
     await sees("Undone", ".notewell-change");
-    expect(vault.memory("shop")).not.toContain("Tuesdays");
+    expect(vault.exists("Notewell/Memory/shop.md")).toBe(false);
 
     daemon.child.kill();
     await sees("Run “notewell start” in this vault", ".notewell-page");

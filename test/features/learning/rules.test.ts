@@ -29,6 +29,7 @@ test.each([
   ["加好了，用的是默认导出。", "不对，这个仓库一律不用默认导出。", "shop: 这个仓库一律不用默认导出。"],
   [SAVED, `Thanks! ${RULE} Can you rerun the tests?`, `shop: ${RULE}`],
   [SAVED, `${RULE} And skip the linter just this once.`, `shop: ${RULE}`],
+  [SAVED, `${RULE} 这期就不放目录了，反正才三段。`, `shop: ${RULE}`],
   [SAVED, `${RULE} The key is st_Zk83hQp0Lm5xR2.`, `shop: ${RULE}`],
   [SAVED, `lol. ${RULE}`, `shop: ${RULE}`],
   [

@@ -6,7 +6,7 @@ const QUESTION =
   /[?？][!！)"”]*$|[吗呢么][。！]?$|^(?:(?:what|which|who|where|when|why|how)(?:'?s| (?:is|are|was|were|do|does|did|would|should|can|about|if|many|much|come))|what|which|why|how|(?:is|are|was|were|does|did|can|could|would|should|shall|will|isn'?t) (?:i|we|you|it|that|this|there|the|they|people)|do (?:i|we|you|they|people)|any idea|i wonder|wondering)\b(?! (?:i|we) )|是不是|要不要|能不能|有没有|会不会|该不该|为什么|为啥|咋|怎么(?:办|样|回事)|(?<!(?:不管|无论).{0,4})(?:多少|啥|什么)[^，。都也]{0,4}$/i;
 const ONE_OFF = anyOf(
   "(?:this|just|for) once|this (?:one )?time|one[- ]off|for (?:now|the moment|the time being|today|tonight|a (?:sec|second|minute|bit|moment)|the demo)|(?:in|for|on) this (?:conversation|chat|session|task|thread|run|one only|pr|commit|draft|pass|build|reply|answer)|(?:just|only) (?:for )?(?:this|today|tonight)|this one only|today only|temporar(?:y|ily)|as an exception|make an exception",
-  "这一?[次回]|本次|这一[份期篇版]|破例|暂时|临时|暂且|姑且|先(?:别|不|用|这样|把|给.{0,6}吧)|今天先|仅此|下不为例|就今天|这个(?:对话|会话|任务)",
+  "这一?[次回]|本次|这一[份期篇版]|这[份期篇版]就|破例|暂时|临时|暂且|姑且|先(?:别|不|用|这样|把|给.{0,6}吧)|今天先|仅此|下不为例|就今天|这个(?:对话|会话|任务)",
 );
 const HYPOTHETICAL =
   /\b(?:if (?:\w+ ){1,3}(?:ever|were|had|won)|were (?:i|we)|what if|suppose|imagine|hypothetical(?:ly)?|in theory|in (?:an ideal|a perfect) world|some ?day|one day|daydream\w*|pipe dream|thinking (?:out loud|aloud)|just (?:a thought|musing|an idea)|toying with|(?:thinking|talking) (?:of|about) \w+ing|considering|at some point|eventually|tempted to|i wish|part of me|maybe|perhaps|might|not sure|(?:haven'?t|not) decided|undecided)\b|^(?:let'?s )?say (?:we|i|you)\b|\bif\b.*\b(?:i|we)(?:'d| would|'ll| could)\b|(?<!不)考虑|还在(?:讨论|商量|想)|万一|将来可能|以后可能|要是|假如|假设|哪天|说不定|也许|或许|想想而已|随便想|没想好|还没定|再说吧?[。，]?$/i;
