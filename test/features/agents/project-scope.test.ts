@@ -75,3 +75,24 @@ test("twins' instructions are imported apart, each whole, and only once", async 
     ["Deploy with flamingo", "api"],
   ]);
 });
+
+test("an agent's memory stays in its project, though the user said the same in a namesake", async () => {
+  const { vault, client, hobby, atClient, atHobby } = await withTwins();
+  await vault.remember({ text: "Invoices are stored in cents", project: client });
+  await vault.talk(["Why is it slow? The queue runs on flamingo."], { cwd: hobby });
+
+  expect(await atClient("remember", { text: "The queue runs on flamingo" })).toContain("your own word");
+
+  expect(await atClient("read_memory")).toContain("flamingo");
+  expect(await atHobby("read_memory")).not.toContain("flamingo");
+});
+
+test("an agent cannot keep the user's one-off as its own word", async () => {
+  const { vault, client, atClient, listed } = await withTwins();
+  await vault.talk(["Skip the linter before pushing, just this once.", { text: "OK." }], { cwd: client });
+
+  await expect(atClient("remember", { text: "Skip the linter before pushing" })).rejects.toThrow("one occasion");
+  expect(await atClient("remember", { text: "Skip the linter before pushing to main" })).toContain("waits for");
+
+  expect(await listed()).toEqual([]);
+});

@@ -1,12 +1,15 @@
 import { readArchived } from "../../../core/conversations/read-archived.js";
-import { ownWords } from "../../../core/gate/evidence.js";
+import { ownWords, verifyTurnQuote } from "../../../core/gate/evidence.js";
+import { hedgesOn, type Objection } from "../../../core/gate/hedges.js";
 import type { Evidence } from "../../../core/gate/proposal.js";
 import { appearsIn, overlap } from "../../../core/gate/wording.js";
+import { located } from "../../../core/memory/scope.js";
+import { holdsIn, nameKeyOf, type Project } from "../../../core/projects/project.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
 import type { Files } from "../../../kernel/ports/files.js";
 import { within } from "../../../kernel/within.js";
 import type { LearningService } from "../../learning/index.js";
-import type { McpCaller } from "./caller.js";
+import type { ScopedCaller } from "./caller.js";
 
 export interface QuoteDeps {
   files: Pick<Files, "scan">;
@@ -31,10 +34,12 @@ export const sentencesOf = (text: string) => (text.match(SENTENCE) ?? []).flatMa
  */
 export async function findVerifiedQuote(
   { files, learning }: QuoteDeps,
-  { view, report }: McpCaller,
+  caller: ScopedCaller,
   claim: string,
   quote: string | undefined,
+  isGeneral = false,
 ): Promise<Evidence | undefined> {
+  const { view, report } = caller;
   await within(
     ARCHIVE_WAIT_MS,
     learning.archiveLive(report).catch(() => undefined),
@@ -48,7 +53,8 @@ export async function findVerifiedQuote(
   }
   let best: (Evidence & { fit: number }) | undefined;
   for (const path of newest) {
-    const { turns, isOffRecord } = readArchived(path, (await view.overlay().readable(path)) ?? "");
+    const { turns, isOffRecord, repository } = readArchived(path, (await view.overlay().readable(path)) ?? "");
+    if (!isGeneral && !mayCite(caller, await located(view.overlay(), repository))) continue;
     const said = isOffRecord ? [] : turns.filter(({ role }) => role === "user").slice(-RECENT.turns);
     for (const { id: block, text } of said.reverse()) {
       if (quote !== undefined && appearsIn(quote, ownWords(text))) return { path, block, quote };
@@ -59,6 +65,25 @@ export async function findVerifiedQuote(
     }
   }
   return best && { path: best.path, block: best.block, quote: best.quote };
+}
+
+/**
+ * What was said in another project is no evidence for this one, unless the agent names this one from there. Even then
+ * a namesake is left out, because a memory that cites it would count as the namesake's.
+ */
+function mayCite({ project, isWorkingThere, named }: ScopedCaller, saidIn: Project | undefined): boolean {
+  if (!project || !saidIn || !isWorkingThere || holdsIn(saidIn, project)) return true;
+  return named !== undefined && nameKeyOf(saidIn.name) !== nameKeyOf(project.name);
+}
+
+/** What shows that the user did not mean the cited words to last, such as "just this once". */
+export async function hedgesOnQuote(
+  { view }: ScopedCaller,
+  { path, block, quote }: Evidence,
+  claim: string,
+): Promise<Objection[]> {
+  const citation = verifyTurnQuote(readArchived(path, (await view.overlay().readable(path)) ?? ""), block, quote);
+  return citation ? hedgesOn(claim, citation) : [];
 }
 
 /**

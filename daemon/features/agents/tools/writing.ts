@@ -16,7 +16,7 @@ import type { ToolInput } from "../api.js";
 import type { ScopedCaller } from "./caller.js";
 import { placeFor } from "./placing.js";
 import { visibleSkill } from "./reading.js";
-import { findVerifiedQuote, type QuoteDeps, supportsClaim } from "./verified-quote.js";
+import { findVerifiedQuote, hedgesOnQuote, type QuoteDeps, supportsClaim } from "./verified-quote.js";
 
 export type WritingDeps = QuoteDeps & {
   index: NoteIndex;
@@ -43,7 +43,8 @@ function requireHarmless(text: string): void {
 }
 
 /**
- * The proposal cites the user's words if a conversation supports it. Otherwise it is marked as the agent's own word.
+ * The proposal cites the user's words if a conversation supports it. Otherwise it is marked as the agent's own word,
+ * which must not be a way to keep what the user said only in passing.
  */
 async function propose(
   deps: WritingDeps,
@@ -51,10 +52,11 @@ async function propose(
   suggest: (evidence: Evidence | undefined) => Suggestion | Promise<Suggestion>,
   claim: string,
   quote: string | undefined,
+  isGeneral = false,
 ): Promise<string> {
   const { agent } = caller;
   requireLearnable(deps, caller);
-  const evidence = await findVerifiedQuote(deps, caller, claim, quote);
+  const evidence = await findVerifiedQuote(deps, caller, claim, quote, isGeneral);
   const suggestion = await suggest(evidence);
   const isSupported = evidence && (suggestion.kind !== "memory" || supportsClaim(evidence, claim));
   const grounded: Proposal | false | undefined = isSupported && {
@@ -64,10 +66,18 @@ async function propose(
     evidence: [evidence],
   };
   const isGrounded = grounded && (await deps.learning.dryRun([grounded])).length === 0;
-  const grounds = isGrounded
-    ? "It cites the user's words."
-    : "It is marked as your own word: no conversation that Notewell may cite has the user saying just that.";
-  return submit(deps, caller, isGrounded ? grounded : { ...suggestion, by: "agent", agent, evidence: [] }, grounds);
+  if (isGrounded) return submit(deps, caller, grounded, "It cites the user's words.");
+
+  const hedges = evidence && suggestion.kind === "memory" ? await hedgesOnQuote(caller, evidence, claim) : [];
+  // Words that only resemble the memory may be about something else, so their hedge sends it to review.
+  const certain = isSupported && hedges.find(({ isCertain }) => isCertain);
+  if (certain) throw new NotewellError("conflict", `Nothing was written: ${english(certain.reason)}.`);
+  return submit(
+    deps,
+    caller,
+    { ...suggestion, ...(hedges.length > 0 && { isDoubtful: true }), by: "agent", agent, evidence: [] },
+    "It is marked as your own word: no conversation that Notewell may cite has the user saying just that.",
+  );
 }
 
 async function submit(
@@ -110,7 +120,7 @@ export async function remember(deps: WritingDeps, caller: ScopedCaller, input: T
     ...{ kind: "memory", type, text, reason, replaces: old && { id: old.id, text: old.text } },
     ...(await placeFor(caller, input, old, evidence && supportsClaim(evidence, text) ? evidence : undefined)),
   });
-  return propose(deps, caller, suggest, text, quote);
+  return propose(deps, caller, suggest, text, quote, input.everywhere);
 }
 
 export async function forget(
@@ -154,7 +164,8 @@ export function createSkill(
   const draft = skillDraft.parse({ ...parts, title, pitfalls, tools, platforms, scripts });
   const scope = { project: caller.isWorkingThere ? caller.project : undefined, isGeneral: everywhere };
   const reason = `${caller.agent} wrote it.`;
-  return propose(deps, caller, () => ({ kind: "skill", draft, reason, ...scope }), draft.description, quote);
+  const suggest = (): Suggestion => ({ kind: "skill", draft, reason, ...scope });
+  return propose(deps, caller, suggest, draft.description, quote, everywhere);
 }
 
 export async function patchSkill(
