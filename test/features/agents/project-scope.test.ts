@@ -96,3 +96,14 @@ test("an agent cannot keep the user's one-off as its own word", async () => {
 
   expect(await listed()).toEqual([]);
 });
+
+test("a conversation is read beside its own project's skills, and no other's", async () => {
+  const { vault, client, hobby, atClient, atHobby } = await withTwins();
+  const [path] = (await vault.talk(RELEASE_TALK, { cwd: client })).conversations;
+  const evidence = [{ path, quote: "a red build must never be tagged" }];
+  await vault.propose({ kind: "skill", draft: RELEASE_SKILL, evidence });
+  await vault.talk(RELEASE_TALK, { cwd: hobby, start: new Date(2031, 4, 2, 10) });
+
+  expect(await atClient("next_conversation")).toContain("ship-release");
+  expect(await atHobby("next_conversation")).not.toContain("ship-release");
+});

@@ -16,6 +16,7 @@ import {
   showDeclined,
   showMemories,
   showSkills,
+  withSkillsOf,
 } from "./existing-knowledge.js";
 import { tagged, underHeadings } from "../../../kernel/model/material.js";
 import { askForJson, textOrNull } from "../../../kernel/model/ask-for-json.js";
@@ -73,8 +74,9 @@ export async function isWorthReading(
 ): Promise<boolean> {
   const turns = turnsOf(chunk);
   if (!turns.some(({ role }) => role === "user")) return false;
+  const here = withSkillsOf(known, chunk.conversation.repository);
   const prompt = underHeadings({
-    "The user's skills": showSkills(known, turns.map(({ text }) => text).join("\n"), "listed"),
+    "The user's skills": showSkills(here, turns.map(({ text }) => text).join("\n"), "listed"),
     "The conversation": [showChunk(chunk)],
   });
   const answer = await askForJson(model, {
@@ -94,6 +96,7 @@ export function distilQuestion(chunk: ConversationChunk, known: ExistingKnowledg
     .map(({ text }) => text)
     .join("\n");
   const memories = relatedMemories(known, said, chunk.conversation.repository);
+  const here = withSkillsOf(known, chunk.conversation.repository);
   const byRule = ruleLessonsOf(chunk, known);
   const earlier = observed.filter(({ conversation }) => conversation !== chunk.conversation.id);
   const topics = [...new Set(known.memories.flatMap(({ path, project }) => (project ? [] : noteNameOf(path))))].filter(
@@ -102,7 +105,7 @@ export function distilQuestion(chunk: ConversationChunk, known: ExistingKnowledg
   const prompt = underHeadings({
     "Known memories": showMemories(memories),
     "Known topics": topics.length > 0 ? [topics.slice(0, 100).join(", ")] : [],
-    "Known skills": showSkills(known, said, "whole"),
+    "Known skills": showSkills(here, said, "whole"),
     "Earlier observations": earlier.map(({ text }, at) => tagged("observation", text, { id: `o${at + 1}` })),
     "Lessons that rules noted from this conversation": byRule.map(({ text, state }, at) =>
       tagged("item", redactedExcerpt(text, 400), {
@@ -114,7 +117,7 @@ export function distilQuestion(chunk: ConversationChunk, known: ExistingKnowledg
     "The conversation": [shown],
   });
   const read = (answer: z.infer<typeof distilled>) =>
-    readAnswer(answer, chunk, known, { shown: memories, earlier, byRule });
+    readAnswer(answer, chunk, here, { shown: memories, earlier, byRule });
   // An answer names memories and observations by their places in these lists.
   return { prompt, read, version: shortHash(...[...memories, ...earlier, ...byRule].map(({ text }) => text)) };
 }

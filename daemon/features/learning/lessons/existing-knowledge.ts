@@ -6,6 +6,7 @@ import { wholeTermsOf } from "../../../core/recall/terms.js";
 import { shareWithin } from "../../../core/recall/similarity.js";
 import { unescaped } from "../../../core/safety/inert-markdown.js";
 import { redactedExcerpt } from "../../../core/safety/secrets.js";
+import { isOfferedIn } from "../../../core/skills/scope.js";
 import { withoutSection } from "../../../core/skills/sections.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
@@ -39,6 +40,12 @@ export function best<T>(items: T[], max: number, score: (item: T) => number): T[
 
 export const memoriesHoldingIn = ({ memories }: ExistingKnowledge, project: Project | undefined) =>
   memories.filter((memory) => holdsIn(memory.project, project));
+
+/** Leaves out other projects' skills, which a model must neither follow nor patch. */
+export const withSkillsOf = (known: ExistingKnowledge, project: Project | undefined): ExistingKnowledge => ({
+  ...known,
+  skills: known.skills.filter((skill) => isOfferedIn(skill, project)),
+});
 
 /** Chinese is compared by pairs of characters, because any two texts share many single ones. */
 const subjectWords = (text: string) => new Set(wholeTermsOf(text));
