@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { setExcluded } from "../../../daemon/features/learning/node/watched-folders.js";
 import { toolsOf } from "../../support/agents.js";
 import { learningVault, RELEASE_SKILL, RELEASE_TALK } from "../../support/learning.js";
 import { workspaceOf } from "../../support/projects.js";
@@ -106,4 +107,16 @@ test("a conversation is read beside its own project's skills, and no other's", a
 
   expect(await atClient("next_conversation")).toContain("ship-release");
   expect(await atHobby("next_conversation")).not.toContain("ship-release");
+});
+
+test("a worktree of an excluded project is excluded too", async () => {
+  const { vault, client, listed } = await withTwins();
+  const { git, at, folder } = workspaceOf(vault);
+  git(client, "worktree", "add", at("hotfix"));
+  setExcluded(vault.device, client, true);
+
+  await vault.talk(["Remember that the merger closes in May."], { cwd: folder("hotfix/src") });
+
+  expect(vault.conversations()).toEqual([]);
+  expect(await listed()).toEqual([]);
 });

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { NotewellError } from "../../../core/errors.js";
 import { foldedPath, isWithin } from "../../../core/vault/paths.js";
 import { readSettingsFile, writeSettingsFile } from "../../../node/disk/device-settings.js";
 import type { Device } from "../../../node/disk/device.js";
 import type { VaultFolder } from "../../../node/disk/vault-folder.js";
+import { checkoutAt } from "../../../node/git/projects/checkout.js";
 import { archiveMessages } from "../archive/messages.js";
 
 /** `transcripts.json` in the device's home. A folder with no `vault` is read by whichever vault is running. */
@@ -61,10 +62,17 @@ export const exclusions = (device: Device) => readSettingsFile(fileOf(device), s
 const isName = (given: string) => !/[\\/]|^[.~]/.test(given);
 const comparable = (folder: string) => foldedPath(folder).replaceAll("\\", "/").replace(/\/+$/, "");
 
+/** The same place in the repository's first worktree, since another worktree may lie anywhere. */
+function inMainWorktree(folder: string, root = folder): string {
+  const checkout = checkoutAt(root);
+  if (checkout) return join(checkout.mainRoot, relative(root, folder));
+  return dirname(root) === root ? folder : inMainWorktree(folder, dirname(root));
+}
+
 /** Whether work in this folder is kept out of the vault: it is in an excluded folder, or in one of an excluded name. */
 export function isExcluded(device: Device, folder: string | undefined): boolean {
   const excluded = folder ? exclusions(device) : [];
-  const forms = excluded.length > 0 ? [folder!, real(folder!)].map(comparable) : [];
+  const forms = excluded.length > 0 ? [folder!, real(folder!), inMainWorktree(real(folder!))].map(comparable) : [];
   return excluded.some((each) =>
     forms.some((form) =>
       isName(each) ? form.split("/").includes(comparable(each)) : isWithin(form, comparable(real(each))),
