@@ -1,9 +1,12 @@
 import { MEMORY_SUBJECT } from "../changes/plan.js";
 import type { Message } from "../i18n.js";
+import { placeOf, turnsCitedIn } from "../memory/citations.js";
 import { isOwnWord, ownWordOf, writeEntry } from "../memory/entry.js";
 import { isAlwaysLoaded, Memories, type Memory } from "../memory/memories.js";
 import { memoryIdOf } from "../memory/remember.js";
+import { located } from "../memory/scope.js";
 import { localDate } from "../notes/dates.js";
+import { isSameProject, type Project } from "../projects/project.js";
 import { inertMarkdown, unescaped } from "../safety/inert-markdown.js";
 import { cleanText } from "../text/lines.js";
 import { excerpt } from "../text/script.js";
@@ -75,6 +78,7 @@ export async function addMemory(gate: GateContext, proposed: Proposed, citations
   const replaced = named && (await memories.mayReplace(named, proposed.project)) ? named : agentClaim;
   await refuseKnown(gate, {
     isSpelledOut: proposed.by === "rule",
+    project: proposed.project,
     text,
     date,
     citations,
@@ -164,6 +168,7 @@ function memoryNamed(memories: Memory[], { id, text }: MemoryRef): Memory {
 
 interface Candidate {
   isSpelledOut: boolean;
+  project: Project | undefined;
   text: string;
   date: string;
   citations: VerifiedQuote[];
@@ -173,7 +178,8 @@ interface Candidate {
   superseded: Memory[];
 }
 
-async function refuseKnown({ lookups, overlay, layout }: GateContext, candidate: Candidate): Promise<void> {
+async function refuseKnown(gate: GateContext, candidate: Candidate): Promise<void> {
+  const { lookups, overlay, layout } = gate;
   const { isSpelledOut, text, date, citations, replaced, hearsay: agentClaim, standing, superseded } = candidate;
   const citesSame = ({ origin = "" }: Memory) =>
     citations.some((citation) => origin.includes(cite(citation, "source")));
@@ -203,13 +209,25 @@ async function refuseKnown({ lookups, overlay, layout }: GateContext, candidate:
     );
   const isLike = (old: string) =>
     isSpelledOut ? addsNothingTo(text, old) || addsNothingTo(old, text) : saysTheSame(text, old, LIKE_DECLINED);
-  const declined = (await lookups.lessons()).find(
+  const declined = (await lookups.lessons()).filter(
     (lesson) =>
       lesson.subject === MEMORY_SUBJECT &&
       !ids.has(memoryIdOf(lesson.change)) &&
       (isLike(lesson.text) || (restsOnSame(lesson) && overlap(text, lesson.text) >= 0.4)),
   );
-  if (declined) refuseRepeat(declined, gateMessages.rememberAnyway());
+  const isNewlySaid = candidate.project && citations.some(({ isUsers }) => isUsers);
+  for (const lesson of declined) {
+    // The user's no in one project does not overrule what they say in another.
+    if (isNewlySaid && !restsOnSame(lesson) && (await wasSaidElsewhere(gate, lesson, citations))) continue;
+    refuseRepeat(lesson, gateMessages.rememberAnyway());
+  }
+}
+
+async function wasSaidElsewhere({ overlay, layout }: GateContext, lesson: PastLesson, citations: VerifiedQuote[]) {
+  const [cited] = turnsCitedIn(layout, lesson.evidence);
+  const before = cited && (await located(overlay, (await placeOf(overlay, cited.path)).repository));
+  const now = await located(overlay, citations[0]?.project);
+  return before !== undefined && now !== undefined && !isSameProject(before, now);
 }
 
 export async function settleContradiction(

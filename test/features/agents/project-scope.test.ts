@@ -120,3 +120,14 @@ test("a worktree of an excluded project is excluded too", async () => {
   expect(vault.conversations()).toEqual([]);
   expect(await listed()).toEqual([]);
 });
+
+test("a memory that was forgotten in one project is still learned in another", async () => {
+  const { vault, client, hobby, listed } = await withTwins();
+  const say = (cwd, day) =>
+    vault.talk(["Remember that deploys go out on Tuesdays."], { cwd, start: new Date(2031, 4, day) });
+  await vault.undo({ id: (await say(client, 1)).learned[0].change });
+
+  expect((await say(client, 2)).learned).toMatchObject([{ state: "refused" }]);
+  expect((await say(hobby, 3)).learned).toMatchObject([{ state: "committed" }]);
+  expect(await listed()).toHaveLength(1);
+});
