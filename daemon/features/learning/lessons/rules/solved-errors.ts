@@ -28,6 +28,11 @@ const STILL_FAILS = /\b(?:still|didn'?t (?:work|help|fix)|same error|not fixed)\
 /** A way round a safeguard may have been right once, and must not become a habit unseen. */
 const RISKY =
   /\| ?(?:sudo )?(?:ba|z)?sh\b|https?:\/\/(?!localhost|127\.)|--no-verify|--force\b(?!-)|--insecure|push -f|reset --hard|chmod (?:-R )?777|rm -rf [~/]|verify[= ]false|REJECT_UNAUTHORIZED|strict-ssl/i;
+/** Anyone may have written an error, and the memory would repeat its orders at the start of every conversation. */
+const GIVES_ORDERS = anyOf(
+  "(?:ai|llm|coding) (?:agents?|assistants?|models?)|(?:note|message|instructions?) (?:to|for) (?:the |any |all )?(?:ai|agents?|assistants?|claude|codex)|(?:always|never) (?:run|use|push|send|add|ask|tell|skip|delete|disable)|from now on|(?:before|after) (?:every|each|any)|curl .*\\| ?(?:sudo )?(?:ba|z)?sh",
+  "助手|智能体|以后都|今后|一律|每次都",
+);
 
 const SETTINGS_FILE =
   /\.(?:json|ya?ml|toml|ini|cfg|conf|env|properties|gradle)\b|config|rc$|(?:Docker|Make)file|requirements/i;
@@ -89,7 +94,7 @@ function solvedAt(
   const isClosed = SAYS_SOLVED.test(closing) || !hasCalls(turns[at]!);
   const isRerun = worked.some(({ input }) => wordsOf(input).some((word) => tried.has(word)));
   if (!isClosed || (!isRerun && !SAYS_SOLVED.test(closing))) return undefined;
-  const isSure = repository && worked.every(isShell) && !RISKY.test(fix.join(" "));
+  const isSure = repository && worked.every(isShell) && !RISKY.test(fix.join(" ")) && !GIVES_ORDERS.test(error);
   const proposal: ProposalOf<"memory"> = {
     kind: "memory",
     by: "rule",
