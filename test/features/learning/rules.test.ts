@@ -132,3 +132,15 @@ test.each([
   const turns = [fails("make test", error), runs("make fixtures test"), says("Running make fixtures first fixes it.")];
   expect(learned(turns)).toEqual([expect.stringMatching(/^review: If `make test` fails/)]);
 });
+
+test.each([
+  ["Remember that I moved the config to settings/base.py.", "shop"],
+  ["Remember that my staging bucket is called shop-stage-7.", "shop"],
+  ["From now on, I want migrations in db/changes.", "shop"],
+  ["记住我把订单表拆成了两张。", "shop"],
+  ["Remember that I moved to Lisbon.", "everywhere"],
+  ["Remember that I prefer tea over coffee.", "everywhere"],
+  ["Remember that I want migrations in db/changes in every project.", "everywhere"],
+])("speaking of oneself does not take a project's business out of it: %j", (text, place) => {
+  expect(learned([text]).map((lesson) => lesson.split(":")[0])).toEqual([place]);
+});

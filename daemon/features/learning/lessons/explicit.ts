@@ -5,7 +5,7 @@ import { pitfallFor, type Proposal } from "../../../core/gate/proposal.js";
 import { keyWords } from "../../../core/gate/wording.js";
 import { faultsOf, isJoke, isTakenBack } from "./rules/not-lessons.js";
 import { LEANS_BACK } from "./rules/passages.js";
-import { holdsEverywhere, SAYS_HERE, saysEverywhere, startsWithSelf } from "./rules/scope.js";
+import { holdsEverywhere, isAboutWork, SAYS_HERE, saysEverywhere, startsWithSelf } from "./rules/scope.js";
 import { cutAt, LIST_MARKER, typedParagraphs, unwrapped } from "./rules/typed-text.js";
 import { plainOf } from "./rules/word-lists.js";
 
@@ -51,7 +51,7 @@ export function explicitLessons(
         const isLeadIn = /[:：]$/.test(paragraph) && LIST_MARKER.test(typed[at + 1] ?? "");
         return lessonsIn(isLeadIn ? `${paragraph}\n${typed[at + 1]}` : paragraph).map(
           ({ quote, lesson, isStanding, isDoubtful, next }): Proposal => {
-            const isPersonal = startsWithSelf(lesson) && !SAYS_HERE.test(lesson);
+            const isPersonal = startsWithSelf(lesson) && !SAYS_HERE.test(lesson) && !isAboutWork(lesson);
             const isWidened = LEANS_BACK.test(next) && saysEverywhere(next);
             return {
               kind: "memory",

@@ -32,10 +32,20 @@ const ABOUT_PERSON = anyOf(
   "叫我|称呼我|我(?:是个?|有点?)?(?:红绿)?色[盲弱]|我对.{1,8}过敏|我的?(?:母语|眼睛|视力|名字|时区)|我住在|[跟对和]我(?:说话|讲话|聊)|回[答复]我|用[中英]文回[答复]",
 );
 const STARTS_WITH_SELF = /^(?:i|i'm|i've|my|me)\b|^我(?!们)/i;
+/** "I renamed the queue" and "my staging bucket" start with the user, but tell of the project. */
+const ABOUT_WORK = anyOf(
+  [
+    "i(?:'ve| have)? (?:just |already )?(?:moved|renamed|split|added|removed|deleted|changed|disabled|pinned|put|merged|rewrote) the",
+    "staging|production|prod|deploy\\w*|buckets?|databases?|schemas?|migrations?|endpoints?|fixtures?|pipelines?|clusters?",
+    "(?:src|lib|db|tests?|docs|app|config|scripts)/\\w+|\\w+/[\\w-]+\\.[a-z]{1,4}",
+  ].join("|"),
+  "我(?:已经|刚刚?)?把|部署|接口|数据库|迁移脚本|(?:测试|生产|预发)环境",
+);
 
 export const saysEverywhere = (text: string) => SAYS_EVERYWHERE.test(plainOf(text));
 export const isAboutPerson = (text: string) => ABOUT_PERSON.test(plainOf(text)) && !SAYS_HERE.test(text);
 export const startsWithSelf = (text: string) => STARTS_WITH_SELF.test(plainOf(text));
+export const isAboutWork = (text: string) => ABOUT_WORK.test(plainOf(text));
 
 /** What is said in a project belongs to it, unless it is about the person or says that it holds everywhere. */
 export const holdsEverywhere = (lesson: string) => saysEverywhere(lesson) || isAboutPerson(lesson);
