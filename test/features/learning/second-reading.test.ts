@@ -136,15 +136,16 @@ test("a reversal supersedes a memory that the reading did not name, found by its
   expect(vault.memory("shop").match(/^- [^(]+/gm)).toEqual(then.map((text) => `- ${text} `));
 });
 
-test("what is said in one project does not silently replace a memory that holds in all", async () => {
+test("what is said in one project is an exception to a memory that holds in all, and does not replace it", async () => {
   const { vault, read } = await reading();
   await vault.remember({ text: "Install packages with pnpm" });
   const [exception, change] = ["In this repo, install packages with npm", "Install packages with bun"];
   const replacing = (text) => [memory(text, text, { replaces: "m1" })];
 
   expect(states(await read([exception], replacing(exception), on(5)))).toEqual(["committed"]);
-  expect(states(await read([change], replacing(change), on(6, "/work/blog")))).toEqual(["review"]);
+  expect(states(await read([change], replacing(change), on(6, "/work/blog")))).toEqual(["committed"]);
   expect(vault.memory()).toContain("pnpm");
+  expect(vault.memory("blog")).toContain("bun");
 });
 
 test("an error and its fix is kept, but a fix that only a tool's output suggested waits for review", async () => {

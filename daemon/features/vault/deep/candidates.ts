@@ -31,7 +31,7 @@ export async function candidatesFor(
     (await recallOpenNotes(deps, view, { ...request, ...fields })).passages;
   const filters = await filtersIn(deps, request);
   const searchFor = (words: string) =>
-    search({ query: [...filters, words].join(" "), draft: false, limit: Math.ceil(wanted / length) });
+    search({ query: [words, ...filters].join(" "), draft: false, limit: Math.ceil(wanted / length) });
   // The searches run together, because in a command each may wait for passages to be embedded.
   const [direct, ...reworded] = await Promise.all([
     search({ limit: wanted }).then((passages) => [passages]),
