@@ -45,7 +45,7 @@ test("a query's keyword candidates jump the queue, and then a note that was just
 
   await put(catalog, { "Saved.md": noteOf("2010-01-01", "saved one", "saved two") });
   queue.addChanged("Saved.md");
-  queue.prefer((current) => keywordCandidates(current, { query: "herons" }));
+  queue.prefer((current) => keywordCandidates(current, { request: {}, subject: "herons" }));
 
   expect(await embed(4)).toEqual(["a heron", "saved one", "saved two", "talk one"]);
   expect(await embed()).toHaveLength(4);
