@@ -12,6 +12,12 @@ export function pack(vector: Float32Array): PackedVector {
   return { steps: Int8Array.from(vector, (value) => Math.round(value / scale)), scale };
 }
 
+export const unpack = ({ steps, scale }: PackedVector) => new Float32Array(steps).map((step) => step * scale);
+
+/** The cosine of a packed vector with a unit vector. */
+export const cosineOf = ({ steps, scale }: PackedVector, query: Float32Array) =>
+  dot(query, steps, 0, steps.length) * scale;
+
 export function sumOf(vectors: Float32Array[]): Float32Array {
   return vectors.reduce((sum, vector) => sum.map((value, i) => value + vector[i]!));
 }
@@ -82,11 +88,10 @@ export class VectorIndex {
     return vector ? dot(query, vector.steps, vector.start, this.dimensions) * vector.scale : 0;
   }
 
-  vectorOf(hash: number): Float32Array | undefined {
+  /** A copy, for comparing with many queries. */
+  vectorOf(hash: number): PackedVector | undefined {
     const vector = this.stored(hash);
-    if (!vector) return undefined;
-    const { steps, start, scale } = vector;
-    return Float32Array.from(steps.subarray(start, start + this.dimensions), (step) => step * scale);
+    return vector && { steps: vector.steps.slice(vector.start, vector.start + this.dimensions), scale: vector.scale };
   }
 
   private stored(hash: number): StoredVector | undefined {

@@ -1,6 +1,6 @@
 import type { Passage } from "../../notes/note.js";
 import type { Distinct } from "../distinct.js";
-import type { VectorIndex } from "../vectors.js";
+import { cosineOf, unpack } from "../vectors.js";
 import { MATERIAL } from "../weights.js";
 import { withNeighbours } from "./neighbours.js";
 import type { Candidate } from "./pool.js";
@@ -28,7 +28,6 @@ interface Page {
   /** The points that the vault clearly backs choose first, so that a loose one does not take their passage. */
   isClear: boolean[];
   distinct: Distinct;
-  vectors: VectorIndex | undefined;
 }
 
 /** A point may always have this many passages, even if that is more than its share of the page. */
@@ -39,10 +38,7 @@ const FIRST = 20;
 const JOINED_RANK = 10;
 
 /** Fills the page one passage at a time, each time with the one that adds most to those already there. */
-export async function choosePassages(
-  all: Offer[],
-  { limit, claimCounts, isClear, distinct, vectors }: Page,
-): Promise<Choice[]> {
+export async function choosePassages(all: Offer[], { limit, claimCounts, isClear, distinct }: Page): Promise<Choice[]> {
   const chosen: Choice[] = [];
   const [byPoint, byClaim] = [claimCounts.map(() => 0), new Map<number, number>()];
   const share = Math.max(MIN_SHARE, Math.ceil(limit / claimCounts.length));
@@ -73,9 +69,9 @@ export async function choosePassages(
       chosen.push({ ...best, passage: run.passage });
       byPoint[point]!++;
       byClaim.set(claim, (byClaim.get(claim) ?? 0) + 1);
-      const vector = vectors?.vectorOf(candidate.hash);
+      const vector = candidate.vector && unpack(candidate.vector);
       for (const [other, known] of vector ? likeness : []) {
-        likeness.set(other, Math.max(known, vectors!.similarity(other.hash, vector!)));
+        if (other.vector) likeness.set(other, Math.max(known, cosineOf(other.vector, vector!)));
       }
     }
     for (const each of used) likeness.delete(each);

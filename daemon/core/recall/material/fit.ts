@@ -1,6 +1,5 @@
-import type { IndexedNote } from "../../index/indexed-note.js";
 import type { KeywordMatches } from "../by-keyword.js";
-import type { VectorIndex } from "../vectors.js";
+import { cosineOf } from "../vectors.js";
 import type { Candidate } from "./pool.js";
 
 /** A text as each route knows it. A route that is off has nothing here. */
@@ -13,11 +12,11 @@ export interface Probe {
 /** How well each candidate, and each candidate's note, matches a text. The best of each list is at most 1. */
 export interface Fit {
   /** Not scaled. It is 0 for a passage that has no vector. */
-  cosines: number[];
-  meaning: number[];
-  words: number[];
-  noteMeaning: number[];
-  noteWords: number[];
+  cosines: Float32Array;
+  meaning: Float32Array;
+  words: Float32Array;
+  noteMeaning: Float32Array;
+  noteWords: Float32Array;
 }
 
 /** Words count less if even the best note holds under this share of them, as with one name in another language. */
@@ -25,46 +24,56 @@ const FULL_COVERAGE = 0.15;
 /** A note in another language can share no words, so this share of its match in meaning stands in for them. */
 const FOR_WORDS = 0.6;
 
-function scaled(values: number[], best = 1): number[] {
-  const top = values.reduce((max, value) => Math.max(max, value), 1e-9);
-  return values.map((value) => (best * Math.max(0, value)) / top);
-}
-
-export function fitOf({ isCjk, keyword, vector }: Probe, candidates: Candidate[], vectors?: VectorIndex): Fit {
+/** A draft has a dozen texts and over a thousand candidates, so these functions use plain loops over typed arrays. */
+export function fitOf({ isCjk, keyword, vector }: Probe, candidates: Candidate[]): Fit {
+  const column = () => new Float32Array(candidates.length);
+  const [cosines, words, noteWords] = [column(), column(), column()];
+  const hits: ({ score: number; passages: Int32Array } | undefined)[] = [];
+  let isMixed = false;
+  for (let place = 0; place < candidates.length; place++) {
+    const { note, at, noteNumber, vector: own } = candidates[place]!;
+    if (vector && own) cosines[place] = cosineOf(own, vector);
+    if (noteNumber === hits.length) {
+      const hit = keyword?.hits.get(note);
+      hits.push(hit && { score: hit.score, passages: keyword!.passageScores(note) });
+    }
+    words[place] = hits[noteNumber]?.passages[at] ?? 0;
+    noteWords[place] = hits[noteNumber]?.score ?? 0;
+    isMixed ||= words[place]! > 0 && note.hasCjk === isCjk;
+  }
   const [best] = keyword?.hits.values() ?? [];
   const trust = Math.min(1, (best?.coverage ?? 0) / FULL_COVERAGE);
-  const ownWords = scaled(
-    candidates.map(({ note, at }) => (keyword?.hits.has(note) ? keyword.passageScores(note)[at]! : 0)),
-    trust,
-  );
-  const ownNoteWords = scaled(
-    candidates.map(({ note }) => keyword?.hits.get(note)?.score ?? 0),
-    trust,
-  );
-  const cosines = candidates.map(({ hash }) => (vector ? vectors!.similarity(hash, vector) : 0));
+  scale(words, trust);
+  scale(noteWords, trust);
+  const meaning = scale(cosines.slice(), 1);
   // A passage with no vector yet is judged by its words, or it would lose to any that has one.
-  const meaning = scaled(cosines).map((value, at) => (cosines[at] === 0 ? ownWords[at]! : value));
+  for (let place = 0; place < candidates.length; place++) if (cosines[place] === 0) meaning[place] = words[place]!;
   const noteMeaning = byNote(meaning, candidates);
-  const isMixed = candidates.some(({ note }, at) => note.hasCjk === isCjk && ownWords[at]! > 0);
-  const orMeaning = (words: number[], meant: number[]) =>
-    words.map((value, at) =>
-      isMixed && candidates[at]!.note.hasCjk !== isCjk ? Math.max(value, trust * FOR_WORDS * meant[at]!) : value,
-    );
-  return {
-    cosines,
-    meaning,
-    words: orMeaning(ownWords, meaning),
-    noteMeaning,
-    noteWords: orMeaning(ownNoteWords, noteMeaning),
-  };
+  for (let place = 0; isMixed && place < candidates.length; place++) {
+    if (candidates[place]!.note.hasCjk === isCjk) continue;
+    words[place] = Math.max(words[place]!, trust * FOR_WORDS * meaning[place]!);
+    noteWords[place] = Math.max(noteWords[place]!, trust * FOR_WORDS * noteMeaning[place]!);
+  }
+  return { cosines, meaning, words, noteMeaning, noteWords };
+}
+
+/** Scales the values in place, so that the highest is `best` and none is below 0. */
+function scale(values: Float32Array, best: number): Float32Array {
+  let top = 1e-9;
+  for (let at = 0; at < values.length; at++) top = Math.max(top, values[at]!);
+  for (let at = 0; at < values.length; at++) values[at] = (best * Math.max(0, values[at]!)) / top;
+  return values;
 }
 
 /** A note matches as well as its best passage and, counting half as much, its second best. */
-function byNote(values: number[], candidates: Candidate[]): number[] {
-  const bestTwo = new Map<IndexedNote, [number, number]>();
-  candidates.forEach(({ note }, at) => {
-    const [first, second] = bestTwo.get(note) ?? [0, 0];
-    bestTwo.set(note, [Math.max(first, values[at]!), Math.max(second, Math.min(first, values[at]!))]);
-  });
-  return candidates.map(({ note }) => (2 * bestTwo.get(note)![0] + bestTwo.get(note)![1]) / 3);
+function byNote(values: Float32Array, candidates: Candidate[]): Float32Array {
+  const [first, second] = [new Float32Array(values.length), new Float32Array(values.length)];
+  for (let place = 0; place < values.length; place++) {
+    const note = candidates[place]!.noteNumber;
+    second[note] = Math.max(second[note]!, Math.min(first[note]!, values[place]!));
+    first[note] = Math.max(first[note]!, values[place]!);
+  }
+  return values.map(
+    (_, place) => (2 * first[candidates[place]!.noteNumber]! + second[candidates[place]!.noteNumber]!) / 3,
+  );
 }

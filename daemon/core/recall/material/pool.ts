@@ -2,13 +2,15 @@ import type { Catalog } from "../../index/catalog.js";
 import type { IndexedNote } from "../../index/indexed-note.js";
 import type { KeywordMatches } from "../by-keyword.js";
 import type { Filters } from "../filters.js";
-import type { VectorIndex } from "../vectors.js";
+import type { PackedVector, VectorIndex } from "../vectors.js";
 
 export interface Candidate {
   note: IndexedNote;
   /** The passage's place in its note. */
   at: number;
-  hash: number;
+  /** The same for all of one note's passages, and counted from 0. */
+  noteNumber: number;
+  vector: PackedVector | undefined;
 }
 
 /** How many passages each search brings in: the nearest by meaning, and the best few of the best notes by words. */
@@ -17,18 +19,19 @@ const TAKEN = { nearest: 150, notes: 20, fromEachNote: 6 };
 /** The passages that are worth scoring for a draft. One that has no prose never gets in. */
 export class Pool {
   readonly candidates: Candidate[] = [];
-  private readonly places = new Map<IndexedNote, Set<number>>();
+  private readonly places = new Map<IndexedNote, { noteNumber: number; taken: Set<number> }>();
 
   constructor(
     private readonly catalog: Catalog,
     private readonly filters: Filters,
+    private readonly vectors: VectorIndex | undefined,
     /** The number of results that are wanted from each search. */
     private readonly depth: number,
   ) {}
 
-  addNearest(vectors: VectorIndex, query: Float32Array): void {
+  addNearest(query: Float32Array): void {
     let taken = 0;
-    for (const hash of vectors.nearestFirst(query)) {
+    for (const hash of this.vectors?.nearestFirst(query) ?? []) {
       for (const note of this.catalog.notesHolding(hash)) {
         const isOpen = this.places.has(note) || this.filters.admits(note);
         if (isOpen && this.add(note, note.passageHashes().indexOf(hash))) {
@@ -59,9 +62,10 @@ export class Pool {
   private add(note: IndexedNote, at: number): boolean {
     const { isInPeriod, admitsPassage } = this.filters;
     if (note.proseAt(at) === 0 || !isInPeriod(note, at) || !admitsPassage(note, at)) return false;
-    const places = this.places.get(note) ?? new Set();
-    if (!places.has(at)) this.candidates.push({ note, at, hash: note.passageHashes()[at]! });
-    this.places.set(note, places.add(at));
+    const { noteNumber, taken } = this.places.get(note) ?? { noteNumber: this.places.size, taken: new Set<number>() };
+    if (taken.has(at)) return true;
+    this.candidates.push({ note, at, noteNumber, vector: this.vectors?.vectorOf(note.passageHashes()[at]!) });
+    this.places.set(note, { noteNumber, taken: taken.add(at) });
     return true;
   }
 }

@@ -68,7 +68,6 @@ export async function recallMaterial(
       claimCounts: points.map((_, at) => claims.filter(({ point }) => point === at).length),
       isClear: supportOfPoint.map((support) => support === "clear"),
       distinct,
-      vectors: probes.vectors,
     },
   );
   // If the page has room left, a point with no passage had only copies, or passages that suit another point better.

@@ -1,7 +1,7 @@
 import type { Catalog } from "../../index/catalog.js";
 import type { IndexedNote } from "../../index/indexed-note.js";
 import type { Filters } from "../filters.js";
-import { normalised, sumOf, type VectorIndex } from "../vectors.js";
+import { normalised, sumOf, unpack, type VectorIndex } from "../vectors.js";
 import { MATERIAL } from "../weights.js";
 import { type Fit, fitOf, type Probe } from "./fit.js";
 import { type Candidate, Pool } from "./pool.js";
@@ -32,7 +32,8 @@ const PROSE = { some: 150, full: 600 };
 /** Beyond this many passages a note is a book or a log, and its length says no more about any one passage. */
 const MAX_SIZE = 40;
 
-export const placesByValue = (values: number[]) => [...values.keys()].sort((a, b) => values[b]! - values[a]!);
+export const placesByValue = (values: number[] | Float32Array) =>
+  [...values.keys()].sort((a, b) => values[b]! - values[a]!);
 
 /** Scores passages for each claim of a draft, in the light of the whole draft. */
 export function scorePassages(
@@ -41,21 +42,21 @@ export function scorePassages(
   filters: Filters,
   { depth, followsLinks }: { depth: number; followsLinks: boolean },
 ): Scored {
-  const pool = new Pool(catalog, filters, depth);
+  const pool = new Pool(catalog, filters, vectors, depth);
   for (const { keyword, vector } of new Set([whole, ...claims])) {
     if (keyword) pool.addBest(keyword);
-    if (vector) pool.addNearest(vectors!, vector);
+    if (vector) pool.addNearest(vector);
   }
   const { candidates } = pool;
-  const first = fitOf(whole, candidates, vectors);
-  const feedback = { ...whole, vector: vectors && feedbackFrom(first, candidates, vectors) };
+  const first = fitOf(whole, candidates);
+  const feedback = { ...whole, vector: vectors && feedbackFrom(first, candidates) };
   const linkedFrom = followsLinks ? linksOfLeaders(catalog, first, candidates) : new Map<IndexedNote, IndexedNote[]>();
   for (const note of [...linkedFrom.keys()].filter(filters.admits).slice(0, LINKED.notes)) {
     pool.addSome(note, note.passageHashes().keys(), LINKED.passages);
   }
 
-  const [ofWhole, ofFeedback] = [fitOf(whole, candidates, vectors), fitOf(feedback, candidates, vectors)];
-  const ofTitle = title && fitOf(title, candidates, vectors);
+  const [ofWhole, ofFeedback] = [fitOf(whole, candidates), fitOf(feedback, candidates)];
+  const ofTitle = title && fitOf(title, candidates);
   const voteOf = ({ path }: IndexedNote) => Math.min(1, FULL_VOTE_LINKS / catalog.graph.links(path).length);
   const votesFor = (note: IndexedNote) => (linkedFrom.get(note) ?? []).reduce((sum, leader) => sum + voteOf(leader), 0);
   const shared = candidates.map(
@@ -68,7 +69,7 @@ export function scorePassages(
       MATERIAL.linked * Math.sqrt(votesFor(candidate.note)),
   );
   const scoresFor = (probe: Probe) => {
-    const fit = probe === whole ? ofWhole : fitOf(probe, candidates, vectors);
+    const fit = probe === whole ? ofWhole : fitOf(probe, candidates);
     const { meaning, words, noteMeaning, noteWords } = MATERIAL.claim;
     const scores = shared.map(
       (score, at) =>
@@ -97,18 +98,14 @@ function worthOf({ note, at }: Candidate): number {
   );
 }
 
-function feedbackFrom(
-  { meaning, words }: Fit,
-  candidates: Candidate[],
-  vectors: VectorIndex,
-): Float32Array | undefined {
+function feedbackFrom({ meaning, words }: Fit, candidates: Candidate[]): Float32Array | undefined {
   const fits = candidates.map(
     ({ note, at }, place) => meaning[place]! + words[place]! / 2 + Math.min(1, note.proseAt(at) / PROSE.some) / 3,
   );
   const best = placesByValue(fits)
     .slice(0, LEADERS)
-    .flatMap((place) => vectors.vectorOf(candidates[place]!.hash) ?? []);
-  return best.length > 0 ? normalised(sumOf(best)) : undefined;
+    .flatMap((place) => candidates[place]!.vector ?? []);
+  return best.length > 0 ? normalised(sumOf(best.map(unpack))) : undefined;
 }
 
 function linksOfLeaders(catalog: Catalog, { noteMeaning, noteWords }: Fit, candidates: Candidate[]) {
