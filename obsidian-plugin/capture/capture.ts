@@ -52,8 +52,9 @@ export class CaptureActions {
   private async capture(text: string): Promise<void> {
     const { client } = this.deps;
     const reply = await client.call("capture", { text });
-    if (reply.state === "inbox")
+    if (reply.state === "inbox") {
       return void notify(t.capture.inInbox(excerpt(text, 40)), ...this.openAction(reply.path));
+    }
     if (reply.pageNotKept) notify(reply.message);
     const path = reply.paths.find((each) => client.layout.kindOf(each) === "thought");
     const topic = client.layout.topicOf(path ?? "");

@@ -115,7 +115,11 @@ describe("a schedule", () => {
   test("from an agent waits for review, as does any change to what runs unattended", async () => {
     const vault = await vaultWithSkill();
     const patch = (find, replace) =>
-      toolsOf(vault, "codex", "/work/shop")("patch_skill", { name: "ship-release", reason: replace, edits: [{ find, replace }] });
+      toolsOf(
+        vault,
+        "codex",
+        "/work/shop",
+      )("patch_skill", { name: "ship-release", reason: replace, edits: [{ find, replace }] });
     const before = vault.read(SKILL);
     await patch("metadata:\n", 'metadata:\n  schedule: "* * * * *"\n');
     expect(vault.read(SKILL)).toBe(before);

@@ -43,8 +43,9 @@ export async function nudgeAtStart(
   folder: string | undefined,
 ): Promise<string[]> {
   const key = project?.keys[0];
-  if (!project || !key || deps.now().getTime() - sessions.askedAt(key) < DAY_MS || !reliesOnAgent(deps, folder))
-    {return [];}
+  if (!project || !key || deps.now().getTime() - sessions.askedAt(key) < DAY_MS || !reliesOnAgent(deps, folder)) {
+    return [];
+  }
   if (!(await deps.learning.hasLessonsWaiting(project).catch(() => false))) return [];
   sessions.markAsked(key);
   return [READ_WAITING];
