@@ -10,6 +10,9 @@ import { type Scope, scopeOf, type ScopeDeps } from "./scope.js";
 /** The reading length of a project's memories, and of the rules that overflowed MEMORY.md and USER.md. */
 const MAX = { ofProject: 4500, ofOverflow: 1200 };
 
+/** The part of the room that is divided equally among the notes. */
+const RESERVED = 0.3;
+
 export interface Room {
   /** What is left of the agent's limit, in the unit of `sizeOf`. */
   size: number;
@@ -50,7 +53,18 @@ export function startingMemory(
   const more = (count: number) => `(${count} more did not fit here. Notewell's recall tool finds them.)`;
   const frame = room.sizeOf([...parts.map(([title]) => titled(title)), more(memories.length), ""].join("\n"));
   const sizeOf = (memory: Memory) => room.sizeOf(`- ${lineOf(memory)}\n`);
-  const given = new Set(fitting(byImportance(wanted, repeatsOf), room.size - frame, sizeOf));
+  // Each note keeps a small share of the room, so that a long one does not push another out altogether.
+  const ranked = byImportance(wanted, repeatsOf);
+  const notes = [...new Set(ranked.map(({ path }) => path))];
+  const share = (RESERVED * (room.size - frame)) / notes.length;
+  const reserved = notes.flatMap((note) =>
+    fitting(
+      ranked.filter(({ path }) => path === note),
+      share,
+      sizeOf,
+    ),
+  );
+  const given = new Set(fitting([...new Set([...reserved, ...ranked])], room.size - frame, sizeOf));
 
   const inOrder = memories
     .filter((memory) => given.has(memory) && isNew(memory))
