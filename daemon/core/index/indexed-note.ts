@@ -134,10 +134,6 @@ export class IndexedNote extends IndexedFile implements NoteSummary {
     return this.hasOwnDate || !!this.age?.isSure || this.dayAt(passage, until) !== (this.dayBegun || this.storedDay);
   }
 
-  isPropertiesAt(passage: number): boolean {
-    return (this.segment.columns.marks[this.firstEntry + 1 + passage]! & 1) === 1;
-  }
-
   /** The number of terms in the passage. */
   lengthAt(passage: number): number {
     return this.segment.columns.lengths[this.firstEntry + 1 + passage]!;

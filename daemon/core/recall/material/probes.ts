@@ -30,10 +30,10 @@ export async function probesOf(
   const sections = routes.includes("semantic") ? embedded?.sections : undefined;
   let copies: IndexedNote[] = [];
   const filters = { ...asked, admits: (note: IndexedNote) => asked.admits(note) && !copies.includes(note) };
-  const match = (text: string, type?: "draft") => {
+  const match = (text: string) => {
     const all = withStraddlersWeakened(queryTermsOf(text), text);
     const telling = all.filter(({ term }) => !isEveryday(term));
-    return matchKeywords(catalog, telling.length > 0 ? telling : all, filters.admits, type);
+    return matchKeywords(catalog, telling.length > 0 ? telling : all, filters.admits);
   };
   const wholeText = [context, ...claims.map(({ text }) => text)].join("\n");
   const ofWhole = await match(wholeText);
