@@ -1,5 +1,17 @@
 // The import rules of docs/architecture.md. `npm run lint` checks them, type imports included.
-const FEATURES = ["vault", "sync", "learning", "skills", "feeds", "agents", "gateway"];
+const FEATURES = [
+  "vault",
+  "sync",
+  "learning",
+  "topics",
+  "reading",
+  "skills",
+  "library",
+  "feeds",
+  "agents",
+  "gateway",
+  "tidy",
+];
 
 /** The parts of features that need Node. Only `serve`, and other such parts, may import them. */
 const NODE_PARTS = ["^daemon/features/[^/]+/(node|cli)/", "^daemon/features/cli\\.ts$"];

@@ -4,8 +4,12 @@ import { displayText, fileAndReason, nothing, progress } from "../core/schemas.j
 import { AGENT_OPERATIONS, agentsStatus } from "./agents/api.js";
 import { FEED_OPERATIONS } from "./feeds/api.js";
 import { LEARNING_OPERATIONS, learningStatus } from "./learning/api.js";
+import { LIBRARY_OPERATIONS } from "./library/api.js";
+import { READING_OPERATIONS } from "./reading/api.js";
 import { SKILL_OPERATIONS } from "./skills/api.js";
 import { SYNC_OPERATIONS, syncStatus } from "./sync/api.js";
+import { TIDY_OPERATIONS } from "./tidy/api.js";
+import { TOPIC_OPERATIONS } from "./topics/api.js";
 import { VAULT_OPERATIONS } from "./vault/api.js";
 
 const status = z.object({
@@ -35,10 +39,14 @@ export const OPERATIONS = {
   status: { method: "GET", input: nothing, output: status },
   ...VAULT_OPERATIONS,
   ...LEARNING_OPERATIONS,
+  ...TOPIC_OPERATIONS,
+  ...READING_OPERATIONS,
   ...SKILL_OPERATIONS,
+  ...LIBRARY_OPERATIONS,
   ...SYNC_OPERATIONS,
   ...AGENT_OPERATIONS,
   ...FEED_OPERATIONS,
+  ...TIDY_OPERATIONS,
 } as const;
 
 export type OperationName = keyof typeof OPERATIONS;

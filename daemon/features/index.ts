@@ -8,11 +8,18 @@ import type { GatewayPlatform } from "./gateway/platform.js";
 import { learningFeature } from "./learning/index.js";
 import type { LearningPlatform } from "./learning/platform.js";
 import type { SkillHooks } from "./learning/service.js";
+import { libraryFeature } from "./library/index.js";
+import type { LibraryPlatform } from "./library/platform.js";
+import { readingFeature } from "./reading/index.js";
+import type { ReadingPlatform } from "./reading/platform.js";
 import { skillsFeature } from "./skills/index.js";
 import type { SkillsPlatform } from "./skills/platform.js";
 import { syncFeature } from "./sync/index.js";
 import type { SyncPlatform } from "./sync/platform.js";
 import type { LearningHooks, SyncReport } from "./sync/service.js";
+import { tidyFeature } from "./tidy/index.js";
+import type { TidyPlatform } from "./tidy/platform.js";
+import { topicsFeature } from "./topics/index.js";
 import type { CaptureReply } from "./vault/api.js";
 import { vaultFeature } from "./vault/index.js";
 import type { ReadTemplate } from "./vault/setup.js";
@@ -22,10 +29,13 @@ export interface Platform {
   readTemplate: ReadTemplate;
   sync: SyncPlatform;
   learning: LearningPlatform;
+  reading: ReadingPlatform;
   skills: SkillsPlatform;
+  library: LibraryPlatform;
   feeds: FeedsPlatform;
   agents: AgentsPlatform;
   gateway: GatewayPlatform;
+  tidy: TidyPlatform;
 }
 
 /**
@@ -41,6 +51,8 @@ export function createFeatures(
   const { deviceId, now, isDaemon, files, history, locks, state, settings, indexedSettings, index } = adapters;
   const { deviceState, deviceSettings, models, projects, http } = adapters;
   const { writes, unsaved, warnings, openView, stopping, scheduler, timetable, tools } = kernel;
+
+  const shared = { ...adapters, ...kernel };
 
   const vault = vaultFeature({
     ...{ files, history, index, models, projects, writes, unsaved, openView, stopping },
@@ -59,14 +71,25 @@ export function createFeatures(
     platform: platform.learning,
     skills: later((): SkillHooks => skills.forLearning),
   });
+  const topics = topicsFeature({ ...shared, ...{ runner, learning: learning.service } });
+  const reading = readingFeature({ ...shared, ...{ runner, learning: learning.service }, platform: platform.reading });
   const skills = skillsFeature({
+    ...shared,
+    ...{ topics: topics.service, reading: reading.service },
     ...{ deviceId, now, isDaemon, history, state, index, models },
     ...{ writes, warnings, openView, stopping, timetable, tools, runner },
     platform: platform.skills,
     learning: learning.service,
     onOutput: (saved, report): Promise<void> => gateway.posts.output(saved, report),
   });
+  const library = libraryFeature({
+    ...shared,
+    ...{ runner, learning: learning.service, skills: skills.service },
+    platform: platform.library,
+  });
   const feeds = feedsFeature({
+    ...shared,
+    ...{ topics: topics.service, reading: reading.service },
     ...{ now, history, locks, state, deviceState, deviceSettings, index, http },
     ...{ writes, warnings, openView, stopping, scheduler, timetable, runner },
     platform: platform.feeds,
@@ -74,6 +97,8 @@ export function createFeatures(
     onDigest: (entries, words, report): Promise<void> => gateway.posts.digest(entries, words, report),
   });
   const agents = agentsFeature({
+    ...shared,
+    ...{ library: library.service, reading: reading.service },
     ...{ now, files, history, locks, state, settings, indexedSettings, index, models, projects },
     ...{ isDaemon, writes, warnings, openView, stopping, tools },
     platform: platform.agents,
@@ -85,7 +110,8 @@ export function createFeatures(
     platform: platform.gateway,
     skills: skills.service,
   });
-  return { vault, sync, learning, skills, feeds, agents, gateway };
+  const tidy = tidyFeature({ ...shared, platform: platform.tidy });
+  return { vault, sync, learning, topics, reading, skills, library, feeds, agents, gateway, tidy };
 }
 
 /** Stands in for a later feature's callbacks, which do not exist yet while an earlier feature is being built. */

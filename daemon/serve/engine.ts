@@ -5,9 +5,12 @@ import { feedsPlatform } from "../features/feeds/node/index.js";
 import { gatewayPlatform } from "../features/gateway/node/index.js";
 import { createFeatures, type Features, type Platform } from "../features/index.js";
 import { learningPlatform } from "../features/learning/node/index.js";
+import { libraryPlatform } from "../features/library/node/index.js";
+import { readingPlatform } from "../features/reading/node/index.js";
 import { skillsPlatform } from "../features/skills/node/index.js";
 import { syncPlatform } from "../features/sync/node/index.js";
 import type { SyncReport } from "../features/sync/service.js";
+import { tidyPlatform } from "../features/tidy/node/index.js";
 import { readTemplate } from "../features/vault/node/template.js";
 import type { Feature } from "../kernel/feature.js";
 import { EmbeddingIndexer } from "../kernel/indexing/embedding-indexer.js";
@@ -92,10 +95,13 @@ export class VaultEngine {
       readTemplate,
       sync: syncPlatform(host),
       learning: learningPlatform(host, () => agentFolders(device)),
+      reading: readingPlatform(host),
       skills: skillsPlatform(host),
+      library: libraryPlatform(host),
       feeds: feedsPlatform(host),
       agents: agentsPlatform(host),
       gateway: gatewayPlatform(host),
+      tidy: tidyPlatform(host),
     };
     this.features = createFeatures(this.adapters, this.kernel, platform, onSync);
     this.allFeatures.forEach(this.kernel.register);

@@ -1,0 +1,4 @@
+export const libraryFeature: (deps: object) => { operations: object; service: object } = () => ({
+  operations: {},
+  service: {},
+});

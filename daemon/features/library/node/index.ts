@@ -1,0 +1,3 @@
+import type { LibraryPlatform } from "../platform.js";
+
+export const libraryPlatform: (host: object) => LibraryPlatform = () => ({});

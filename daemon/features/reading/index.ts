@@ -1,0 +1,4 @@
+export const readingFeature: (deps: object) => { operations: object; service: object } = () => ({
+  operations: {},
+  service: {},
+});

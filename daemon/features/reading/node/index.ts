@@ -1,0 +1,3 @@
+import type { ReadingPlatform } from "../platform.js";
+
+export const readingPlatform: (host: object) => ReadingPlatform = () => ({});

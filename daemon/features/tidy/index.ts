@@ -1,0 +1,4 @@
+export const tidyFeature: (deps: object) => { operations: object; service: object } = () => ({
+  operations: {},
+  service: {},
+});

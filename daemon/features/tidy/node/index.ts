@@ -1,0 +1,3 @@
+import type { TidyPlatform } from "../platform.js";
+
+export const tidyPlatform: (host: object) => TidyPlatform = () => ({});

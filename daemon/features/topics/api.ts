@@ -1,0 +1,1 @@
+export const TOPIC_OPERATIONS = {} as const;

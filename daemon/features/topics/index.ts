@@ -1,0 +1,4 @@
+export const topicsFeature: (deps: object) => { operations: object; service: object } = () => ({
+  operations: {},
+  service: {},
+});
