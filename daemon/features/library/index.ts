@@ -1,4 +1,9 @@
-export const libraryFeature: (deps: object) => { operations: object; service: object } = () => ({
+import type { Finding } from "../../kernel/finding.js";
+
+export const libraryFeature: (deps: object) => {
+  operations: object;
+  service: { findings(): Promise<Finding[]> };
+} = () => ({
   operations: {},
-  service: {},
+  service: { findings: () => Promise.resolve([]) },
 });
