@@ -11,6 +11,8 @@ export const skillEvent = z.object({
   version: z.string(),
   outcome: z.optional(z.enum(["worked", "failed"])),
   comment: z.optional(z.string()),
+  /** Who used the skill: an agent, `notewell` for a run, or `user` for feedback. The first release did not record it. */
+  agent: z.optional(z.string()),
   /** Set on a use that had to wait for a commit, so that it is counted only once. */
   id: z.optional(z.string()),
 });

@@ -19,7 +19,8 @@ export function skillsFeature(deps: SkillsDeps) {
   const { openView, writes } = deps;
   const service: SkillsService = {
     uses: async () => skillUses(deps, openView()),
-    countUse: async (skill) => countUse(deps, openView(), skill),
+    findings: () => Promise.resolve([]),
+    countUse: async (skill, agent) => countUse(deps, openView(), skill, agent),
     countFeedback: async (input, agent) =>
       writes.submit(skillChange, { asked: await feedbackCommand(openView(), input), agent }),
     readNote: (view, given) => readNote(deps, view, given),

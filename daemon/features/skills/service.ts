@@ -3,6 +3,7 @@ import type { SavedRun } from "../../core/skills/saved-run.js";
 import type { Skill } from "../../core/skills/skill-store.js";
 import type { Use } from "../../core/skills/uses.js";
 import type { VaultPath } from "../../core/vault/paths.js";
+import type { Finding } from "../../kernel/finding.js";
 import type { VaultView } from "../../kernel/vault-view.js";
 import type { Input } from "../api.js";
 
@@ -12,8 +13,10 @@ export type Occasion = Pick<SavedRun, "name" | "path" | "trigger">;
 export interface SkillsService {
   /** Every device's uses, by each skill's present name. */
   uses(): Promise<Map<string, Use[]>>;
-  /** Counts a use just now, which also wakes a skill that was stale or archived. */
-  countUse(skill: Skill): Promise<void>;
+  /** The skills that got worse, overlap or go unused, whoever wrote them. It changes nothing and needs no model. */
+  findings(): Promise<Finding[]>;
+  /** Counts an agent's use just now, which also wakes a skill that was stale or archived. */
+  countUse(skill: Skill, agent: string): Promise<void>;
   /** Counts an agent's feedback against the skill's present wording. It does not change the skill. */
   countFeedback(input: Input<"skill/feedback">, agent: string): Promise<ChangeReply>;
   /** A note's text as a model or an agent may see it. It throws for a note that is private or not indexed. */

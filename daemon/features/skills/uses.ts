@@ -21,8 +21,13 @@ export async function skillUses(deps: HistoryDeps, view: VaultView): Promise<Map
 }
 
 /** Counts a use just now, which also reactivates a skill that was stale or archived. */
-export async function countUse(deps: CountDeps, view: VaultView, { name, version, state }: Skill): Promise<void> {
-  const event = { type: "use" as const, version };
+export async function countUse(
+  deps: CountDeps,
+  view: VaultView,
+  { name, version, state }: Skill,
+  agent: string,
+): Promise<void> {
+  const event = { type: "use" as const, version, agent };
   if (state === "active") {
     await countEvents(deps, view, [{ ...event, skill: name, at: deps.now().toISOString(), id: crypto.randomUUID() }]);
   } else await deps.writes.submit(skillChange, { asked: { command: "count", name, event } });

@@ -105,7 +105,7 @@ export async function viewSkill(
   const all = await view.skills().filesOf(skill);
   const files = all.filter((each) => !isPrivate(view.settings, `${folderOf(skill.path)}/${each}`));
   if (file === undefined) {
-    await deps.skills.countUse(skill);
+    await deps.skills.countUse(skill, caller.agent);
     return [
       pageOf(skill.path, redact(view.policy.shown(skill.path, skill.text) ?? "")),
       ...(files.length > 0 ? [`Its other files: ${files.join(", ")}`] : []),

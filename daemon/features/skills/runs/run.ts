@@ -71,7 +71,7 @@ export async function runSkill(
   const onFailure = thought ? continueWithoutModel : rewordModelFailure(runMessages.modelFailed);
   const answer = work && (await runToolLoop(work.model, run, tools, context, limits).catch(onFailure));
 
-  await countUse(deps, view, skill);
+  await countUse(deps, view, skill, "notewell");
   if (isReadOnly && answer?.proposals.length) report.addNotice(runMessages.readOnly({ path: note.path }));
   for (const proposal of isReadOnly ? [] : (answer?.proposals ?? [])) {
     await learning.propose({ ...proposal, needsApproval: input.review }, report);
