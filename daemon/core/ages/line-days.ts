@@ -27,11 +27,11 @@ const NOT_WRITING =
 const WORD = new RegExp(`[${CJK}]|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 const HEADING = /^ {0,3}#{1,6}\s/;
 
-const wordsOf = (line: string): string[] =>
+export const wordsOf = (line: string): string[] =>
   line.replace(NOT_WRITING, " ").normalize("NFKC").toLowerCase().match(WORD) ?? [];
 
 /** The words are joined with no spaces, which formatters add between Chinese and English. */
-const keyOf = (words: string[]) => (fingerprint(words.join("")) >>> 0).toString(36);
+export const keyOf = (words: string[]) => (fingerprint(words.join("")) >>> 0).toString(36);
 
 /** The lines of a file that can be part of a passage. */
 export function bodyLinesOf(path: VaultPath, text: string): string[] {

@@ -4,6 +4,9 @@ import type { Note } from "../notes/note.js";
 import { mapInSteps, type Steps } from "../slices.js";
 import { dayOfLine, FIRST_VERSION, type LineDays, recordEdit } from "./line-days.js";
 
+/** A commit that adds more notes than this is an import, and says little about when they were written. */
+export const MAX_NOTES_WRITTEN_AT_ONCE = 20;
+
 /** What history says of a note's present text. Days are the number YYYYMMDD. */
 export interface NoteAge {
   /** When the note was begun, or 0 if history does not know it. A date of the note's own comes before this. */

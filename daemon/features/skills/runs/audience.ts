@@ -33,7 +33,6 @@ export interface Topic {
 export interface SkillToolContext {
   recall(query: string): Promise<RecallResult[]>;
   readNote(path: string): Promise<ShownNote>;
-  recentNotes(days: number): Promise<(ShownNote & { date: string; topic: string | undefined })[]>;
   topics(): Promise<Topic[]>;
   /** A topic that does not exist yet is returned empty. */
   topic(name: string): Promise<Topic>;

@@ -1,26 +1,24 @@
 import { NotewellError } from "../../../core/errors.js";
 import { understandingIn } from "../../../core/memory/understanding.js";
-import { daysBefore } from "../../../core/notes/dates.js";
 import type { NoteSummary } from "../../../core/notes/note.js";
-import { bodyTextOf } from "../../../core/notes/plain-text.js";
 import { KINDS } from "../../../core/vault/layout.js";
-import { isWithin, safeFileName, type VaultPath } from "../../../core/vault/paths.js";
+import { safeFileName, type VaultPath } from "../../../core/vault/paths.js";
 import { isPrivate } from "../../../core/vault/private-folders.js";
 import type { NoteIndex } from "../../../kernel/ports/note-index.js";
 import type { RunReport } from "../../../kernel/run-report.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
-import { recallForOthers, recentlyEdited } from "../../vault/index.js";
+import { recallForOthers } from "../../vault/index.js";
 import type { SkillsDeps } from "../deps.js";
 import { skillMessages } from "../messages.js";
 import { readNote, type ReadNoteDeps } from "../read-note.js";
 import type { SkillToolContext, Topic } from "./audience.js";
 import { runMessages } from "./messages.js";
 
-export type ToolContextDeps = ReadNoteDeps & Pick<SkillsDeps, "history" | "now" | "writes">;
+export type ToolContextDeps = ReadNoteDeps & Pick<SkillsDeps, "writes">;
 
 type Hidden = Pick<Set<VaultPath>, "has">;
 
-const MAX = { notes: 40, topics: 60 };
+const MAX = { topics: 60 };
 
 /**
  * What one run may read. `subject` is the note that it runs on. A run that can write could repeat anything that it has
@@ -62,7 +60,6 @@ export async function openToolContext(
       return results.filter(({ path }) => !hidden.has(path));
     },
     readNote: readAllowedNote,
-    recentNotes: (days) => recentNotes(deps, view, days, hidden),
     topics: async () =>
       (await topics(index, view, hidden)).slice(0, MAX.topics).map((topic) => ({
         ...topic,
@@ -79,28 +76,6 @@ function visibleNotes({ policy }: VaultView, notes: NoteSummary[], hidden: Hidde
   return notes
     .filter((note) => !note.isHelp && !note.isInboxRequest && !policy.isPrivate(note.path) && !hidden.has(note.path))
     .sort((a, b) => b.date.localeCompare(a.date));
-}
-
-async function recentNotes({ history, index, now }: ToolContextDeps, view: VaultView, days: number, hidden: Hidden) {
-  const { layout } = view;
-  const edited = new Set(await recentlyEdited(history, now(), days));
-  const recent = visibleNotes(view, await index.notesSince(daysBefore(now(), days), edited), hidden).filter(
-    ({ path }) => ["note", "thought", "article"].includes(layout.kindOf(path)) && !isWithin(path, layout.output),
-  );
-  // A note with no date of its own looks new in a fresh clone, so those come last.
-  const isSurelyRecent = ({ path }: NoteSummary) => layout.owns(path) || edited.has(path);
-  const newest = recent.sort((a, b) => Number(isSurelyRecent(b)) - Number(isSurelyRecent(a))).slice(0, MAX.notes);
-  const notes = await Promise.all(newest.map(({ path }) => index.note(path)));
-  // The policy is read again, because a private folder may have moved while the notes were read.
-  const { policy } = view;
-  return notes
-    .flatMap((note) => (note && !policy.isPrivate(note.path) ? note : []))
-    .map((note) => ({
-      path: note.path,
-      date: note.date,
-      topic: layout.topicOf(note.path),
-      text: bodyTextOf(policy.maskNote(note)),
-    }));
 }
 
 /** The topic with the newest note comes first. */

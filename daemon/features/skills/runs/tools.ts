@@ -2,7 +2,6 @@ import * as z from "zod";
 import { MAX_SUMMARY } from "../../../core/gate/notes.js";
 import type { Proposal } from "../../../core/gate/proposal.js";
 import type { RecallResult } from "../../../core/recall/schemas.js";
-import { redactedExcerpt } from "../../../core/safety/secrets.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { toolsOf } from "../../../core/skills/skill.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
@@ -16,7 +15,7 @@ const MAX = { notes: 3, topics: 12, noteCharacters: 20_000 };
 
 /** A skill gets any other tool only by naming it in its metadata. */
 const FOR_EVERY_SKILL = ["recall", "read_note", "propose_note"];
-/** With no model, what these tools return goes into the prompt that the user pastes. Feeds registers `feed_items`. */
+/** With no model, what these tools return goes into the prompt that the user pastes. Other features register some. */
 export const OVERVIEWS = ["recent_notes", "feed_items", "list_topics"];
 
 /** The registered tools that a skill may call, in the order in which the model is shown them. */
@@ -89,17 +88,6 @@ export const SKILL_TOOLS = [
       const found = await resolveEvidence(cited, call.context);
       return propose(call, { kind: "output", by: "model", reason: "", ...output, evidence: found }, MAX.notes);
     },
-  }),
-  defineTool({
-    audience: SKILL_RUN,
-    name: "recent_notes",
-    description:
-      "Lists the notes, thoughts and kept articles of the last days (7 unless given), each with its topic and its opening.",
-    input: z.object({ days: z.number().min(1).max(90).optional() }),
-    run: async ({ context }, { days = 7 }) =>
-      (await context.recentNotes(days))
-        .map(({ text, ...about }) => tagged("note", redactedExcerpt(text, 600), about))
-        .join("\n") || "Nothing was written or kept in those days.",
   }),
   defineTool({
     audience: SKILL_RUN,

@@ -8,6 +8,8 @@ export interface FileChange {
   path: VaultPath;
   /** Missing if the file was deleted. */
   blob?: string;
+  /** Missing if the file was added, and in a merge. */
+  oldBlob?: string;
   renamedFrom?: VaultPath;
   isAdded: boolean;
 }
@@ -17,6 +19,9 @@ export interface DatedCommit {
   day: number;
   /** True for Notewell's first commit of a vault, and for the oldest commit of a shallow clone. */
   isAdoption: boolean;
+  parentCount: number;
+  /** The kind of change, if Notewell made the commit. */
+  action: string;
   changes: FileChange[];
 }
 
@@ -55,12 +60,20 @@ export async function readCommits(repository: Repository, ids: string[], isShall
   while (at < fields.length) {
     const field = fields[at++]!.trim();
     if (field.startsWith("\x01")) {
-      const [date = "", parents, action] = field.slice(1).split("|");
-      commits.push({ day: dayOf(date), isAdoption: action === "adopt" || (isShallow && !parents), changes: [] });
+      const [date = "", parents, action = ""] = field.slice(1).split("|");
+      const parentCount = parents ? parents.split(" ").length : 0;
+      const isAdoption = action === "adopt" || (isShallow && !parents);
+      commits.push({ day: dayOf(date), isAdoption, parentCount, action, changes: [] });
     } else if (field.startsWith(":")) {
-      const [blob = "", status = ""] = field.split(" ").slice(-2);
+      const [oldBlob = "", blob = "", status = ""] = field.split(" ").slice(-3);
+      const hasOld = status !== "A" && !field.startsWith("::");
       const renamedFrom = /^R\d/.test(status) ? nextPath() : undefined;
-      const change = { path: nextPath(), isAdded: status === "A", ...(renamedFrom && { renamedFrom }) };
+      const change = {
+        path: nextPath(),
+        isAdded: status === "A",
+        ...(hasOld && { oldBlob }),
+        ...(renamedFrom && { renamedFrom }),
+      };
       commits.at(-1)!.changes.push(/^0+$/.test(blob) ? change : { ...change, blob });
     }
   }

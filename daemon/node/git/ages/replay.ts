@@ -1,14 +1,11 @@
 import { recordEdit } from "../../../core/ages/line-days.js";
-import type { NoteHistory } from "../../../core/ages/note-age.js";
+import { MAX_NOTES_WRITTEN_AT_ONCE, type NoteHistory } from "../../../core/ages/note-age.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { Repository } from "../repository.js";
 import type { DatedCommit } from "./commits.js";
 import type { HistoryTable } from "./history-table.js";
 import { hasLines, readVersions, type Version } from "./versions.js";
-
-/** A commit that adds more notes than this is an import, and says little about when they were written. */
-const MAX_NOTES_WRITTEN_AT_ONCE = 20;
 
 /** The version that a note had before some commits, and then its last version of each day. */
 type Versions = (Version & { day: number })[];
