@@ -37,32 +37,45 @@ export function* referencesInBlocks(lines: string[], blocks: Block[]): Steps<Ref
 /** Finds the links and tags in text that contains no code or HTML. */
 export function referencesInProse(text: string): References {
   const links: string[] = [];
+  const prose = withoutLinks(text, (written, _, form) => links.push(targetOf(written, form)));
+  return { links, tags: [...prose.matchAll(TAG)].flatMap((match) => toTag(match[1]!) ?? []) };
+}
+
+/** A wikilink, or a Markdown link whose address is in angle brackets or is not. */
+export type LinkForm = "wiki" | "angled" | "bare";
+
+/**
+ * Blanks the links in text that contains no code or HTML. `onLink` is given each internal link's target as written,
+ * with any heading, and the offset at which it starts.
+ */
+export function withoutLinks(text: string, onLink: (written: string, at: number, form: LinkForm) => void): string {
   const live = text.replace(/\\[\\[#]|\$\$[^$]{1,5000}\$\$/g, blankOut);
   const withoutWikilinks = live.replace(WIKILINK, (whole, inside: string, at: number) => {
     // Read the target from the original text, since a name may contain what looks like code or an escape.
     const target = text.slice(at + 2, at + 2 + inside.length).split(/\\?\|/)[0]!;
-    if (target.trim() !== "") links.push(pathOf(target));
+    if (target.trim() !== "") onLink(target, at + 2, "wiki");
     return blankOut(whole);
   });
-  const prose = withoutWikilinks.replace(DESTINATION, (whole, angled?: string, bare?: string, at = 0) => {
-    const destination = angled ?? bare ?? "";
-    const isOpened = withoutWikilinks.slice(Math.max(0, Number(at) - 2000), Number(at)).includes("[");
+  return withoutWikilinks.replace(DESTINATION, (whole, angled: string | undefined, bare = "", at: number) => {
+    const destination = angled ?? String(bare);
+    const isOpened = withoutWikilinks.slice(Math.max(0, at - 2000), at).includes("[");
     if (isOpened && destination !== "" && !destination.includes(BLANK) && !EXTERNAL.test(destination)) {
-      links.push(pathOf(percentDecoded(destination.replace(/\\([!-/])/g, "$1"))));
+      onLink(destination, at + whole.indexOf(destination, 2), angled === undefined ? "bare" : "angled");
     }
     return blankOut(whole);
   });
-  return { links, tags: [...prose.matchAll(TAG)].flatMap((match) => toTag(match[1]!) ?? []) };
+}
+
+/** The file that a link names, without its heading or block. */
+export function targetOf(written: string, form: LinkForm): string {
+  const target = form === "wiki" ? written : percentDecoded(written.replace(/\\([!-/])/g, "$1"));
+  return target.split("#")[0]!.replaceAll("\u00a0", " ").trim().normalize("NFC");
 }
 
 /** Normalises a tag. Returns undefined if Obsidian would not accept it. */
 export function toTag(written: string): string | undefined {
   const tag = written.replace(/^#/, "").normalize("NFC").toLowerCase();
   return WHOLE_TAG.test(tag) && !/^\d+$/.test(tag) ? tag : undefined;
-}
-
-function pathOf(target: string): string {
-  return target.split("#")[0]!.replaceAll("\u00a0", " ").trim().normalize("NFC");
 }
 
 export function percentDecoded(destination: string): string {

@@ -141,6 +141,11 @@ export class VaultIndex implements NoteIndex {
     return (await this.wholeCatalog()).graph.resolver;
   }
 
+  async inspect<T>(query: (catalog: Catalog) => Promise<T> | T) {
+    await this.wholeCatalog();
+    return this.indexer.read(async (catalog) => query(catalog));
+  }
+
   async recall(request: RecallRequest): Promise<RecallReply> {
     const isDaemon = this.host.isDaemon();
     const notices: DisplayText[] = [];

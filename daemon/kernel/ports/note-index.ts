@@ -1,5 +1,6 @@
 import type { Filing } from "../../core/capture/capture.js";
 import type { DisplayText, Language } from "../../core/i18n.js";
+import type { Catalog } from "../../core/index/catalog.js";
 import type { LinkResolver } from "../../core/links/resolver.js";
 import type { Note, NoteSummary } from "../../core/notes/note.js";
 import type { Near } from "../../core/recall/nearest-notes.js";
@@ -64,6 +65,8 @@ export interface NoteIndex {
   links(path: VaultPath): Promise<{ links: VaultPath[]; backlinks: VaultPath[]; unresolved: string[] }>;
   /** Resolves links to any file in the vault, including attachments and excluded notes. */
   resolver(): Promise<LinkResolver>;
+  /** Runs a query on the whole catalog. Indexing waits meanwhile, so long work must be cut into several queries. */
+  inspect<T>(query: (catalog: Catalog) => Promise<T> | T): Promise<T>;
 
   /** Searches by every route. A daemon waits only briefly for the index, and the notices say what was not ready. */
   recall(request: RecallRequest): Promise<RecallReply>;
