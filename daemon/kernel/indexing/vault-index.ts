@@ -17,6 +17,7 @@ import { recallNotes } from "../../core/recall/recall-notes.js";
 import { textsToEmbed, understand } from "../../core/recall/request/search.js";
 import { noticesFor } from "../../core/recall/results.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
+import { sourcedNotes } from "../../core/recall/sourced-notes.js";
 import { isWithin, toVaultPath, type VaultPath } from "../../core/vault/paths.js";
 import type { MeaningUse, NoteFilterFactory, NoteIndex } from "../ports/note-index.js";
 import { stoppingError } from "../stopping.js";
@@ -112,6 +113,10 @@ export class VaultIndex implements NoteIndex {
 
   untrustedNotes() {
     return this.notesWhere((note) => note.isUntrusted && note.kind !== "pdf");
+  }
+
+  sourcedNotes() {
+    return this.read(sourcedNotes);
   }
 
   async notesSince(day: string, also: ReadonlySet<VaultPath>) {

@@ -5,6 +5,7 @@ import type { LinkResolver } from "../../core/links/resolver.js";
 import type { Note, NoteSummary } from "../../core/notes/note.js";
 import type { Near } from "../../core/recall/nearest-notes.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
+import type { SourcedNote } from "../../core/recall/sourced-notes.js";
 import type { PromptMatch } from "../../core/recall/for-prompt.js";
 import type { Layout } from "../../core/vault/layout.js";
 import type { VaultPath } from "../../core/vault/paths.js";
@@ -57,6 +58,8 @@ export interface NoteIndex {
   notesToRemember(): Promise<NoteSummary[]>;
   /** The notes whose words come from a website or a model. */
   untrustedNotes(): Promise<NoteSummary[]>;
+  /** The notes whose properties give the web address that they came from. It reads a little of most notes, so it is slow. */
+  sourcedNotes(): Promise<SourcedNote[]>;
   /** The notes dated on or after `day` (YYYY-MM-DD), together with those at the `also` paths. */
   notesSince(day: string, also: ReadonlySet<VaultPath>): Promise<NoteSummary[]>;
   /** The language of most of the user's own notes, or undefined if there are none. */
