@@ -110,7 +110,12 @@ export function createFeatures(
     platform: platform.gateway,
     skills: skills.service,
   });
-  const tidy = tidyFeature({ ...shared, platform: platform.tidy });
+  const tidy = tidyFeature({
+    ...{ now, history, index, writes, warnings, openView, stopping },
+    platform: platform.tidy,
+    skills: skills.service,
+    library: library.service,
+  });
   return { vault, sync, learning, topics, reading, skills, library, feeds, agents, gateway, tidy };
 }
 

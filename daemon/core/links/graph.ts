@@ -43,6 +43,11 @@ export class LinkGraph {
     );
   }
 
+  /** At least the notes that have a link to a file of this name, whether or not there is one. */
+  mayLinkTo(key: string): VaultPath[] {
+    return this.source.mayLinkTo(key);
+  }
+
   unresolved(path: VaultPath): string[] {
     const missing = this.source.targetsIn(path).filter((target) => !this.resolver.resolve(target, path));
     return [...new Set(missing.map((target) => target.replace(/\.md$/i, "")))];

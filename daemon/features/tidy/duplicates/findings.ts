@@ -1,0 +1,61 @@
+import { sentences } from "../../../core/i18n.js";
+import { linesOf } from "../../../core/text/lines.js";
+import { noteNameOf } from "../../../core/vault/paths.js";
+import type { Finding } from "../../../kernel/finding.js";
+import type { TidyDeps } from "../deps.js";
+import { idOf } from "../ids.js";
+import { tidyMessages } from "../messages.js";
+import { cut } from "../preview.js";
+import { archiveCopyChange, mayArchive } from "./archive-copy.js";
+import { duplicatePairs, type Pair } from "./pairs.js";
+
+const KIND = "duplicate";
+const MAX_FINDINGS = 100;
+const PREVIEW = { lines: 4, length: 140 };
+
+const keyOf = ({ keep, copy }: Pair) => [keep, copy].sort().join("\n");
+
+export async function duplicateFindings(deps: TidyDeps, declined: Set<string>): Promise<Finding[]> {
+  const view = deps.openView();
+  const pairs = (await duplicatePairs(deps)).filter((pair) => !declined.has(idOf({ kind: KIND, key: keyOf(pair) })));
+  const findings: Finding[] = [];
+  for (const pair of pairs.sort((a, b) => b.covered - a.covered || (a.copy < b.copy ? -1 : 1))) {
+    if (findings.length === MAX_FINDINGS) break;
+    if (!(await mayArchive(view, pair))) continue;
+    const { keep, copy, covered } = pair;
+    const overlay = view.overlay();
+    const trimmedLines = async (path: string) =>
+      linesOf((await overlay.readable(path)) ?? "").map((line) => line.trim());
+    const kept = new Set(["", "---", ...(await trimmedLines(keep))]);
+    const own = (await trimmedLines(copy)).filter((line) => !kept.has(line));
+    const shown = own.slice(0, PREVIEW.lines).map((line) => `-${cut(line, 0, PREVIEW.length)}`);
+    const key = keyOf(pair);
+    const apply = async () => {
+      // The notes that the copy links to may list it under "Linked from".
+      const { links, backlinks } = await deps.index.links(copy);
+      const near = [...new Set([...backlinks, ...links])].filter(
+        (path) => path !== copy && /\.(md|canvas)$/i.test(path),
+      );
+      const ignored = await deps.history.ignored(near, view.settings);
+      const linking = near.filter((path) => !ignored.includes(path));
+      return deps.writes.submit(archiveCopyChange, { finding: idOf({ kind: KIND, key }), keep, copy, linking });
+    };
+    findings.push({
+      kind: KIND,
+      key,
+      paths: [copy, keep],
+      title: tidyMessages.repeats(
+        noteNameOf(copy) === noteNameOf(keep) ? pair : { copy: noteNameOf(copy), keep: noteNameOf(keep) },
+      ),
+      why: sentences(
+        tidyMessages.covered({ percent: Math.floor(100 * covered), copy, keep }),
+        own.length > 0 && tidyMessages.ownLines({ lines: own.length }),
+      ),
+      fix: tidyMessages.archive({ copy, folder: `${view.layout.archive}/Duplicates`, keep }),
+      ...(own.length > 0 && { preview: [`@@ ${copy}`, ...shown].join("\n") }),
+      worth: 0.7 * covered ** 2,
+      apply,
+    });
+  }
+  return findings;
+}

@@ -1,0 +1,134 @@
+import type { Catalog } from "../../../core/index/catalog.js";
+import { IndexedNote } from "../../../core/index/indexed-note.js";
+import { entryOf, holds } from "../../../core/index/postings.js";
+import { nameKey } from "../../../core/links/resolver.js";
+import { wholeTermsOf } from "../../../core/recall/terms.js";
+import { isConflictCopy } from "../../../core/vault/conflict-copy.js";
+import type { VaultPath } from "../../../core/vault/paths.js";
+import type { TidyDeps } from "../deps.js";
+import { inBatches } from "../in-batches.js";
+import { findMention, mentionedIn } from "./find-mention.js";
+import { namesOf, specificityOf } from "./names.js";
+
+/** A note that names another without linking to it. */
+export interface Candidate {
+  note: VaultPath;
+  target: VaultPath;
+  name: string;
+  /** How many notes link to the target by this name, and how many have the name with no link. */
+  linked: number;
+  unlinked: number;
+  /** How many notes both of them link to or are linked from. */
+  shared: number;
+  isLinkedBack: boolean;
+  /** From 0 to 1: the chance that the user would make this link. */
+  chance: number;
+}
+
+interface Target {
+  path: VaultPath;
+  names: string[];
+  linkers: Set<VaultPath>;
+}
+
+/** In a larger vault, the most linked notes are the ones looked for. */
+const MAX_TARGETS = 20_000;
+/** A name whose rarest word is in more passages than this, plus some for each link, is an ordinary expression. */
+const MAX_HOLDERS = { base: 500, perLink: 30 };
+const MAX_UNLINKED = { base: 40, perLink: 4 };
+/** How many notes' worth of habit the look of a name counts for. */
+const PRIOR_WEIGHT = 2;
+const MIN_HABIT = 0.2;
+
+const isUsers = ({ layout }: Catalog, { kind, path, isHelp, isUntrusted }: IndexedNote) =>
+  kind === "note" && !layout.owns(path) && !isHelp && !isUntrusted && !isConflictCopy(path);
+
+/** It goes from names to the passages that hold them, through the index, so that few notes are read. */
+export async function mentionCandidates(deps: Pick<TidyDeps, "index" | "stopping">): Promise<Candidate[]> {
+  const paths = await deps.index.inspect((catalog) =>
+    catalog
+      .notesWhere((note) => isUsers(catalog, note) || ["book", "topic"].includes(note.kind))
+      .map(({ path }) => path),
+  );
+  const linkers = new Map<string, VaultPath[]>();
+  const named = await inBatches(deps, paths.sort(), (catalog, path) => {
+    const note = catalog.note(path);
+    if (!note) return [];
+    const head = note.head();
+    for (const key of isUsers(catalog, note) ? head.links.map(nameKey) : []) {
+      if (!linkers.get(key)?.push(path)) linkers.set(key, [path]);
+    }
+    return hasSubstance(note) || note.kind !== "note" ? [{ path, names: namesOf(head) }] : [];
+  });
+
+  const holders = new Map<string, number>();
+  for (const name of named.flatMap(({ names }) => names)) {
+    holders.set(name.toLowerCase(), (holders.get(name.toLowerCase()) ?? 0) + 1);
+  }
+  const linkersOf = (path: VaultPath) => linkers.get(nameKey(path)) ?? [];
+  const targets = named.sort((a, b) => linkersOf(b.path).length - linkersOf(a.path).length).slice(0, MAX_TARGETS);
+  return inBatches(deps, targets, async (catalog, { path, names }) => {
+    const target = { path, names, linkers: new Set(linkersOf(path)) };
+    const found: Candidate[] = [];
+    for (const name of names.filter((each) => holders.get(each.toLowerCase()) === 1)) {
+      found.push(...(await candidatesFor(catalog, target, name)));
+    }
+    return found;
+  });
+}
+
+function hasSubstance(note: IndexedNote): boolean {
+  let prose = 0;
+  for (let at = 0; at < note.passageCount && prose === 0; at++) prose += note.proseAt(at);
+  return prose > 0;
+}
+
+async function candidatesFor(catalog: Catalog, { path, linkers }: Target, name: string): Promise<Candidate[]> {
+  const places = await placesOf(catalog, name, MAX_HOLDERS.base + MAX_HOLDERS.perLink * linkers.size);
+  const others = [...places].filter(([note]) => note.path !== path && isUsers(catalog, note));
+  const unread = others.filter(([note]) => !linkers.has(note.path));
+  if (unread.length === 0 || unread.length > MAX_UNLINKED.base + MAX_UNLINKED.perLink * linkers.size) return [];
+
+  const sources: VaultPath[] = [];
+  let unlinked = 0;
+  for (const [note, passages] of unread) {
+    const texts = await Promise.all(passages.map(async (at) => (await note.passage(at)).text));
+    unlinked += Number(texts.some((text) => mentionedIn(text, name)));
+    const isOwnWords = (at: number) => !note.isClippedAt(passages[at]!) && note.proseAt(passages[at]!) > 0;
+    if (texts.some((text, at) => isOwnWords(at) && findMention(text, name, catalog.names))) sources.push(note.path);
+  }
+  const linked = others.length - unread.length;
+  const habit = (linked + PRIOR_WEIGHT * specificityOf(name)) / (linked + unlinked + PRIOR_WEIGHT);
+  if (habit < MIN_HABIT || sources.length === 0) return [];
+
+  const { graph } = catalog;
+  const around = new Set([...graph.links(path), ...linkers]);
+  return sources.map((note) => {
+    const shared = [...new Set([...graph.links(note), ...graph.backlinks(note)])].filter((each) => around.has(each));
+    const isLinkedBack = graph.links(path).includes(note);
+    // Notes that keep the same company are far more likely to use the name in the same sense.
+    const closeness = isLinkedBack ? 1 : 1 - 1 / (1 + shared.length);
+    const chance = habit * (0.6 + 0.4 * closeness);
+    return { note, target: path, name, linked, unlinked, shared: shared.length, isLinkedBack, chance };
+  });
+}
+
+/** The passages that hold every word of a name, by note. It gives none if even the rarest word is too common. */
+async function placesOf(catalog: Catalog, name: string, maxHolders: number): Promise<Map<IndexedNote, number[]>> {
+  const places = new Map<IndexedNote, number[]>();
+  const terms = wholeTermsOf(name);
+  const counts = await Promise.all(terms.map(async (term) => ({ term, count: await catalog.terms.holdersOf(term) })));
+  const rarest = counts.sort((a, b) => a.count - b.count).slice(0, 3);
+  if (!rarest[0] || rarest[0].count < 2 || rarest[0].count > maxHolders) return places;
+  const [first, ...rest] = await Promise.all(rarest.map(({ term }) => catalog.terms.term(term)));
+  catalog.segments.forEach(({ columns, files }, segment) => {
+    for (const entry of first!.postings[segment]!.map(entryOf)) {
+      const note = files[columns.owners[entry]!];
+      if (!(note instanceof IndexedNote) || entry === note.firstEntry) continue;
+      if (!rest.every(({ postings }) => holds(postings[segment]!, entry))) continue;
+      const passage = entry - note.firstEntry - 1;
+      if (!places.get(note)?.push(passage)) places.set(note, [passage]);
+    }
+  });
+  return places;
+}
