@@ -1,3 +1,4 @@
+import type { ChangeReply } from "../core/schemas.js";
 import type { Adapters, Kernel } from "../kernel/kernel.js";
 import { agentsFeature } from "./agents/index.js";
 import type { AgentsPlatform } from "./agents/platform.js";
@@ -70,6 +71,7 @@ export function createFeatures(
     ...{ writes, unsaved, warnings, openView, stopping, runner },
     platform: platform.learning,
     skills: later((): SkillHooks => skills.forLearning),
+    repairOwnLinks: (): Promise<ChangeReply | undefined> => tidy.repairOwnLinks(),
   });
   const topics = topicsFeature({ ...shared, ...{ runner, learning: learning.service } });
   const reading = readingFeature({ ...shared, ...{ runner, learning: learning.service }, platform: platform.reading });

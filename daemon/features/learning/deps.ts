@@ -1,4 +1,4 @@
-import type { Progress } from "../../core/schemas.js";
+import type { ChangeReply, Progress } from "../../core/schemas.js";
 import type { Settings } from "../../core/vault/settings.js";
 import type { Files } from "../../kernel/ports/files.js";
 import type { History } from "../../kernel/ports/history.js";
@@ -35,6 +35,8 @@ export interface LearningDeps {
   stopping: AbortSignal;
   runner: RunnerCheck;
   skills: SkillHooks;
+  /** Repairs the links that Notewell wrote. A daemon does that after each move, and `curate` does it when there is none. */
+  repairOwnLinks: () => Promise<ChangeReply | undefined>;
   platform: LearningPlatform;
 }
 

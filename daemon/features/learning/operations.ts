@@ -20,7 +20,9 @@ import type { LearningStatus } from "./status.js";
 import { tallyOf } from "./tally.js";
 
 interface OperationDeps
-  extends LapseDeps, Pick<LearningDeps, "history" | "index" | "models" | "writes" | "skills" | "platform"> {
+  extends
+    LapseDeps,
+    Pick<LearningDeps, "history" | "index" | "models" | "writes" | "skills" | "platform" | "repairOwnLinks"> {
   openVault: OpenVault;
   lessonHistory: LessonHistory;
   proposals: Proposals;
@@ -55,6 +57,8 @@ export function learningOperations(deps: OperationDeps): Implementation<typeof L
       const [view, report] = [await openVault(), new RunReport(true)];
       await requireUnpaused(history, learningMessages.blocked);
       await lapseUnanswered(deps, view, report);
+      const repair = await deps.repairOwnLinks();
+      if (repair) report.learned.push({ state: "committed", change: repair.change, summary: repair.message });
       await curate(view, report);
       return { learned: report.learned, notices: report.notices };
     },

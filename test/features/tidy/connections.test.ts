@@ -90,7 +90,8 @@ test("a copy is archived whole, its links lead to the fuller note, and undo brin
 
 test("notes from one template, a plugin's settings and private notes are not offered as copies", async () => {
   const settings = `\`\`\`yaml:plugin\n${"show the column with a wide border and sort it by name: true\n".repeat(12)}\`\`\`\n`;
-  const secret = "I have decided to give up the studio in the spring, and have not told anybody at the market about it yet.";
+  const secret =
+    "I have decided to give up the studio in the spring, and have not told anybody at the market about it yet.";
   const vault = await vaultWith({
     ".notewell/config.yaml": "format: 1\nprivateFolders: [Journal]\n",
     "Week 1.md": `${ESSAY}\n\nGood.\n`,

@@ -29,11 +29,16 @@ test("links broken by a rename are listed, repaired only when asked, and the rep
   const [finding, ...others] = await broken(vault);
 
   expect(others).toEqual([]);
-  expect(finding).toMatchObject({ title: '3 broken links to "Celadon"', why: expect.stringContaining("青瓷 glazes.md") });
+  expect(finding).toMatchObject({
+    title: '3 broken links to "Celadon"',
+    why: expect.stringContaining("青瓷 glazes.md"),
+  });
   expect([vault.git("rev-parse", "HEAD"), vault.git("status", "--porcelain")]).toEqual(before);
 
   const { change } = await vault["tidy/apply"]({ id: finding.id });
-  expect(vault.read("Plans.md")).toBe(plans.replace("[[Celadon]]", "[[青瓷 glazes]]").replace("celadon#", "青瓷 glazes#"));
+  expect(vault.read("Plans.md")).toBe(
+    plans.replace("[[Celadon]]", "[[青瓷 glazes]]").replace("celadon#", "青瓷 glazes#"),
+  );
   expect((await vault.links({ path: "青瓷 glazes.md" })).backlinks).toEqual(["Board.canvas", "Plans.md"]);
   await expect(vault["tidy/apply"]({ id: finding.id })).rejects.toThrow(/no finding/);
 
