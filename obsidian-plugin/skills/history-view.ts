@@ -2,6 +2,7 @@ import { type App, type Component, ItemView, type ViewStateResult, type Workspac
 import * as z from "zod/mini";
 import type { Output } from "../../daemon/features/api.js";
 import { formatDateTime } from "../../daemon/core/notes/dates.js";
+import { noteNameOf } from "../../daemon/core/vault/paths.js";
 import { Client } from "../client/client.js";
 import { DraftTracker } from "../editor/draft-tracker.js";
 import { UnsavedNotes } from "../editor/unsaved-notes.js";
@@ -19,6 +20,7 @@ type Version = Output<"skill/history">["versions"][number];
 
 /** Each diff is a request, so older ones are fetched when they are opened. */
 const OPEN_DIFFS = 2;
+const OPEN_CONVERSATIONS = 3;
 
 export const openHistory = (app: App, name: string) => openPage(app, HISTORY_VIEW, { name });
 
@@ -103,7 +105,28 @@ export class HistoryView extends ItemView {
     const outcomes = term(t.history.outcomes);
     outcomes.createDiv({ text: t.skill.record(version) });
     for (const text of comments) outcomes.createEl("blockquote", { text, cls: "notewell-quote" });
+    if (version.usedBy.length > 0) {
+      const usedBy = term(t.history.usedBy);
+      for (const uses of version.usedBy) this.drawUses(usedBy.createDiv("notewell-used-by"), uses);
+    }
     this.addDiff(el, version.version, age < OPEN_DIFFS && version.version > 1);
+  }
+
+  private drawUses(el: HTMLElement, uses: Version["usedBy"][number]): void {
+    const { agent, device, isThisDevice, conversations } = uses;
+    const who = agent === undefined ? t.history.unknownAgent : actorOf(agent);
+    const where = isThisDevice ? t.history.thisDevice : t.history.device(device);
+    el.createDiv({ text: `${who} · ${where} · ${t.skill.record(uses)}` });
+    let list = el;
+    for (const [at, { path, turn, outcome }] of conversations.entries()) {
+      if (at === OPEN_CONVERSATIONS) {
+        list = el.createEl("details");
+        list.createEl("summary", { text: t.history.moreConversations(conversations.length - at) });
+      }
+      const row = list.createDiv("notewell-row");
+      linkButton(row, noteNameOf(path), (event) => this.deps.drafts.openBeside(path, { subpath: `#^${turn}` }, event));
+      if (outcome) badge(row, t.skill[outcome]);
+    }
   }
 
   private addDiff(parent: HTMLElement, to: number, isOpen: boolean): void {

@@ -5,6 +5,21 @@ import { connected, says } from "../support/model-server.js";
 import { daemonOn } from "../support/program.js";
 
 inBrowser("skills and learning", (start) => {
+  test("a skill's history says who used it, and opens the conversation", async () => {
+    const vault = await vaultWithSkill();
+    await vault.talk([
+      "Publish the spring edition",
+      { text: "Loading it.", tool: "cat ship-release/SKILL.md", result: "" },
+    ]);
+    await daemonOn(vault);
+    const { page, open, press, sees } = await start(vault);
+    await open(SKILL);
+    await press("History");
+    await sees("claude-code · this device · 1 use");
+    await page.locator(".notewell-used-by button").click();
+    await sees("Loading it.");
+  });
+
   test("feedback changes a skill, and its history shows the diff and reverts it", async () => {
     const vault = await vaultWithSkill();
     const original = vault.read(SKILL);
@@ -23,6 +38,7 @@ inBrowser("skills and learning", (start) => {
     expect(first).toMatch(
       /Evidence\s+a red build must never be tagged[^]*1 use, 0 worked, 1 failed\s+Tags must be signed\./,
     );
+    expect(first).toMatch(/Used by\s+You · this device · 1 use/);
     await press("Revert to this");
     await sees("Version 3");
     await sees("Tags must be signed.", "del");

@@ -20,6 +20,8 @@ export interface ArchivedConversation {
   path: VaultPath;
   /** Shared by the notes of one conversation. */
   id: string;
+  /** The agent or chat that it came from, such as `claude-code`. */
+  source?: string | undefined;
   /** The folder that the agent worked in, and the project that it belonged to. */
   project: string | undefined;
   repository: Project | undefined;
@@ -72,6 +74,7 @@ export function readArchived(path: VaultPath, text: string): ArchivedConversatio
   return {
     path,
     id: property("conversation") ?? path,
+    source: property("source"),
     project: property("project"),
     repository: repositoryIn(values),
     isOffRecord: isOffRecord(text),

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { Overlay } from "../changes/overlay.js";
 import { DAY_MS } from "../notes/dates.js";
 import { DEVICES } from "../vault/layout.js";
+import { fileNameOf, folderOf } from "../vault/paths.js";
 
 /** One line of a device's log. `use` is a run; `feedback` says how one went. */
 export const skillEvent = z.object({
@@ -13,17 +14,23 @@ export const skillEvent = z.object({
   comment: z.optional(z.string()),
   /** Who used the skill: an agent, `notewell` for a run, or `user` for feedback. The first release did not record it. */
   agent: z.optional(z.string()),
+  /** Set on a run of an earlier version: the change that made it, since two versions can have the same wording. */
+  change: z.optional(z.string()),
   /** Set on a use that had to wait for a commit, so that it is counted only once. */
   id: z.optional(z.string()),
 });
 export type SkillEvent = z.infer<typeof skillEvent>;
 
-export interface Use {
-  at: string;
-  version: string;
-  outcome?: "worked" | "failed" | undefined;
-  comment?: string | undefined;
+/** An event, with the device whose log holds it. One that is still pending on this device has none. */
+export type LoggedEvent = SkillEvent & { device?: string };
+
+export interface Use extends Omit<LoggedEvent, "type" | "skill"> {
+  /** True for a comment that came with no run and no outcome. It is kept with the uses, but is not one. */
+  isComment?: boolean;
 }
+
+/** The agents that are not programs of their own: Notewell's runs, and feedback that the user gave. */
+export const BUILT_IN_AGENTS = { run: "notewell", feedback: "user" };
 
 export interface Tally {
   uses: number;
@@ -57,10 +64,11 @@ async function eventsIn(overlay: Overlay, path: string): Promise<SkillEvent[]> {
 }
 
 /** The events that all devices have logged, plus this device's pending ones. */
-export async function skillEvents(overlay: Overlay): Promise<SkillEvent[]> {
-  let events: SkillEvent[] = [];
+export async function skillEvents(overlay: Overlay): Promise<LoggedEvent[]> {
+  let events: LoggedEvent[] = [];
   for (const path of (await overlay.filesIn(DEVICES)).filter((each) => each.endsWith(`/${LOG}`))) {
-    events = events.concat(await eventsIn(overlay, path));
+    const device = fileNameOf(folderOf(path));
+    events = events.concat((await eventsIn(overlay, path)).map((event) => ({ ...event, device })));
   }
   return events.concat(await pendingEvents(overlay, events));
 }
@@ -68,17 +76,26 @@ export async function skillEvents(overlay: Overlay): Promise<SkillEvent[]> {
 /** Uses by the name that the skill had at the time. Renames are not followed, because that needs git. */
 export const usesBySkill = async (overlay: Overlay) => usesIn(await skillEvents(overlay));
 
-/**
- * Groups events into uses by skill, oldest first. Feedback soon after a run is that run's outcome, and not a second
- * use.
- */
-export function usesIn(events: SkillEvent[]): Map<string, Use[]> {
+export const withoutComments = (uses: Use[]) => uses.filter(({ isComment }) => !isComment);
+
+/** Groups events into uses by skill, oldest first. */
+export function usesIn(events: LoggedEvent[]): Map<string, Use[]> {
+  return new Map([...usesAndCommentsIn(events)].map(([skill, uses]) => [skill, withoutComments(uses)]));
+}
+
+/** Feedback soon after a run is that run's outcome, and not a second use. */
+export function usesAndCommentsIn(events: LoggedEvent[]): Map<string, Use[]> {
   const bySkill = new Map<string, Use[]>();
   const runs = new Set<Use>();
   for (const { type, skill, ...event } of events.sort((a, b) => a.at.localeCompare(b.at))) {
     const uses = bySkill.get(skill) ?? [];
     bySkill.set(skill, uses);
-    const last = uses.at(-1);
+    if (type === "feedback" && !event.outcome) {
+      const isRepeat = uses.at(-1)?.comment === event.comment && uses.at(-1)?.version === event.version;
+      if (!isRepeat) uses.push({ ...event, isComment: true });
+      continue;
+    }
+    const last = uses.findLast(({ isComment }) => !isComment);
     const isOfRun =
       type === "feedback" && last && runs.has(last) && Date.parse(event.at) - Date.parse(last.at) < FEEDBACK_WINDOW_MS;
     // The same outcome again with no new comment is a repeated click, and not a second use.
@@ -101,5 +118,5 @@ function eventIn(line: string): SkillEvent[] {
 
 export function tally(uses: Use[]): Tally {
   const ending = (outcome: Use["outcome"]) => uses.filter((use) => use.outcome === outcome).length;
-  return { uses: uses.length, worked: ending("worked"), failed: ending("failed") };
+  return { uses: withoutComments(uses).length, worked: ending("worked"), failed: ending("failed") };
 }

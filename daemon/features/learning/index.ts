@@ -33,8 +33,10 @@ export {
   showChunk,
   shownLength,
 } from "./lessons/conversation-chunk.js";
+export { eventIdOf } from "./lessons/count-loads.js";
 export { REPLY_TOKENS } from "./lessons/distil.js";
 export { type ExistingKnowledge, showSkill, showSkills } from "./lessons/existing-knowledge.js";
+export { type Load, skillLoads } from "./lessons/skill-loads.js";
 export type { ModelWork } from "./model/model-work.js";
 export {
   DATA_NOT_ORDERS,

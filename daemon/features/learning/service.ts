@@ -55,6 +55,8 @@ export interface SkillHooks extends Pick<GateLookups, "namesOf" | "isHandEdited"
   countEvents(events: SkillEvent[]): Promise<void>;
   /** Proposes ageing, merging or reverting these skills. */
   curate(skills: Skill[]): Promise<Proposal[]>;
+  /** Points to `tidy` if any skill got worse, overlaps or goes unused, including those that the curator leaves alone. */
+  tidyNotice(): Promise<DisplayText | undefined>;
   /** Carries out feedback that was left in the Inbox. `once` keeps a restart from improving the skill a second time. */
   applyFeedback(
     request: Extract<InboxRequest, { kind: "feedback" }> & { date: Date | undefined },

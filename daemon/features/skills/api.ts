@@ -12,6 +12,9 @@ import {
   words,
 } from "../../core/schemas.js";
 
+/** The most requests that one comparison replays. Each is paid for twice. */
+export const MAX_COMPARED = 10;
+
 const named = z.strictObject({ name: words });
 const tally = { uses: z.int(), worked: z.int(), failed: z.int() };
 const findings = z.array(z.object({ rule: z.string(), level: z.enum(["error", "advice"]), message: displayText }));
@@ -28,6 +31,19 @@ const skill = z.object({
   lastUsed: z.string().optional(),
 });
 
+/** One agent's uses of a version, on one device. */
+const usedBy = z.object({
+  /** `notewell` for runs, and `user` for feedback with no run. Absent if it was not recorded. */
+  agent: z.string().optional(),
+  device: z.string(),
+  isThisDevice: z.boolean(),
+  ...tally,
+  /** The archived conversations of those uses that this device holds, newest first. `turn` is a block id. */
+  conversations: z.array(
+    z.object({ path: z.string(), turn: z.string(), outcome: z.enum(["worked", "failed"]).optional() }),
+  ),
+});
+
 const version = z.object({
   version: z.int(),
   /** Absent from edits that are not committed yet. */
@@ -40,6 +56,24 @@ const version = z.object({
   quote: z.string().optional(),
   ...tally,
   comments: strings,
+  usedBy: z.array(usedBy),
+});
+
+/** `text` is the answer, or why there is none. `proposed` is what a real run would have saved. */
+const answer = z.object({
+  version: z.int(),
+  state: z.enum(["done", "failed"]),
+  text: displayText,
+  proposed: z.array(z.object({ title: z.string(), text: z.string() })),
+});
+
+const comparison = z.object({
+  request: z.string(),
+  source: z.enum(["run", "conversation", "given"]),
+  date: z.string().optional(),
+  /** The conversation that the request came from, or the note that the skill was run on. */
+  path: z.string().optional(),
+  answers: z.array(answer),
 });
 
 /** With no model, `text` is ready to paste into any chat. */
@@ -84,12 +118,33 @@ export const SKILL_OPERATIONS = {
       parameters: z.record(z.string(), z.string()).optional(),
       maxTokens: counting.optional(),
       maxSeconds: counting.max(3600, asIssue(fieldMessages.overAnHour())).optional(),
+      /** Runs this version instead of the current one. */
+      at: counting.optional(),
       /** Saves the result as a note and posts it, as a scheduled run does. */
       save: z.boolean().optional(),
       /** The notes and topic summaries that the run proposes wait in review. */
       review: z.boolean().optional(),
     }),
     output: modelReply,
+  },
+  "skill/compare": {
+    method: "POST",
+    isSlow: true,
+    input: named.extend({
+      from: counting.optional(),
+      to: counting.optional(),
+      /** Requests to try instead of the recent ones. */
+      requests: z.array(keptWords).max(MAX_COMPARED).optional(),
+      limit: counting.max(MAX_COMPARED).optional(),
+    }),
+    output: z.object({
+      name: z.string(),
+      from: z.int(),
+      to: z.int(),
+      state: z.enum(["done", "no-model"]),
+      comparisons: z.array(comparison),
+      notices: z.array(displayText),
+    }),
   },
   "skill/feedback": {
     method: "POST",

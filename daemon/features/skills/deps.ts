@@ -31,7 +31,14 @@ export interface SkillsDeps {
   runner: RunnerCheck;
   learning: Pick<
     LearningService,
-    "propose" | "dryRun" | "visibleKnowledge" | "openModel" | "privacyHold" | "isRawTranscript" | "archiveIfTranscript"
+    | "propose"
+    | "dryRun"
+    | "visibleKnowledge"
+    | "openModel"
+    | "privacyHold"
+    | "isExcluded"
+    | "isRawTranscript"
+    | "archiveIfTranscript"
   >;
   platform: SkillsPlatform;
   /** Called once a finished run's note has been committed. */

@@ -1,6 +1,7 @@
 import { NotewellError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { redact } from "../../core/safety/secrets.js";
+import { BUILT_IN_AGENTS } from "../../core/skills/uses.js";
 import { cleanText } from "../../core/text/lines.js";
 import { ModelFailure } from "../../kernel/ports/model.js";
 import type { RunReport } from "../../kernel/run-report.js";
@@ -10,12 +11,17 @@ import { feedbackAsPatch, feedbackAsPitfall } from "./author-skill.js";
 import { skillChange } from "./changes.js";
 import type { SkillsDeps } from "./deps.js";
 import { skillMessages } from "./messages.js";
+import { agentName } from "./uses.js";
 
 type FeedbackDeps = Pick<SkillsDeps, "learning" | "writes">;
 type Feedback = Awaited<ReturnType<typeof feedbackCommand>>;
 
 /** Checks the feedback, and returns the command that counts it against the skill's present wording. */
-export async function feedbackCommand(view: VaultView, input: Input<"skill/feedback">) {
+export async function feedbackCommand(
+  view: VaultView,
+  input: Input<"skill/feedback">,
+  agent = BUILT_IN_AGENTS.feedback,
+) {
   const { outcome } = input;
   const comment = input.comment && redact(cleanText(input.comment).trim());
   if (!outcome && !comment) throw new NotewellError("invalid", skillMessages.emptyFeedback());
@@ -23,7 +29,11 @@ export async function feedbackCommand(view: VaultView, input: Input<"skill/feedb
     throw new NotewellError("too-large", skillMessages.longComment({ max: LIMITS.commentCharacters }));
   }
   const { name, version } = await view.skills().named(input.name);
-  return { command: "count", name, event: { type: "feedback", version, outcome, comment } } as const;
+  return {
+    command: "count",
+    name,
+    event: { type: "feedback", version, outcome, comment, agent: agentName(agent) },
+  } as const;
 }
 
 /** Proposes the model's patch for a comment. If there is no patch that would pass the gate, the comment becomes a pitfall. */

@@ -1,20 +1,23 @@
 import { isCurated } from "../../core/gate/curation.js";
-import type { Skill } from "../../core/skills/skill-store.js";
-import { FIELDS } from "../../core/skills/skill.js";
-import type { Use } from "../../core/skills/uses.js";
 import { fileNameOf } from "../../core/vault/paths.js";
 import type { SkillHooks } from "../learning/index.js";
 import { skillChange } from "./changes.js";
 import { curateSkills, needsVersions, type SkillRecord } from "./curate-skills.js";
 import type { SkillsDeps } from "./deps.js";
 import { feedbackCommand, improveSkill } from "./feedback.js";
-import { type SkillCommit, skillCommits } from "./history/skill-commits.js";
+import { skillCommits } from "./history/skill-commits.js";
 import type { HistoryDeps } from "./history/skill-files.js";
-import { skillHistory, versionsIn } from "./history/skill-history.js";
+import { skillHistory } from "./history/skill-history.js";
 import { foldersOf, skillMoves } from "./history/skill-moves.js";
+import { recordOf, withVersions } from "./history/skill-record.js";
+import { skillMessages } from "./messages.js";
+import type { SkillsService } from "./service.js";
 import { type CountDeps, countEvents, skillUses } from "./uses.js";
 
-export function skillHooks(deps: HistoryDeps & CountDeps & Pick<SkillsDeps, "learning" | "openView">): SkillHooks {
+export function skillHooks(
+  deps: HistoryDeps & CountDeps & Pick<SkillsDeps, "learning" | "openView">,
+  service: Pick<SkillsService, "findings">,
+): SkillHooks {
   const { now, openView, writes } = deps;
   return {
     namesOf: async (skill) => foldersOf(await skillMoves(deps, openView().layout, [skill]), skill).map(fileNameOf),
@@ -40,6 +43,7 @@ export function skillHooks(deps: HistoryDeps & CountDeps & Pick<SkillsDeps, "lea
       }
       return curateSkills(records, now(), settings);
     },
+    tidyNotice: async () => ((await service.findings()).length > 0 ? skillMessages.seeTidy() : undefined),
     applyFeedback: async ({ skill, outcome, text, version, date }, file, report, once) => {
       const view = openView();
       const feedback = await feedbackCommand(view, { name: skill, outcome, comment: text || undefined });
@@ -49,19 +53,4 @@ export function skillHooks(deps: HistoryDeps & CountDeps & Pick<SkillsDeps, "lea
       await writes.submit(skillChange, { asked: { ...feedback, event }, errand: file });
     },
   };
-}
-
-const latest = (times: (string | undefined)[]) => Math.max(...times.map((time) => Date.parse(time ?? "") || 0));
-
-function recordOf(skill: Skill, commits: SkillCommit[], uses: Use[]): SkillRecord {
-  // An undo or a restore counts as activity, so that a skill which the user brought back is not archived again the next day.
-  const edits = commits.flatMap(({ commit }) => (commit.subject?.startsWith("age ") ? [] : commit.date));
-  const lastActive = latest([skill.metadata.get(FIELDS.created), ...uses.map(({ at }) => at), ...edits]);
-  return { skill, uses, versions: [], lastActive };
-}
-
-/** The last version may be an edit that is not committed yet, which is activity too. */
-async function withVersions(deps: HistoryDeps, record: SkillRecord, commits: SkillCommit[]): Promise<SkillRecord> {
-  const versions = await versionsIn(deps, commits, record.skill, record.uses);
-  return { ...record, versions, lastActive: Math.max(record.lastActive, latest([versions.at(-1)?.date])) };
 }

@@ -1,6 +1,6 @@
 import type { Feature } from "../../kernel/feature.js";
 import type { SKILL_OPERATIONS } from "./api.js";
-import { skillChange } from "./changes.js";
+import { archiveSkillsChange, skillChange } from "./changes.js";
 import type { SkillsDeps } from "./deps.js";
 import { feedbackCommand } from "./feedback.js";
 import { skillHooks } from "./hooks.js";
@@ -19,18 +19,18 @@ export function skillsFeature(deps: SkillsDeps) {
   const { openView, writes } = deps;
   const service: SkillsService = {
     uses: async () => skillUses(deps, openView()),
-    findings: () => Promise.resolve([]),
-    countUse: async (skill, agent) => countUse(deps, openView(), skill, agent),
+    findings: async () => (await import("./findings/findings.js")).skillFindings(deps, openView()),
+    countUse: async (skill, agent) => countUse(deps, openView(), skill, { agent }),
     countFeedback: async (input, agent) =>
-      writes.submit(skillChange, { asked: await feedbackCommand(openView(), input), agent }),
+      writes.submit(skillChange, { asked: await feedbackCommand(openView(), input, agent), agent }),
     readNote: (view, given) => readNote(deps, view, given),
     runUnattended: async (...args) => (await import("./runs/saved-runs.js")).runUnattended(deps, openView(), ...args),
   };
   const feature: Feature<typeof SKILL_OPERATIONS> = {
     operations: skillOperations(deps),
-    changes: [skillChange],
+    changes: [skillChange, archiveSkillsChange],
     tools: SKILL_TOOLS,
     jobs: [scheduledRuns(deps, service)],
   };
-  return { ...feature, service, forLearning: skillHooks(deps) };
+  return { ...feature, service, forLearning: skillHooks(deps, service) };
 }

@@ -5,6 +5,11 @@ export const skillMessages = defineMessages("skills", {
   describeChange: ["Skill {name}: {command}", "技能 {name}：{command}"],
   noSkills: ["There are no skills yet.", "还没有技能。"],
   howToLearn: ["`notewell skill learn` makes one.", "可用 `notewell skill learn` 创建一个。"],
+  archivedSeveral: ["Moved {count|skill|skills} to {folder}.", "已将 {count} 个技能移至 {folder}。"],
+  seeTidy: [
+    "Some skills go unused, overlap or got worse. `notewell tidy` offers a fix for each that you have not dismissed.",
+    "有些技能无人使用、彼此重复或效果变差。对于你没有忽略的每一项，`notewell tidy` 都会给出处理办法。",
+  ],
 
   notReadable: [
     '"{given}" is not an indexed note, or is in a private folder. Give its path from the vault\'s root.',

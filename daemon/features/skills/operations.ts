@@ -12,8 +12,9 @@ import type { SKILL_OPERATIONS } from "./api.js";
 import { skillChange } from "./changes.js";
 import type { SkillsDeps } from "./deps.js";
 import { giveFeedback } from "./feedback.js";
+import { listVersions } from "./history/list-versions.js";
 import type { HistoryDeps } from "./history/skill-files.js";
-import { diffVersions, listVersions, revertToVersion } from "./history/versions.js";
+import { diffVersions, revertToVersion } from "./history/versions.js";
 import { learnSkill } from "./learn-skill.js";
 import { runSkill } from "./runs/run.js";
 import { scheduleFindings, setSchedule } from "./schedule.js";
@@ -40,6 +41,7 @@ export function skillOperations(deps: SkillsDeps): Implementation<typeof SKILL_O
       const run = input.save ? (await import("./runs/saved-runs.js")).runAndSave : runSkill;
       return run(deps, view, input, report);
     }),
+    "skill/compare": withView(async (...args) => (await import("./compare/compare.js")).compareVersions(...args)),
     "skill/schedule": withView(setSchedule),
     "skill/feedback": withView(giveFeedback),
     "skill/revert": withView(revertToVersion),

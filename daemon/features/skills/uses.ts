@@ -1,6 +1,7 @@
 import { localDate } from "../../core/notes/dates.js";
 import type { Skill } from "../../core/skills/skill-store.js";
 import { loggedEvents, pendingEvents, type SkillEvent, skillEvents, type Use, usesIn } from "../../core/skills/uses.js";
+import { excerpt } from "../../core/text/script.js";
 import type { VaultView } from "../../kernel/vault-view.js";
 import { skillChange } from "./changes.js";
 import type { SkillsDeps } from "./deps.js";
@@ -9,26 +10,34 @@ import { presentName, skillMoves } from "./history/skill-moves.js";
 
 export type CountDeps = Pick<SkillsDeps, "deviceId" | "now" | "platform" | "writes">;
 
+/** An agent names itself, and the name goes into a tracked file. */
+export const agentName = (given: string) => excerpt(given, 64);
+
 /** Every device's uses by each skill's present name, including those that were counted under an earlier name. */
-export async function skillUses(deps: HistoryDeps, view: VaultView): Promise<Map<string, Use[]>> {
+export const skillUses = async (deps: HistoryDeps, view: VaultView): Promise<Map<string, Use[]>> =>
+  usesIn(await renamedEvents(deps, view));
+
+/** Every device's events, each under its skill's present name. */
+export async function renamedEvents(deps: HistoryDeps, view: VaultView) {
   const events = await skillEvents(view.overlay());
-  if (events.length === 0) return new Map();
+  if (events.length === 0) return [];
   const skills = await view.skills().all();
   const moves = await skillMoves(deps, view.layout, skills);
-  return usesIn(
-    events.map((event) => ({ ...event, skill: presentName(moves, skills, event.skill, Date.parse(event.at)) })),
-  );
+  return events.map((event) => ({ ...event, skill: presentName(moves, skills, event.skill, Date.parse(event.at)) }));
 }
 
-/** Counts a use just now, which also reactivates a skill that was stale or archived. */
+/**
+ * Counts a use just now, which also reactivates a skill that was stale or archived. `change` names an earlier version
+ * that was tried, which reactivates nothing.
+ */
 export async function countUse(
   deps: CountDeps,
   view: VaultView,
   { name, version, state }: Skill,
-  agent: string,
+  { agent, change }: { agent: string; change?: string | undefined },
 ): Promise<void> {
-  const event = { type: "use" as const, version, agent };
-  if (state === "active") {
+  const event = { type: "use" as const, version, agent: agentName(agent), change };
+  if (state === "active" || change !== undefined) {
     await countEvents(deps, view, [{ ...event, skill: name, at: deps.now().toISOString(), id: crypto.randomUUID() }]);
   } else await deps.writes.submit(skillChange, { asked: { command: "count", name, event } });
 }

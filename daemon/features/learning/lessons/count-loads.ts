@@ -9,6 +9,13 @@ import { keyWords } from "../../../core/gate/wording.js";
 /** A correction as short as "No, that's wrong" counts as a failure, but is not worth saving as a pitfall. */
 const MIN_WORDS = 5;
 
+/**
+ * The only trace of a conversation in the tracked log. It tells nothing to anyone who lacks the conversation, which may
+ * be kept out of git or be made private later.
+ */
+export const eventIdOf = (type: SkillEvent["type"], { id }: ArchivedConversation, skill: string) =>
+  shortHash(type, id, skill);
+
 /** The uses and feedback that the turns from `start` on show, and the corrections that are worth a pitfall. */
 export function loadsIn(conversation: ArchivedConversation, start: number, skills: Skill[], now: Date) {
   const fresh = new Set(conversation.turns.slice(start));
@@ -18,7 +25,8 @@ export function loadsIn(conversation: ArchivedConversation, start: number, skill
     const eventAt = (type: SkillEvent["type"], { time }: ArchivedTurn): SkillEvent => {
       // The archive keeps minutes, and feedback must come after the use that it is about.
       const at = Math.min(now.getTime(), (Date.parse(time) || Infinity) + (type === "feedback" ? 59_999 : 0));
-      return { type, at: new Date(at).toISOString(), skill: name, version, id: shortHash(type, conversation.id, name) };
+      const [agent, id] = [conversation.source, eventIdOf(type, conversation, name)];
+      return { type, at: new Date(at).toISOString(), skill: name, version, agent, id };
     };
     if (fresh.has(turn) && !isCounted) found.events.push(eventAt("use", turn));
     if (!correction || !fresh.has(correction.turn)) continue;

@@ -68,5 +68,7 @@ export function curator({
   };
   return async (view, report) => {
     if (await runner.isThisDevice(report)) await lock.run(() => curate(view, report));
+    const notice = report.isAsked && (await skills.tidyNotice());
+    if (notice) report.addNotice(notice);
   };
 }

@@ -7,23 +7,22 @@ import { UsageError } from "../../../node/cli/usage-error.js";
 import type { Output } from "../../api.js";
 import type { Cli } from "../../cli.js";
 import { skillMessages } from "../messages.js";
-import {
-  formatFeedback,
-  formatHistory,
-  formatLint,
-  formatSchedule,
-  formatSideEffects,
-  formatSkill,
-  formatSkills,
-} from "./format.js";
+import { formatFeedback, formatLint, formatSchedule, formatSideEffects, formatSkill, formatSkills } from "./format.js";
+import { formatHistory } from "./history.js";
 
 interface RunOptions {
+  at?: string;
   note?: string;
   param?: Record<string, string>;
   maxTokens?: string;
   maxSeconds?: string;
   save?: boolean;
   review?: boolean;
+}
+
+interface CompareOptions {
+  request?: string[];
+  limit?: string;
 }
 
 const textIfAny = async (cli: Cli, words: string[]) => (words.length > 0 ? cli.textArgument(words) : undefined);
@@ -56,7 +55,7 @@ function addReadingCommands(skill: Command, context: () => Cli): void {
     });
   skill
     .command("history <name>")
-    .description("show every version, why it came about and how it fared")
+    .description("show every version, why it came about, who used it and how it fared")
     .action((name: string) => context().show("skill/history", { name }, formatHistory));
   skill
     .command("diff <name> [from] [to]")
@@ -102,21 +101,37 @@ function addRunningCommands(skill: Command, context: () => Cli): void {
   skill
     .command("run <name> [text...]")
     .description("run a skill with the model or, with none, print it ready to paste into a chat")
+    .option("--at <version>", "run this version of it, as `skill history` numbers them")
     .option("--note <path>", "run it on this note")
     .option("--param <name=value>", "fill in a {{name}} of the skill; can be repeated", parameter)
     .option("--max-tokens <n>", "stop after this many tokens in all (default: the skill's limit, else 60000)")
     .option("--max-seconds <n>", "stop after this long (default: the skill's limit, else 120)")
     .option("--save", "keep the result as a note and post it, as a scheduled run does")
     .option("--review", "hold the notes and topic summaries that it proposes for your review")
-    .action(async (name: string, words: string[], { note, param, ...limits }: RunOptions) => {
+    .action(async (name: string, words: string[], { at, note, param, ...limits }: RunOptions) => {
       const input = {
         name,
         text: await textIfAny(context(), words),
         path: note && context().pathArgument(note),
         parameters: param,
+        at: versionOf(at),
         ...limits,
       };
       printText(await context().ask("skill/run", input));
+    });
+  skill
+    .command("compare <name> [from] [to]")
+    .description("replay its recent requests on two versions (default: the last two), and write nothing")
+    .option("--request <text>", "try this request instead; can be repeated", (text, all: string[] = []) => [
+      ...all,
+      text,
+    ])
+    .option("--limit <n>", "replay this many recent requests, up to 10 (default: 3)")
+    .action(async (name: string, from: string | undefined, to: string | undefined, options: CompareOptions) => {
+      const input = { name, from: versionOf(from), to: versionOf(to), requests: options.request, limit: options.limit };
+      const columns = process.stdout.isTTY ? process.stdout.columns : Number(process.env.COLUMNS) || 0;
+      const { formatComparison } = await import("./comparison.js");
+      await context().show("skill/compare", input, (reply) => formatComparison(reply, columns));
     });
   skill
     .command("feedback <name> [comment...]")

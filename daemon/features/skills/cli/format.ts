@@ -1,30 +1,35 @@
 import { type Language, render, sentences } from "../../../core/i18n.js";
-import { formatDateTime } from "../../../core/notes/dates.js";
 import { cleanText } from "../../../core/text/lines.js";
-import { count, excerpt } from "../../../core/text/script.js";
+import { excerpt } from "../../../core/text/script.js";
+import { translate } from "../../../node/cli/language.js";
 import { formatChange, formatNotices } from "../../../node/cli/layout.js";
 import { colours, inert } from "../../../node/cli/terminal.js";
 import type { Output } from "../../api.js";
 import { formatVerdicts } from "../../learning/cli/index.js";
 import { skillMessages } from "../messages.js";
+import { skillCliMessages as words } from "./messages.js";
 
 type Listed = Output<"skill/list">["skills"][number];
 
-function formatTally({ uses, worked, failed }: Pick<Listed, "uses" | "worked" | "failed">): string {
-  const outcomes = [worked > 0 && `${worked} worked`, failed > 0 && `${failed} failed`].filter(Boolean).join(", ");
-  return uses === 0 ? "not used" : `${count(uses, "use")}${outcomes && `: ${outcomes}`}`;
+export function formatTally({ uses, worked, failed }: Pick<Listed, "uses" | "worked" | "failed">): string {
+  if (uses === 0) return translate(words.notUsed());
+  const outcomes = [
+    ...(worked > 0 ? [words.worked({ worked })] : []),
+    ...(failed > 0 ? [words.failed({ failed })] : []),
+  ];
+  return translate(outcomes.length > 0 ? words.usesWithOutcomes({ uses, outcomes }) : words.uses({ uses }));
 }
 
 function formatStatus(skill: Listed): string {
   const { state, author, pinned } = skill;
   return [
-    { agent: "learned", human: "hand-written", starter: "starter" }[author],
-    pinned && "pinned",
-    skill.schedule && `runs at ${inert(skill.schedule)}`,
-    state !== "active" && state,
+    { agent: words.learned, human: words.handWritten, starter: words.starter }[author](),
+    pinned && words.pinned(),
+    skill.schedule && words.runsAt({ cron: inert(skill.schedule) }),
+    state !== "active" && words[state](),
     formatTally(skill),
   ]
-    .filter(Boolean)
+    .flatMap((part) => (part ? translate(part) : []))
     .join(" · ");
 }
 
@@ -59,21 +64,6 @@ export function formatLint({ skills }: Output<"skill/lint">, language: Language)
     ...formatFindings(findings),
   ]);
   return lines.join("\n") || render(skillMessages.noSkills(), language);
-}
-
-export function formatHistory({ versions }: Output<"skill/history">): string {
-  const blocks = versions.toReversed().map((version) => {
-    const { change = "", date, actor, summary, reason, quote, evidence, comments } = version;
-    const details = [
-      reason !== quote && reason && `Why: ${reason}`,
-      quote && (evidence ? `Evidence: "${excerpt(quote, 300)}" ${evidence}` : `You said: "${excerpt(quote, 300)}"`),
-      `Record: ${formatTally(version)}`,
-      ...comments.map((comment) => `Feedback: "${excerpt(comment, 300)}"`),
-    ];
-    const head = `${colours.bold(`Version ${version.version}`)}  ${colours.yellow(change)}  ${colours.dim(formatDateTime(date))}  ${colours.cyan(inert(actor))}`;
-    return [head, ...[summary, ...details].flatMap((line) => (line ? `  ${inert(line)}` : []))].join("\n");
-  });
-  return blocks.join("\n\n");
 }
 
 export function formatFeedback({ message, learned, notices }: Output<"skill/feedback">): string {

@@ -1,12 +1,12 @@
+import type { PrivacyPolicy } from "../../../core/privacy/policy.js";
 import { skillSubject } from "../../../core/skills/commands.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { contentIdOf, readSkillFile } from "../../../core/skills/skill.js";
-import { tally, type Use } from "../../../core/skills/uses.js";
+import type { Use } from "../../../core/skills/uses.js";
 import { decode } from "../../../core/text/encodings.js";
 import type { Layout } from "../../../core/vault/layout.js";
-import { fileNameOf } from "../../../core/vault/paths.js";
+import { fileNameOf, folderOf, type VaultPath } from "../../../core/vault/paths.js";
 import type { Commit } from "../../../kernel/ports/history.js";
-import type { RawOutput } from "../../api.js";
 import type { Version } from "../curate-skills.js";
 import type { SkillFiles } from "../platform.js";
 import { type SkillCommit, skillCommits } from "./skill-commits.js";
@@ -18,6 +18,10 @@ export interface PastVersion
   hash: string;
   change?: string;
   files: SkillFiles;
+  /** Where the skill was when this version was made. */
+  folder: VaultPath;
+  /** True if an undo brought this state back. */
+  isUndo?: boolean;
 }
 
 /** Each state of a skill's folder, oldest first. Moving or pinning it makes no new version. */
@@ -64,6 +68,8 @@ export async function versionsIn(
       hash: readSkillFile(content).version,
       content,
       files: found.files,
+      folder,
+      isUndo: commit.undoes !== undefined,
       uses: [],
       isPatch: subject === skillSubject(fileNameOf(folder)),
     });
@@ -71,7 +77,15 @@ export async function versionsIn(
   const files = await currentFiles(deps, skill);
   if (await isNew(skill.text, files)) {
     const edit = { date: new Date().toISOString(), actor: "user", summary: "Edits that are not committed yet" };
-    versions.push({ ...edit, hash: skill.version, content: skill.text, files, uses: [], isPatch: false });
+    versions.push({
+      ...edit,
+      hash: skill.version,
+      content: skill.text,
+      files,
+      folder: folderOf(skill.path),
+      uses: [],
+      isPatch: false,
+    });
   }
   addUses(versions, uses);
   return versions;
@@ -81,16 +95,18 @@ function addUses(versions: PastVersion[], uses: Use[]): void {
   for (const use of uses) {
     // After a revert or an edit to a script, two versions have the same wording, and the time tells them apart.
     const sameWording = versions.filter(({ hash }) => hash === use.version);
-    (sameWording.findLast(({ date }) => Date.parse(date) <= Date.parse(use.at)) ?? sameWording[0])?.uses.push(use);
-  }
-  // A use of wording that was never committed still counts, against the version that it grew from.
-  for (const use of uses.filter(({ version }) => !versions.some(({ hash }) => hash === version))) {
-    (versions.findLast(({ date }) => Date.parse(date) <= Date.parse(use.at)) ?? versions[0]!).uses.push(use);
+    // A use of wording that was never committed still counts, against the version that it grew from.
+    const candidates = sameWording.length > 0 ? sameWording : versions;
+    const named = use.change === undefined ? undefined : versions.find(({ change }) => change === use.change);
+    (named ?? candidates.findLast(({ date }) => Date.parse(date) <= Date.parse(use.at)) ?? candidates[0]!).uses.push(
+      use,
+    );
   }
 }
 
-export function describeVersion(version: PastVersion, at: number): RawOutput<"skill/history">["versions"][number] {
-  const { change, date, actor, summary, reason, evidence, quote, uses } = version;
-  const comments = uses.flatMap(({ comment }) => comment ?? []);
-  return { version: at + 1, change, date, actor, summary, reason, evidence, quote, ...tally(uses), comments };
+/** The skill as it was in one version, under its present name. One that was in a private folder stays private. */
+export function skillAt(skill: Skill, { content, folder }: PastVersion, policy: PrivacyPolicy): Skill {
+  const then = `${folder}/${fileNameOf(skill.path)}`;
+  const path = policy.isPrivate(then) ? then : skill.path;
+  return { ...readSkillFile(content), name: skill.name, state: skill.state, path, text: content };
 }

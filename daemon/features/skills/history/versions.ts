@@ -2,6 +2,7 @@ import { exactText } from "../../../core/changes/overlay.js";
 import { NotewellError } from "../../../core/errors.js";
 import type { ChangeReply } from "../../../core/schemas.js";
 import { bytesIdOf, type RevertRequest, revertSkill } from "../../../core/skills/revert.js";
+import { usesAndCommentsIn } from "../../../core/skills/uses.js";
 import { diffOf } from "../../../core/text/diff.js";
 import { folderOf, type VaultPath } from "../../../core/vault/paths.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
@@ -10,13 +11,14 @@ import { skillChange } from "../changes.js";
 import type { SkillsDeps } from "../deps.js";
 import { skillMessages } from "../messages.js";
 import type { SkillFileVersion, SkillsPlatform } from "../platform.js";
-import { skillUses } from "../uses.js";
+import { renamedEvents } from "../uses.js";
 import { changesBetween, type HistoryDeps } from "./skill-files.js";
-import { describeVersion, skillHistory } from "./skill-history.js";
+import { skillHistory } from "./skill-history.js";
 
-async function versionsOf(deps: HistoryDeps, view: VaultView, name: string) {
+/** A skill's versions with their uses and comments. `numbered` counts from 1, and throws for a version that it lacks. */
+export async function versionsOf(deps: HistoryDeps, view: VaultView, name: string) {
   const skill = await view.skills().named(name);
-  const uses = (await skillUses(deps, view)).get(skill.name) ?? [];
+  const uses = usesAndCommentsIn(await renamedEvents(deps, view)).get(skill.name) ?? [];
   const versions = await skillHistory(deps, view.layout, skill, uses);
   const numbered = (wanted: number) => {
     const version = versions[wanted - 1];
@@ -28,11 +30,6 @@ async function versionsOf(deps: HistoryDeps, view: VaultView, name: string) {
     );
   };
   return { skill, versions, numbered };
-}
-
-export async function listVersions(deps: HistoryDeps, view: VaultView, { name }: Input<"skill/history">) {
-  const { skill, versions } = await versionsOf(deps, view, name);
-  return { name: skill.name, versions: versions.map(describeVersion) };
 }
 
 /** By default it compares the latest version with the one before. */

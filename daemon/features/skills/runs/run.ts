@@ -7,6 +7,7 @@ import { dangerIn, withoutInvisible } from "../../../core/safety/screen.js";
 import { redact } from "../../../core/safety/secrets.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { FIELDS, isAgentMade, isStarter, parametersOf, toolsOf } from "../../../core/skills/skill.js";
+import { BUILT_IN_AGENTS } from "../../../core/skills/uses.js";
 import { clippingNotice } from "../../../kernel/model/material.js";
 import { ModelFailure } from "../../../kernel/ports/model.js";
 import type { RunReport } from "../../../kernel/run-report.js";
@@ -15,16 +16,20 @@ import type { VaultView } from "../../../kernel/vault-view.js";
 import type { Input, RawOutput } from "../../api.js";
 import { captureChange, filingFor } from "../../vault/index.js";
 import type { SkillsDeps } from "../deps.js";
+import type { HistoryDeps } from "../history/skill-files.js";
+import { skillAt } from "../history/skill-history.js";
+import { versionsOf } from "../history/versions.js";
 import { readNote, type ReadNoteDeps } from "../read-note.js";
 import { type CountDeps, countUse } from "../uses.js";
 import type { ProposedWrites, Run } from "./audience.js";
+import { keepRequest } from "./kept-requests.js";
 import { withSectionLeftEmpty } from "./left-empty.js";
 import { runMessages } from "./messages.js";
 import { openToolContext, type ToolContextDeps } from "./tool-context.js";
 import { RUN_LIMITS, runToolLoop, runToPaste } from "./tool-loop.js";
 import { noteClippingNotice, toolsFor } from "./tools.js";
 
-export type RunDeps = ToolContextDeps & CountDeps & Pick<SkillsDeps, "stopping" | "tools">;
+export type RunDeps = ToolContextDeps & CountDeps & HistoryDeps & Pick<SkillsDeps, "state" | "stopping" | "tools">;
 /** `payload` is what a webhook sent. */
 export type RunInput = Input<"skill/run"> & { payload?: string | undefined };
 
@@ -38,8 +43,9 @@ export async function runSkill(
   report: RunReport,
 ): Promise<RawOutput<"skill/run">> {
   const { index, learning } = deps;
-  const { run, thought } = await prepareRun(deps, view, input);
-  const { skill, note, payload } = run;
+  const { skill, change } = await versionToRun(deps, view, input);
+  const { run, thought } = await prepareRun(deps, view, skill, input);
+  const { note, payload } = run;
   await view.followPrivate();
   const isPrivate = view.policy.isPrivate(skill.path);
   const work = isPrivate ? undefined : await learning.openModel(report);
@@ -58,10 +64,7 @@ export async function runSkill(
   const context = await openToolContext(deps, view, { subject: note?.path, canWrite }, report);
   context.notify(note && noteClippingNotice(note));
   context.notify(payload && clippingNotice(runMessages.webhookPayload(), payload, RUN_LIMITS.payloadCharacters));
-  const limits = {
-    tokens: input.maxTokens ?? limitOf(skill, FIELDS.maxTokens) ?? RUN_LIMITS.tokens,
-    seconds: Math.min(MAX_RUN_SECONDS, input.maxSeconds ?? limitOf(skill, FIELDS.maxSeconds) ?? RUN_LIMITS.seconds),
-  };
+  const limits = limitsOf(skill, input);
   const tools = toolsFor(skill, deps.tools);
   const continueWithoutModel = (error: unknown): undefined => {
     if (!(error instanceof ModelFailure)) throw error;
@@ -71,7 +74,11 @@ export async function runSkill(
   const onFailure = thought ? continueWithoutModel : rewordModelFailure(runMessages.modelFailed);
   const answer = work && (await runToolLoop(work.model, run, tools, context, limits).catch(onFailure));
 
-  await countUse(deps, view, skill, "notewell");
+  await countUse(deps, view, skill, { agent: BUILT_IN_AGENTS.run, change });
+  // A thought becomes a note, which the user may later make private, so no copy of it is kept.
+  if (!isPrivate && thought === undefined && payload === undefined) {
+    keepRequest(deps, skill.name, { text: input.text, path: note?.path, parameters: input.parameters });
+  }
   if (isReadOnly && answer?.proposals.length) report.addNotice(runMessages.readOnly({ path: note.path }));
   for (const proposal of isReadOnly ? [] : (answer?.proposals ?? [])) {
     await learning.propose({ ...proposal, needsApproval: input.review }, report);
@@ -86,7 +93,7 @@ export async function runSkill(
     notices: report.notices,
   });
   if (answer) {
-    const text = withSectionLeftEmpty(inertMarkdown(withoutInvisible(redact(answer.text)), "links"), skill);
+    const text = shownAnswer(answer.text, skill);
     const resolver = await index.resolver();
     const invented = referencesIn(text).links.filter((link) => resolver.resolve(link, "") === undefined);
     if (invented.length > 0) report.addNotice(runMessages.inventedLinks({ links: [...new Set(invented)] }));
@@ -98,10 +105,21 @@ export async function runSkill(
   return reply("no-model", prompt);
 }
 
+export const shownAnswer = (text: string, skill: Skill) =>
+  withSectionLeftEmpty(inertMarkdown(withoutInvisible(redact(text)), "links"), skill);
+
+/** `change` is set if the version is not the current one. */
+async function versionToRun(deps: HistoryDeps, view: VaultView, { name, at }: RunInput) {
+  if (at === undefined) return { skill: await view.skills().named(name) };
+  const { skill, versions, numbered } = await versionsOf(deps, view, name);
+  const version = numbered(at);
+  await view.followPrivate();
+  return at === versions.length ? { skill } : { skill: skillAt(skill, version, view.policy), change: version.change };
+}
+
 /** Checks the input against the skill. `thought` is what the run must capture, if the skill has that tool. */
-async function prepareRun(deps: ReadNoteDeps, view: VaultView, input: RunInput) {
+export async function prepareRun(deps: ReadNoteDeps, view: VaultView, skill: Skill, input: Omit<RunInput, "name">) {
   const { payload } = input;
-  const skill = await view.skills().named(input.name);
   const { name, metadata } = skill;
   const note = input.path === undefined ? undefined : await readNote(deps, view, input.path);
   const request = input.text ?? (note ? undefined : metadata.get(FIELDS.request));
@@ -133,6 +151,11 @@ async function prepareRun(deps: ReadNoteDeps, view: VaultView, input: RunInput) 
 
 const unfilledParameters = ({ skill, parameters }: Run) =>
   parametersOf(skill).filter((name) => !Object.hasOwn(parameters, name));
+
+export const limitsOf = (skill: Skill, given: Pick<RunInput, "maxTokens" | "maxSeconds"> = {}) => ({
+  tokens: given.maxTokens ?? limitOf(skill, FIELDS.maxTokens) ?? RUN_LIMITS.tokens,
+  seconds: Math.min(MAX_RUN_SECONDS, given.maxSeconds ?? limitOf(skill, FIELDS.maxSeconds) ?? RUN_LIMITS.seconds),
+});
 
 function limitOf({ name, metadata }: Skill, field: string): number | undefined {
   const written = metadata.get(field)?.replace(/[,_]/g, "");

@@ -1,0 +1,41 @@
+import { defineMessages } from "../../../core/i18n.js";
+
+export const skillCliMessages = defineMessages("skillCli", {
+  learned: ["learned", "学到的"],
+  handWritten: ["hand-written", "手写的"],
+  starter: ["starter", "入门技能"],
+  pinned: ["pinned", "已固定"],
+  runsAt: ["runs at {cron}", "定时运行：{cron}"],
+  stale: ["stale", "久未使用"],
+  archived: ["archived", "已归档"],
+  notUsed: ["not used", "未使用"],
+  uses: ["{uses|use|uses}", "使用 {uses} 次"],
+  usesWithOutcomes: ["{uses|use|uses}: {outcomes}", "使用 {uses} 次：{outcomes}"],
+  worked: ["{worked} worked", "{worked} 次有效"],
+  failed: ["{failed} failed", "{failed} 次失败"],
+
+  version: ["Version {version}", "第 {version} 版"],
+  why: ["Why: {reason}", "原因：{reason}"],
+  evidence: ['Evidence: "{quote}" {link}', "依据：“{quote}” {link}"],
+  youSaid: ['You said: "{quote}"', "你说过：“{quote}”"],
+  record: ["Record: {tally}", "记录：{tally}"],
+  feedback: ['Feedback: "{comment}"', "反馈：“{comment}”"],
+  onThisDevice: ["{agent} on this device: {tally}", "{agent}（本设备）：{tally}"],
+  onDevice: ["{agent} on device {device}: {tally}", "{agent}（设备 {device}）：{tally}"],
+  runs: ["Notewell's runs", "Notewell 的运行"],
+  ownFeedback: ["Your feedback", "你的反馈"],
+  unknownAgent: ["An unrecorded agent", "未记录的智能体"],
+  itWorked: ["worked", "有效"],
+  itFailed: ["failed", "失败"],
+  moreConversations: ["and {count} more, which --json lists", "另有 {count} 段，加上 --json 可查看"],
+
+  request: ["Request {number} of {count}", "第 {number} 个请求，共 {count} 个"],
+  fromRun: ["from a run", "来自一次运行"],
+  fromConversation: ["from a conversation", "来自一段对话"],
+  noRequest: ["(run with no request)", "（运行时没有给出请求）"],
+  wouldSave: ["It would save “{title}”:", "它会保存“{title}”："],
+  judge: [
+    "Nothing was written or counted. To go back to version {version}: {command}",
+    "没有写入或统计任何内容。要回到第 {version} 版：{command}",
+  ],
+});
