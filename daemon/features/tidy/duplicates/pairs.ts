@@ -22,8 +22,9 @@ export interface Pair {
 const MIN = { shared: 0.6, covered: 0.85, thoughtProse: 20 };
 /** More notes than this that are all alike come from a template. */
 const MAX_COPIES = 4;
-/** A band that more notes have in common comes from their shared boilerplate. */
-const MAX_IN_BAND = 12;
+/** A note that shares more of its bands than this with a crowd is mostly boilerplate. */
+const MAX_CROWDED_BANDS = 3;
+const MAX_COMPARED = 2000;
 /** A band's hash and a note's number are sorted as one double, which holds 53 bits. */
 const NOTE_NUMBERS = 2 ** 21;
 
@@ -73,19 +74,25 @@ export async function duplicatePairs(deps: Pick<TidyDeps, "index" | "stopping">)
   return [...new Map(copies.filter(({ keep }) => !spare.has(keep)).map((pair) => [pair.copy, pair])).values()];
 }
 
+/** The pairs that are worth comparing, with those that have the most bands in common first. */
 function sharingABand(sorted: Float64Array): [number, number][] {
-  const pairs = new Set<number>();
+  const [pairs, crowded] = [new Map<number, number>(), new Map<number, number>()];
+  const countIn = (counts: Map<number, number>, key: number) => counts.set(key, (counts.get(key) ?? 0) + 1);
   const bandAt = (at: number) => Math.floor(sorted[at]! / NOTE_NUMBERS);
   for (let start = 0, end = 0; start < sorted.length; start = end) {
     while (end < sorted.length && bandAt(end) === bandAt(start)) end++;
-    for (let first = start; first < end && end - start <= MAX_IN_BAND; first++) {
-      for (let second = first + 1; second < end; second++) {
-        const [one, other] = [sorted[first]! % NOTE_NUMBERS, sorted[second]! % NOTE_NUMBERS];
-        if (one !== other) pairs.add(one * NOTE_NUMBERS + other);
-      }
+    if (end - start === 1) continue;
+    const notes = [...new Set(sorted.subarray(start, end).map((key) => key % NOTE_NUMBERS))];
+    for (const [at, one] of notes.entries()) {
+      if (notes.length > MAX_COPIES) countIn(crowded, one);
+      else for (const other of notes.slice(at + 1)) countIn(pairs, one * NOTE_NUMBERS + other);
     }
   }
-  return [...pairs].map((pair) => [Math.floor(pair / NOTE_NUMBERS), pair % NOTE_NUMBERS]);
+  return [...pairs]
+    .sort((a, b) => b[1] - a[1] || a[0] - b[0])
+    .map(([pair]): [number, number] => [Math.floor(pair / NOTE_NUMBERS), pair % NOTE_NUMBERS])
+    .filter((notes) => notes.every((note) => (crowded.get(note) ?? 0) <= MAX_CROWDED_BANDS))
+    .slice(0, MAX_COMPARED);
 }
 
 async function compare(catalog: Catalog, ...paths: [VaultPath, VaultPath]): Promise<Pair[]> {
