@@ -7,6 +7,7 @@ import { isHidden } from "../vault/paths.js";
 import { gateMessages } from "./messages.js";
 import type { Proposal } from "./proposal.js";
 import { type GateContext, type Effect, refuse, refuseRepeat, requireSafe } from "./context.js";
+import { settleClash } from "./clashes.js";
 import { ageSkill, mergeSkills, rollBackSkill } from "./curation.js";
 import { type VerifiedQuote, verifyQuotes } from "./evidence.js";
 import { forgetMemory } from "./forgetting.js";
@@ -96,6 +97,8 @@ function effectOf(gate: GateContext, proposal: Proposal, citations: VerifiedQuot
       return rollBackSkill(gate, proposal);
     case "merge":
       return mergeSkills(gate, proposal);
+    case "clash":
+      return settleClash(gate, proposal);
     case "filing":
       return fileThoughtNote(gate, proposal);
     case "output":

@@ -5,6 +5,11 @@ export const gateMessages = defineMessages("gate", {
     "the like was proposed before ({change}), and is waiting for review or was rejected",
     "类似的内容以前提议过（{change}），正在等待审核或已被拒绝",
   ],
+  clash: [
+    "The skill's source changed words that you changed too. Accept to take the source's, or reject to keep yours.",
+    "技能的来源改动了你也改过的文字。接受则采用来源的文字，拒绝则保留你的。",
+  ],
+  clashOutdated: ["{name} has changed in those places since the update", "更新之后，{name} 的这些位置又有改动"],
   undoneBefore: ["the like was learned before ({change}), and undone", "类似的内容以前学到过（{change}），后被撤销"],
   removedBefore: [
     "the like was learned before ({change}), and has since been removed or changed",

@@ -74,6 +74,14 @@ export const proposal = z.discriminatedUnion("kind", [
   aboutSkill.extend({ kind: z.literal("rollback"), to: z.int(), content: z.string() }),
   aboutSkill.extend({ kind: z.literal("merge"), other: z.string(), otherBase: z.string() }),
   grounds.extend({
+    kind: z.literal("clash"),
+    name: z.string(),
+    /** The source's version, which an update has merged in all but these places. */
+    version: z.string(),
+    /** Each file in base64, with the user's words and with the source's. Either is absent if that side has no file. */
+    files: z.array(z.object({ name: z.string(), kept: z.base64().optional(), offered: z.base64().optional() })),
+  }),
+  grounds.extend({
     kind: z.literal("filing"),
     path: z.string(),
     base: z.string(),

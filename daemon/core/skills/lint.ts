@@ -16,7 +16,7 @@ export interface Finding {
 export const STANDARD = { description: 60, usualLines: 100, maxLines: 200, codeLines: 15 };
 export const PLATFORMS = ["linux", "macos", "windows"] as const;
 
-const PROPERTIES = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+export const PROPERTIES = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 const NAME = /^[\p{Ll}\p{Lo}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
 const SALES_WORDS =
   /\b(?:powerful|seamless(?:ly)?|cutting-edge|state-of-the-art|world-class|best-in-class|revolutionary|game-chang(?:er|ing)|effortless(?:ly)?|blazing(?:ly)?|ultimate|amazing|awesome|supercharges?|next-gen(?:eration)?)\b|强大的|无缝|革命性|颠覆性|极致|终极|一站式|业界领先|神器/i;
@@ -33,6 +33,13 @@ const REQUIRED_SECTIONS: [Section, Message][] = [
 
 type Problem = [rule: string, message: DisplayText] | false | undefined;
 
+const at = (level: Finding["level"], problems: Problem[]): Finding[] =>
+  problems.flatMap((problem) => (problem ? { rule: problem[0], level, message: problem[1] } : []));
+
+/** Where a SKILL.md in a folder of this name breaks the Agent Skills format. */
+export const formatFindings = (folder: string, text: string) =>
+  at("error", formatProblems(folder, text, readSkillFile(text)));
+
 /** Says why a text is unsafe for an agent to load, if it is. */
 type Screen = (text: string) => DisplayText | undefined;
 
@@ -43,8 +50,6 @@ type Screen = (text: string) => DisplayText | undefined;
 export function lintSkill(folder: string, text: string, files: string[], dangerIn: Screen): Finding[] {
   const skill = readSkillFile(text);
   const lines = cleanText(text).trimEnd().split("\n").length;
-  const at = (level: Finding["level"], problems: Problem[]) =>
-    problems.flatMap((problem) => (problem ? { rule: problem[0], level, message: problem[1] } : []));
   return [
     ...at("error", formatProblems(folder, text, skill)),
     ...at(isAgentMade(skill) ? "error" : "advice", standardProblems(text, skill, lines, files, dangerIn)),

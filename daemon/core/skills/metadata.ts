@@ -2,7 +2,7 @@ import { readProperties } from "../notes/properties.js";
 import { NotewellError } from "../errors.js";
 import { lineEndOf, linesOf, linesWithEnds } from "../text/lines.js";
 import { skillFileMessages } from "./messages.js";
-import { readSkillFile } from "./skill.js";
+import { FIELDS, readSkillFile } from "./skill.js";
 
 /** Sets or removes one field under `metadata`. It edits by line, so that every other byte of the skill is kept. */
 export function withField(text: string, name: string, value: string | undefined): string {
@@ -34,4 +34,16 @@ export function withField(text: string, name: string, value: string | undefined)
     );
   }
   return edited;
+}
+
+/** Someone else wrote the skill, so its schedule is only a suggestion until the user turns it on. */
+export function unscheduled(text: string): string {
+  const schedule = readSkillFile(text).metadata.get(FIELDS.schedule);
+  return schedule ? withField(withField(text, FIELDS.suggestedSchedule, schedule), FIELDS.schedule, undefined) : text;
+}
+
+/** Changes the `name` property, if the skill has one. */
+export function withName(text: string, name: string): string {
+  const [lines, { lineCount }] = [linesWithEnds(text), readProperties(linesOf(text))];
+  return lines.map((line, at) => (at < lineCount ? line.replace(/^name:.*/, () => `name: ${name}`) : line)).join("");
 }

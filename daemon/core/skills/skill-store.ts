@@ -6,6 +6,7 @@ import type { Layout } from "../vault/layout.js";
 import { folderOf, foldersAbove, isWithin, type VaultPath } from "../vault/paths.js";
 import { skillFileMessages } from "./messages.js";
 import { withField } from "./metadata.js";
+import { isOriginFile } from "./origin.js";
 import { FIELDS, readSkillFile, type SkillFile } from "./skill.js";
 
 type SkillState = "active" | "stale" | "archived";
@@ -52,10 +53,11 @@ export class SkillStore {
     throw new NotewellError("not-found", skillFileMessages.notFound({ name: excerpt(name, 64) }));
   }
 
-  /** The other files in the skill's folder, relative to that folder. */
+  /** The other files in the skill's folder, relative to that folder. The record of its source is not one of them. */
   async filesOf({ path }: Skill): Promise<string[]> {
     const files = await this.overlay.filesIn(folderOf(path));
-    return files.filter((file) => file !== path).map((file) => file.slice(folderOf(path).length + 1));
+    const names = files.filter((file) => file !== path).map((file) => file.slice(folderOf(path).length + 1));
+    return names.filter((name) => !isOriginFile(name));
   }
 
   /** Archiving moves the whole folder, so that no agent loads it. Nothing is ever deleted. */

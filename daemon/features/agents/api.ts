@@ -168,7 +168,8 @@ export const AGENT_OPERATIONS = {
   "skill/export": { method: "POST", input: nothing, output: agentsStatus.extend({ skills: strings }) },
   "skill/accept": {
     method: "POST",
-    input: z.strictObject({ name: words }),
+    /** `shown` is the `unseen` of `skill/inspect`. With it, a version that has arrived since is not accepted. */
+    input: z.strictObject({ name: words, shown: z.string().optional() }),
     output: z.object({ name: z.string(), accepted: z.array(displayText) }),
   },
   import: {
@@ -181,5 +182,6 @@ export const AGENT_OPERATIONS = {
       notes: z.int(),
       skipped: z.array(fileAndReason),
     }),
+    isSlow: true,
   },
 } as const;

@@ -5,6 +5,16 @@ export const exportMessages = defineMessages("export", {
     "it brings {permissions}, which may be from another device; read it, then run `notewell skill accept {name}`",
     "它带有{permissions}，可能来自另一台设备；请先查看，再运行 `notewell skill accept {name}`",
   ],
+  unseen: [
+    "it came from another source; read it, then run `notewell skill accept {name}`",
+    "它来自外部来源；请先查看，再运行 `notewell skill accept {name}`",
+  ],
+  fromSource: ["this version from its source", "来自其来源的这个版本"],
+  changedSinceShown: [
+    "{name} has changed since it was shown. Look at it again.",
+    "{name} 在显示之后又有改动。请重新查看。",
+  ],
+  acceptedIn: ["Accepted in {name}", "已在 {name} 中确认"],
   andMore: ["{list} and more", "{list} 等"],
   versionHeld: ["agents do not get this version: {reason}", "此版本不会提供给智能体：{reason}"],
   conflictMarkers: ["it has conflict markers", "它含有冲突标记"],
@@ -134,16 +144,16 @@ export const importMessages = defineMessages("import", {
 
   cannotImport: ["Cannot import {file}: {cause}.", "无法导入 {file}：{cause}。"],
   unknownFolder: [
-    "{folder} is not a Hermes home, an OpenClaw workspace or Claude Code's memory folder, and holds no CLAUDE.md or AGENTS.md.",
-    "{folder} 不是 Hermes 主目录、OpenClaw 工作区或 Claude Code 的记忆文件夹，其中也没有 CLAUDE.md 或 AGENTS.md。",
+    "{folder} is not a Hermes home, an OpenClaw workspace or Claude Code's memory folder, and holds no CLAUDE.md, AGENTS.md or skill.",
+    "{folder} 不是 Hermes 主目录、OpenClaw 工作区或 Claude Code 的记忆文件夹，其中也没有 CLAUDE.md、AGENTS.md 或技能。",
   ],
   notMarkdown: [
     "{file} is not a Markdown file such as CLAUDE.md, or highlights from Kindle or Readwise. For a transcript, use `notewell learn`.",
     "{file} 不是 CLAUDE.md 这样的 Markdown 文件，也不是 Kindle 或 Readwise 的标注。如果它是对话记录，请使用 `notewell learn`。",
   ],
   notMemory: [
-    "{file} is not an agent's memory, such as a CLAUDE.md, AGENTS.md or MEMORY.md. If it is, give it such a name. To keep a note or a skill, copy it into the vault. For a chat, use `notewell learn`.",
-    "{file} 不是 CLAUDE.md、AGENTS.md 或 MEMORY.md 这样的智能体记忆。如果它确实是，请改用这类名称。要保存笔记或技能，请把它复制到笔记库中。如果是对话，请使用 `notewell learn`。",
+    "{file} is not an agent's memory, such as a CLAUDE.md, AGENTS.md or MEMORY.md. If it is, give it such a name. To keep a note, copy it into the vault. For a chat, use `notewell learn`.",
+    "{file} 不是 CLAUDE.md、AGENTS.md 或 MEMORY.md 这样的智能体记忆。如果它确实是，请改用这类名称。要保存笔记，请把它复制到笔记库中。如果是对话，请使用 `notewell learn`。",
   ],
 
   isPrivate: ["it is private", "它是私密的"],
@@ -166,6 +176,7 @@ export const importMessages = defineMessages("import", {
   includeNotMarkdown: ["it is not a Markdown file", "它不是 Markdown 文件"],
   includeTooDeep: ["includes are followed only {depth} deep", "引用最多只跟随 {depth} 层"],
 
+  addSkills: ["skills, which `notewell skill add` brings in", "技能，可用 `notewell skill add` 添加"],
   skillNotUtf8: ["its SKILL.md is not UTF-8", "它的 SKILL.md 不是 UTF-8 编码"],
   skillNameTaken: ["the vault has another skill of that name", "笔记库中已有另一个同名技能"],
   skillTooLarge: ["it is over the limit of {limit} MB for a skill", "它超过了单个技能 {limit} MB 的上限"],

@@ -52,10 +52,10 @@ export function agentOperations(deps: OperationDeps): Implementation<typeof AGEN
       await writes.flush("commit");
       return exportSkills(deps, view, new RunReport(true));
     },
-    "skill/accept": async ({ name }) => {
+    "skill/accept": async ({ name, shown }) => {
       const view = await openView();
       const skill = await view.skills().named(name);
-      const accepted = await new SkillApprovals(deps, view).accept(skill);
+      const accepted = await new SkillApprovals(deps, view).accept(skill, shown);
       await exportSkills(deps, view, new RunReport(true));
       return { name: skill.name, accepted };
     },

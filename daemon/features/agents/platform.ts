@@ -21,8 +21,10 @@ export interface AgentsPlatform {
   hasNoOtherSource(): Promise<boolean>;
   /** For each commit of this clone's own that touches `folders[0]`, its edits to files in any of the folders. */
   editsMadeHere(folders: string[]): AsyncIterable<Pick<Edit, "path" | "before" | "after">[]>;
-  /** Throws if the file or folder is not an agent's memory. */
-  openImport(path: string): ImportSource;
+  /** True for a SKILL.md, a folder that holds one, or a git address. */
+  isSkillSource(path: string): boolean;
+  /** Returns nothing for a folder that holds no agent's memory. It throws for such a file. */
+  openImport(path: string): ImportSource | undefined;
   /** Returns nothing if the path is not a file of highlights. It throws if it is one and cannot be read. */
   openHighlights(path: string): Promise<HighlightsFile | undefined>;
 }

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { exactText } from "../../core/changes/overlay.js";
+import { NotewellError } from "../../core/errors.js";
 import { type DisplayText, editText, english, type Message } from "../../core/i18n.js";
+import { digestOf } from "../../core/skills/origin.js";
 import { permissionsIn, type SkillPermission } from "../../core/skills/permissions.js";
 import type { Skill } from "../../core/skills/skill-store.js";
 import { excerpt } from "../../core/text/script.js";
@@ -9,6 +11,7 @@ import { fileNameOf, folderOf, isNotePath } from "../../core/vault/paths.js";
 import { isPrivate } from "../../core/vault/private-folders.js";
 import type { History } from "../../kernel/ports/history.js";
 import type { State, StateFile } from "../../kernel/ports/state.js";
+import { SeenSkills } from "../../kernel/seen-skills.js";
 import type { VaultView } from "../../kernel/vault-view.js";
 import { exportMessages } from "./messages.js";
 import type { AgentsPlatform, SkillFiles } from "./platform.js";
@@ -34,19 +37,14 @@ const keyOf = (skill: string, { hash }: Permission) => `${skill} ${hash}`;
 /** The hash is SHA-256, because another device must not be able to forge a script that was accepted. */
 function hashedPermissionsIn(file: string, bytes: Uint8Array): Promise<Permission[]> {
   return Promise.all(
-    permissionsIn(file, bytes).map(async (permission) => {
-      const { content } = permission;
-      const data = typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
-      const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", data), 0, 16);
-      return { ...permission, hash: [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") };
-    }),
+    permissionsIn(file, bytes).map(async (permission) => ({ ...permission, hash: await digestOf(permission.content) })),
   );
 }
 
 /**
  * The scripts, grants and inline commands that this device lets agents have: those that were written here, and those
  * that the user accepted. Each is identified by its skill and its content, so a change to it needs a new approval, and
- * a change to the skill's prose does not.
+ * a change to the skill's prose does not. A skill from another source is held whole until the user has seen it.
  */
 export class SkillApprovals {
   private readonly record: StateFile<z.infer<typeof record>>;
@@ -60,6 +58,7 @@ export class SkillApprovals {
 
   /** Why agents may not have the skill, with these files, yet. */
   async holdOn(skill: Skill, files?: SkillFiles): Promise<Message | undefined> {
+    if (await this.seen().isUnseen(skill.path)) return exportMessages.unseen({ name: wordForShell(skill.name) });
     const unaccepted = await this.unaccepted(skill, files ?? (await this.filesOf(skill)));
     if (unaccepted.length === 0) return undefined;
     const labels = unaccepted.map(({ what }) => editText(what, (wording) => excerpt(wording, 60)));
@@ -69,10 +68,17 @@ export class SkillApprovals {
     return exportMessages.needsApproval({ permissions, name: wordForShell(skill.name) });
   }
 
-  async accept(skill: Skill): Promise<DisplayText[]> {
-    const unaccepted = await this.unaccepted(skill, await this.filesOf(skill));
+  /** `shown` identifies the source's version that the user looked at. */
+  async accept(skill: Skill, shown?: string): Promise<DisplayText[]> {
+    const [seen, files] = [this.seen(), await this.filesOf(skill)];
+    const [id, isUnseen] = [await seen.idOf(skill.path), await seen.isUnseen(skill.path)];
+    if (shown !== undefined && shown !== id) {
+      throw new NotewellError("conflict", exportMessages.changedSinceShown({ name: skill.name }));
+    }
+    const unaccepted = await this.unaccepted(skill, files);
     this.add(skill.name, unaccepted);
-    return unaccepted.map(({ what }) => what);
+    if (id) seen.markSeen(id);
+    return [...(isUnseen ? [exportMessages.fromSource()] : []), ...unaccepted.map(({ what }) => what)];
   }
 
   /** The skill's files as an agent may see them: private files are left out, and private links are masked. */
@@ -88,6 +94,10 @@ export class SkillApprovals {
       if (bytes) files.set(file, shown && shown !== text ? new TextEncoder().encode(shown) : bytes);
     }
     return files;
+  }
+
+  private seen(): SeenSkills {
+    return new SeenSkills(this.deps.state, this.view.overlay());
   }
 
   private async unaccepted({ name }: Skill, files: SkillFiles): Promise<Permission[]> {

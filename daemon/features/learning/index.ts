@@ -47,6 +47,8 @@ export {
   SKILL_SHAPE,
   SKILL_STANDARD,
 } from "./prompts/shared.js";
+export { writeReview } from "./review.js";
+export { pendingReviews } from "./review-note.js";
 export type { LearningService, SkillHooks } from "./service.js";
 
 /** Archives conversations, learns memories and skills from them and from notes, and curates what was learned. */

@@ -12,7 +12,7 @@ const KINDS = ["memory", "tidying", "skill", "note"] as const;
 
 function kindOf({ kind }: Proposal): (typeof KINDS)[number] {
   if (kind === "memory") return kind;
-  if (["skill", "patch", "age", "rollback", "merge"].includes(kind)) return "skill";
+  if (["skill", "patch", "age", "rollback", "merge", "clash"].includes(kind)) return "skill";
   return ["understanding", "filing", "output"].includes(kind) ? "note" : "tidying";
 }
 

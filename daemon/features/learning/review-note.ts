@@ -44,7 +44,10 @@ function jsonOf({ proposal: proposed, ...about }: z.infer<typeof record>): strin
   return json.replace(/[<`~]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
 }
 
-export function reviewNote(pending: z.infer<typeof record>, { review, citations, diff }: GateResult): string {
+/** What a note in `Review/` shows of a proposal. */
+export type Shown = Pick<GateResult, "summary" | "review" | "citations" | "diff">;
+
+export function reviewNote(pending: z.infer<typeof record>, { review, citations, diff }: Shown): string {
   const { id, date, summary, lapses, proposal: proposed } = pending;
   const { reason, told } = proposed;
   const quotes = [

@@ -12,7 +12,7 @@ import { holdsIn } from "../../core/projects/project.js";
 import { excerpt } from "../../core/text/script.js";
 import { lapseDateOf } from "./lapse.js";
 import { learningMessages } from "./messages.js";
-import { type Pending, pendingReviews, reviewNote } from "./review-note.js";
+import { type Pending, pendingReviews, reviewNote, type Shown } from "./review-note.js";
 
 /** Every waiting memory is compared with every other, so each one's words are worked out once. */
 const statements = new WeakMap<Proposal, Statement>();
@@ -56,18 +56,23 @@ export async function checkNew(context: GateContext, proposed: Proposal): Promis
 
 /** Makes the change or, where the user must agree first, a note in `Review/` that shows it. */
 export async function planProposal(context: GateContext, proposed: Proposal): Promise<Plan & { isProposed: boolean }> {
-  const { id, date, overlay, layout } = context;
   const passed = await checkNew(context, proposed);
   const { summary, message, lesson, review } = passed;
   if (review === undefined) {
     await removeCovered(context, proposed);
     return { summary, message, lesson, isProposed: false };
   }
-  overlay.discard();
+  context.overlay.discard();
+  await writeReview(context, proposed, passed);
+  return { summary: `Propose: ${summary}`, message: review, lesson, isProposed: true };
+}
+
+/** Writes the note in which a proposal waits. It takes the id of the change that is being planned. */
+export async function writeReview(context: Planning, proposed: Proposal, shown: Shown): Promise<void> {
+  const [{ id, date, overlay, layout }, { summary }] = [context, shown];
   const path = `${layout.review}/${localDate(date)} ${await wordsForName(context, layout.review, summary, "Proposal")} ${id}.md`;
   const record = { id, date: localDateTime(date), summary, proposal: proposed, lapses: lapseDateOf(proposed, date) };
-  await overlay.write(path, reviewNote(record, passed));
-  return { summary: `Propose: ${summary}`, message: review, lesson, isProposed: true };
+  await overlay.write(path, reviewNote(record, shown));
 }
 
 /** An answer settles the same lesson wherever else it waits, as it does when two devices have both proposed it. */

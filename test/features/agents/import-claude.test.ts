@@ -86,9 +86,8 @@ test("no file in a skill's folder becomes memories, and a topic file needs no ty
   for (const [name, text] of Object.entries(files)) outside(vault, name, text);
   const take = (name) => vault.import({ path: vault.file(`../agent/${name}`) });
 
-  for (const name of ["shop/brew", "shop/brew/rules/async.md"]) {
-    await expect(take(name)).rejects.toThrow("part of a skill");
-  }
+  await expect(take("shop/brew/rules/async.md")).rejects.toThrow("part of a skill");
+  expect(await take("shop/brew")).toMatchObject({ memories: 0, skills: ["brew"] });
   expect((await take("shop")).skipped.map(({ path }) => basename(path))).toEqual(["more.md"]);
   expect(vault.memory("shop")).not.toMatch(/Of the skill|Only mentioned/);
   expect((await take("projects/-tea/memory/team/t.md")).memories).toBe(1);

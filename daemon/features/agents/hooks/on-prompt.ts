@@ -16,13 +16,15 @@ import type { Kind } from "../../../core/vault/layout.js";
 import { noteNameOf, type VaultPath } from "../../../core/vault/paths.js";
 import type { Settings } from "../../../core/vault/settings.js";
 import type { NoteIndex } from "../../../kernel/ports/note-index.js";
+import type { State } from "../../../kernel/ports/state.js";
+import { SeenSkills } from "../../../kernel/seen-skills.js";
 import { shownPassage } from "../../vault/index.js";
 import { givenKeyOf, memoryLine } from "../wording.js";
 import { matchBySubject } from "./by-subject.js";
 import type { Scope, ScopeDeps } from "./scope.js";
 import { asksGeneralKnowledge } from "./signs.js";
 
-export type PromptDeps = ScopeDeps & { index: NoteIndex; indexedSettings: () => Settings };
+export type PromptDeps = ScopeDeps & { state: State; index: NoteIndex; indexedSettings: () => Settings };
 
 /** One line for the agent, and the key by which the conversation is known to have had it. */
 export interface Item {
@@ -72,7 +74,7 @@ export async function relatedToPrompt(
     if (memory) {
       if (strength >= bar) strengths.set(memory, strength / bar + (strengths.get(memory) ?? 0));
     } else if (kind === "skill") {
-      if (skills.length < MAX.skills) skills.push(...(await skillOf(scope, note.path)));
+      if (skills.length < MAX.skills) skills.push(...(await skillOf(deps, scope, note.path)));
     } else if (passages.length < MAX.passages) {
       // A summary may rest on any entry of its note, so all of them must hold here.
       const holds =
@@ -108,7 +110,8 @@ export function memoryItem(policy: PrivacyPolicy, memory: Memory, maxLength = MA
   return { key: givenKeyOf(memory), line: `- Memory in ${place}: ${memoryLine({ ...memory, text })}` };
 }
 
-async function skillOf({ overlay, layout, project }: Scope, path: VaultPath): Promise<Item[]> {
+async function skillOf({ state }: PromptDeps, { overlay, layout, project }: Scope, path: VaultPath): Promise<Item[]> {
+  if (await new SeenSkills(state, overlay).hides(layout, path)) return [];
   const skill = readSkillFile((await overlay.readable(path)) ?? "");
   if (!isOfferedIn(skill, project)) return [];
   const line = `- Skill ${layout.skillOf(path)}, which view_skill loads: ${excerpt(skill.description, 200)}`;

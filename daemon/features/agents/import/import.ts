@@ -17,6 +17,7 @@ import type { State } from "../../../kernel/ports/state.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { RawOutput } from "../../api.js";
 import type { LearningService } from "../../learning/index.js";
+import type { LibraryService } from "../../library/index.js";
 import { importChange } from "../changes.js";
 import { importMessages } from "../messages.js";
 import type { AgentsPlatform, ImportSource } from "../platform.js";
@@ -27,7 +28,8 @@ export interface ImportDeps extends HighlightsDeps {
   state: State;
   history: Pick<History, "activeUndo">;
   learning: Pick<LearningService, "isExcluded">;
-  platform: Pick<AgentsPlatform, "openImport" | "openHighlights">;
+  library: Pick<LibraryService, "addIfSkills">;
+  platform: Pick<AgentsPlatform, "openImport" | "isSkillSource" | "openHighlights">;
   now: () => Date;
 }
 
@@ -49,14 +51,25 @@ async function importedBefore({ history }: ImportDeps, changes: Record<string, s
 }
 
 /**
- * Brings in another agent's memory, or a file of highlights, as one commit. The source is only read, and a second run
+ * Brings in another agent's memory, skills, or a file of highlights, as one commit. The source is only read, and a second run
  * adds only what is new.
  */
 export async function importFrom(deps: ImportDeps, view: VaultView, given: string): Promise<RawOutput<"import">> {
+  const asSkills = async () => {
+    const added = await deps.library.addIfSkills(given);
+    return added && { ...added, skills: added.skills.map(({ name }) => name), memories: 0, highlights: 0, notes: 0 };
+  };
+  const skillsAdded = deps.platform.isSkillSource(given) && (await asSkills());
+  if (skillsAdded) return skillsAdded;
   const highlights = await deps.platform.openHighlights(given);
   if (highlights) return importHighlights(deps, view, highlights);
   const { layout } = view;
   const source = deps.platform.openImport(given);
+  if (!source) {
+    const collection = await asSkills();
+    if (collection) return collection;
+    throw new NotewellError("invalid", importMessages.unknownFolder({ folder: given }));
+  }
   const skipped = [...source.skipped];
   const ledger = deps.state.open("imported", record);
   const memories = await newMemories(deps, view, source, await importedBefore(deps, ledger.read().changes), skipped);

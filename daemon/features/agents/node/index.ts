@@ -12,7 +12,7 @@ import type { AgentsPlatform } from "../platform.js";
 import { placesOf } from "./connect/agents.js";
 import { connections, connectionsTo } from "./connect/connections.js";
 import { DiskSkillCopies } from "./export/skill-copies.js";
-import { openImport } from "./import/import-sources.js";
+import { isSkillSource, openImport } from "./import/import-sources.js";
 
 export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsPlatform {
   return {
@@ -31,6 +31,7 @@ export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsP
     },
     hasNoOtherSource: async () => hasNoOtherSource(await repository.open()),
     editsMadeHere: (folders) => editsMadeHere(repository, folders),
+    isSkillSource: (path) => isSkillSource(vault, path),
     openImport: (path) => openImport(vault, device, path),
     openHighlights: async (path) => (await import("./import/highlights-file.js")).openHighlights(vault, path),
   };

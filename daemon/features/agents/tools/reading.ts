@@ -7,6 +7,7 @@ import type { Skill } from "../../../core/skills/skill-store.js";
 import { excerpt } from "../../../core/text/script.js";
 import { folderOf, isPdfPath } from "../../../core/vault/paths.js";
 import { isPrivate } from "../../../core/vault/private-folders.js";
+import { SeenSkills } from "../../../kernel/seen-skills.js";
 import type { SkillsService } from "../../skills/index.js";
 import type { ToolInput } from "../api.js";
 import type { ContextDeps } from "../context.js";
@@ -44,6 +45,12 @@ export async function readNote(
   const skills = view.layout.skillOf(note.path) ? await view.skills().all() : [];
   const holder = skills.find(({ path: main }) => note.path.startsWith(`${folderOf(main)}/`));
   if (holder) await usableSkill(deps, caller, holder.name);
+  if (await new SeenSkills(deps.state, view.overlay()).hides(view.layout, note.path)) {
+    throw new NotewellError(
+      "forbidden",
+      `${note.path} came from another source, and the user has not accepted it yet.`,
+    );
+  }
   const shown = pageOf(note.path, lines.join("\n"), startLine, endLine);
   return isPdfPath(note.path) ? `A PDF, ${NOT_THE_USERS}.\n${shown}` : shown;
 }
@@ -66,7 +73,7 @@ export async function readMemory(deps: ReadingDeps, { project }: ScopedCaller): 
 
 export async function listSkills(deps: ReadingDeps, { view, project }: ScopedCaller): Promise<string> {
   const uses = await deps.skills.uses();
-  const skills = await offeredSkills(view, project);
+  const skills = await new SeenSkills(deps.state, view.overlay()).onlySeen(await offeredSkills(view, project));
   const lines = skills.map((skill) => {
     const { name, description, worked, failed } = describeSkill(skill, uses);
     return `- ${name}: ${excerpt(description, 200)}${worked + failed > 0 ? ` (worked ${worked}, failed ${failed})` : ""}`;

@@ -2,10 +2,14 @@ import { type DisplayText, english, isMessage } from "../../../core/i18n.js";
 import { recallMessages } from "../../../core/recall/messages.js";
 import type { Kind } from "../../../core/vault/layout.js";
 import { indexMessages } from "../../../kernel/indexing/messages.js";
+import type { State } from "../../../kernel/ports/state.js";
+import { SeenSkills } from "../../../kernel/seen-skills.js";
 import { askForOthers, type ModelDeps, type Omitting, recallForOthers, type ShownResult } from "../../vault/index.js";
 import type { ToolInput } from "../api.js";
 import type { ScopedCaller } from "./caller.js";
 import { OtherProjects } from "./scope.js";
+
+export type SearchingDeps = ModelDeps & { state: State };
 
 /** An agent is given only the notices which say that some notes were not searched, or not yet. */
 const PASSED_ON = [
@@ -25,12 +29,17 @@ const MAX = { results: 6, ofPassage: 900 };
 const LEFT_OUT =
   "Matches that belong to other projects were left out. If the user asks about one of those, give it as `project`.";
 
-/** Keeps a search to what holds in the caller's project. Other projects' conversations are found only if asked for. */
-function withinProject(caller: ScopedCaller, kinds: Kind[] = []) {
+/**
+ * Keeps a search to what holds in the caller's project. Other projects' conversations are found only if asked for,
+ * and skills that the user has not seen never are.
+ */
+function withinProject({ state }: SearchingDeps, caller: ScopedCaller, kinds: Kind[] = []) {
   const others = new OtherProjects(caller);
   const omitsConversations = caller.isWorkingThere && !kinds.includes("conversation");
+  const seen = new SeenSkills(state, caller.view.overlay());
   const remarks = new Set<string>();
   const omit: Omitting = async ({ path, startLine, endLine }) => {
+    if (await seen.hides(caller.view.layout, path)) return "note";
     const isOthers = (await others.ownNote(path)) || (omitsConversations && (await others.ownConversation(path)));
     if (!isOthers && !(await others.ownLines(path, startLine, endLine))) return undefined;
     remarks.add(LEFT_OUT);
@@ -40,21 +49,21 @@ function withinProject(caller: ScopedCaller, kinds: Kind[] = []) {
 }
 
 export async function recall(
-  deps: ModelDeps,
+  deps: SearchingDeps,
   caller: ScopedCaller,
   { query, limit, kinds }: ToolInput<"recall">,
 ): Promise<string> {
-  const { omit, remarks } = withinProject(caller, kinds);
+  const { omit, remarks } = withinProject(deps, caller, kinds);
   const found = await recallForOthers(deps, caller.view, { query, kinds, limit }, omit);
   return [listed(found, limit), ...remarks].join("\n\n");
 }
 
 export async function ask(
-  deps: ModelDeps,
+  deps: SearchingDeps,
   caller: ScopedCaller,
   { question, kinds }: ToolInput<"ask">,
 ): Promise<string> {
-  const { omit, remarks } = withinProject(caller, kinds);
+  const { omit, remarks } = withinProject(deps, caller, kinds);
   const { answer, ...found } = await askForOthers(deps, caller.view, { question, kinds }, omit);
   if (!answer) {
     const advice = "No model is connected to Notewell, so answer from the passages yourself.";

@@ -6,7 +6,9 @@ import { located } from "../../../core/memory/scope.js";
 import { holdsIn, type Project } from "../../../core/projects/project.js";
 import { shortHash } from "../../../core/text/hash.js";
 import { count } from "../../../core/text/script.js";
+import type { State } from "../../../kernel/ports/state.js";
 import type { RunReport } from "../../../kernel/run-report.js";
+import { SeenSkills } from "../../../kernel/seen-skills.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { LearningLock } from "../lock.js";
 import { DISTIL } from "../prompts/conversation.js";
@@ -28,6 +30,7 @@ const MAX_LOOKED_AT = 30;
 const ASKS_TO_LEARN = /\b(?:learn|lessons?)\b|next_conversation|学习/i;
 
 interface AgentDistillingDeps {
+  state: State;
   records: LearningRecords;
   privacy: RemotePrivacy;
   lessonHistory: LessonHistory;
@@ -142,7 +145,8 @@ export class AgentDistilling {
     if (!chunk) return undefined;
     const owner = await located(view.overlay(), chunk.conversation.repository);
     const visible = await visibleKnowledge(lessonHistory, view);
-    const known = { ...visible, memories: visible.memories.filter(({ project }) => holdsIn(project, owner)) };
+    const skills = await new SeenSkills(this.deps.state, view.overlay()).onlySeen(visible.skills);
+    const known = { ...visible, skills, memories: visible.memories.filter(({ project }) => holdsIn(project, owner)) };
     const question = distilQuestion(chunk, known, conversations.openObservations(view));
     return { chunk, known, question, ticket: [shortHash(key), turnsOf(chunk).length, question.version].join("-") };
   }

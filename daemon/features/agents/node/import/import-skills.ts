@@ -6,7 +6,7 @@ import { detailOf, NotewellError } from "../../../../core/errors.js";
 import { withoutFullStop } from "../../../../core/i18n.js";
 import { LIMITS, MEGABYTE } from "../../../../core/limits.js";
 import { containsSecret } from "../../../../core/safety/secrets.js";
-import { withField } from "../../../../core/skills/metadata.js";
+import { unscheduled, withField } from "../../../../core/skills/metadata.js";
 import type { Skill } from "../../../../core/skills/skill-store.js";
 import { FIELDS, readSkillFile } from "../../../../core/skills/skill.js";
 import { shortHash } from "../../../../core/text/hash.js";
@@ -87,12 +87,6 @@ export function hermesSkills(
     }
   }
   return found;
-}
-
-/** An agent wrote it, so a schedule is only a suggestion until the user turns it on. */
-function unscheduled(text: string): string {
-  const schedule = readSkillFile(text).metadata.get(FIELDS.schedule);
-  return schedule ? withField(withField(text, FIELDS.suggestedSchedule, schedule), FIELDS.schedule, undefined) : text;
 }
 
 function entriesOf(folder: string) {

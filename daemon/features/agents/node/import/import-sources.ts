@@ -10,6 +10,7 @@ import type { Device } from "../../../../node/disk/device.js";
 import { existingFile } from "../../../../node/disk/existing-file.js";
 import type { VaultFolder } from "../../../../node/disk/vault-folder.js";
 import { real } from "../../../learning/node/index.js";
+import { isGitAddress } from "../../../library/node/index.js";
 import { instructionStatements } from "../../import/claude-files.js";
 import { hermesStatements, markdownStatements } from "../../import/statements.js";
 import { importMessages } from "../../messages.js";
@@ -27,10 +28,15 @@ interface FoundSource {
   skipped?: FileAndReason[];
 }
 
-export function openImport(vault: VaultFolder, device: Device, given: string): ImportSource {
+export const isSkillSource = (vault: VaultFolder, given: string) =>
+  isGitAddress(given) || /^SKILL\.md$/i.test(basename(given)) || existsSync(resolve(vault.root, given, "SKILL.md"));
+
+export function openImport(vault: VaultFolder, device: Device, given: string): ImportSource | undefined {
   existingFile(vault, given);
   // Links are not resolved, since a link into a repository of dotfiles still counts as the home folder's file.
-  const { name, memoryFiles, skillsFolder, skipped = [] } = sourceAt(resolve(vault.root, given), device.env);
+  const found = sourceAt(resolve(vault.root, given), device.env);
+  if (!found) return undefined;
+  const { name, memoryFiles, skillsFolder, skipped = [] } = found;
   return {
     name,
     skipped,
@@ -44,7 +50,7 @@ export function openImport(vault: VaultFolder, device: Device, given: string): I
 }
 
 /** Works out from its files which agent the file or folder belongs to. */
-function sourceAt(place: string, env: NodeJS.ProcessEnv): FoundSource {
+function sourceAt(place: string, env: NodeJS.ProcessEnv): FoundSource | undefined {
   const has = (...path: string[]) => existsSync(join(place, ...path));
   const present = (files: MemoryFile[]) => files.filter(({ file }) => existsSync(file));
   if (statSync(place).isFile()) return sourceOfFile(place, env);
@@ -78,13 +84,12 @@ function sourceAt(place: string, env: NodeJS.ProcessEnv): FoundSource {
     ...(given.length > 0 ? [instructionsAt(given, place, env)] : []),
     ...claudeMemoriesIn(place).map(claudeSource),
   ];
-  if (!sources[0]) {
-    throw new NotewellError("invalid", importMessages.unknownFolder({ folder: place }));
-  }
+  if (!sources[0]) return undefined;
+  const skills = has("skills") ? [{ path: join(place, "skills"), reason: importMessages.addSkills() }] : [];
   return {
     name: sources.at(-1)!.name,
     memoryFiles: sources.flatMap(({ memoryFiles }) => memoryFiles),
-    skipped: sources.flatMap(({ skipped = [] }) => skipped),
+    skipped: [...sources.flatMap(({ skipped = [] }) => skipped), ...skills],
   };
 }
 

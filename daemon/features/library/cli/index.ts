@@ -1,0 +1,3 @@
+export { isGitAddress } from "../node/address.js";
+export { exportToFolder, offerToAgents } from "./commands.js";
+export { formatContents } from "./format.js";
