@@ -76,6 +76,9 @@ export async function skillEvents(overlay: Overlay): Promise<LoggedEvent[]> {
 /** Uses by the name that the skill had at the time. Renames are not followed, because that needs git. */
 export const usesBySkill = async (overlay: Overlay) => usesIn(await skillEvents(overlay));
 
+/** A use that was counted as it happened has a UUID or no id. One that was read from a conversation has a short hash. */
+export const isFromConversation = ({ id }: Use) => id !== undefined && !id.includes("-");
+
 export const withoutComments = (uses: Use[]) => uses.filter(({ isComment }) => !isComment);
 
 /** Groups events into uses by skill, oldest first. */

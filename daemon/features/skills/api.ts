@@ -135,7 +135,7 @@ export const SKILL_OPERATIONS = {
       to: counting.optional(),
       /** Requests to try instead of the recent ones. */
       requests: z.array(keptWords).max(MAX_COMPARED).optional(),
-      limit: counting.max(MAX_COMPARED).optional(),
+      limit: counting.max(MAX_COMPARED, asIssue(fieldMessages.notWholeNumberUpTo({ max: MAX_COMPARED }))).optional(),
     }),
     output: z.object({
       name: z.string(),

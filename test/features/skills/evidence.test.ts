@@ -50,6 +50,17 @@ describe("a skill's history", () => {
     ]);
   });
 
+  test("does not blame a version for a conversation from before it was written", async () => {
+    const vault = await twoVersions();
+    await vault["skill/revert"]({ name });
+    vault.clock.skipDays(10);
+    await vault["skill/feedback"]({ name, comment: "Warm the pot first." });
+    await vault["review/accept"]({ id: (await vault.review({})).proposals[0].id });
+    await vault.talk(["Brew sencha", loadsBrew, "No, that's wrong"], { start: new Date(2031, 4, 6) });
+
+    expect((await vault.versions()).map(({ failed }) => failed)).toEqual([0, 0, 1, 0]);
+  });
+
   test("keeps a comment without counting it as a use, or letting it hide the run before it", async () => {
     const vault = await twoVersions();
     await vault["skill/feedback"]({ name, comment: "Warm the pot first." });

@@ -24,7 +24,7 @@ function formatVersion(version: Version): string {
     quote && (evidence ? words.evidence({ quote, link: evidence }) : words.youSaid({ quote })),
     words.record({ tally: formatTally(version) }),
     ...version.usedBy.flatMap(formatUses),
-    ...comments.map((comment) => words.feedback({ comment: excerpt(comment, 300) })),
+    ...[...new Set(comments)].map((comment) => words.feedback({ comment: excerpt(comment, 300) })),
   ];
   const head = [
     colours.bold(translate(words.version({ version: version.version }))),

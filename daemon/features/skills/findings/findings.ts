@@ -22,8 +22,9 @@ export async function skillFindings(deps: FindingDeps, view: VaultView): Promise
   const worse: Finding[] = [];
   for (const judged of skills.filter(({ isLeftAlone, uses }) => !isLeftAlone && tally(uses).failed >= MIN_FAILURES)) {
     const { name, version } = judged.skill;
-    if (asked.some(({ subject, text }) => subject === `rollback ${name}` && text.startsWith(`from ${version} `)))
+    if (asked.some(({ subject, text }) => subject === `rollback ${name}` && text.startsWith(`from ${version} `))) {
       continue;
+    }
     const finding = await worseSkill(deps, judged);
     if (finding) worse.push(finding);
   }
@@ -56,6 +57,8 @@ async function judgedSkills(deps: FindingDeps, view: VaultView): Promise<JudgedS
     const isShadowed = all.find(({ name }) => name.toLowerCase() === skill.name.toLowerCase()) !== skill;
     if (isShadowed || isHidden(skill.path)) continue;
     const record = recordOf(skill, commits, uses.get(skill.name) ?? []);
+    // A skill that has no commit yet was added just now.
+    if (commits.length === 0) record.lastActive = deps.now().getTime();
     let read: ReturnType<JudgedSkill["versions"]> | undefined;
     const versions = () => (read ??= versionsIn(deps, commits, skill, record.uses));
     if (isStarter(skill) && (await versions()).length === 1) continue;

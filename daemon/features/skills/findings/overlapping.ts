@@ -43,8 +43,9 @@ export function overlappingSkills(
   for (const { first, second, likeness } of alikePairs(sets, MIN_LIKENESS)) {
     const [kept, other] = [skills[first]!, skills[second]!];
     const names = [kept.skill.name, other.skill.name].sort();
-    if (spare.has(kept) || spare.has(other) || !other.mayArchive || areVariants(kept, other) || wasAsked(names))
+    if (spare.has(kept) || spare.has(other) || !other.mayArchive || areVariants(kept, other) || wasAsked(names)) {
       continue;
+    }
     spare.add(other);
     const { name, path } = other.skill;
     const own = linesOnlyIn(other, kept);

@@ -1,6 +1,6 @@
 import { type ArchivedConversation, readArchived } from "../../../core/conversations/read-archived.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
-import { BUILT_IN_AGENTS, type Use } from "../../../core/skills/uses.js";
+import { BUILT_IN_AGENTS, isFromConversation, type Use } from "../../../core/skills/uses.js";
 import { isConflictCopy } from "../../../core/vault/conflict-copy.js";
 import { fileNameOf, type VaultPath } from "../../../core/vault/paths.js";
 import { Pace } from "../../../kernel/pace.js";
@@ -65,9 +65,8 @@ export async function loadsByUse(loads: AsyncIterable<ArchivedLoad>, uses: Use[]
 
 /** A load through Notewell's own tool was counted before its conversation was archived, so only the time connects them. */
 function callDuring({ turn }: ArchivedLoad, uses: Use[]): Use | undefined {
-  return uses.find(({ at, id }) => {
-    const delay = Date.parse(at) - Date.parse(turn.time);
-    // Only a use that was counted as it happened has a random id, or none.
-    return (id?.includes("-") ?? true) && delay >= -CALL_WITHIN_MS.before && delay <= CALL_WITHIN_MS.after;
+  return uses.find((use) => {
+    const delay = Date.parse(use.at) - Date.parse(turn.time);
+    return !isFromConversation(use) && delay >= -CALL_WITHIN_MS.before && delay <= CALL_WITHIN_MS.after;
   });
 }

@@ -1,8 +1,9 @@
+import { DAY_MS } from "../../../core/notes/dates.js";
 import type { PrivacyPolicy } from "../../../core/privacy/policy.js";
 import { skillSubject } from "../../../core/skills/commands.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { contentIdOf, readSkillFile } from "../../../core/skills/skill.js";
-import type { Use } from "../../../core/skills/uses.js";
+import { isFromConversation, type Use } from "../../../core/skills/uses.js";
 import { decode } from "../../../core/text/encodings.js";
 import type { Layout } from "../../../core/vault/layout.js";
 import { fileNameOf, folderOf, type VaultPath } from "../../../core/vault/paths.js";
@@ -87,21 +88,23 @@ export async function versionsIn(
       isPatch: false,
     });
   }
-  addUses(versions, uses);
+  for (const use of uses) versionOfUse(versions, use).uses.push(use);
   return versions;
 }
 
-function addUses(versions: PastVersion[], uses: Use[]): void {
-  for (const use of uses) {
-    // After a revert or an edit to a script, two versions have the same wording, and the time tells them apart.
-    const sameWording = versions.filter(({ hash }) => hash === use.version);
-    // A use of wording that was never committed still counts, against the version that it grew from.
-    const candidates = sameWording.length > 0 ? sameWording : versions;
-    const named = use.change === undefined ? undefined : versions.find(({ change }) => change === use.change);
-    (named ?? candidates.findLast(({ date }) => Date.parse(date) <= Date.parse(use.at)) ?? candidates[0]!).uses.push(
-      use,
-    );
-  }
+function versionOfUse(versions: PastVersion[], use: Use): PastVersion {
+  const named = use.change === undefined ? undefined : versions.find(({ change }) => change === use.change);
+  if (named) return named;
+  const time = Date.parse(use.at);
+  const atThatTime = (some: PastVersion[]) => some.findLast(({ date }) => Date.parse(date) <= time);
+  // After a revert or an edit to a script, two versions have the same wording, and the time tells them apart.
+  const sameWording = versions.filter(({ hash }) => hash === use.version);
+  const [first] = sameWording;
+  // A use of wording that was never committed still counts, against the version that it grew from.
+  if (!first) return atThatTime(versions) ?? versions[0]!;
+  // A conversation that is read late is logged with the wording of that later day, which it cannot have used.
+  const isReadLate = isFromConversation(use) && Date.parse(first.date) - time > DAY_MS;
+  return atThatTime(isReadLate ? versions : sameWording) ?? first;
 }
 
 /** The skill as it was in one version, under its present name. One that was in a private folder stays private. */
