@@ -68,7 +68,7 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
     gather: (shown) => gather({ app, client, drafts, citations, sourceLabels }, shown),
   };
   const pages = {
-    review: () => new ReviewPage({ client, drafts }),
+    review: () => new ReviewPage({ client, drafts, unsaved }),
     memories: () => new MemoriesPage({ app, client, drafts, unsaved, unsent }),
     changes: () => changesPage({ app, client, drafts, unsaved }),
     journey: () => journeyPage({ client, drafts }),

@@ -47,6 +47,17 @@ export class ActivityView extends ItemView {
     return super.setState(state, result);
   }
 
+  protected override onOpen(): Promise<void> {
+    // The keys work again as soon as the user comes back from a note.
+    const takeFocus = (leaf: WorkspaceLeaf | null) => {
+      const { contentEl } = this;
+      if (leaf !== this.leaf || contentEl.contains(contentEl.doc.activeElement)) return;
+      contentEl.querySelector<HTMLElement>("[role=tabpanel]")?.focus({ preventScroll: true });
+    };
+    this.registerEvent(this.app.workspace.on("active-leaf-change", takeFocus));
+    return Promise.resolve();
+  }
+
   private show(shown: Tab): void {
     const { contentEl, app } = this;
     this.tab = shown;

@@ -1,61 +1,99 @@
-import { type Notice, Platform } from "obsidian";
+import { Platform } from "obsidian";
 import type { Output } from "../../daemon/features/api.js";
 import { isComposingKey } from "../editor/input-method.js";
 import { attempt, button, DOUBLE_TAP_MS, linkButton, showState } from "../ui/controls.js";
-import { notify, notifyOfChange } from "../ui/notices.js";
 import type { Page } from "../ui/page-loader.js";
 import { t } from "../words/index.js";
-import { drawProposal, type Proposal, type ReviewDeps, sendAnswer } from "./proposal.js";
+import { Answers } from "./answers.js";
+import { drawFinding, drawFindings } from "./findings-section.js";
+import { type Finding, Findings, type FindingsDeps } from "./findings.js";
+import { drawProposal, type Proposal, type ReviewDeps } from "./proposal.js";
 
 /** How many of a group are drawn at first. One answer for a group applies only to those that are drawn. */
 const BATCH = 10;
 
-/** The proposals by project and kind. One is marked, and the keys answer for it. */
+type Item = Proposal | Finding;
+const isFinding = (item: Item): item is Finding => "fix" in item;
+
+/** The proposals by project and kind, and then the findings. One of them is marked, and the keys answer for it. */
 export class ReviewPage implements Page<Output<"review">> {
   private el!: HTMLElement;
+  /** Absent while the page shows a failure instead. */
+  private parts: Record<"top" | "proposals" | "findings", HTMLElement> | undefined;
   private proposals: Proposal[] = [];
-  private cards = new Map<Proposal, HTMLElement>();
+  private readonly findings: Findings;
+  private readonly answers: Answers;
+  private readonly cards = new Map<Item, HTMLElement>();
   private markedId: string | undefined;
   private readonly limits = new Map<string, number>();
   /** An answered proposal goes at once, so that the next key need not wait for the commit. */
   private readonly answered = new Set<string>();
-  private sending: Promise<unknown> = Promise.resolve();
   private answeredAt = -Infinity;
-  private notice: Notice | undefined;
   private refresh = () => Promise.resolve();
 
-  constructor(private readonly deps: ReviewDeps) {}
+  constructor(private readonly deps: ReviewDeps & FindingsDeps) {
+    this.findings = new Findings(deps);
+    this.answers = new Answers(deps, this.findings);
+  }
 
   fetch(): Promise<Output<"review">> {
-    return this.sending.then(() => this.deps.client.call("review", {}));
+    return this.answers.proposalsSent.then(() => this.deps.client.call("review", {}));
   }
 
   readonly draw: Page<Output<"review">>["draw"] = (el, { proposals }, { owner, refresh }) => {
     [this.el, this.proposals, this.refresh] = [el, proposals, refresh];
+    this.parts = { top: el.createDiv(), proposals: el.createDiv(), findings: el.createEl("section") };
+    owner.register(() => (this.parts = undefined));
     // The tabs have the focus when the page opens, so keys are heard above both.
     owner.registerDomEvent(el.parentElement!, "keydown", (event) => this.pressed(event));
+    // Findings are asked for only now, so that the daemon is never busy with them while the proposals are awaited.
+    this.findings.start();
+    owner.register(this.findings.events.on("changed", () => this.redraw("findings")));
     this.redraw();
   };
 
-  private redraw(): void {
-    const { el } = this;
+  /** Findings arrive at any moment, and must not replace a proposal's button under the user's hand. */
+  private redraw(what: "all" | "findings" = "all"): void {
+    const { el, parts, findings } = this;
+    if (!parts) return;
     const hadFocus = el.contains(el.doc.activeElement);
-    const waiting = this.proposals.filter(({ id }) => !this.answered.has(id));
-    el.empty();
-    this.cards = new Map();
-    if (waiting.length === 0) showState(el, { icon: "circle-check", text: t.review.empty });
-    else if (!Platform.isMobile) el.createEl("p", { text: t.review.keys, cls: "notewell-keys" });
-    for (const name of new Set(waiting.map(({ group }) => group))) {
-      this.drawGroup(waiting.filter(({ group }) => group === name));
+    const place = this.drawn().findIndex(({ id }) => id === this.markedId);
+    for (const item of this.cards.keys()) if (what === "all" || isFinding(item)) this.cards.delete(item);
+    if (what === "all") {
+      const waiting = this.waiting();
+      parts.proposals.empty();
+      for (const name of new Set(waiting.map(({ group }) => group))) {
+        this.drawGroup(
+          parts.proposals.createEl("section"),
+          waiting.filter(({ group }) => group === name),
+        );
+      }
     }
-    this.mark(this.marked() ?? [...this.cards.keys()][0]);
-    if (hadFocus) el.focus({ preventScroll: true });
+    parts.findings.empty();
+    drawFindings(parts.findings, findings, (finding) => {
+      const answer = (isAccepted: boolean) => this.answer([finding], isAccepted);
+      drawFinding(this.addCard(parts.findings, finding), this.deps.drafts, finding, answer);
+    });
+    this.drawTop(parts.top);
+    const marked = this.marked() ?? this.drawn()[Math.max(0, place)] ?? this.drawn().at(-1);
+    this.mark(marked);
+    if (hadFocus && !el.contains(el.doc.activeElement)) (this.cards.get(marked!) ?? el).focus({ preventScroll: true });
   }
 
-  private drawGroup(all: Proposal[]): void {
+  private drawTop(el: HTMLElement): void {
+    const { isLoading, error, more } = this.findings;
+    el.empty();
+    if (this.cards.size > 0) {
+      const keys = [t.review.keys];
+      if (this.drawn().some(({ kind }) => kind === "memory")) keys.push(t.review.groupKeys);
+      if (!Platform.isMobile) el.createEl("p", { text: keys.join(" · "), cls: "notewell-keys" });
+    } else if (isLoading || error || more > 0) el.createEl("p", { text: t.review.noProposals, cls: "notewell-muted" });
+    else showState(el, { icon: "circle-check", text: t.review.empty });
+  }
+
+  private drawGroup(section: HTMLElement, all: Proposal[]): void {
     const { group, kind, project } = all[0]!;
     const shown = all.slice(0, this.limits.get(group) ?? BATCH);
-    const section = this.el.createEl("section");
     const head = section.createDiv("notewell-row notewell-group");
     const title = head.createEl("h3", { text: t.review.group(t.review.kinds[kind], project), cls: "notewell-grow" });
     title.createSpan({ text: ` ${all.length}`, cls: "notewell-muted" });
@@ -65,11 +103,8 @@ export class ReviewPage implements Page<Output<"review">> {
       button(both, t.review.rejectAll(shown.length), () => this.answer(shown, false));
     }
     for (const proposal of shown) {
-      const card = section.createDiv("notewell-box");
-      this.cards.set(proposal, card);
-      card.addEventListener("pointerdown", () => this.mark(proposal));
-      card.addEventListener("focusin", () => this.mark(proposal));
-      drawProposal(card, this.deps.drafts, proposal, (isAccepted) => this.answer([proposal], isAccepted));
+      const answer = (isAccepted: boolean) => this.answer([proposal], isAccepted);
+      drawProposal(this.addCard(section, proposal), this.deps.drafts, proposal, answer);
     }
     if (shown.length === all.length) return;
     linkButton(section, t.common.showRest(all.length - shown.length), () => {
@@ -79,69 +114,87 @@ export class ReviewPage implements Page<Output<"review">> {
     });
   }
 
-  private marked(): Proposal | undefined {
-    return [...this.cards.keys()].find(({ id }) => id === this.markedId);
+  private addCard(section: HTMLElement, item: Item): HTMLElement {
+    const card = section.createDiv({ cls: "notewell-box", attr: { tabindex: -1 } });
+    this.cards.set(item, card);
+    card.addEventListener("pointerdown", () => this.mark(item));
+    card.addEventListener("focusin", () => this.mark(item));
+    return card;
   }
 
-  private mark(marked: Proposal | undefined): void {
+  private waiting(): Proposal[] {
+    return this.proposals.filter(({ id }) => !this.answered.has(id));
+  }
+
+  private drawn(): Item[] {
+    return [...this.cards.keys()];
+  }
+
+  private marked(): Item | undefined {
+    return this.drawn().find(({ id }) => id === this.markedId);
+  }
+
+  private mark(marked: Item | undefined): void {
     this.markedId = marked?.id;
-    for (const [proposal, card] of this.cards) card.setAttribute("aria-current", String(proposal === marked));
+    for (const [item, card] of this.cards) card.setAttribute("aria-current", String(item === marked));
   }
 
   private pressed(event: KeyboardEvent): void {
-    const [marked, drawn] = [this.marked(), [...this.cards.keys()]];
-    if (!marked || event.ctrlKey || event.metaKey || event.altKey || isComposingKey(event)) return;
-    const key = event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey || event.altKey || isComposingKey(event)) return;
+    const [marked, drawn, key] = [this.marked(), this.drawn(), event.key.toLowerCase()];
+    if (key === "u" && !event.repeat) return this.answers.undo();
     const step = { arrowdown: 1, s: 1, arrowup: -1 }[key];
-    const isForGroup = ["a", "d"].includes(key) && marked.kind === "memory";
-    if (!step && !isForGroup && !["y", "n"].includes(key)) return;
+    const isForGroup = ["a", "d"].includes(key) && marked?.kind === "memory";
+    if (!marked || (!step && !isForGroup && !["y", "n", "o"].includes(key))) return;
     event.preventDefault();
     const [card, view] = [this.cards.get(marked)!, this.el.closest(".view-content")!];
     const [box, frame] = [card.getBoundingClientRect(), view.getBoundingClientRect()];
     // A key that is held down, or pressed after scrolling away, must not answer for what the user has not seen.
     const isSeen = !event.repeat && box.bottom > frame.top && box.top < frame.bottom;
-    if (step) this.mark(drawn[drawn.indexOf(marked) + step] ?? marked);
+    if (step) {
+      const next = drawn[drawn.indexOf(marked) + step] ?? marked;
+      this.mark(next);
+      this.cards.get(next)!.focus({ preventScroll: true });
+    } else if (isSeen && key === "o") this.open(marked);
     else if (isSeen) {
-      const rest = drawn.slice(drawn.indexOf(marked)).filter(({ group }) => group === marked.group);
-      const chosen = isForGroup ? rest : [marked];
+      const isInGroup = (item: Item) => !isFinding(item) && !isFinding(marked) && item.group === marked.group;
+      const chosen = isForGroup ? drawn.slice(drawn.indexOf(marked)).filter(isInGroup) : [marked];
       this.answer(chosen, key === "y" || key === "a");
     }
     this.cards.get(this.marked()!)?.scrollIntoView({ block: "nearest" });
   }
 
-  private answer(given: Proposal[], isAccepted: boolean): void {
-    const chosen = given.filter(({ problem }) => !isAccepted || !problem);
+  /** Opens a finding's first note, or a proposal's first evidence. */
+  private open(item: Item): void {
+    const { path, block } = isFinding(item) ? { path: item.paths[0], block: undefined } : { ...item.evidence[0] };
+    if (path) void attempt(() => this.deps.drafts.openBeside(path, block ? { subpath: `#^${block}` } : {}));
+  }
+
+  private answer(given: Item[], isAccepted: boolean): void {
+    const chosen = given.filter((item) => !isAccepted || isFinding(item) || !item.problem);
     // The next card takes the place of this one at once, where the second half of a double tap would land on it.
     if (chosen.length === 0 || (Platform.isMobile && performance.now() - this.answeredAt < DOUBLE_TAP_MS)) return;
     this.answeredAt = performance.now();
-    for (const { id } of chosen) this.answered.add(id);
-    const following = this.proposals.slice(this.proposals.indexOf(chosen[0]!));
-    this.markedId = following.find(({ id }) => !this.answered.has(id))?.id;
-    this.redraw();
-    this.sending = this.sending.then(() => this.send(chosen, isAccepted));
-    void this.refresh().then(() => this.settle(chosen));
-  }
-
-  private async send(chosen: Proposal[], isAccepted: boolean): Promise<void> {
-    const { client } = this.deps;
-    let done = 0;
-    for (const proposal of chosen) {
-      await attempt(async () => {
-        const reply = await sendAnswer(client, proposal, isAccepted);
-        this.proposals = this.proposals.filter(({ id }) => id !== proposal.id);
-        this.notice?.hide();
-        this.notice =
-          chosen.length === 1 || reply.state !== "committed"
-            ? notifyOfChange(client, reply, isAccepted ? t.review.accepted : t.review.rejected)
-            : notify((isAccepted ? t.review.acceptedMany : t.review.rejectedMany)(++done));
-      });
+    const all = [...this.waiting(), ...this.findings.waiting];
+    const isLeft = (item: Item) => !chosen.includes(item);
+    this.markedId = (all.slice(all.indexOf(chosen[0]!)).find(isLeft) ?? this.drawn().findLast(isLeft))?.id;
+    for (const finding of chosen.filter(isFinding)) {
+      this.findings.hide(finding);
+      this.answers.toFinding(finding, isAccepted, () => isAccepted || (this.markedId = finding.id));
     }
+    const proposals = chosen.filter((item): item is Proposal => !isFinding(item));
+    for (const { id } of proposals) this.answered.add(id);
+    this.redraw();
+    if (proposals.length === 0) return;
+    this.answers.toProposals(proposals, isAccepted, (sent) => {
+      this.proposals = this.proposals.filter(({ id }) => id !== sent.id);
+    });
+    void this.refresh().then(() => this.settle(proposals));
   }
 
   /** Shows again any whose answer failed, and lets the others come back if their answer is undone. */
   private settle(chosen: Proposal[]): void {
     for (const { id } of chosen) this.answered.delete(id);
-    const isBack = chosen.some(({ id }) => this.proposals.some((each) => each.id === id));
-    if (isBack && this.el.querySelector("section, .mod-circle-check")) this.redraw();
+    if (chosen.some(({ id }) => this.proposals.some((each) => each.id === id))) this.redraw();
   }
 }

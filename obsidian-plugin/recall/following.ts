@@ -63,7 +63,7 @@ export class Following extends Component {
   }
 
   private get isInUse(): boolean {
-    return this.searchBox.doc.activeElement === this.searchBox || this.results.list.hasFocus;
+    return this.searchBox.doc.activeElement === this.searchBox || this.results.listInView.hasFocus;
   }
 
   private get maySearch(): boolean {

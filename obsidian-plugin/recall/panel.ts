@@ -68,6 +68,7 @@ export class RecallPanel extends ItemView {
   override onResize(): void {
     // The panel may just have become visible.
     this.following?.catchUp();
+    if (this.following) this.results.forgotten?.catchUp();
   }
 
   get hasResults(): boolean {
@@ -150,7 +151,7 @@ export class RecallPanel extends ItemView {
       this.typing.flush();
       // While results load, the panel takes the focus, so that keys do not act on the cards of an earlier search.
       if (this.results.isLoading) this.contentEl.focus();
-      else this.results.list.focus();
+      else this.results.listInView.focus();
     });
   }
 

@@ -2,11 +2,11 @@ import { createNanoEvents } from "nanoevents";
 import { Component } from "obsidian";
 import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { excerpt } from "../../daemon/core/text/script.js";
-import { DraftTracker } from "../editor/draft-tracker.js";
 import { type Action, linkButton, showState } from "../ui/controls.js";
 import { errorText, t } from "../words/index.js";
-import { CardList, type CreateCardList } from "./card-list.js";
+import { CardList } from "./card-list.js";
 import type { FilterBar } from "./filter-bar.js";
+import { Forgotten, type ForgottenDeps } from "./forgotten.js";
 import type { Found } from "./found.js";
 import { ownerOf, PanelSearch, type PanelSearchDeps } from "./panel-search.js";
 import { titleOf } from "./passage.js";
@@ -15,10 +15,7 @@ import type { PointHeading } from "./point-heading.js";
 import { rowsOf, type Section, sectionsOf, type Shown } from "./sections.js";
 import type { Subject } from "./subject.js";
 
-interface ResultsDeps extends PanelSearchDeps {
-  drafts: DraftTracker;
-  createCardList: CreateCardList;
-}
+type ResultsDeps = PanelSearchDeps & ForgottenDeps;
 
 export type CreateResults = (el: HTMLElement, filters: FilterBar, start: Action) => Results;
 
@@ -32,6 +29,8 @@ export class Results extends Component {
   readonly list: CardList;
   readonly events = createNanoEvents<{ drawn: () => unknown }>();
   shown: Shown | undefined;
+  /** Present until the first search. */
+  forgotten: Forgotten | undefined;
   private readonly heading: HTMLElement;
   private readonly target: HTMLElement;
   private readonly notices: HTMLElement;
@@ -52,6 +51,7 @@ export class Results extends Component {
     this.target = el.createDiv("notewell-notices");
     this.notices = el.createDiv("notewell-notices");
     this.state = el.createDiv();
+    this.forgotten = this.addChild(new Forgotten(deps, el));
     const dismiss = (passage: RecallResult) => this.shown && deps.dismissals.add(ownerOf(this.shown.subject), passage);
     this.list = this.addChild(deps.createCardList(el, dismiss));
     this.foot = el.createDiv("notewell-row notewell-results-foot");
@@ -70,6 +70,8 @@ export class Results extends Component {
   }
 
   ask(subject: Subject): Promise<void> {
+    if (this.forgotten) this.removeChild(this.forgotten);
+    this.forgotten = undefined;
     this.isNewSubject = true;
     return this.search.ask(subject);
   }
@@ -77,6 +79,11 @@ export class Results extends Component {
   /** True until the cards are those of the latest subject. */
   get isLoading(): boolean {
     return this.search.isBusy || this.isNewSubject;
+  }
+
+  /** The list that the keys work on. */
+  get listInView(): CardList {
+    return this.forgotten?.list ?? this.list;
   }
 
   scrollToTop(): void {

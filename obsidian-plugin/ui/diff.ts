@@ -20,6 +20,8 @@ export function renderDiff(parent: HTMLElement, diff: string, files: "named" | "
         if (files === "named") el.createDiv({ text: path, cls: "notewell-diff-file" });
         at += lines[at + 2]!.startsWith("@@") ? 2 : 1;
       } else if (line.startsWith("\\ ")) el.createDiv({ text: t.commitText(line.slice(2)), cls: "notewell-diff-gap" });
+      // A finding's preview has a note's name where a hunk has its line numbers.
+      else if (/^@@ (?!-\d|@@)./.test(line)) el.createDiv({ text: line.slice(3), cls: "notewell-diff-file" });
       else if (line.startsWith("@@")) el.createDiv({ text: "⋯", cls: "notewell-diff-gap" });
       else if (/^[-+ ]/.test(line)) {
         const tag = line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "div";
