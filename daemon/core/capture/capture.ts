@@ -14,7 +14,9 @@ import { excerpt } from "../text/script.js";
 import { noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
 import { isPrivate } from "../vault/private-folders.js";
 import { captureMessages } from "./messages.js";
+import { addTags, type EarlierThought, earlierThought } from "./same-thought.js";
 import { thoughtMark } from "./thought-mark.js";
+import { topicAmong, topicKey, topicsOf } from "./topic-names.js";
 
 /** Where a thought belongs, by what the vault holds now. */
 export interface Filing {
@@ -23,6 +25,8 @@ export interface Filing {
   mentions: VaultPath[];
   /** Titles that have no note yet. */
   newBooks: string[];
+  /** The earlier thoughts that it may repeat. The author of the thought may be told of any of them. */
+  alike?: VaultPath[];
 }
 
 /** The thought is the whole body of a new note, untouched. Its date and links go in the properties above it. */
@@ -32,8 +36,13 @@ export async function planCapture(
   text: string,
   filing: Filing,
   agent?: string,
-): Promise<Plan> {
+): Promise<Plan & { repeats?: VaultPath }> {
   const { date, overlay, layout } = planning;
+  const earlier = await earlierThought(planning, text, filing.alike ?? []);
+  const [first] = earlier ? await linkable(planning, [earlier.path].filter(canBeLinked)) : [];
+  if (earlier?.isSame && (earlier.newTags.length === 0 || (first && (await addTags(planning, earlier))))) {
+    return planRepeat(planning, earlier, filing);
+  }
   const topic = filing.topic === undefined ? undefined : await topicIndex(planning, resolver, filing.topic);
   const mentions = [
     ...(await linkable(
@@ -60,12 +69,15 @@ export async function planCapture(
     `${localDate(date)} ${await wordsForName(planning, folder, opening, "Thought")}`.trim(),
   );
 
+  // Even a masked link would tell an agent that a private note says much the same.
+  const showsPrivate = (other: VaultPath) => isPrivate(planning.settings, other) && !isPrivate(planning.settings, path);
   const properties = writeProperties({
     date: localDateTime(date),
     agent,
     ...(topic === undefined && thoughtMark(text)),
     ...(topic && { topic: linkTo(topic, resolver) }),
     ...(mentions.length > 0 && { mentions: mentions.map((each) => linkTo(each, resolver)) }),
+    similar: first && !showsPrivate(first) ? linkTo(first, resolver) : undefined,
   });
   await overlay.write(path, `${properties}${text}${text.endsWith("\n") ? "" : "\n"}`);
   for (const target of topic ? [topic, ...mentions] : mentions) {
@@ -74,20 +86,30 @@ export async function planCapture(
 
   const where = topic ? captureMessages.captured({ path }) : captureMessages.capturedWithoutTopic({ path });
   const linked = mentions.length > 0 && captureMessages.linked({ notes: mentions.map(noteNameOf) });
-  return { summary: `Capture: ${redactedExcerpt(text, 60)}`, message: sentences(where, linked) };
+  const alike = earlier && captureMessages.nearlyTheSame({ path: earlier.path });
+  return { summary: `Capture: ${redactedExcerpt(text, 60)}`, message: sentences(where, linked, alike) };
 }
 
+function planRepeat({ layout }: Planning, { path, newTags }: EarlierThought, { topic }: Filing) {
+  const isElsewhere = topic !== undefined && topicKey(topic) !== topicKey(layout.topicOf(path) ?? "");
+  const message = sentences(
+    captureMessages.alreadyCaptured({ path }),
+    newTags.length > 0 && captureMessages.tagsAdded({ tags: newTags.map((tag) => `#${tag}`) }),
+    isElsewhere && captureMessages.moveToRefile({ topic }),
+  );
+  return { summary: "Tag a thought that was captured again", message, repeats: path };
+}
+
+/** The topic's own note, which is created if it is missing. Any spelling of an existing topic leads to that topic. */
 export async function topicIndex(
   { overlay, layout }: Planning,
   resolver: LinkResolver,
   wanted: string,
 ): Promise<VaultPath> {
-  const existing = (await overlay.notesIn(layout.topics)).filter(
-    (path) => layout.topicOf(path)?.toLowerCase() === wanted.toLowerCase(),
-  );
-  const index = existing.find((path) => layout.kindOf(path) === "topic");
+  const filed = await overlay.notesIn(layout.topics);
+  const topic = topicAmong(topicsOf(layout, filed), wanted) ?? wanted;
+  const index = filed.find((path) => layout.topicOf(path) === topic && layout.kindOf(path) === "topic");
   if (index) return index;
-  const topic = (existing[0] && layout.topicOf(existing[0])) ?? wanted;
   const [plain, marked] = layout.topicIndexes(topic);
   const path = resolver.named(plain).length === 0 ? plain : marked;
   await overlay.write(path, `# ${topic}\n\n## Current understanding\n`);

@@ -56,7 +56,7 @@ export function ownWords(text: string): string {
   return withoutCode(text, "spans").replace(/^ {0,3}>.*$/gm, "");
 }
 
-export function cite({ link }: VerifiedQuote, label: string): string {
+export function cite({ link }: Pick<VerifiedQuote, "link">, label: string): string {
   return link.startsWith("[[") ? link.replace(/(?:\|[^|]*)?\]\]$/, () => `|${label}]]`) : link;
 }
 

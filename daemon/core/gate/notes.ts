@@ -1,28 +1,33 @@
 import { bookNotes, freePath, topicIndex } from "../capture/capture.js";
 import { linkBack } from "../links/link-back.js";
 import { canBeLinked, linkTo } from "../links/write-link.js";
-import { OUTSIDE_SOURCE, understandingIn, withUnderstanding } from "../memory/understanding.js";
+import { notesOfTopic, updateNewSince } from "../memory/new-since.js";
+import { asOfLine, OUTSIDE_SOURCE, understandingIn, withUnderstanding } from "../memory/understanding.js";
 import { localDate, localDateTime } from "../notes/dates.js";
-import { writeProperties } from "../notes/properties.js";
+import { isUntrusted, readProperties, writeProperties } from "../notes/properties.js";
 import { withProperties } from "../notes/with-properties.js";
 import { linkable, wordsForName } from "../changes/exposure.js";
 import { inertMarkdown } from "../safety/inert-markdown.js";
 import { linkToSkill } from "../skills/skill.js";
 import { shortHash } from "../text/hash.js";
+import { linesOf } from "../text/lines.js";
 import { excerpt } from "../text/script.js";
-import { isWithin, noteNameOf, safeFileName } from "../vault/paths.js";
+import { isWithin, noteNameOf, safeFileName, type VaultPath } from "../vault/paths.js";
+import { isPrivate } from "../vault/private-folders.js";
 import { gateMessages } from "./messages.js";
 import type { ProposalOf } from "./proposal.js";
-import { appearsIn } from "./wording.js";
+import { appearsIn, keyWords } from "./wording.js";
 import { type GateContext, type Effect, refuse, requireSafe } from "./context.js";
 import { cite, type VerifiedQuote, verifyQuotes } from "./evidence.js";
 import { requireSupport } from "./support.js";
 
 export const MAX_SUMMARY = { sentences: 5, characters: 300 };
+/** A sentence rests on an article if it has this many key words that are there and not in what it cites. */
+const MIN_BORROWED_WORDS = 3;
 
 export async function setUnderstanding(
   gate: GateContext,
-  { path: given, base, sentences, skill }: ProposalOf<"understanding">,
+  { path: given, base, sentences, skill, read = [] }: ProposalOf<"understanding">,
 ): Promise<Effect> {
   const { overlay, layout } = gate;
   const isMemory = !skill && layout.kindOf(given) === "memory";
@@ -36,6 +41,11 @@ export async function setUnderstanding(
   if (sentences.length > MAX_SUMMARY.sentences || sentences.some((each) => each.text.length > MAX_SUMMARY.characters)) {
     refuse(gateMessages.notShort());
   }
+  const notes = isMemory ? [] : await openNotesOf(gate, path);
+  const articles = await outsideWords(
+    gate,
+    notes.filter((each) => read.includes(each)),
+  );
   const lines: string[] = [];
   for (const sentence of sentences) {
     requireSafe(sentence.text);
@@ -55,16 +65,52 @@ export async function setUnderstanding(
       [
         inertMarkdown(excerpt(sentence.text, MAX_SUMMARY.characters)),
         ...new Set(citations.map((each) => cite(each, each.isUntrusted ? OUTSIDE_SOURCE : "↗"))),
+        ...uncitedSource(sentence.text, citations, articles),
       ].join(" "),
     );
   }
+  if (!isMemory && lines.length > 0) lines.push(asOfLine(localDate(gate.date), skill));
   await overlay.write(path, withUnderstanding(text, lines));
+  if (!isMemory) {
+    // Learning reads a whole topic, so a note that it has not read arrived while the summary was being written.
+    const late = skill || read.length === 0 ? [] : notes.filter((each) => !read.includes(each));
+    const resolver = await gate.lookups.resolver();
+    await updateNewSince(gate, path, { takenIn: read, added: late.map((each) => linkTo(each, resolver)) });
+  }
   return {
     summary: `${skill ? `Run ${skill}: sum` : "Sum"} up ${noteNameOf(path)}`,
     subject: `understanding ${noteNameOf(path)}`,
     text: sentences.map((each) => each.text).join(" "),
     review: old && !old.isUnedited ? gateMessages.summaryEdited() : undefined,
   };
+}
+
+async function openNotesOf(gate: GateContext, index: VaultPath): Promise<VaultPath[]> {
+  const notes = await linkable(gate, await notesOfTopic(gate, index));
+  return notes.filter((path) => !isPrivate(gate.settings, path));
+}
+
+/** The key words of those notes that hold outside text, by the link that cites each. */
+async function outsideWords({ overlay, lookups }: GateContext, notes: VaultPath[]): Promise<Map<string, Set<string>>> {
+  const words = new Map<string, Set<string>>();
+  for (const path of notes) {
+    const text = (await overlay.readable(path)) ?? "";
+    if (!isUntrusted(readProperties(linesOf(text)))) continue;
+    const link = linkTo(path, await lookups.resolver());
+    words.set(cite({ link }, OUTSIDE_SOURCE), keyWords(text));
+  }
+  return words;
+}
+
+/** A model may take words from an article and cite only a thought. The sentence must be marked as outside text even so. */
+function uncitedSource(sentence: string, citations: VerifiedQuote[], articles: Map<string, Set<string>>): string[] {
+  if (articles.size === 0 || citations.some((each) => each.isUntrusted)) return [];
+  const cited = keyWords(citations.map(({ context }) => context).join("\n"));
+  const others = [...keyWords(sentence)].filter((word) => !cited.has(word));
+  const lenders = [...articles].filter(
+    ([, words]) => others.filter((word) => words.has(word)).length >= MIN_BORROWED_WORDS,
+  );
+  return lenders.slice(0, 1).map(([link]) => link);
 }
 
 /** Files a captured thought. Its text is kept byte for byte, and everything new goes into its properties. */

@@ -59,6 +59,8 @@ export const proposal = z.discriminatedUnion("kind", [
     base: z.array(z.string()),
     /** The skill that proposes the summary. A skill may cite any note, and may create the topic. */
     skill: z.string().optional(),
+    /** The topic's notes that the author was shown. The summary has taken them in, even if it does not cite them. */
+    read: z.array(z.string()).optional(),
     sentences: z.array(z.object({ text: z.string(), evidence: z.array(evidence) })),
   }),
   grounds.extend({ kind: z.literal("sorting"), ...sorting.shape }),

@@ -9,6 +9,7 @@ const TITLE = "Current understanding";
 /** The callout's title in a topic's own note, which already has the full title as a heading. */
 const SHORT_TITLE = "In brief";
 const CHECKSUM = /^> \^u-([a-z0-9]+)\s*$/;
+const AS_OF = /^As of (\d{4}-\d\d-\d\d)(?: \((.+)\))?\.$/;
 
 /** Labels a link to words that are not the user's, so that a sentence based on them can be recognised. */
 export const OUTSIDE_SOURCE = "↗ outside";
@@ -32,6 +33,18 @@ export function understandingIn(text: string): Understanding | undefined {
   const checksum = CHECKSUM.exec(lines[end - 1]!)?.[1];
   const sentences = lines.slice(start + 1, checksum ? end - 1 : end).map((line) => line.replace(/^> ?/, "").trimEnd());
   return { start, end, sentences, isUnedited: checksum === shortHash(...sentences) };
+}
+
+/**
+ * The last line of a topic's summary. It is written as one of the sentences, so that whatever replaces or merges the
+ * summary treats its date alike.
+ */
+export const asOfLine = (day: string, skill?: string) => `As of ${day}${skill ? ` (${skill})` : ""}.`;
+
+/** The day on which a summary was written, and the skill that wrote it. */
+export function asOf(sentences: string[]): { day: string; skill: string | undefined } | undefined {
+  const [, day, skill] = sentences.map((each) => AS_OF.exec(each)).findLast(Boolean) ?? [];
+  return day === undefined ? undefined : { day, skill };
 }
 
 /** Sets the callout at the top of a topic's note. With no sentences, the callout is removed. */

@@ -14,6 +14,7 @@ import { cleanText } from "../text/lines.js";
 import { hasCjk } from "../text/script.js";
 import { isPdfPath, safeFileName, type VaultPath } from "../vault/paths.js";
 import { bookTitlesIn } from "../capture/books.js";
+import { topicAmong, topicKey } from "../capture/topic-names.js";
 
 const MAX_MENTIONS = 10;
 const MAX_NEW_BOOKS = 5;
@@ -51,7 +52,8 @@ export async function fileThought(catalog: Catalog, thought: string, embedded?: 
   const lines = text.split("\n");
   const { tags } = atOnce(referencesInBlocks(lines, scanBlocks(lines)));
   const topics = catalog.topics();
-  const tagged = (names: string[]) => topics.filter((topic) => names.some((tag) => keyOf(tag) === keyOf(topic)));
+  const tagged = (names: string[]) =>
+    names.flatMap((tag) => topicAmong(topics, tag) ?? topics.filter((topic) => keyOf(tag) === keyOf(topic)));
   const namedTopics = surelyNamed.filter(({ path }) => layout.kindOf(path) === "topic");
   const topicsOf = (paths: VaultPath[]) => paths.flatMap((path) => layout.topicOf(path) ?? []);
   // Try the evidence from strongest to weakest. Evidence that points at two topics is skipped.
@@ -75,7 +77,7 @@ export async function fileThought(catalog: Catalog, thought: string, embedded?: 
 }
 
 function only(topics: string[]): string | undefined {
-  return new Set(topics).size === 1 ? topics[0] : undefined;
+  return new Set(topics.map(topicKey)).size === 1 ? topics[0] : undefined;
 }
 
 /** A wrong link is worse than a missing one, so a one-word name must be rare, often linked, or written as a name. */
@@ -119,6 +121,7 @@ async function mostAlike(catalog: Catalog, text: string, embedded?: EmbeddedQuer
   for (const [note, { closeness }] of embedded ? matchMeaning(catalog, embedded, isFiled).hits : []) {
     consider(note, closeness / SURE_CLOSENESS);
   }
-  const [best, second] = [...fits].sort(([, a], [, b]) => b - a);
+  const [best, ...others] = [...fits].sort(([, a], [, b]) => b - a);
+  const second = others.find(([topic]) => topicKey(topic) !== topicKey(best![0]));
   return best && best[1] >= Math.max(1, CLEAR_LEAD * (second?.[1] ?? 0)) ? best[0] : undefined;
 }

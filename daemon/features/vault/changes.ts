@@ -1,14 +1,18 @@
 import * as z from "zod";
 import { planCapture } from "../../core/capture/capture.js";
 import { inboxRequestFile, removeInboxRequest, withoutInboxRequests } from "../../core/capture/inbox-request.js";
+import { linkable } from "../../core/changes/exposure.js";
 import type { Plan } from "../../core/changes/plan.js";
 import { NotewellError } from "../../core/errors.js";
+import { sentences } from "../../core/i18n.js";
 import { changeIdOf, planForget, planRemember } from "../../core/memory/remember.js";
 import { planEdit, planMove } from "../../core/memory/revise.js";
 import { project } from "../../core/projects/project.js";
 import { excerpt } from "../../core/text/script.js";
-import { planUndo } from "../../core/undo/undo.js";
+import { planUndoInTopics } from "../../core/undo/topics.js";
 import { isSeenPath } from "../../core/vault/layout.js";
+import { isPrivate } from "../../core/vault/private-folders.js";
+import { SETTINGS_PATH } from "../../core/vault/settings.js";
 import { defineChange, type ChangeContext } from "../../kernel/writes/change-type.js";
 import { vaultMessages } from "./messages.js";
 
@@ -62,22 +66,37 @@ export const captureChange = defineChange({
   action: "capture",
   input: z.object({
     agent: z.string().optional(),
+    /** Set if the reply goes to the user alone, and to no agent, model or chat. */
+    isOwner: z.boolean().optional(),
     text: z.string(),
     filing: z.object({
       topic: z.string().exactOptional(),
       mentions: z.array(z.string()),
       newBooks: z.array(z.string()),
+      alike: z.array(z.string()).exactOptional(),
     }),
   }),
-  plan: async (context, { text, filing, agent }) => ({
-    ...(await planCapture(context, await context.resolver(), text, filing, agent)),
-    agent,
-  }),
+  plan: async (context, { text, filing, agent, isOwner }) => {
+    const given = filing.alike ?? [];
+    // The reply to anyone else must not show that a private or ignored note holds these words.
+    const alike = isOwner
+      ? given
+      : (await linkable(context, given)).filter((path) => !isPrivate(context.settings, path));
+    const { repeats, ...plan } = await planCapture(
+      context,
+      await context.resolver(),
+      text,
+      { ...filing, alike },
+      agent,
+    );
+    const [latest] = repeats ? await context.history.log(1, repeats) : [];
+    return { ...plan, ...(latest && { doneBy: latest.id }), agent };
+  },
   describe: ({ text }) => vaultMessages.capturing({ text: excerpt(text, DESCRIBED_LENGTH) }),
   keepWhenBlocked: () => true,
   // A rule such as `logs/` may happen to cover a topic's folder. The thought matters more than its filing.
-  insteadOfIgnored: ({ filing: { topic, mentions, newBooks }, ...rest }) =>
-    (topic ?? newBooks[0]) ? { ...rest, filing: { mentions, newBooks: [] } } : undefined,
+  insteadOfIgnored: ({ filing: { topic, newBooks, ...links }, ...rest }) =>
+    (topic ?? newBooks[0]) ? { ...rest, filing: { ...links, newBooks: [] } } : undefined,
 });
 
 export const undoChange = defineChange({
@@ -90,14 +109,22 @@ export const undoChange = defineChange({
 });
 
 async function planUndoOf(context: ChangeContext, id: string): Promise<Plan> {
-  const { history } = context;
+  const { history, layout } = context;
   const commit = await history.find(id);
   if (!commit) throw new NotewellError("not-found", vaultMessages.unknownChange({ id: excerpt(id, 40) }));
   const undo = await history.activeUndo(commit.id);
   if (undo) throw new NotewellError("conflict", vaultMessages.alreadyUndone({ id: commit.id, undo: undo.id }));
   const past = await history.readChange(commit);
   // The record of seen feed items is kept, so that the next digest does not repeat them.
-  const plan = await planUndo(context, { ...past, edits: past.edits.filter(({ path }) => !isSeenPath(path)) });
+  const edits = past.edits.filter(({ path }) => !isSeenPath(path));
+  // A private topic's new name must stay private if anything may have been written under it since.
+  const staysPrivate =
+    commit.action === "topic" &&
+    edits.some(({ path }) => path === SETTINGS_PATH) &&
+    (await history.log(1, layout.topics))[0]?.id !== commit.id;
+  const undone = edits.filter(({ path }) => !(staysPrivate && path === SETTINGS_PATH));
+  const plan = await planUndoInTopics(context, { ...past, edits: undone }, () => context.resolver());
   if (commit.action === "remember" || commit.action === "skill") await withoutInboxRequests(context);
-  return { ...plan, undoes: commit.id };
+  const message = staysPrivate ? sentences(plan.message, vaultMessages.staysPrivate()) : plan.message;
+  return { ...plan, message, undoes: commit.id };
 }

@@ -44,5 +44,9 @@ export const vaultMessages = defineMessages("vault", {
     "A memory goes to a project, to USER.md or to a topic. Choose one.",
     "记忆只能写入项目、USER.md 或某个主题中的一处，请选择其一。",
   ],
+  staysPrivate: [
+    "What that change made private stays private, because notes may have been added there since. See privateFolders in .notewell/config.yaml.",
+    "该更改设为私密的位置仍保持私密，因为之后可能有笔记加入其中。见 .notewell/config.yaml 中的 privateFolders。",
+  ],
   undoing: ["Undo: {id}", "撤销：{id}"],
 });

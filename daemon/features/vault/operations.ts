@@ -64,7 +64,8 @@ export function vaultOperations(deps: VaultDeps): Vault {
     capture: async ({ text, topic }) => {
       requireNoKey(text, topic);
       const withPages = await captureWithPages({ text, topic });
-      return withPages ?? writes.submit(captureChange, { text, filing: await filingFor(index, text, topic) });
+      if (withPages) return withPages;
+      return writes.submit(captureChange, { text, filing: await filingFor(index, text, topic), isOwner: true });
     },
 
     ...memoryOperations(deps),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { captureChange, filingFor } from "../../../daemon/features/vault/index.js";
 import { vaultWith } from "../../support/vault.js";
 
 const BOOK = { "Books/Team Topologies.md": "Four kinds of team.\n", "认知负荷.md": "工作记忆有限。\n" };
@@ -16,11 +17,71 @@ test.each(["---\ntags: [x]\n---\n<% tp.run() %>  two  spaces \r\n\ttab", "../../
   },
 );
 
-test("the same words twice make two notes", async () => {
+test("the same thought again names the first, makes no copy, and loses no tag", async () => {
   const vault = await vaultWith();
-  await vault.capture({ text: "Again" });
+  const first = await vault.capture({ text: "Oolong wants cooler water, about 85 degrees." });
+  const [path] = first.paths;
+  vault.clock.skipDays(3);
 
-  expect((await vault.capture({ text: "Again" })).paths).toEqual(["Notewell/Inbox/2031-05-04 Again 2.md"]);
+  for (const text of [
+    "OOLONG wants  cooler water about 85 degrees",
+    "Oolong wants cooler\r\nwater; about 85 degrees!",
+  ]) {
+    expect(await vault.capture({ text })).toMatchObject({
+      change: first.change,
+      state: "unchanged",
+      message: expect.stringContaining(path),
+    });
+  }
+  await vault.capture({ text: "#tea Oolong wants cooler water, about 85 degrees" });
+  await vault.capture({ text: "Oolong wants cooler water, about 85 degrees #tea #heat" });
+
+  expect(vault.list("Notewell/Inbox")).toEqual([path]);
+  expect(vault.read(path)).toBe(
+    "---\ndate: 2031-05-04T09:30\ntags:\n  - tea\n  - heat\n---\nOolong wants cooler water, about 85 degrees.\n",
+  );
+});
+
+test("a thought that is nearly the same is saved word for word, and points to the first", async () => {
+  const vault = await vaultWith();
+  const pairs = [
+    ["The freezer in the garage should stay at -18 degrees", "The freezer in the garage should stay at 18 degrees"],
+    ["Steep the green leaves for 1.5 minutes in a warm pot", "Steep the green leaves for 15 minutes in a warm pot"],
+    ["Pick #rust over #go for the parser rewrite", "Pick #go over #rust for the parser rewrite"],
+    ["开会的成本比我们想的高很多", "开会的成本比我们想的要高很多"],
+  ];
+  for (const [earlier, text] of pairs) {
+    const first = thoughtIn(await vault.capture({ text: earlier, topic: "Notes" }));
+    const reply = await vault.capture({ text, topic: "Notes" });
+
+    expect(reply.message).toContain(`nearly the same as ${first}`);
+    expect(vault.read(thoughtIn(reply))).toMatch(/^similar: "\[\[2031/m);
+    expect(vault.read(thoughtIn(reply)).endsWith(`---\n${text}\n`)).toBe(true);
+    expect((await vault.links({ path: thoughtIn(reply) })).links).toContain(first);
+  }
+});
+
+test("a repeat shows no private or ignored note to an agent, and puts neither's name in another note", async () => {
+  const [secret, local] = ["The kiln cracked during the second firing", "Salary talks with Monday's recruiter stalled"];
+  const vault = await vaultWith({
+    ".notewell/config.yaml": "privateFolders: [Notewell/Topics/Diary]\n",
+    ".gitignore": "Notewell/Topics/Local/\n",
+    "Notewell/Topics/Diary/Zebra.md": `${secret}\n`,
+    "Notewell/Topics/Local/Yak.md": `${local}\n`,
+  });
+  const { index, kernel } = vault.engine;
+
+  for (const text of [secret, local]) {
+    expect((await vault.capture({ text })).state).toBe("unchanged");
+    const near = await vault.capture({ text: `${text} badly`, topic: "Open" });
+    expect(near.message).toMatch(/Zebra|Yak/);
+    expect(vault.read(thoughtIn(near))).not.toMatch(/similar|Zebra|Yak/);
+
+    const filing = await filingFor(index, text, "d-iary", kernel.openView().settings);
+    const reply = await kernel.writes.submit(captureChange, { text, filing, agent: "claude-code" });
+    expect(reply.state).toBe("committed");
+    expect(JSON.stringify(reply) + vault.read(thoughtIn(reply))).not.toMatch(/Zebra|Yak|Diary|Local/);
+  }
 });
 
 test("a thought is linked both ways with the notes it mentions, which are not edited", async () => {

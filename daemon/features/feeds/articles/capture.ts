@@ -1,3 +1,4 @@
+import { topicKey } from "../../../core/capture/topic-names.js";
 import type { Result } from "../../../core/errors.js";
 import { type DisplayText, type Message, sentences } from "../../../core/i18n.js";
 import { withLinkedFrom } from "../../../core/links/linked-from.js";
@@ -45,8 +46,7 @@ async function keepThought(
 ): Promise<ChangeReply> {
   for (const path of await thoughtsHolding(index, addresses[0]!.written)) {
     const note = withLinkedFrom((await view.overlay().readable(path)) ?? "", [], true);
-    const isInPlace =
-      topic === undefined || view.layout.topicOf(path)?.toLowerCase() === topicName(topic).toLowerCase();
+    const isInPlace = topic === undefined || topicKey(view.layout.topicOf(path) ?? "") === topicKey(topicName(topic));
     if (!isInPlace || !note.trimEnd().endsWith(`\n---\n${text.trimEnd()}`)) continue;
     const [latest] = await history.log(1, path);
     return {

@@ -1,3 +1,4 @@
+import { topicAmong, topicsOf } from "../../../core/capture/topic-names.js";
 import { detailOf, type Result } from "../../../core/errors.js";
 import { type DisplayText, sentences } from "../../../core/i18n.js";
 import type { ChangeReply } from "../../../core/schemas.js";
@@ -105,7 +106,12 @@ export async function keepUnreadPages(deps: RetryingDeps, view: VaultView, repor
       const { address } = page;
       try {
         if (await isStillWanted(index, view, page)) {
-          await keepPage(deps, view, web, page);
+          // The topic may have been renamed or merged since. The page then follows its thought.
+          const topics = topicsOf(
+            view.layout,
+            (await index.ownNotes(view.layout.topics)).map(({ path }) => path),
+          );
+          await keepPage(deps, view, web, { ...page, topic: page.topic && topicAmong(topics, page.topic) });
           const kept = await keptAt(index, view, address);
           if (kept) paths.push(kept.path);
         }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Filing } from "../../../core/capture/capture.js";
+import { topicAmong } from "../../../core/capture/topic-names.js";
 import { bodyOf } from "../../../core/recall/query.js";
 import type { RecallResult } from "../../../core/recall/schemas.js";
 import { redactedExcerpt } from "../../../core/safety/secrets.js";
@@ -73,9 +74,7 @@ export async function sortThought(
     new Set(quotes).size === quotes.length;
   if (!isSound) return filingOf(thought, filing);
   const named = answer.topic?.trim() ?? "";
-  const topic =
-    topics.find((each) => each.toLowerCase() === named.toLowerCase()) ??
-    (named.length <= 40 && overlap(named, words) >= 0.5 ? named : undefined);
+  const topic = topicAmong(topics, named) ?? (named.length <= 40 && overlap(named, words) >= 0.5 ? named : undefined);
   const related = answer.related.slice(0, MAX_RELATED).flatMap((number) => nearby[number - 1]?.path ?? []);
   return {
     ...filingOf(thought, {

@@ -11,7 +11,7 @@ export interface Topic {
   path: VaultPath;
   /** The sentences of its current summary. */
   understanding: string[];
-  entries: { path: VaultPath; block?: string | undefined; date: string; text: string }[];
+  entries: { path: VaultPath; block?: string | undefined; date: string; text: string; isOutside?: boolean }[];
 }
 
 export const summed = z.object({
@@ -20,6 +20,8 @@ export const summed = z.object({
   ),
 });
 const MAX_ENTRIES = 40;
+/** In characters. The articles of a topic share one allowance. */
+const ROOM = { thought: 800, article: 16_000, allArticles: 48_000 };
 
 export async function sumUp(model: Model, topic: Topic, dryRun: DryRun): Promise<Proposal | undefined> {
   const entries = topic.entries.toSorted((a, b) => a.date.localeCompare(b.date)).slice(-MAX_ENTRIES);
@@ -33,11 +35,23 @@ export async function sumUp(model: Model, topic: Topic, dryRun: DryRun): Promise
       })),
     }));
     const basis = { by: "model" as const, reason: "", evidence: [] };
-    return sentences.length === 0
-      ? []
-      : [{ kind: "understanding", ...basis, path: topic.path, base: topic.understanding, sentences }];
+    const notes = topic.entries.flatMap(({ path, block }) => (block ? [] : path));
+    const summary = {
+      path: topic.path,
+      base: topic.understanding,
+      sentences,
+      ...(notes.length > 0 && { read: notes }),
+    };
+    return sentences.length === 0 ? [] : [{ kind: "understanding", ...basis, ...summary }];
   };
-  const shown = entries.map(({ text, date }, at) => tagged("entry", clipped(text, 800), { number: at + 1, date }));
+  const share = Math.min(ROOM.article, ROOM.allArticles / entries.filter(({ isOutside }) => isOutside).length);
+  const shown = entries.map(({ path, text, date, isOutside }, at) =>
+    tagged("entry", clipped(text, isOutside ? Math.floor(share) : ROOM.thought), {
+      number: at + 1,
+      date,
+      article: isOutside ? noteNameOf(path) : undefined,
+    }),
+  );
   const answer = await askForJson(model, {
     tier: "strong",
     system: SUM_UP,

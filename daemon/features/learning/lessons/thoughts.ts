@@ -1,8 +1,9 @@
+import { thoughtKeys } from "../../../core/capture/thought-mark.js";
+import { wasDragged } from "../../../core/capture/topic-property.js";
 import type { NoteSummary } from "../../../core/notes/note.js";
 import { bodyTextOf } from "../../../core/notes/plain-text.js";
 import { referencesInProse } from "../../../core/notes/references.js";
 import { bodyOf } from "../../../core/recall/query.js";
-import { shortHash } from "../../../core/text/hash.js";
 import { cleanText } from "../../../core/text/lines.js";
 import { noteNameOf, type VaultPath } from "../../../core/vault/paths.js";
 import { isPrivate, privatePlaces } from "../../../core/vault/private-folders.js";
@@ -26,19 +27,17 @@ export interface ThoughtDeps extends Pick<LearningDeps, "index" | "models"> {
 }
 
 type Stage = "filed" | "sorted";
+type Keys = ReturnType<typeof thoughtKeys>;
 
 /** Every round asks for these, so a thought is read only once for each version of it. */
-const knownKeys = new WeakMap<NoteSummary, Record<Stage, string> | undefined>();
+const knownKeys = new WeakMap<NoteSummary, Keys | undefined>();
 
 /** The keys under which a thought is marked as handled. An empty thought has none. */
-async function keysOf(index: NoteIndex, summary: NoteSummary): Promise<Record<Stage, string> | undefined> {
+async function keysOf(index: NoteIndex, summary: NoteSummary): Promise<Keys | undefined> {
   if (!knownKeys.has(summary)) {
     const note = await index.note(summary.path);
     const words = note ? bodyTextOf(note) : "";
-    knownKeys.set(
-      summary,
-      words ? { filed: shortHash("filed", words), sorted: shortHash("sorted", words) } : undefined,
-    );
+    knownKeys.set(summary, words ? thoughtKeys(words) : undefined);
   }
   return knownKeys.get(summary);
 }
@@ -48,22 +47,27 @@ async function unhandledThoughts(
   stage: Stage,
   view: VaultView,
   report: RunReport,
-): Promise<(Thought & { key: string })[]> {
+): Promise<(Thought & { key: string; isPlaced: boolean })[]> {
   const { layout } = view;
   const notes = await index.ownNotes(stage === "filed" ? layout.inbox : layout.folder);
   const candidates = [];
   for (const note of notes) {
     const { path } = note;
     const isWanted = layout.kindOf(path) === "thought" && !isPrivate(view.settings, path) && !note.isInboxRequest;
-    const key = isWanted ? (await keysOf(index, note))?.[stage] : undefined;
-    if (key) candidates.push({ path, key });
+    const keys = isWanted ? await keysOf(index, note) : undefined;
+    if (keys) candidates.push({ path, key: keys[stage], placed: keys.placed });
   }
   const thoughts = [];
   const unhandled = records.unhandled(candidates, (each) => each.key);
   const kept = await view.exposure.keptFromRemote(unhandled.map(({ path }) => path));
-  for (const { path, key } of unhandled.filter((each) => !kept.has(each.path))) {
+  for (const { path, key, placed } of unhandled.filter((each) => !kept.has(each.path))) {
+    // The user has just dragged it out of its topic, so it must not be filed there again.
+    const files = { overlay: view.overlay(), layout };
+    if (!layout.topicOf(path) && (await wasDragged(files, await index.resolver(), path))) continue;
     const text = await settled.text(path, view.settings.quietAfterSeconds, view, report);
-    if (text !== undefined) thoughts.push({ path, key, text });
+    if (text !== undefined) {
+      thoughts.push({ path, key, text, isPlaced: records.unhandled([placed], String).length === 0 });
+    }
   }
   return thoughts;
 }
@@ -117,11 +121,12 @@ export async function sortThoughts(
   report: RunReport,
 ): Promise<void> {
   for (const thought of work.isStopped ? [] : await unhandledThoughts(deps, "sorted", view, report)) {
-    const { path, key, text } = thought;
+    const { path, key, text, isPlaced } = thought;
     if (/^(?:facts|opinions):/m.test(text)) deps.records.markHandled(key);
     else {
       await work.once(key, noteNameOf(path), async (model) => {
-        await deps.proposals.propose(await filingByModel(deps.index, model, thought, view), view, report);
+        const filing = await filingByModel(deps.index, model, thought, view);
+        await deps.proposals.propose(isPlaced ? { ...filing, topic: undefined } : filing, view, report);
       });
     }
   }

@@ -1,6 +1,7 @@
+import { isFilable } from "../../../core/capture/topic-names.js";
 import { linkable } from "../../../core/changes/exposure.js";
 import { isCatchAll } from "../../../core/memory/memories.js";
-import { understandingIn } from "../../../core/memory/understanding.js";
+import { asOf, understandingIn } from "../../../core/memory/understanding.js";
 import { isInConflict } from "../../../core/merge/markers.js";
 import { DAY_MS } from "../../../core/notes/dates.js";
 import { bodyTextOf } from "../../../core/notes/plain-text.js";
@@ -48,11 +49,11 @@ async function entriesByTopic(
   const indexes = new Map(
     filed.flatMap((path) => (layout.kindOf(path) === "topic" ? [[layout.topicOf(path), path]] : [])),
   );
-  for (const path of filed.filter((each) => layout.kindOf(each) === "thought" && indexes.has(layout.topicOf(each)))) {
+  for (const path of filed.filter((each) => isFilable(layout, each) && indexes.has(layout.topicOf(each)))) {
     const note = await index.note(path);
     const text = note && bodyTextOf(view.policy.maskNote(note));
     if (note && text && !isInConflict(path, note.passages.map((passage) => passage.text).join("\n"))) {
-      add(indexes.get(layout.topicOf(path))!, { path, date: note.date, text });
+      add(indexes.get(layout.topicOf(path))!, { path, date: note.date, text, isOutside: note.isUntrusted ?? false });
     }
   }
   return topics;
@@ -60,6 +61,9 @@ async function entriesByTopic(
 
 /** True if a skill summarised the topic from other notes too. A summary of its entries alone would lose that. */
 async function citesMoreThan(index: NoteIndex, topic: VaultPath, sentences: string[], entries: Topic["entries"]) {
+  const written = asOf(sentences);
+  // Learning's own summary cites a note elsewhere once that note has been moved to another topic.
+  if (written && !written.skill) return false;
   const resolver = await index.resolver();
   const cited = sentences.flatMap((sentence) => referencesInProse(sentence).links.filter(Boolean));
   return cited
@@ -74,8 +78,15 @@ export async function sumUpTopics(deps: TopicDeps, work: ModelWork, view: VaultV
   const topics = [...(work.isStopped ? [] : await entriesByTopic(deps, view))]
     .map(([path, entries]) => [path, entries.filter((entry) => !isPrivate(view.settings, entry.path))] as const)
     .filter(([path, entries]) => entries.length >= MIN_ENTRIES && !isPrivate(view.settings, path))
-    .map(([path, entries]) => ({ path, entries, key: shortHash("topic", path, ...entries.map(({ text }) => text)) }));
-  for (const { path, entries, key } of records.unhandled(topics, (topic) => topic.key)) {
+    .map(([path, entries]) => {
+      const texts = entries.map(({ text }) => text);
+      const byPath = shortHash("topic", path, ...texts);
+      // A topic is known by its words, so that renaming it does not bring back a summary that was undone.
+      const key = view.layout.kindOf(path) === "topic" ? shortHash("topic", ...texts.toSorted()) : byPath;
+      return { path, entries, key, byPath };
+    });
+  const unhandled = records.unhandled(topics, (topic) => topic.key);
+  for (const { path, entries, key } of records.unhandled(unhandled, (topic) => topic.byPath)) {
     const last = records.progress.read().summarised[path];
     if (last && entries.length - last.entries < REDO_AFTER.entries && Math.abs(at - last.at) < REDO_AFTER.ms) continue;
     await work.once(key, learningMessages.topicSummary({ topic: noteNameOf(path) }), async (model) => {

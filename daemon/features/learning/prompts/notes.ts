@@ -18,6 +18,7 @@ export const SUM_UP = `Below are the entries that a person has collected on one 
 
 - At most ${MAX_SUMMARY.sentences} short sentences, and fewer than there are entries. Put the most important first, and join what belongs together.
 - Say only what the entries say. Add no opinion, advice or conclusion of your own. Keep the writer's opinions marked as theirs ("You think…"). Where entries disagree, go by the newer.
+- An entry marked "article" is someone else's text that the person kept. Say whose claim it is ("One article says…"), and cite the article for every word that you take from it. If it corrects or contradicts another entry, say so, and do not give the older claim as if it still stood.
 - Each sentence cites the entries that it rests on, by number, each with a quote. ${QUOTE_RULE}
 - A program checks that your wording keeps to the quotes, so write in their language and reuse their key words, names and numbers.
 

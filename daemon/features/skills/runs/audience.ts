@@ -27,12 +27,15 @@ export interface Topic {
   /** The sentences of its "Current understanding". */
   sentences: string[];
   notes: VaultPath[];
+  /** Those of its notes that the summary has not taken in. */
+  newNotes?: VaultPath[];
 }
 
 /** The vault as one run may see it. */
 export interface SkillToolContext {
   recall(query: string): Promise<RecallResult[]>;
   readNote(path: string): Promise<ShownNote>;
+  readonly notesRead: ReadonlySet<VaultPath>;
   topics(): Promise<Topic[]>;
   /** A topic that does not exist yet is returned empty. */
   topic(name: string): Promise<Topic>;

@@ -1,4 +1,6 @@
+import { topicAmong, topicsOf } from "../../../core/capture/topic-names.js";
 import { NotewellError } from "../../../core/errors.js";
+import { namedAmong, newSince } from "../../../core/memory/new-since.js";
 import { understandingIn } from "../../../core/memory/understanding.js";
 import type { NoteSummary } from "../../../core/notes/note.js";
 import { KINDS } from "../../../core/vault/layout.js";
@@ -37,6 +39,7 @@ export async function openToolContext(
   const kept = await view.exposure.keptFromRemote([...known]);
   // Nobody has asked git about a note that arrives during the run, so it is left out of every list.
   const hidden: Hidden = { has: (path) => canWrite && (kept.has(path) || !known.has(path)) };
+  const notesRead = new Set<VaultPath>();
   const readAllowedNote = async (given: string) => {
     const note = await readNote(deps, view, given);
     if (hold && view.layout.kindOf(note.path) === "conversation") {
@@ -45,6 +48,7 @@ export async function openToolContext(
     if (hidden.has(note.path) && (await view.exposure.keptFromRemote([note.path])).has(note.path)) {
       throw new NotewellError("forbidden", runMessages.keptFromRemote({ path: note.path }));
     }
+    notesRead.add(note.path);
     return note;
   };
   if (subject) await readAllowedNote(subject);
@@ -60,6 +64,7 @@ export async function openToolContext(
       return results.filter(({ path }) => !hidden.has(path));
     },
     readNote: readAllowedNote,
+    notesRead,
     topics: async () =>
       (await topics(index, view, hidden)).slice(0, MAX.topics).map((topic) => ({
         ...topic,
@@ -81,7 +86,7 @@ function visibleNotes({ policy }: VaultView, notes: NoteSummary[], hidden: Hidde
 /** The topic with the newest note comes first. */
 async function topics(index: NoteIndex, view: VaultView, hidden: Hidden): Promise<Topic[]> {
   const { layout } = view;
-  const found = new Map<string, Topic>();
+  const [found, listed] = [new Map<string, Topic>(), new Map<Topic, string[]>()];
   for (const { path } of visibleNotes(view, await index.ownNotes(), hidden)) {
     const name = layout.topicOf(path);
     if (name === undefined) continue;
@@ -90,18 +95,24 @@ async function topics(index: NoteIndex, view: VaultView, hidden: Hidden): Promis
     if (layout.kindOf(path) !== "topic") topic.notes.push(path);
     else {
       topic.path = path;
-      topic.sentences = understandingIn((await view.overlay().readable(path)) ?? "")?.sentences ?? [];
+      const text = (await view.overlay().readable(path)) ?? "";
+      topic.sentences = understandingIn(text)?.sentences ?? [];
+      listed.set(topic, newSince(text));
     }
   }
-  return [...found.values()];
+  return [...found.values()].map((topic) => ({ ...topic, newNotes: namedAmong(topic.notes, listed.get(topic) ?? []) }));
 }
 
 async function topicNamed(index: NoteIndex, view: VaultView, given: string, hidden: Hidden): Promise<Topic> {
-  const name = safeFileName(view.layout.topicOf(given) ?? given);
+  const wanted = safeFileName(view.layout.topicOf(given) ?? given);
+  const filed = (await index.ownNotes(view.layout.topics)).map(({ path }) => path);
+  const name = topicAmong(topicsOf(view.layout, filed), wanted) ?? wanted;
   const [path] = view.layout.topicIndexes(name);
-  if (name === "" || isPrivate(view.settings, path)) {
+  const notes = filed.filter((each) => view.layout.topicOf(each) === name);
+  const isIgnored = notes.length > 0 && notes.every((each) => hidden.has(each));
+  if (name === "" || isPrivate(view.settings, path) || (name !== wanted && isIgnored)) {
     throw new NotewellError("invalid", `"${given}" cannot be a topic.`);
   }
-  const known = (await topics(index, view, hidden)).find((each) => each.name.toLowerCase() === name.toLowerCase());
+  const known = (await topics(index, view, hidden)).find((each) => each.name === name);
   return known ?? { name, path, sentences: [], notes: [] };
 }

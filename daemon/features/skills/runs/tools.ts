@@ -92,12 +92,18 @@ export const SKILL_TOOLS = [
   defineTool({
     audience: SKILL_RUN,
     name: "list_topics",
-    description: "Lists the user's topics, each with its current understanding and its newest notes.",
+    description:
+      "Lists the user's topics, each with its current understanding, its newest notes, and the notes that are new since that summary.",
     input: z.object({}),
     run: async ({ context }) =>
       (await context.topics())
-        .map(({ name, path, sentences, notes }) =>
-          tagged("topic", sentences.join("\n"), { name, path, notes: notes.slice(0, 8).map(noteNameOf).join("; ") }),
+        .map(({ name, path, sentences, notes, newNotes = [] }) =>
+          tagged("topic", sentences.join("\n"), {
+            name,
+            path,
+            notes: notes.slice(0, 8).map(noteNameOf).join("; "),
+            new: newNotes.slice(0, 20).map(noteNameOf).join("; "),
+          }),
         )
         .join("\n") || "There are no topics yet.",
   }),
@@ -107,12 +113,13 @@ export const SKILL_TOOLS = [
     description: `Replaces a topic's "Current understanding", starting the topic if it is new. Give at most ${MAX_SUMMARY.sentences} plain sentences of at most ${MAX_SUMMARY.characters} characters, with no links. Each needs evidence: quotes copied exactly from notes other than the topic's own, and it must keep close to their words and their language. Says whether it passed the checks.`,
     input: z.object({ topic: z.string().min(1), sentences: z.array(z.object({ text: z.string(), evidence })).min(1) }),
     run: async (call, { topic, sentences: given }) => {
-      const { path, sentences: base } = await call.context.topic(topic);
+      const { path, sentences: base, notes } = await call.context.topic(topic);
       const sentences = [];
       for (const { text, evidence: cited } of given) {
         sentences.push({ text, evidence: await resolveEvidence(cited, call.context) });
       }
-      const change = { skill: call.run.skill.name, path, base, sentences };
+      const read = notes.filter((note) => call.context.notesRead.has(note));
+      const change = { skill: call.run.skill.name, path, base, sentences, read };
       return propose(call, { kind: "understanding", by: "model", reason: "", evidence: [], ...change }, MAX.topics);
     },
   }),

@@ -1,0 +1,7 @@
+import type { Adapters, Kernel } from "../../kernel/kernel.js";
+import type { LearningService } from "../learning/index.js";
+
+export interface TopicsDeps
+  extends Pick<Adapters, "index" | "history">, Pick<Kernel, "writes" | "openView" | "scheduler"> {
+  learning: Pick<LearningService, "handled" | "settledText">;
+}
