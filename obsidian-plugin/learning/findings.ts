@@ -39,12 +39,13 @@ export class Findings {
 
   async load(): Promise<void> {
     const generation = ++this.generation;
-    // The reply may still hold a finding that is answered while it is on its way.
+    // The reply may still hold a finding that has an answer on its way, so the limit makes room for those.
     const settled = [...this.answered.keys()].filter((id) => this.answered.get(id) === "settled");
+    const limit = this.limit + this.answered.size - settled.length;
     [this.isLoading, this.error] = [true, undefined];
     this.events.emit("changed");
     try {
-      const { findings, more } = await this.deps.client.call("tidy", { limit: this.limit });
+      const { findings, more } = await this.deps.client.call("tidy", { limit });
       if (generation !== this.generation) return;
       [this.all, this.more] = [findings, more];
       for (const id of settled) this.answered.delete(id);
@@ -63,6 +64,7 @@ export class Findings {
 
   hide({ id }: Finding): void {
     this.answered.set(id, "sent");
+    if (this.waiting.length === 0 && this.more > 0 && !this.isLoading) void this.showMore();
   }
 
   /** Makes the fix or dismisses the finding. A failure usually means that the vault has changed, so it looks again. */
@@ -72,7 +74,6 @@ export class Findings {
       if (isAccepted) await unsaved.save(paths);
       const reply = await client.call(isAccepted ? "tidy/apply" : "tidy/dismiss", { id });
       if (reply.state !== "waiting") this.answered.set(id, "settled");
-      if (this.waiting.length === 0 && this.more > 0 && !this.isLoading) void this.load();
       return reply;
     } catch (error) {
       this.answered.set(id, "settled");

@@ -58,6 +58,27 @@ inBrowser("findings in the review", (start) => {
     await expect.poll(() => vault.read("日记.md")).toBe(NOTES["日记.md"]);
   });
 
+  test("the next findings are fetched once, however many answers are still being sent", async () => {
+    const names = Array.from({ length: 23 }, (_, at) => `Jar ${at}`);
+    const vault = await vaultWith({
+      ...Object.fromEntries(names.map((name) => [`${name}.md`, `${name} is on the shelf.\n`])),
+      "Shelf.md": names.map((name) => `[[${name}]]\n`).join(""),
+    });
+    for (const name of names) vault.rename(`${name}.md`, `Old ${name}.md`);
+    await daemonOn(vault);
+    const { page, command, sees } = await start(vault);
+    const tidy = await watchRequests(page, "tidy");
+    tidy.release();
+    await watchRequests(page, "tidy/dismiss");
+    await command("review");
+    await sees("Show more (3 left)");
+
+    for (let pressed = 0; pressed < 20; pressed++) await page.keyboard.press("n");
+
+    await expect.poll(() => page.locator(".notewell-finding").count()).toBe(3);
+    expect(tidy.count).toBe(2);
+  });
+
   test("a finding that no longer stands is reported and the list renewed, in Chinese at phone width", async () => {
     const vault = await vaultWith(NOTES);
     vault.rename("Celadon.md", `${"Green".repeat(14)}.md`);
