@@ -1,6 +1,7 @@
 import type { Adapters, Kernel } from "../../kernel/kernel.js";
 import type { RunReport } from "../../kernel/run-report.js";
 import type { LearningService } from "../learning/index.js";
+import type { ReadingService } from "../reading/index.js";
 import type { RunnerCheck } from "../sync/index.js";
 import type { FeedWords } from "./digest-words.js";
 import type { DigestEntry } from "./digest/digest.js";
@@ -13,6 +14,7 @@ export interface FeedsDeps
     Pick<Kernel, "writes" | "warnings" | "scheduler" | "timetable" | "openView" | "stopping"> {
   runner: RunnerCheck;
   learning: Pick<LearningService, "openModel" | "handled" | "settledText">;
+  reading: ReadingService;
   platform: FeedsPlatform;
   /** Called once a digest has been committed. */
   onDigest: (entries: DigestEntry[], words: FeedWords, report: RunReport) => Promise<void>;

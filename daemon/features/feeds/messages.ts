@@ -79,6 +79,7 @@ export const digestMessages = defineMessages("digest", {
     "{count|new item|new items}: {worth} worth reading, {unsure} unsure. See {path}",
     "{count} 条新内容：{worth} 条值得读，{unsure} 条不确定。见 {path}",
   ],
+  withoutForgotten: ["The digest lists no forgotten notes today: {cause}", "今天的摘要没有列出旧笔记：{cause}"],
   withoutModel: ["The digest was finished without the model: {cause}.", "这份订阅摘要未经模型筛选：{cause}。"],
   offline: ["no feed could be reached", "所有订阅源都连不上"],
   willRetry: ["digest will be tried again at {time}: {cause}", "将于 {time} 重新生成订阅摘要：{cause}"],

@@ -16,7 +16,7 @@ import { noteNameOf, safeFileName } from "../../core/vault/paths.js";
 import type { ChangeContext } from "../../kernel/writes/change-type.js";
 import { lacksPage, withPage } from "./articles/page-missing.js";
 import { FEED_WORDS, STARTING_RULES } from "./digest-words.js";
-import { digest, withDigest } from "./digest/digest.js";
+import { digest, itemCount, withDigest } from "./digest/digest.js";
 import { recordSeen, seenItems } from "./digest/seen-items.js";
 import type { Byline } from "./item.js";
 import { articleMessages, digestMessages, feedMessages } from "./messages.js";
@@ -109,17 +109,22 @@ async function subscribe({ overlay, layout }: Planning, { feeds, language }: Com
   return { summary: `Subscribe to ${english(what)}`, message };
 }
 
-async function addToDigest({ overlay, layout, date }: Planning, request: CommandOf<"digest">, resolver: LinkResolver) {
+async function addToDigest(planning: Planning, request: CommandOf<"digest">, resolver: LinkResolver) {
+  const { overlay, layout, date } = planning;
+  const pairs = request.digest.forgotten;
+  const named = await linkable(planning, pairs.flatMap(({ path, because }) => [path, because]).filter(canBeLinked));
+  const forgotten = pairs.filter(({ path, because }) => named.includes(path) && named.includes(because));
   const path = layout.digestOf(localDate(date));
   const old = await overlay.text(path);
-  const text = withDigest(old, request.digest, { now: date, words: FEED_WORDS[request.language], resolver });
+  const words = FEED_WORDS[request.language];
+  const text = withDigest(old, { ...request.digest, forgotten }, { now: date, words, resolver });
   if (text === old) return { summary: "Record what the feeds hold", message: digestMessages.nothingNew() };
   await overlay.write(path, text);
   const { entries } = request.digest;
   const worth = entries.filter(({ verdict }) => verdict === "worth").length;
   return {
-    summary: `Digest: ${worth} of ${count(entries.length, "new item")} worth reading`,
-    message: digestMessages.written({ worth, count: entries.length, path }),
+    summary: `Digest: ${worth} of ${count(itemCount(entries), "new item")} worth reading`,
+    message: digestMessages.written({ worth, count: itemCount(entries), path }),
   };
 }
 

@@ -2,6 +2,7 @@ import { sentenceKey, sentencesOfLine } from "../../core/ages/new-sentences.js";
 import { proseMeasure } from "../../core/index/substance.js";
 import { daysBefore } from "../../core/notes/dates.js";
 import type { Note, Passage } from "../../core/notes/note.js";
+import { proseOf } from "../../core/notes/plain-text.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import { requireRunning } from "../../kernel/stopping.js";
 import type { VaultView } from "../../kernel/vault-view.js";
@@ -13,11 +14,17 @@ import { restingNotes } from "./shown-notes.js";
 export const DEFAULT_LIMIT = 3;
 /** Writing is recent for `week` days. A note is forgotten if all its text is `old`, and it has been left `untouched`. */
 const DAYS = { week: 7, old: 60, untouched: 30 };
-/** A fit of 1 puts a text on a note's subject. Nobody asked for these notes, so they must come closer than that. */
-const MIN_FIT = 1.15;
+/** At this fit, a text is on a note's subject. */
+const MIN_FIT = 1;
 /** Characters of prose. A shorter text, such as a task or a list of links, says too little to match or to show. */
 const MIN_PROSE = { recent: 60, old: 100 };
 const MAX_SEARCHES = 16;
+
+const FORMULA = /\$\$[^$]*\$\$|\$(?!\s)[^$\n]*[^$\s]\$(?!\d)/g;
+
+/** Formulas are left out, because unrelated notes share their commands and letters. */
+const withoutFormulas = (text: string) => text.replace(FORMULA, " ");
+const proseIn = (passage: Passage) => proseMeasure()({ ...passage, text: withoutFormulas(passage.text) });
 
 interface Match {
   note: ForgottenNote;
@@ -52,7 +59,7 @@ export async function forgottenNotes(
     requireRunning(stopping);
     // The first line is taken for a title, and a passage has none.
     const nearest = await index.nearestNotes(
-      `\n${because.text}`,
+      `\n${proseOf(withoutFormulas(because.text))}`,
       () =>
         ({ path, date, isHelp, isInboxRequest }) =>
           date <= cutOff &&
@@ -79,7 +86,7 @@ function piecesOf(written: Writing[]): ForgottenNote["because"][] {
     .flatMap((writing) =>
       writing.passages
         .map((passage) => ({ ...passage, text: newTextOf(writing, passage) }))
-        .map((passage) => ({ text: passage.text, prose: proseMeasure()(passage) }))
+        .map((passage) => ({ text: passage.text, prose: proseIn(passage) }))
         .filter(({ prose }) => prose >= MIN_PROSE.recent)
         .sort((a, b) => b.prose - a.prose)
         .map(({ text }, rank) => ({ path: writing.note.path, text, rank })),
@@ -91,7 +98,7 @@ function piecesOf(written: Writing[]): ForgottenNote["because"][] {
 
 /** Whether an old passage says something, and is not where the recent text was copied from. */
 function addsTo(recent: string, old: Passage): boolean {
-  if (old.values !== undefined || proseMeasure()(old) < MIN_PROSE.old) return false;
+  if (old.values !== undefined || proseIn(old) < MIN_PROSE.old) return false;
   const keysOf = (text: string) =>
     text.split("\n").flatMap((line) => sentencesOfLine(line).flatMap((each) => sentenceKey(each) ?? []));
   const [ofRecent, ofOld] = [new Set(keysOf(recent)), new Set(keysOf(old.text))];

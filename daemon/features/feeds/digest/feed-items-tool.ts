@@ -48,9 +48,9 @@ export function feedItemsTool(deps: Pick<FeedsDeps, "index" | "now" | "openView"
         .slice(0, MAX_ITEMS)
         .filter(({ title, summary }) => !overridesInstructions(`${title}\n${summary}`))
         .map((item) => {
-          const { title, summary, links, digest, feed, address } = item;
+          const { title, summary, links, digest, feed, address, sameStoryAs } = item;
           const about = { path: digest.path, feed, address, verdict: verdictOf(item), "bears-on": links.join("; ") };
-          return tagged("item", `${title}\n${summary}`.trim(), about);
+          return tagged("item", `${title}\n${summary}`.trim(), { ...about, "same-story-as": sameStoryAs });
         });
       return shown.join("\n") || "The digests of those days hold no such item.";
     },

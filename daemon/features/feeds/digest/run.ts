@@ -1,10 +1,13 @@
-import { NotewellError } from "../../../core/errors.js";
+import { detailOf, NotewellError } from "../../../core/errors.js";
 import { english, type Language } from "../../../core/i18n.js";
 import { localDate } from "../../../core/notes/dates.js";
+import { proseOf } from "../../../core/notes/plain-text.js";
 import { overridesInstructions } from "../../../core/safety/screen.js";
-import { addressKey, siteOf } from "../../../core/text/address.js";
+import { redactedExcerpt } from "../../../core/safety/secrets.js";
+import { siteOf } from "../../../core/text/address.js";
 import { excerpt } from "../../../core/text/script.js";
 import { isPrivate } from "../../../core/vault/private-folders.js";
+import { Pace } from "../../../kernel/pace.js";
 import { requireUnpaused } from "../../../kernel/ports/history.js";
 import { ModelFailure } from "../../../kernel/ports/model.js";
 import type { RunReport } from "../../../kernel/run-report.js";
@@ -21,15 +24,17 @@ import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import { FetchFailure } from "../web/fetch.js";
 import { visitsOf } from "../web/visits.js";
 import { Web } from "../web/web.js";
+import { withoutKept } from "./already-kept.js";
 import type { Digest, DigestEntry } from "./digest.js";
-import { keptArticles } from "./digests.js";
 import { gather } from "./gather.js";
 import { judgeItems, screenItems, shareForModel } from "./judge-items.js";
 import { type FeedPreferences, readFeedPreferences } from "./preferences.js";
 import { isDraft, MAX, SCORE, withinLimits } from "./ranking.js";
 import { type ScoredItem, scoreItems } from "./score-items.js";
+import { groupStories } from "./stories.js";
 
 const SUMMARY_LENGTH = 320;
+const QUOTE_LENGTH = 200;
 
 /** Keeps what was ticked or could not be read before, reads every feed, and adds what is new to the day's digest. */
 export async function runFeeds(deps: FeedsDeps, view: VaultView, report: RunReport, ifOffline?: "throw") {
@@ -50,12 +55,16 @@ export async function runFeeds(deps: FeedsDeps, view: VaultView, report: RunRepo
       [layout.rules, layout.interests].map((path) => view.overlay().readable(path)),
     );
     const preferences = readFeedPreferences(rules, interests);
-    const articles = await keptArticles(index);
-    const news = newItems.filter(({ address, sharesPage }) => sharesPage || !articles.has(addressKey(address)));
-    const scored = await scoreItems(deps, view, news, preferences, FEED_WORDS[language]);
+    const news = await withoutKept(index, newItems);
+    const scored = await byStory(await scoreItems(deps, view, news, preferences, FEED_WORDS[language]));
     await addSummaries(web, scored.slice(0, MAX.worth + MAX.unsure));
     const { items, shownToModel, modelProblem } = await askModel(deps, view, report, scored, preferences, language);
+    const path = layout.digestOf(localDate(deps.now()));
+    // Forgotten notes are listed once a day, and are no reason to write a digest.
+    const isFirstToday = items.length > 0 && !(await view.overlay().bytes(path));
+    const forgotten = isFirstToday ? await forgottenNotes(deps, view, report) : [];
     const digest: Digest = {
+      forgotten,
       entries: withinLimits(items).map(entryOf),
       dead: dead.map((feed) => ({ ...feed, problem: english(feed.problem) })),
       modelProblem,
@@ -65,9 +74,9 @@ export async function runFeeds(deps: FeedsDeps, view: VaultView, report: RunRepo
       asked: { command: "digest", digest, sightings: seenItems, language },
     });
     visitsOf(state).update((saved) => (saved.visits = visits));
+    deps.reading.recordShown(forgotten.map((each) => each.path));
     warnings.clearSaved(DIGEST);
     await deps.onDigest(digest.entries, FEED_WORDS[language], report);
-    const path = layout.digestOf(localDate(deps.now()));
     const counted = (wanted: DigestEntry["verdict"]) =>
       digest.entries.filter(({ verdict }) => verdict === wanted).length;
     return {
@@ -82,6 +91,30 @@ export async function runFeeds(deps: FeedsDeps, view: VaultView, report: RunRepo
       notices: report.notices,
     };
   });
+}
+
+/** Keeps the best write-up of each story, with the others under it. A rejected item joins no story. */
+async function byStory(items: ScoredItem[]): Promise<ScoredItem[]> {
+  const stories = await new Pace().run(groupStories(items.filter(({ reason }) => !reason)));
+  const othersOf = new Map(stories.map(([best, ...others]) => [best, others]));
+  return items.flatMap((item) =>
+    item.reason || othersOf.has(item) ? { ...item, others: othersOf.get(item) ?? [] } : [],
+  );
+}
+
+/** A failure here must not cost the user the day's digest. */
+async function forgottenNotes(deps: Pick<FeedsDeps, "reading" | "stopping">, view: VaultView, report: RunReport) {
+  const notes = await deps.reading.forgottenToCommit(view).catch((error: unknown) => {
+    requireRunning(deps.stopping);
+    report.addNotice(digestMessages.withoutForgotten({ cause: detailOf(error) }));
+    return [];
+  });
+  return notes.map(({ path, date, text, because }) => ({
+    path,
+    date,
+    quote: redactedExcerpt(proseOf(text).replace(/^(?:#+|[-*+]) /gm, ""), QUOTE_LENGTH),
+    because,
+  }));
 }
 
 /** Fetches a summary for likely items that have only a title, but never from a site that the user does not follow. */
@@ -130,7 +163,8 @@ async function askModel(
   return { items, shownToModel: likely.length, modelProblem };
 }
 
-function entryOf({ verdict, title, address, feed, summary, near, bearsOn, interest, reason }: ScoredItem): DigestEntry {
+function entryOf(item: ScoredItem): DigestEntry {
+  const { verdict, title, address, feed, summary, near, bearsOn, interest, reason, others } = item;
   const minFit = Math.max(SCORE.unsure, Math.min(SCORE.worth, near[0]?.fit ?? 0));
   const notes = verdict === "rest" ? [] : (bearsOn ?? near.filter(({ fit }) => fit >= minFit).slice(0, MAX.notes));
   return {
@@ -142,5 +176,6 @@ function entryOf({ verdict, title, address, feed, summary, near, bearsOn, intere
     bearsOn: notes.map(({ note }) => ({ path: note.path, isDraft: isDraft(note) })),
     interest,
     reason,
+    others: others?.map((other) => ({ title: other.title, address: other.address, feed: other.feed.name })),
   };
 }

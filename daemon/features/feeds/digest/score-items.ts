@@ -24,6 +24,9 @@ export interface ScoredItem extends NewItem, Candidate {
   reason?: string | undefined;
   /** A model's choice among `near`. */
   bearsOn?: Near[];
+  vector?: Float32Array | undefined;
+  /** The other write-ups of its story. */
+  others?: ScoredItem[];
 }
 
 const DAYS = { editing: 7, record: 60 };
@@ -76,6 +79,7 @@ export async function scoreItems(
         verdict: verdictOf(score),
         near,
         score,
+        vector,
         interest: fit >= SCORE.unsure ? interest : undefined,
       });
     }
