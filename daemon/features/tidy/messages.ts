@@ -29,7 +29,7 @@ export const tidyMessages = defineMessages("tidy", {
   nothingLeft: ["Those links have been repaired already.", "这些链接已经修复。"],
   seeTidy: [
     "{problem}. To repair this, open Review in Obsidian or run: notewell tidy",
-    "{problem}。如需修复，请在 Obsidian 中打开“审阅”，或运行：notewell tidy",
+    "{problem}。如需修复，请在 Obsidian 中打开“审核”，或运行：notewell tidy",
   ],
   notChecked: ["Links could not be checked: {cause}", "无法检查链接：{cause}"],
 
@@ -63,8 +63,8 @@ export const tidyMessages = defineMessages("tidy", {
     "{path} 在此之后已有改动，因此未作任何修改。请重新查看列表。",
   ],
   unknown: [
-    'There is no finding "{id}". It may have been fixed or dismissed. To see the list, run: notewell tidy',
-    "没有编号为“{id}”的事项，它可能已被处理或忽略。如需查看列表，请运行：notewell tidy",
+    'There is no finding "{id}". It may have been fixed or dismissed. Look at the list again.',
+    "没有编号为“{id}”的事项，它可能已被处理或忽略。请重新查看列表。",
   ],
   dismissing: ["Dismiss finding {id}", "忽略事项 {id}"],
   dismissed: ["Dismissed. It will not be shown again on any device.", "已忽略，所有设备都不会再显示它。"],

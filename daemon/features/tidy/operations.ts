@@ -22,6 +22,12 @@ export const allMoves = async ({ platform }: Pick<TidyDeps, "platform">): Promis
   await platform.uncommittedMoves(),
 ];
 
+const normalised = (id: string) => id.trim().toLowerCase();
+
+function unlessConflict(error: unknown): undefined {
+  if (!(error instanceof NotewellError && error.code === "conflict")) throw error;
+}
+
 export function tidyOperations(deps: TidyDeps): Implementation<typeof TIDY_OPERATIONS> {
   const finders: Record<string, (left: Set<string>) => Promise<Finding[]>> = {
     [LETTERS["broken-link"]]: async () => linkFindings(deps, await allMoves(deps)),
@@ -40,9 +46,16 @@ export function tidyOperations(deps: TidyDeps): Implementation<typeof TIDY_OPERA
     return found.filter((finding) => !left.has(idOf(finding)));
   }
 
-  /** It is looked for again, so that a fix is always made to the vault as it is now. */
+  /** What the last list showed. Someone who works through it should not wait for a search at each key. */
+  let listed = new Map<string, Finding>();
+  const takeListed = (given: string) => {
+    const finding = listed.get(normalised(given));
+    listed.delete(normalised(given));
+    return finding;
+  };
+
   async function find(given: string): Promise<Finding> {
-    const id = given.trim().toLowerCase();
+    const id = normalised(given);
     const finding = (await findingsOf([id.charAt(0)])).find((each) => idOf(each) === id);
     if (!finding) throw new NotewellError("not-found", tidyMessages.unknown({ id: excerpt(given, 40) }));
     return finding;
@@ -51,15 +64,21 @@ export function tidyOperations(deps: TidyDeps): Implementation<typeof TIDY_OPERA
   return {
     tidy: async ({ limit = DEFAULT_LIMIT }) => {
       const all = bestFirst(await findingsOf(Object.keys(finders)));
+      listed = new Map(all.slice(0, limit).map((finding) => [idOf(finding), finding]));
       const findings = all.slice(0, limit).map((finding) => {
         const { kind, paths, title, why, fix, preview } = finding;
         return { id: idOf(finding), kind, paths, title, why, fix, ...(preview && { preview }) };
       });
       return { findings, more: all.length - findings.length };
     },
-    "tidy/apply": async ({ id }) => (await find(id)).apply(),
+    "tidy/apply": async ({ id }) => {
+      const shown = takeListed(id);
+      // A new link checks by itself that its line is unchanged. Other fixes are worked out again from the vault as it is.
+      const linked = shown?.kind === "unlinked-mention" ? await shown.apply().catch(unlessConflict) : undefined;
+      return linked ?? (await find(id)).apply();
+    },
     "tidy/dismiss": async ({ id }) => {
-      const finding = await find(id);
+      const finding = takeListed(id) ?? (await find(id));
       return deps.writes.submit(dismissChange, { id: idOf(finding), kind: finding.kind });
     },
   };

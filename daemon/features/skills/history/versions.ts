@@ -3,6 +3,8 @@ import { NotewellError } from "../../../core/errors.js";
 import type { ChangeReply } from "../../../core/schemas.js";
 import { bytesIdOf, type RevertRequest, revertSkill } from "../../../core/skills/revert.js";
 import { usesAndCommentsIn } from "../../../core/skills/uses.js";
+import { isOriginFile } from "../../../core/skills/origin.js";
+import { toBase64 } from "../../../core/text/base64.js";
 import { diffOf } from "../../../core/text/diff.js";
 import { folderOf, type VaultPath } from "../../../core/vault/paths.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
@@ -39,7 +41,7 @@ export async function diffVersions(deps: HistoryDeps, view: VaultView, input: In
   const [newer, older] = [numbered(to), from === 0 ? undefined : numbered(from)];
   const parts = [diffOf(skill.path, older?.content, newer.content)];
   for await (const { name, before, after } of changesBetween(older?.files ?? new Map<string, never>(), newer.files)) {
-    parts.push(await fileDiff(`${folderOf(skill.path)}/${name}`, before, after));
+    if (!isOriginFile(name)) parts.push(await fileDiff(`${folderOf(skill.path)}/${name}`, before, after));
   }
   return { name: skill.name, from, to, diff: parts.filter(Boolean).join("\n") };
 }
@@ -90,11 +92,4 @@ function requireReplaceable(platform: SkillsPlatform, path: VaultPath, removed: 
     .entriesBelow(path)
     .find((each) => !removed.some((file) => file === each || file.startsWith(`${each}/`)));
   if (entry !== undefined) throw new NotewellError("conflict", skillMessages.folderInTheWay({ path, entry }));
-}
-
-function toBase64(bytes: Uint8Array): string {
-  let binary = "";
-  // A call takes only so many arguments.
-  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return btoa(binary);
 }

@@ -1,4 +1,5 @@
 import { sentences } from "../../../core/i18n.js";
+import { readProperties } from "../../../core/notes/properties.js";
 import { linesOf } from "../../../core/text/lines.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
 import type { Finding } from "../../../kernel/finding.js";
@@ -27,7 +28,9 @@ export async function duplicateFindings(deps: TidyDeps, declined: Set<string>): 
     const trimmedLines = async (path: string) =>
       linesOf((await overlay.readable(path)) ?? "").map((line) => line.trim());
     const kept = new Set(["", "---", ...(await trimmedLines(keep))]);
-    const own = (await trimmedLines(copy)).filter((line) => !kept.has(line));
+    const lines = await trimmedLines(copy);
+    const bodyStart = readProperties(lines).lineCount;
+    const own = [...lines.slice(bodyStart), ...lines.slice(0, bodyStart)].filter((line) => !kept.has(line));
     const shown = own.slice(0, PREVIEW.lines).map((line) => `-${cut(line, 0, PREVIEW.length)}`);
     const key = keyOf(pair);
     const apply = async () => {

@@ -23,14 +23,13 @@ const keyOf = ({ note, target }: Candidate) => `${note}\n${target}`;
 export async function mentionFindings(deps: TidyDeps, declined: Set<string>): Promise<Finding[]> {
   const view = deps.openView();
   const all = (await mentionCandidates(deps)).filter((each) => !declined.has(idOf({ kind: KIND, key: keyOf(each) })));
-  const ignored = new Set(
-    await deps.history.ignored([...new Set(all.flatMap(({ note, target }) => [note, target]))], view.settings),
-  );
+  const ignored = new Set(await deps.history.ignored([...new Set(all.map(({ note }) => note))], view.settings));
+  const unnameable = await view.exposure.keptFromRemote([...new Set(all.map(({ target }) => target))]);
   const { policy } = view;
   // A link would hide words from agents that they can read now, and tell them where a private note is meant.
   const mayLink = ({ note, target }: Candidate) =>
     !ignored.has(note) &&
-    !ignored.has(target) &&
+    !unnameable.has(target) &&
     canBeLinked(target) &&
     (policy.isPrivate(note) || !policy.isPrivate(target));
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { linkable } from "../../../core/changes/exposure.js";
 import type { Overlay } from "../../../core/changes/overlay.js";
 import { NotewellError } from "../../../core/errors.js";
 import { linkBack } from "../../../core/links/link-back.js";
@@ -28,7 +29,8 @@ export const linkMentionChange = defineChange({
   plan: async (context, mention) => {
     const { finding, note, target } = mention;
     const resolver = await context.resolver();
-    if (!(await linkMention(context.overlay, resolver, mention))) {
+    const mayName = (await linkable(context, [target])).length > 0;
+    if (!mayName || !(await linkMention(context.overlay, resolver, mention))) {
       throw new NotewellError("conflict", tidyMessages.changedSince({ path: note }));
     }
     await linkBack(context, target, linkTo(note, resolver));
