@@ -15,7 +15,7 @@ export function unlinkBack(planning: Planning, target: VaultPath, link: string):
   return changeLinks(planning, target, (links) => links.filter((each) => each !== link));
 }
 
-async function changeLinks(
+export async function changeLinks(
   { overlay, layout, settings }: Planning,
   target: VaultPath,
   change: (links: string[]) => string[],

@@ -69,8 +69,9 @@ export async function updateNewSince(
   const notes = await notesOfTopic(files, index);
   const done = new Set([...takenIn, ...namedAmong(notes, summary.sentences)]);
   const items = new Map<VaultPath, string>();
-  for (const link of [...newSince(text), ...added]) {
-    const [path] = link.startsWith("[[") ? namedAmong(notes, [link]) : [];
+  const resolver = resolverFor(notes);
+  for (const link of [...newSince(text), ...added].filter((each) => each.startsWith("[["))) {
+    const path = resolver.resolve(referencesInProse(link).links[0] ?? "", "");
     if (path && !done.has(path)) items.set(path, await itemFor(files, path, link));
   }
   if (items.size === 0) return overlay.write(index, bare);

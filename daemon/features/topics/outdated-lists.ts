@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { isFilable } from "../../core/capture/topic-names.js";
 import { linkable } from "../../core/changes/exposure.js";
 import { namedAmong, newSince, updateNewSince } from "../../core/memory/new-since.js";
@@ -11,6 +12,7 @@ import type { VaultView } from "../../kernel/vault-view.js";
 import type { TopicsDeps } from "./deps.js";
 
 const MAX_COMMITS_READ = 200;
+const listedOnce = z.object({ keys: z.array(z.string()).default([]) });
 const daysInHistory = new Map<string, string | undefined>();
 
 /** The day of a summary. One that does not give its day is dated by the commit that wrote it. */
@@ -29,12 +31,15 @@ export async function summaryDay(history: Pick<History, "log" | "isOpen">, index
 
 /**
  * The topics whose list of new notes names one that has gone, or lacks one that is dated after the summary. Mark the
- * `keys` as handled afterwards, so that a line which the user removes is not added again.
+ * `keys` as handled afterwards, so that no device adds those lines again after an undo.
  */
-export async function outdatedLists({ index, history, learning }: TopicsDeps, view: VaultView) {
+export async function outdatedLists({ index, history, state, learning }: TopicsDeps, view: VaultView) {
   const { layout, settings } = view;
   const [overlay, filed] = [view.overlay(), await index.ownNotes(layout.topics)];
   const found: { index: VaultPath; late: { path: VaultPath; key: string }[]; hasStaleLines: boolean }[] = [];
+  // A note that this device has seen on a list is missing from it only because the user removed its line.
+  const record = state.open("topics/listed", listedOnce);
+  const [wasListed, stillLater] = [new Set(record.read().keys), new Set<string>()];
   for (const { path } of filed.filter((note) => layout.kindOf(note.path) === "topic")) {
     const text = (await overlay.textIfAny(path)) ?? "";
     const [listed, day] = [newSince(text), await summaryDay(history, path, text)];
@@ -42,15 +47,18 @@ export async function outdatedLists({ index, history, learning }: TopicsDeps, vi
       day && note.date > day && layout.topicOf(note.path) === layout.topicOf(path) ? note.path : [],
     );
     const known = namedAmong(later, [...listed, ...(understandingIn(text)?.sentences ?? [])]);
+    const keyOf = (note: VaultPath) => shortHash("new since", day, noteNameOf(note));
+    for (const note of later) if (known.includes(note) || wasListed.has(keyOf(note))) stillLater.add(keyOf(note));
     const missing = later
-      .filter((each) => isFilable(layout, each) && !known.includes(each))
+      .filter((each) => isFilable(layout, each) && !stillLater.has(keyOf(each)))
       .filter((each) => isPrivate(settings, path) || !isPrivate(settings, each))
-      .map((each) => ({ path: each, key: shortHash("new since", day, noteNameOf(each)) }));
+      .map((each) => ({ path: each, key: keyOf(each) }));
     if (listed.length > 0) await updateNewSince({ overlay, layout }, path);
     const hasStaleLines = newSince((await overlay.textIfAny(path)) ?? "").length !== listed.length;
     const late = learning.handled.unhandled(missing, ({ key }) => key);
     if (late.length > 0 || hasStaleLines) found.push({ index: path, late, hasStaleLines });
   }
+  if ([...stillLater].join() !== [...wasListed].join()) record.update((data) => (data.keys = [...stillLater]));
 
   const paths = found.flatMap((topic) => [topic.index, ...topic.late.map(({ path }) => path)]);
   const inGit = new Set(await linkable(view, paths));

@@ -20,16 +20,17 @@ export async function planFollow(context: ChangeContext, links: LinkIndex, paths
   const { layout } = context;
   const [resolver, indexes] = [await context.resolver(), await writableIndexes(context)];
   const followed: VaultPath[] = [];
-  for (const path of await linkable(context, paths)) {
-    if (!(await wasDragged(context, resolver, path))) continue;
-    const topic = layout.topicOf(path);
+  const dragged: VaultPath[] = [];
+  for (const path of await linkable(context, paths)) if (await wasDragged(context, resolver, path)) dragged.push(path);
+  for (const topic of new Set(dragged.map((path) => layout.topicOf(path)))) {
     const own = topic === undefined ? undefined : (await readTopic(context, topic)).index;
     // The topic's note is kept out of git, or has lost its name. A second one must not be started beside it.
-    if (own && (layout.kindOf(own) !== "topic" || (await linkable(context, [own])).length === 0)) continue;
+    if (own && !indexes.includes(own)) continue;
     const index = topic === undefined ? undefined : await topicIndex(context, resolver, topic);
-    await setTopic(context, resolver, path, index);
-    await relist(context, resolver, path, index, indexes);
-    followed.push(path);
+    const arrivals = dragged.filter((path) => layout.topicOf(path) === topic);
+    for (const path of arrivals) await setTopic(context, resolver, path, index);
+    await relist(context, resolver, arrivals, index, indexes);
+    followed.push(...arrivals);
   }
   await repairPaths(context, links, resolver, followed);
   return {

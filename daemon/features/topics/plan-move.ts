@@ -42,7 +42,7 @@ export async function planMove(
   const { resolver, linksLeft } = await relocate(context, links, moves);
   const index = topic === undefined ? undefined : await topicIndex(context, resolver, topic);
   const isSet = await setTopic(context, resolver, target, index);
-  await relist(context, resolver, target, index, await writableIndexes(context));
+  await relist(context, resolver, [target], index, await writableIndexes(context));
 
   // As with a note that is dragged, only one that is private by its own name stays private outside its folder.
   const isNamed = settings.privateFolders.some((place) => namesNote(place, path));

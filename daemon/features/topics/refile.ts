@@ -1,9 +1,9 @@
-import { mentionsTopic, standsFor, topicProperty } from "../../core/capture/topic-property.js";
+import { mentionsTopic, standsFor, targetOfLink, topicProperty } from "../../core/capture/topic-property.js";
 import { linkable } from "../../core/changes/exposure.js";
 import type { Planning } from "../../core/changes/plan.js";
-import { linkBack, unlinkBack } from "../../core/links/link-back.js";
+import { changeLinks } from "../../core/links/link-back.js";
 import { linkedFrom } from "../../core/links/linked-from.js";
-import type { LinkResolver } from "../../core/links/resolver.js";
+import { type LinkResolver, resolverFor } from "../../core/links/resolver.js";
 import { canBeLinked, linkTo } from "../../core/links/write-link.js";
 import { updateNewSince } from "../../core/memory/new-since.js";
 import { setProperty } from "../../core/notes/set-property.js";
@@ -33,29 +33,32 @@ export async function setTopic(
   return edited !== undefined;
 }
 
-/** Lists a note in its topic's note, and takes it off those `others` that it no longer links to. */
+/** Lists notes in their topic's note, and takes each off those `others` that it no longer links to. */
 export async function relist(
   planning: Planning,
   resolver: LinkResolver,
-  path: VaultPath,
+  paths: VaultPath[],
   index: VaultPath | undefined,
   others: VaultPath[],
 ): Promise<void> {
   const { overlay } = planning;
-  const text = (await overlay.readable(path)) ?? "";
-  for (const other of others.filter((each) => each !== index)) {
-    const listed = linkedFrom((await overlay.textIfAny(other)) ?? "", true).filter((link) =>
-      standsFor(resolver, link, other, path),
+  const namesakes = resolverFor(paths);
+  const listedIn = async (holder: VaultPath) =>
+    linkedFrom((await overlay.textIfAny(holder)) ?? "", true).flatMap((link) =>
+      namesakes
+        .named(targetOfLink(link))
+        .flatMap((path) => (standsFor(resolver, link, holder, path) ? { link, path } : [])),
     );
-    if (listed.length === 0) continue;
-    for (const link of mentionsTopic(resolver, path, text, other) ? [] : listed) {
-      await unlinkBack(planning, other, link);
+  for (const other of others.filter((each) => each !== index)) {
+    const [listed, gone] = [await listedIn(other), new Set<string>()];
+    for (const { link, path } of listed) {
+      if (!mentionsTopic(resolver, path, (await overlay.readable(path)) ?? "", other)) gone.add(link);
     }
-    await updateNewSince(planning, other);
+    if (listed.length > 0) await changeLinks(planning, other, (links) => links.filter((link) => !gone.has(link)));
   }
-  if (!index || !canBeLinked(path)) return;
-  const link = linkTo(path, resolver);
-  const listed = linkedFrom((await overlay.textIfAny(index)) ?? "", true);
-  if (!listed.some((each) => standsFor(resolver, each, index, path))) await linkBack(planning, index, link);
-  else await updateNewSince(planning, index, { added: [link] });
+  if (!index) return;
+  const old = new Set((await listedIn(index)).map(({ link }) => link));
+  const added = paths.filter(canBeLinked).map((path) => linkTo(path, resolver));
+  await changeLinks(planning, index, (links) => [...links.filter((link) => !old.has(link)), ...added]);
+  await updateNewSince(planning, index, { added });
 }

@@ -99,6 +99,13 @@ test("a summary with no date is dated by its commit, and a later note that nobod
   await vault.undo({ id: changes[0].change });
   expect((await vault["topic/refresh"]({})).changes).toEqual([]);
   expect(vault.read(INDEX)).not.toContain("New since");
+
+  vault.clock.skipDays(9);
+  await vault.capture({ text: "Buy cones", topic: "Kiln" });
+  await vault["topic/refresh"]({});
+  vault.write(INDEX, vault.read(INDEX).replace(/- New since.*cones.*\n/, ""));
+  await vault.reindex();
+  expect((await vault["topic/refresh"]({})).changes).toEqual([]);
 });
 
 test.each([
