@@ -11,7 +11,11 @@ import { topicMessages } from "./messages.js";
 export type Moves = Map<VaultPath, VaultPath>;
 
 /** Refuses moves that would lose a file, or put into git what the user keeps out of it. */
-export async function requireMovable({ overlay, exposure, history }: ChangeContext, moves: Moves): Promise<void> {
+export async function requireMovable(
+  { overlay, layout, exposure, history }: ChangeContext,
+  moves: Moves,
+): Promise<void> {
+  const listed = new Set(await overlay.filesIn(layout.topics));
   const kept = await exposure.keptFromRemote([...moves].flat());
   const leftOut = (await history.leftOut()).map(({ path }) => path.replace(/\/$/, ""));
   const isAnyEncrypted = await exposure.isEncrypted([...moves.keys()][0]!);
@@ -22,8 +26,7 @@ export async function requireMovable({ overlay, exposure, history }: ChangeConte
     }
     if (kept.has(to)) throw new NotewellError("conflict", topicMessages.targetOutOfGit({ path: to }));
     // On such a disk the two paths are one file, so removing the old one would remove the new one.
-    const isOneFile = foldedPath(from) === foldedPath(to) && (await overlay.bytes(to));
-    if (isOneFile && !(await overlay.filesIn(to.slice(0, to.lastIndexOf("/")))).includes(to)) {
+    if (foldedPath(from) === foldedPath(to) && !listed.has(to) && (await overlay.bytes(to))) {
       throw new NotewellError("conflict", topicMessages.onlyCaseDiffers({ from, to }));
     }
   }

@@ -137,6 +137,17 @@ test("a request that cannot be carried out names the cause and changes nothing",
   expect(filesOf(vault)).toEqual(before);
 });
 
+test("on a disk that ignores letter case, a rename of case alone is refused and loses nothing", async () => {
+  const vault = await withTopics();
+  const { files } = vault.engine.adapters;
+  const read = files.read;
+  files.read = (path) => read(path.replaceAll("TEA", "Tea"));
+  const before = filesOf(vault);
+
+  await expect(vault["topic/rename"]({ from: "Tea", to: "TEA" })).rejects.toThrow("This disk does not tell");
+  expect(filesOf(vault)).toEqual(before);
+});
+
 test("dragged notes are followed, also to and from the Inbox, and a property of the user's own stays", async () => {
   const vault = await withTopics();
   const own = "---\ntopic: brewing\n---\nMy words.\n";

@@ -4,7 +4,7 @@ import { understandingIn, withUnderstanding } from "../../../daemon/core/memory/
 import { Layout } from "../../../daemon/core/vault/layout.js";
 import { hookEvent } from "../../support/agents.js";
 import { learningVault } from "../../support/learning.js";
-import { connected } from "../../support/model-server.js";
+import { calls, connected, says } from "../../support/model-server.js";
 import { following } from "../../support/web.js";
 
 // The thoughts, the article and the replies are model-written.
@@ -66,6 +66,30 @@ test("a kept article is listed as new until the summary takes it in, and its wor
   ]);
   expect(vault.read(INDEX)).not.toContain("New since");
   expect(await hook()).not.toMatch(/1240|thermocouple/);
+});
+
+test("a skill updates a topic by another spelling, and takes in only the notes that it read", async () => {
+  const vault = await summedUp();
+  const skill =
+    "---\nname: sum\ndescription: Sums up.\nmetadata:\n  tools: list_topics, update_topic\n---\nSum it up.\n";
+  vault.write("Notewell/Skills/sum/SKILL.md", skill);
+  for (const text of ["Buy cones", "Mend the door"]) await vault.capture({ text, topic: "Kiln" });
+  await vault.reindex();
+  const server = await connected(vault);
+  const evidence = [{ path: "2031-05-04 Stoneware matures at 1280 degrees in my", quote: FIRST }];
+  server.reply(
+    calls(["list_topics", {}], ["read_note", { path: "2031-05-04 Buy cones" }]),
+    calls(["update_topic", { topic: "#KILN", sentences: [{ text: "Stoneware matures at 1280 degrees.", evidence }] }]),
+    says("Done."),
+  );
+
+  await vault["skill/run"]({ name: "sum" });
+
+  expect(JSON.stringify(server.requests[1])).toMatch(/new=\\+"2031-05-04 Buy cones; 2031-05-04 Mend the door/);
+  expect(vault.read(INDEX)).toContain("> As of 2031-05-04 (sum).");
+  expect((await vault["topic/list"]({})).topics).toMatchObject([
+    { name: "Kiln", newNotes: ["Notewell/Topics/Kiln/2031-05-04 Mend the door.md"] },
+  ]);
 });
 
 test("the list follows captures, moves and their undoing, in any order", async () => {
