@@ -53,8 +53,6 @@ export function createFeatures(
   const { deviceState, deviceSettings, models, projects, http } = adapters;
   const { writes, unsaved, warnings, openView, stopping, scheduler, timetable, tools } = kernel;
 
-  const shared = { ...adapters, ...kernel };
-
   const vault = vaultFeature({
     ...{ files, history, index, models, projects, writes, unsaved, openView, stopping },
     readTemplate: platform.readTemplate,
@@ -73,11 +71,9 @@ export function createFeatures(
     skills: later((): SkillHooks => skills.forLearning),
     repairOwnLinks: (): Promise<ChangeReply | undefined> => tidy.repairOwnLinks(),
   });
-  const topics = topicsFeature({ ...shared, ...{ runner, learning: learning.service } });
-  const reading = readingFeature({ ...shared, ...{ runner, learning: learning.service }, platform: platform.reading });
+  const topics = topicsFeature({ history, state, index, writes, openView, scheduler, learning: learning.service });
+  const reading = readingFeature({ now, state, index, openView, stopping, platform: platform.reading });
   const skills = skillsFeature({
-    ...shared,
-    ...{ topics: topics.service, reading: reading.service },
     ...{ deviceId, now, isDaemon, history, state, index, models },
     ...{ writes, warnings, openView, stopping, timetable, tools, runner },
     platform: platform.skills,
@@ -85,25 +81,23 @@ export function createFeatures(
     onOutput: (saved, report): Promise<void> => gateway.posts.output(saved, report),
   });
   const library = libraryFeature({
-    ...shared,
-    ...{ runner, learning: learning.service, skills: skills.service },
+    ...{ now, files, history, state, deviceState, writes, openView, stopping },
     platform: platform.library,
+    skills: skills.service,
   });
   const feeds = feedsFeature({
-    ...shared,
-    ...{ topics: topics.service, reading: reading.service },
     ...{ now, history, locks, state, deviceState, deviceSettings, index, http },
     ...{ writes, warnings, openView, stopping, scheduler, timetable, runner },
     platform: platform.feeds,
     learning: learning.service,
+    reading: reading.service,
     onDigest: (entries, words, report): Promise<void> => gateway.posts.digest(entries, words, report),
   });
   const agents = agentsFeature({
-    ...shared,
-    ...{ library: library.service, reading: reading.service },
     ...{ now, files, history, locks, state, settings, indexedSettings, index, models, projects },
     ...{ isDaemon, writes, warnings, openView, stopping, tools },
     platform: platform.agents,
+    library: library.service,
     learning: learning.service,
     skills: skills.service,
   });

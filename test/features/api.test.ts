@@ -13,10 +13,17 @@ test("the operations that wait on a model, the network or a large input are mark
     "feed/run",
     "learn",
     "recall",
+    "resurface",
+    "skill/add",
+    "skill/compare",
     "skill/feedback",
     "skill/learn",
     "skill/run",
+    "skill/update",
     "sync",
     "sync/remote",
+    "tidy",
+    "tidy/apply",
+    "tidy/dismiss",
   ]);
 });

@@ -57,5 +57,5 @@ export function topicsFeature(deps: TopicsDeps) {
       },
     }),
   };
-  return { ...feature, service: {} };
+  return feature;
 }
