@@ -11,6 +11,7 @@ test("the operations that wait on a model, the network or a large input are mark
     "ask",
     "curate",
     "feed/run",
+    "import",
     "learn",
     "recall",
     "resurface",
