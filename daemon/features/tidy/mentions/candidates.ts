@@ -27,12 +27,19 @@ export interface Candidate {
 
 interface Target {
   path: VaultPath;
-  names: string[];
   linkers: Set<VaultPath>;
+}
+
+/** What the index alone can tell of one name. */
+interface Lead extends Target, Pick<Candidate, "name" | "linked"> {
+  specificity: number;
+  /** The notes that have its words and no link, with the passages that hold them. */
+  unread: Map<VaultPath, number[]>;
 }
 
 /** In a larger vault, the most linked notes are the ones looked for. */
 const MAX_TARGETS = 20_000;
+const MAX_READ = { names: 2000, candidates: 1000 };
 /** A name whose rarest word is in more passages than this, plus some for each link, is an ordinary expression. */
 const MAX_HOLDERS = { base: 500, perLink: 30 };
 const MAX_UNLINKED = { base: 40, perLink: 4 };
@@ -67,15 +74,26 @@ export async function mentionCandidates(deps: Pick<TidyDeps, "index" | "stopping
   }
   const linkersOf = (path: VaultPath) => linkers.get(nameKey(path)) ?? [];
   const targets = named.sort((a, b) => linkersOf(b.path).length - linkersOf(a.path).length).slice(0, MAX_TARGETS);
-  return inBatches(deps, targets, async (catalog, { path, names }) => {
-    const target = { path, names, linkers: new Set(linkersOf(path)) };
-    const found: Candidate[] = [];
-    for (const name of names.filter((each) => holders.get(each.toLowerCase()) === 1)) {
-      found.push(...(await candidatesFor(catalog, target, name)));
-    }
-    return found;
+  const leads = await inBatches(deps, targets, async (catalog, { path, names }) => {
+    const own = names.filter((each) => holders.get(each.toLowerCase()) === 1);
+    const target = { path, linkers: new Set(linkersOf(path)) };
+    return (await Promise.all(own.map((name) => leadFor(catalog, target, name)))).flat();
+  });
+
+  // Reading is what costs, so it starts with the likeliest names and stops when there is enough to show.
+  let found = 0;
+  const likeliest = leads
+    .sort((a, b) => habitOf(b, b.unread.size) - habitOf(a, a.unread.size))
+    .slice(0, MAX_READ.names);
+  return inBatches(deps, likeliest, async (catalog, lead) => {
+    const candidates = found < MAX_READ.candidates ? await candidatesFor(catalog, lead) : [];
+    found += candidates.length;
+    return candidates;
   });
 }
+
+const habitOf = ({ specificity, linked }: Lead, unlinked: number) =>
+  (linked + PRIOR_WEIGHT * specificity) / (linked + unlinked + PRIOR_WEIGHT);
 
 function hasSubstance(note: IndexedNote): boolean {
   let prose = 0;
@@ -83,22 +101,29 @@ function hasSubstance(note: IndexedNote): boolean {
   return prose > 0;
 }
 
-async function candidatesFor(catalog: Catalog, { path, linkers }: Target, name: string): Promise<Candidate[]> {
+async function leadFor(catalog: Catalog, { path, linkers }: Target, name: string): Promise<Lead[]> {
   const places = await placesOf(catalog, name, MAX_HOLDERS.base + MAX_HOLDERS.perLink * linkers.size);
   const others = [...places].filter(([note]) => note.path !== path && isUsers(catalog, note));
-  const unread = others.filter(([note]) => !linkers.has(note.path));
-  if (unread.length === 0 || unread.length > MAX_UNLINKED.base + MAX_UNLINKED.perLink * linkers.size) return [];
+  const unread = new Map(others.filter(([note]) => !linkers.has(note.path)).map(([note, at]) => [note.path, at]));
+  if (unread.size === 0 || unread.size > MAX_UNLINKED.base + MAX_UNLINKED.perLink * linkers.size) return [];
+  return [{ path, linkers, name, linked: others.length - unread.size, unread, specificity: specificityOf(name) }];
+}
 
+async function candidatesFor(catalog: Catalog, lead: Lead): Promise<Candidate[]> {
+  const { path, linkers, name, linked } = lead;
   const sources: VaultPath[] = [];
   let unlinked = 0;
-  for (const [note, passages] of unread) {
+  for (const [source, places] of lead.unread) {
+    // The note may have been saved since its passages were looked up.
+    const note = catalog.note(source);
+    if (!note) continue;
+    const passages = places.filter((at) => at < note.passageCount);
     const texts = await Promise.all(passages.map(async (at) => (await note.passage(at)).text));
     unlinked += Number(texts.some((text) => mentionedIn(text, name)));
     const isOwnWords = (at: number) => !note.isClippedAt(passages[at]!) && note.proseAt(passages[at]!) > 0;
     if (texts.some((text, at) => isOwnWords(at) && findMention(text, name, catalog.names))) sources.push(note.path);
   }
-  const linked = others.length - unread.length;
-  const habit = (linked + PRIOR_WEIGHT * specificityOf(name)) / (linked + unlinked + PRIOR_WEIGHT);
+  const habit = habitOf(lead, unlinked);
   if (habit < MIN_HABIT || sources.length === 0) return [];
 
   const { graph } = catalog;
