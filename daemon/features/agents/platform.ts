@@ -68,7 +68,13 @@ export interface ImportSource {
   readSkills?(vault: { skills: Skill[]; layout: Layout; now: Date }): ImportedSkills;
 }
 
-export type ImportedSkills = Pick<Imported, "files" | "uses"> & { skipped: FileAndReason[] };
+export interface ImportedSkills {
+  /** The folder that holds them all. */
+  folder: string;
+  /** `path` is a skill's folder within that one, and `skillFile` is where its SKILL.md goes in the vault. */
+  skills: (Pick<Imported, "files" | "uses"> & { name: string; path: string; skillFile: string })[];
+  skipped: FileAndReason[];
+}
 
 export interface SourceFile {
   file: string;

@@ -1,3 +1,4 @@
+import type { Result } from "../../core/errors.js";
 import type { Feature } from "../../kernel/feature.js";
 import type { Finding } from "../../kernel/finding.js";
 import { requireRepository } from "../../kernel/ports/history.js";
@@ -9,6 +10,7 @@ import { addChange, relinkChange, updateChange } from "./changes.js";
 import { contentsOf } from "./contents.js";
 import type { LibraryDeps } from "./deps.js";
 import { dailyCheck, updateFindings } from "./findings.js";
+import { type CopiedSkill, recordSources } from "./record-sources.js";
 import { shareSkill } from "./share/share.js";
 import { updateSkills } from "./update.js";
 
@@ -18,6 +20,8 @@ export interface LibraryService {
   findings(): Promise<Finding[]>;
   /** Does what `skill add` does. It returns nothing for a folder or a file that holds no skill. */
   addIfSkills(source: string): Promise<RawOutput<"skill/add"> | undefined>;
+  /** For skills that the caller copies in from a folder: the text of the file that gives each its source. */
+  recordSources(folder: string, skills: CopiedSkill[]): Promise<Result<string>[]>;
 }
 
 /** Skills that come from other people or go to them: adding, updating and exporting. */
@@ -44,6 +48,7 @@ export function libraryFeature(deps: LibraryDeps) {
   };
   const service: LibraryService = {
     findings: () => updateFindings(deps),
+    recordSources: async (folder, skills) => recordSources(deps, await openView(), folder, skills),
     addIfSkills: (source) =>
       feature.operations["skill/add"]({ source }).catch((error: unknown) => {
         if (error instanceof NoSkills) return undefined;

@@ -61,8 +61,10 @@ export async function originOf(version: Upstream): Promise<Origin> {
 }
 
 /** It holds no date, so two devices that take the same update write the same bytes. */
+export const originText = (content: Origin) => `${JSON.stringify(origin.parse(content), undefined, 1)}\n`;
+
 export const writeOrigin = (overlay: Overlay, skillFile: string, content: Origin) =>
-  overlay.write(originPathOf(skillFile), `${JSON.stringify(origin.parse(content), undefined, 1)}\n`);
+  overlay.write(originPathOf(skillFile), originText(content));
 
 /** Returns nothing for a skill with no source. The file may have come by sync, so nothing in it is trusted. */
 export async function readOrigin(overlay: Overlay, skill: Skill): Promise<Origin | undefined> {

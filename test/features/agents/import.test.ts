@@ -42,6 +42,20 @@ test("a Hermes home comes in as one commit, once, with its counts and without wh
   expect([vault.memory().includes("pnpm"), vault.list("Notewell/Skills")]).toEqual([false, []]);
 });
 
+test("a Hermes skill is held from agents until it is accepted, and follows what Hermes changes later", async () => {
+  const vault = await learningVault();
+  outside(vault, "skills/.usage.json", JSON.stringify({ brew: { pinned: true } }));
+  outside(vault, "skills/food/brew/SKILL.md", HAND_WRITTEN);
+  await vault.import({ path: vault.file("../agent") });
+  const name = "brew";
+
+  expect((await vault["skill/accept"]({ name })).accepted).toEqual(["this version from its source"]);
+  expect((await vault["skill/update"]({})).updates).toMatchObject([{ name, state: "current" }]);
+  outside(vault, "skills/food/brew/SKILL.md", HAND_WRITTEN.replace("80", "85"));
+  expect((await vault["skill/update"]({ yes: true })).updates).toMatchObject([{ name, state: "updated" }]);
+  expect(vault.read("Notewell/Skills/brew/SKILL.md")).toMatch(/pinned: "true"[^]*85/);
+});
+
 test("an OpenClaw workspace keeps its days, and a project's CLAUDE.md goes to that project", async () => {
   const vault = await learningVault();
   outside(vault, "workspace/MEMORY.md", "# MEMORY.md\n\n## People\n\n- Ana runs billing\n");

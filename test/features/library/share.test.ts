@@ -32,6 +32,7 @@ test("a team gets a valid skill and its changes, with no feedback, conversation 
   expect(JSON.stringify(files)).not.toMatch(/commission|Rent|房租|pinned|failed|studio|Sources/);
   expect([formatFindings(name, files["SKILL.md"]), notices]).toEqual([[], [expect.stringContaining("commission")]]);
   expect(files["SKILL.md"]).toContain("2. Ramp gently.\n\n## Pitfalls\n\n- Wet ware bursts.\n");
+  expect(files["SKILL.md"]).toMatch(/^---\nname: fire-kiln\ndescription: .+\n(?:.+\n)*metadata:\n {2}tags: /);
   expect(files["CHANGES.md"]).toMatch(/Changed "Steps"\.\n.*Added from its source\.\n$/);
 
   await vault["skill/share"]({ name, to, withPitfalls: true });

@@ -43,6 +43,19 @@ describe("a skill that got worse", () => {
     expect(await shown(vault)).toEqual([]);
   });
 
+  test("is found when it is pinned and scheduled too, and stays so after the fix", async () => {
+    const vault = await learningVault({ [pathOf("brew")]: HAND_WRITTEN });
+    await edit(vault, "100");
+    await vault["skill/pin"]({ name: "brew" });
+    await vault["skill/schedule"]({ name: "brew", cron: "0 9 1 1 *" });
+    await outcomes(vault, "brew", "failed", "failed", "failed");
+
+    const [finding] = await findingsIn(vault);
+    expect(finding).toMatchObject({ kind: "worse-skill" });
+    await finding.apply();
+    for (const kept of ["80", 'pinned: "true"', "0 9 1 1 *"]) expect(vault.read(pathOf("brew"))).toContain(kept);
+  });
+
   test("goes back past two bad edits, but not past an edit that has yet to be tried", async () => {
     const vault = await learningVault({ [pathOf("brew")]: HAND_WRITTEN });
     await outcomes(vault, "brew", "worked");

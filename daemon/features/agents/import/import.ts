@@ -23,12 +23,13 @@ import { importMessages } from "../messages.js";
 import type { AgentsPlatform, ImportSource } from "../platform.js";
 import { type HighlightsDeps, importHighlights } from "./highlights/import-highlights.js";
 import type { Imported } from "./plan-import.js";
+import { withSources } from "./with-sources.js";
 
 export interface ImportDeps extends HighlightsDeps {
   state: State;
   history: Pick<History, "activeUndo">;
   learning: Pick<LearningService, "isExcluded">;
-  library: Pick<LibraryService, "addIfSkills">;
+  library: Pick<LibraryService, "addIfSkills" | "recordSources">;
   platform: Pick<AgentsPlatform, "openImport" | "isSkillSource" | "openHighlights">;
   now: () => Date;
 }
@@ -74,7 +75,7 @@ export async function importFrom(deps: ImportDeps, view: VaultView, given: strin
   const ledger = deps.state.open("imported", record);
   const memories = await newMemories(deps, view, source, await importedBefore(deps, ledger.read().changes), skipped);
   const skills = source.readSkills?.({ skills: await view.skills().all(), layout, now: deps.now() });
-  const { files = [], uses = [] } = skills ?? {};
+  const { files, uses, skipped: skippedSkills } = await withSources(deps.library, skills);
   const reply = await deps.writes.submit(importChange, { imported: { source: source.name, memories, files, uses } });
   const keys = memories.map((memory) => keyOf(memory) + scopeOf(memory.project));
   if (memories.length > 0) ledger.update(({ changes }) => (changes[reply.change] = keys));
@@ -84,7 +85,7 @@ export async function importFrom(deps: ImportDeps, view: VaultView, given: strin
     skills: files.flatMap(({ path }) => layout.skillOf(path) ?? []),
     highlights: 0,
     notes: 0,
-    skipped: [...skipped, ...(skills?.skipped ?? [])],
+    skipped: [...skipped, ...skippedSkills],
   };
 }
 

@@ -43,5 +43,6 @@ export function withSharedProperties(text: string, name: string): string {
   if (kept.length > 0) head.set("metadata", new Map(kept.map(([key, value]) => [key, asText(value)])));
   const lines = linesOf(text);
   const body = lines.slice(readProperties(lines).lineCount).join("\n");
-  return `---\n${stringify(head, { lineWidth: 0, version: "1.1" })}---\n${body.trimEnd()}\n`;
+  // A date or a "no" is quoted for readers of YAML 1.1. That version's own schema would write a Map as a list.
+  return `---\n${stringify(head, { lineWidth: 0, compat: "yaml-1.1" })}---\n${body.trimEnd()}\n`;
 }

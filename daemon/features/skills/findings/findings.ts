@@ -20,7 +20,7 @@ export async function skillFindings(deps: FindingDeps, view: VaultView): Promise
   // The curator may already have put the same question, which then waits in review or has been answered.
   const asked = (await deps.learning.visibleKnowledge()).lessons;
   const worse: Finding[] = [];
-  for (const judged of skills.filter(({ isLeftAlone, uses }) => !isLeftAlone && tally(uses).failed >= MIN_FAILURES)) {
+  for (const judged of skills.filter(({ uses }) => tally(uses).failed >= MIN_FAILURES)) {
     const { name, version } = judged.skill;
     if (asked.some(({ subject, text }) => subject === `rollback ${name}` && text.startsWith(`from ${version} `))) {
       continue;
@@ -62,10 +62,10 @@ async function judgedSkills(deps: FindingDeps, view: VaultView): Promise<JudgedS
     let read: ReturnType<JudgedSkill["versions"]> | undefined;
     const versions = () => (read ??= versionsIn(deps, commits, skill, record.uses));
     if (isStarter(skill) && (await versions()).length === 1) continue;
-    const isLeftAlone = isPinned(skill) || skill.metadata.has(FIELDS.schedule);
+    const isWanted = isPinned(skill) || skill.metadata.has(FIELDS.schedule);
     const wasRestored = commits.some(({ folder }) => isWithin(folder, layout.archivedSkills));
-    const mayArchive = !isLeftAlone && !wasRestored && !pathsOf(skill).some(isHidden);
-    judged.push({ ...record, files: filesOf.get(skill)!, versions, isLeftAlone, mayArchive });
+    const mayArchive = !isWanted && !wasRestored && !pathsOf(skill).some(isHidden);
+    judged.push({ ...record, files: filesOf.get(skill)!, versions, mayArchive });
   }
   return judged;
 }

@@ -11,8 +11,6 @@ export interface JudgedSkill extends Omit<SkillRecord, "versions"> {
   files: string[];
   /** Oldest first. They are slow to read, so they are read once, and only when asked for. */
   versions(): Promise<PastVersion[]>;
-  /** True if it is pinned or scheduled, by which the user has said that they want it as it is. */
-  isLeftAlone: boolean;
-  /** False too if the user once brought it back from the archive, or if moving it would uncover a file of its folder. */
+  /** False if it is pinned, scheduled or was brought back from the archive, or if moving it would uncover a file of its folder. */
   mayArchive: boolean;
 }

@@ -7,6 +7,7 @@ import { withoutFullStop } from "../../../../core/i18n.js";
 import { LIMITS, MEGABYTE } from "../../../../core/limits.js";
 import { containsSecret } from "../../../../core/safety/secrets.js";
 import { unscheduled, withField } from "../../../../core/skills/metadata.js";
+import { isOriginFile } from "../../../../core/skills/origin.js";
 import type { Skill } from "../../../../core/skills/skill-store.js";
 import { FIELDS, readSkillFile } from "../../../../core/skills/skill.js";
 import { shortHash } from "../../../../core/text/hash.js";
@@ -35,7 +36,7 @@ export function hermesSkills(
   folder: string,
   { skills, layout, now }: { skills: Skill[]; layout: Layout; now: Date },
 ): ImportedSkills {
-  const found: ImportedSkills = { files: [], uses: [], skipped: [] };
+  const found: ImportedSkills = { folder, skills: [], skipped: [] };
   const counts = readJsonIfValid(join(folder, ".usage.json"), usage) ?? {};
   const bundled = new Set(
     readIfThere(join(folder, ".bundled_manifest"))
@@ -63,18 +64,21 @@ export function hermesSkills(
       const { use_count: uses = 0, last_used_at: last, pinned } = counts[name] ?? {};
       files.set("SKILL.md", Buffer.from(unscheduled(pinned ? withField(text, FIELDS.pinned, "true") : text)));
       const target = relative(folder, place).startsWith(".archive") ? layout.archivedSkills : layout.skills;
-      for (const [path, bytes] of files) {
-        const isExecutable = Boolean(statSync(join(place, path)).mode & 0o100) && process.platform !== "win32";
-        found.files.push({
-          path: `${target}/${name}/${path.normalize("NFC")}`,
-          content: bytes.toString("base64"),
-          isExecutable,
-        });
-      }
       const at = new Date(Date.parse(last ?? "") || now).toISOString();
-      for (let use = 0; use < Math.min(uses, MAX_USES); use++) {
-        found.uses.push({ type: "use", at, skill: name, version, id: shortHash("imported", name, use) });
-      }
+      found.skills.push({
+        ...{ name, path: withSlashes(relative(folder, place)), skillFile: `${target}/${name}/SKILL.md` },
+        files: [...files]
+          .filter(([path]) => !isOriginFile(path))
+          .map(([path, bytes]) => ({
+            path: `${target}/${name}/${path.normalize("NFC")}`,
+            content: bytes.toString("base64"),
+            isExecutable: Boolean(statSync(join(place, path)).mode & 0o100) && process.platform !== "win32",
+          })),
+        uses: Array.from({ length: Math.min(uses, MAX_USES) }, (_, use) => ({
+          ...{ type: "use" as const, at, skill: name, version },
+          id: shortHash("imported", name, use),
+        })),
+      });
       known.set(name.toLowerCase(), version);
       const hidden = readdirSync(place, { recursive: true, encoding: "utf8" }).filter((path) =>
         /^(?:[^.][^\\/]*[\\/])*\.[^\\/]+$/.test(path),
