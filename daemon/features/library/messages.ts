@@ -89,6 +89,10 @@ export const libraryMessages = defineMessages("library", {
     "it is no longer in its place in {source}. If it has moved, run `notewell skill add {source} --name {name} --relink`",
     "它已不在 {source} 中原来的位置。如果只是移动了，请运行 `notewell skill add {source} --name {name} --relink`",
   ],
+  isOurCopy: [
+    "that folder holds the copy that Notewell made for an agent, which cannot be a source",
+    "该文件夹里是 Notewell 为智能体生成的副本，不能作为来源",
+  ],
   hasUpdate: ["The skill {name} has an update", "技能 {name} 有更新"],
   hasConcerns: [
     "It adds {count|line that deserves|lines that deserve} a close look.",

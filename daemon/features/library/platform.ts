@@ -23,6 +23,8 @@ export interface FoundSkill {
   folderName: string;
   /** Its folder in the vault, if it lies there. */
   vaultPath?: VaultPath | undefined;
+  /** True if it is the copy of one of the vault's skills that an agent was given. */
+  isOurCopy?: boolean;
   /** Throws if the skill is over a limit, or holds a link or a path that leads outside its folder. */
   read(): Promise<{ files: SkillFiles; skipped: FileAndReason[] }>;
 }

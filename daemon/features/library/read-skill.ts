@@ -20,6 +20,8 @@ export const isSkillName = (name: unknown): name is string =>
 /** Reads a skill of a source, as it may enter the vault. */
 export async function readSkill(view: VaultView, source: Source, commit: string | undefined, found: FoundSkill) {
   const { path, vaultPath, folderName } = found;
+  // A copy lags behind the vault, so as a source it would bring back words that the user has taken out.
+  if (found.isOurCopy) throw new UnfitSkill("invalid", libraryMessages.isOurCopy());
   const { files, skipped } = await found.read();
   if (vaultPath !== undefined) {
     const paths = [...files.keys()].map((name) => (vaultPath ? `${vaultPath}/${name}` : name));

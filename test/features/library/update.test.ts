@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { planConnect } from "../../../daemon/features/agents/node/connect/connect.js";
 import { KILN, MINE, sourceBeside } from "../../support/skill-sources.js";
 import { folderWith, vaultWith } from "../../support/vault.js";
 
@@ -126,4 +127,22 @@ test("tidy reads a folder directly, and a source that has moved can be linked ag
   await vault["skill/add"]({ source: moved.folder, name, relink: true });
   await update();
   expect(vault.read(MINE)).toBe(SECOND + PATCH);
+});
+
+test("an agent's copy that has taken the source's place does not bring back a patch that was removed", async () => {
+  const vault = await vaultWith();
+  planConnect("claude-code", vault.vaultFolder, vault.device).apply();
+  const { folder } = sourceBeside(vault, { "fire-kiln/SKILL.md": KILN }, "home/.claude/skills");
+  await vault["skill/add"]({ source: folder });
+  await vault["skill/accept"]({ name: "fire-kiln" });
+  rmSync(join(folder, "fire-kiln"), { recursive: true });
+  vault.write(MINE, KILN.replace("slowly", "fast"));
+  await vault["skill/export"]({});
+  expect(readFileSync(join(folder, "fire-kiln/SKILL.md"), "utf8")).toContain("fast");
+  vault.write(MINE, KILN);
+
+  const { updates } = await vault["skill/update"]({ yes: true });
+
+  expect(updates).toMatchObject([{ state: "failed", message: expect.stringContaining("copy that Notewell made") }]);
+  expect(vault.read(MINE)).toBe(KILN);
 });

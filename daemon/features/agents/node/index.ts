@@ -20,7 +20,7 @@ export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsP
     skillCopies: async () =>
       existsSync((await repository.open()).gitFolder)
         ? connectionsTo(device, vault).flatMap(([agent, { skills }]) =>
-            skills ? new DiskSkillCopies(device, agent, skills) : [],
+            skills ? new DiskSkillCopies(device, agent, skills, vault.root) : [],
           )
         : [],
     readAsOtherTools: async (text) => (await import("./export/gray-matter.js")).readWithGrayMatter(text),

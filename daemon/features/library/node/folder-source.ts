@@ -4,13 +4,14 @@ import { NotewellError } from "../../../core/errors.js";
 import type { FileAndReason } from "../../../core/schemas.js";
 import { causeOf } from "../../../core/system-errors.js";
 import { isHidden } from "../../../core/vault/paths.js";
-import type { VaultFolder } from "../../../node/disk/vault-folder.js";
+import type { NodeHost } from "../../../node/adapters.js";
+import { copiedFolders } from "../../../node/disk/agent-copies.js";
 import { SOURCE_LIMITS } from "../limits.js";
 import { sourceMessages } from "../messages.js";
 import type { FoundSkill, OpenSource, Source } from "../platform.js";
 import { checkedEntries, GENERATED, isSkillFile, leadsOutside, tooLarge } from "./skill-entries.js";
 
-export function openFolder(vault: VaultFolder, source: Source, only?: string[]): OpenSource {
+export function openFolder({ vault, device }: NodeHost, source: Source, only?: string[]): OpenSource {
   const skipped: FileAndReason[] = [];
   try {
     readdirSync(source.address);
@@ -18,11 +19,12 @@ export function openFolder(vault: VaultFolder, source: Source, only?: string[]):
     throw new NotewellError("not-found", sourceMessages.unreachable({ source: source.name, cause: causeOf(error) }));
   }
   const paths = only?.filter((path) => holdsSkill(join(source.address, path))) ?? skillFolders(source, skipped);
+  const copies = copiedFolders(device, vault.root);
   const skills = paths.map((path): FoundSkill => {
     const place = join(source.address, path);
     const top = realpathSync.native(place);
     const read = () => Promise.resolve().then(() => readFolder(top, basename(place)));
-    return { path, folderName: basename(place), vaultPath: vault.pathOf(top), read };
+    return { path, folderName: basename(place), vaultPath: vault.pathOf(top), isOurCopy: copies.has(top), read };
   });
   return { skills, skipped, hasCommit: () => Promise.resolve(false) };
 }

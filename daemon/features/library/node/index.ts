@@ -13,7 +13,7 @@ export function libraryPlatform(host: NodeHost): LibraryPlatform {
   return {
     sourceAt: (given) => sourceAt(given, vault.root, device.env),
     withSource: async (source, { paths, signal }, use) => {
-      if (source.kind === "folder") return use(openFolder(vault, source, paths));
+      if (source.kind === "folder") return use(openFolder(host, source, paths));
       const download = new GitDownload(source, device.env, signal);
       try {
         return await use(await openRepository(download, source));

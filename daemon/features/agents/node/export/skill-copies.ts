@@ -1,19 +1,10 @@
-import * as z from "zod";
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { localDate } from "../../../../core/notes/dates.js";
+import { copiesRecord } from "../../../../node/disk/agent-copies.js";
 import type { Device } from "../../../../node/disk/device.js";
 import { sha256, uniqueName, withSlashes, writeAtomically } from "../../../../node/disk/files.js";
-import { JsonFile } from "../../../../node/disk/json-file.js";
 import type { SkillCopies, SkillFiles } from "../../platform.js";
-
-const copy = z.object({
-  /** The hash of each file as we wrote it. During a write, the previous hash is listed too. */
-  files: z.record(z.string(), z.array(z.string())),
-  /** SKILL.md as exported, which an agent's edit is measured against. */
-  text: z.string(),
-});
-const record = z.object({ copies: z.record(z.string(), copy).default({}) });
 
 /** Files that appear when a script runs. They do not count as edits. */
 const GENERATED = /(?:^|\/)(?:__pycache__|node_modules|\.venv|\.DS_Store)(?:\/|$)/;
@@ -22,14 +13,16 @@ const pathIn = (folder: string, file: string) => withSlashes(relative(folder, fi
 const entriesBelow = (folder: string) => readdirSync(folder, { recursive: true, withFileTypes: true });
 
 export class DiskSkillCopies implements SkillCopies {
-  private readonly record: JsonFile<z.infer<typeof record>>;
+  private readonly record: ReturnType<typeof copiesRecord>;
 
   constructor(
     private readonly device: Device,
     readonly agent: string,
     readonly folder: string,
+    /** The root of the vault whose skills are put here. */
+    private readonly vault?: string,
   ) {
-    this.record = new JsonFile(join(device.home, "exports", `${agent}.json`), record);
+    this.record = copiesRecord(device, agent);
   }
 
   names(): string[] {
@@ -104,14 +97,17 @@ export class DiskSkillCopies implements SkillCopies {
       path,
       [...(old?.files[path] ?? []), ...(hashes[path] ?? [])],
     ]);
-    this.record.update(({ copies }) => (copies[name] = { files: Object.fromEntries(either) as typeof hashes, text }));
+    const written = { text, folder, vault: this.vault };
+    this.record.update(
+      ({ copies }) => (copies[name] = { files: Object.fromEntries(either) as typeof hashes, ...written }),
+    );
     for (const path of gone) removeWithEmptyFolders(join(folder, path), this.folder);
     for (const [path, bytes] of stale) {
       writeAtomically(join(folder, path), bytes, isExecutable(path) ? 0o777 : undefined);
     }
     // Only generated files can be left by now.
     if (!files) rmSync(folder, { recursive: true, force: true });
-    this.record.update(({ copies }) => (files ? (copies[name] = { files: hashes, text }) : delete copies[name]));
+    this.record.update(({ copies }) => (files ? (copies[name] = { files: hashes, ...written }) : delete copies[name]));
   }
 
   private copyOf(name: string) {
