@@ -5,6 +5,7 @@ import { readProperties } from "../notes/properties.js";
 import { referencesIn, toTag } from "../notes/references.js";
 import { setProperty } from "../notes/set-property.js";
 import { cleanText, linesOf } from "../text/lines.js";
+import { CJK } from "../text/script.js";
 import type { VaultPath } from "../vault/paths.js";
 
 const TAG = /(^|\s)#([\p{L}\p{N}\p{M}_/-]+)/gu;
@@ -12,6 +13,9 @@ const TAG = /(^|\s)#([\p{L}\p{N}\p{M}_/-]+)/gu;
 const EXACT = /(https?:\/\/\S*[\w/]|`[^`\n]+`|(?:\B[-.])?\d+(?:[ .,:/*-]+\d+)*)/;
 /** Unicode counts these as punctuation, but they stand for words. */
 const SPOKEN_MARKS = "#%&@‰§";
+/** A gap matters only between two words of a script that uses spaces, where "now here" is not "nowhere". */
+const SPACED_LETTER = `(?![${CJK}])[\\p{L}\\p{M}]`;
+const IDLE_SPACE = new RegExp(`(?<!${SPACED_LETTER}) | (?!${SPACED_LETTER})`, "gu");
 const NEARLY = { share: 0.7, words: 3 };
 
 interface Wording {
@@ -28,7 +32,11 @@ function wordingOf(thought: string): Wording {
   const marked = text.replace(TAG, (whole, _, tag: string) => (tags.includes(toTag(tag) ?? "") ? "\0" : whole));
   const untagged = marked.replaceAll("\0", " ");
   const fold = (part: string) =>
-    part.toLowerCase().replace(/[\s\p{P}]/gu, (mark) => (SPOKEN_MARKS.includes(mark) ? mark : ""));
+    part
+      .toLowerCase()
+      .replace(/[\s\p{P}]/gu, (mark) => (SPOKEN_MARKS.includes(mark) ? mark : " "))
+      .replace(/ +/g, " ")
+      .replace(IDLE_SPACE, "");
   const keyOf = (words: string) =>
     words
       .split(EXACT)

@@ -62,6 +62,13 @@ export function withUnderstanding(text: string, sentences: string[]): string {
   return spliceLines(text, at, at, `${at > 0 ? "\n" : ""}${callout}${plain[at]?.trim() ? "\n" : ""}`);
 }
 
+/** After Notewell has corrected a note's links, keeps its generated summary from looking as if the user had edited it. */
+export function withChecksumRenewed(before: string, edited: string): string {
+  const summary = understandingIn(edited);
+  const isStale = understandingIn(before)?.isUnedited && summary && !summary.isUnedited;
+  return isStale ? withUnderstanding(edited, summary.sentences) : edited;
+}
+
 /** Removes the sentences of a summary that cite a memory which was forgotten, undone or superseded. */
 export async function pruneUnderstandings({ overlay, layout }: Pick<Planning, "overlay" | "layout">): Promise<void> {
   for (const { path } of overlay.edits().filter((edit) => layout.kindOf(edit.path) === "memory")) {

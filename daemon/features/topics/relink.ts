@@ -3,9 +3,10 @@ import { linkable } from "../../core/changes/exposure.js";
 import type { Planning } from "../../core/changes/plan.js";
 import { findLinkedFrom, linkedFrom, withLinkedFrom } from "../../core/links/linked-from.js";
 import { type Retarget, retargetLinks } from "../../core/links/retarget.js";
-import { understandingIn, withUnderstanding } from "../../core/memory/understanding.js";
+import { withChecksumRenewed } from "../../core/memory/understanding.js";
 import { linesOf } from "../../core/text/lines.js";
-import type { VaultPath } from "../../core/vault/paths.js";
+import type { Layout } from "../../core/vault/layout.js";
+import { isWithin, type VaultPath } from "../../core/vault/paths.js";
 
 export interface Relinking {
   /** Where the note is now. */
@@ -31,8 +32,7 @@ export async function relink(planning: Planning, notes: Relinking[]): Promise<nu
     const list = findLinkedFrom(linesOf(text), isOwn);
     const isOurs = (line: number, isProperty: boolean) => {
       if (list && line >= list.start && line < list.end) return isOwn || settings.linkedFromInYourNotes;
-      // The body of a thought stays word for word.
-      return isOwn && (isProperty || !isFilable(layout, path));
+      return isGenerated(layout, path) || (isProperty && isFilable(layout, path));
     };
     const skipped: string[] = [];
     const edited = retargetLinks(text, (target, place) => {
@@ -47,11 +47,15 @@ export async function relink(planning: Planning, notes: Relinking[]): Promise<nu
   return left;
 }
 
+/** Notewell's folder also holds the user's words: in thoughts, skills, book notes and whatever else they put there. */
+const isGenerated = (layout: Layout, path: VaultPath) =>
+  ["memory", "topic"].includes(layout.kindOf(path)) ||
+  path === layout.superseded ||
+  [layout.digests, layout.output].some((folder) => isWithin(path, folder));
+
 /** Sorts "Linked from" again, and keeps a generated summary from looking as if the user had edited it. */
 function tidied(before: string, edited: string, isOwn: boolean): string {
   const links = linkedFrom(edited, isOwn);
   const text = links.join() === linkedFrom(before, isOwn).join() ? edited : withLinkedFrom(edited, links, isOwn);
-  const summary = understandingIn(text);
-  const needsChecksum = understandingIn(before)?.isUnedited && summary && !summary.isUnedited;
-  return needsChecksum ? withUnderstanding(text, summary.sentences) : text;
+  return withChecksumRenewed(before, text);
 }

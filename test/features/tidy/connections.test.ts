@@ -58,6 +58,7 @@ test.each([
   "They went to the Kyoto Ash Glaze Museum last year.",
   "A cash glaze is something quite different.",
   "ash glaze up",
+  '- "We found that an ash glaze runs badly on any upright wall," says the paper.',
   "---\nsummary: all about the ash glaze that I use\n---\n",
 ])("%j is no place for a link", (text) => {
   expect(findMention(text, "Ash glaze")).toBeUndefined();

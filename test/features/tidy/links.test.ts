@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { understandingIn, withUnderstanding } from "../../../daemon/core/memory/understanding.js";
 import { devicesSharing, MEMORY } from "../../support/devices.js";
 import { daemonOn, notewell } from "../../support/program.js";
 import { vaultWith } from "../../support/vault.js";
@@ -152,4 +153,63 @@ test("a daemon repairs its own links after a rename, and says that the user's ar
   expect(stdout).toContain("-[[Celadon]]\n  +[[Green]]");
   await notewell(vault, ["tidy", "apply", stdout.split(" ")[0]]);
   await expect.poll(warnings).toBe("");
+});
+
+test("no fix commits or names a note in an ignored folder that was renamed", async () => {
+  const essay = `${GLAZE}\n${"Reduction starves the kiln of oxygen, so the flame pulls it out of the iron in the glaze. ".repeat(3)}\n`;
+  const vault = await vaultWith({
+    ".gitignore": "Journal/\n",
+    "Ash glaze.md": "Wood ash melts into a runny green glass.\n",
+    "Celadon.md": essay,
+    "Copy.md": essay,
+    "Rent.md": "The studio costs far more than it did last year.\n",
+    "Kiln.md": "It holds forty mugs.\n",
+    "Plans.md": "[[Rent]] [[Kiln]] [[Celadon]]\n",
+  });
+  vault.write("Journal/Monday.md", "I secretly tried an ash glaze in the [[Kiln]] today, as [[Copy]] says.\n");
+  await vault.commitEdits();
+  vault.rename("Journal", "Diary");
+  vault.rename("Rent.md", "Diary/Quitting.md");
+  vault.rename("Kiln.md", "Oven.md");
+  await vault.reindex();
+
+  const { findings } = await vault.tidy({});
+  for (const { id } of findings) await vault["tidy/apply"]({ id });
+
+  expect(vault.git("log", "--patch")).not.toMatch(/secretly|Monday|Quitting/);
+  expect(findings.map(({ kind }) => kind)).toEqual(["broken-link", "duplicate"]);
+  expect(vault.read("Plans.md")).toBe("[[Rent]] [[Oven]] [[Celadon]]\n");
+});
+
+test("dismissing one note's move does not hide the next between the same folders", async () => {
+  const vault = await vaultWith({
+    "new/Celadon.md": GLAZE,
+    "new/Kiln.md": "It holds forty mugs.\n",
+    "done/Plans.md": "[[new/Celadon]] [[new/Kiln]]\n",
+  });
+  vault.rename("new/Celadon.md", "done/Celadon.md");
+  await vault["tidy/dismiss"]({ id: (await broken(vault))[0].id });
+  expect(await broken(vault)).toEqual([]);
+
+  vault.rename("new/Kiln.md", "done/Kiln.md");
+
+  expect(await broken(vault)).toHaveLength(1);
+});
+
+test("an unasked repair leaves the user's own properties, and a summary still counts as generated", async () => {
+  const [topic, essay] = ["Notewell/Topics/Glaze/Glaze.md", "Notewell/Topics/Glaze/Essay.md"];
+  const properties = '---\r\nmentions:\r\n  - "[[Celadon]]"\r\nup:\r\n  - "[[Celadon]]"\r\n---\r\nMine.\r\n';
+  const vault = await vaultWith({ "Celadon.md": GLAZE });
+  vault.write(topic, withUnderstanding("# Glaze\n", ["It is green. [[Celadon|↗]]"]));
+  vault.write(essay, properties);
+  vault.rename("Celadon.md", "Green.md");
+  await vault.commitEdits();
+
+  await vault.curate({});
+
+  expect(vault.read(essay)).toMatch(/mentions:\r\n.*\[\[Green\]\]"\r\nup:\r\n.*\[\[Celadon\]\]/);
+  expect(understandingIn(vault.read(topic))).toMatchObject({
+    sentences: ["It is green. [[Green|↗]]"],
+    isUnedited: true,
+  });
 });

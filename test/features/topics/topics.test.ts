@@ -226,3 +226,18 @@ test("nothing that is kept out of git gets in by a rename, a merge, a move or a 
 
   expect(everythingIn(vault)).not.toMatch(/Zeppelin|Quagga|quokka|Wombat/);
 });
+
+test("a rename leaves what the user wrote in a skill or a book note", async () => {
+  const files = {
+    "Notewell/Skills/mine/SKILL.md": "---\nname: mine\ndescription: Brews\n---\nRead [[Tea]] first.\n",
+    "Notewell/Books/Leaves.md": "My view of [[Tea]].\n",
+  };
+  const vault = await withTopics();
+  for (const [path, text] of Object.entries(files)) vault.write(path, text);
+  await vault.commitEdits();
+
+  const { message } = await vault["topic/rename"]({ from: "Tea", to: "Green tea" });
+
+  expect(message).toContain("2 notes that you wrote");
+  for (const [path, text] of Object.entries(files)) expect(vault.read(path)).toBe(text);
+});

@@ -48,6 +48,10 @@ test("a thought that is nearly the same is saved word for word, and points to th
     ["The freezer in the garage should stay at -18 degrees", "The freezer in the garage should stay at 18 degrees"],
     ["Steep the green leaves for 1.5 minutes in a warm pot", "Steep the green leaves for 15 minutes in a warm pot"],
     ["Pick #rust over #go for the parser rewrite", "Pick #go over #rust for the parser rewrite"],
+    [
+      "The spare garage key for the old blue delivery van that Grandpa keeps behind the bakery is now here",
+      "The spare garage key for the old blue delivery van that Grandpa keeps behind the bakery is nowhere",
+    ],
     ["开会的成本比我们想的高很多", "开会的成本比我们想的要高很多"],
   ];
   for (const [earlier, text] of pairs) {

@@ -6,6 +6,7 @@ import type { Finding } from "../../../kernel/finding.js";
 import type { TidyDeps } from "../deps.js";
 import { idOf } from "../ids.js";
 import { tidyMessages } from "../messages.js";
+import { outsideGitAmong } from "../outside-git.js";
 import { cut } from "../preview.js";
 import { archiveCopyChange, mayArchive } from "./archive-copy.js";
 import { duplicatePairs, type Pair } from "./pairs.js";
@@ -39,8 +40,8 @@ export async function duplicateFindings(deps: TidyDeps, declined: Set<string>): 
       const near = [...new Set([...backlinks, ...links])].filter(
         (path) => path !== copy && /\.(md|canvas)$/i.test(path),
       );
-      const ignored = await deps.history.ignored(near, view.settings);
-      const linking = near.filter((path) => !ignored.includes(path));
+      const ignored = await outsideGitAmong(deps, view, near);
+      const linking = near.filter((path) => !ignored.has(path));
       return deps.writes.submit(archiveCopyChange, { finding: idOf({ kind: KIND, key }), keep, copy, linking });
     };
     findings.push({

@@ -5,6 +5,7 @@ import type { Finding } from "../../../kernel/finding.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { TidyDeps } from "../deps.js";
 import { tidyMessages } from "../messages.js";
+import { outsideGitAmong } from "../outside-git.js";
 import type { Move } from "../platform.js";
 import { previewOf } from "../preview.js";
 import { type BrokenLink, type BrokenLinkDeps, brokenLinks } from "./broken-links.js";
@@ -19,7 +20,7 @@ export async function repairable(deps: LinkDeps, view: VaultView, moves: Move[][
     note === view.layout.superseded || !["review", "archive"].includes(view.layout.kindOf(note));
   const all = (await brokenLinks(deps, moves)).filter(isLive);
   const paths = [...new Set(all.flatMap(({ note, to }) => [note, to]))];
-  const ignored = new Set(await deps.history.ignored(paths, view.settings));
+  const ignored = await outsideGitAmong(deps, view, paths);
   // The new name of a file that is kept out of git must not be written into one that is committed.
   const nameable = all.filter(({ to }) => !ignored.has(to));
   return {
@@ -46,7 +47,8 @@ export async function linkFindings(deps: LinkDeps, moves: Move[][]): Promise<(Fi
     const left = new Set(outsideGit.filter((link) => keyOf(link) === key).map(({ note }) => note)).size;
     findings.push({
       kind: "broken-link" as const,
-      key,
+      // Dismissing one note's move must not hide the next note that moves between the same two folders.
+      key: movedFiles(group) > 1 ? key : `${cause.from}\n${cause.to}`,
       paths: [...new Set([...done.notes, cause.to])],
       title: titleOf(group, done.links),
       why: sentences(

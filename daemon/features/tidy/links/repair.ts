@@ -3,6 +3,7 @@ import type { Overlay } from "../../../core/changes/overlay.js";
 import type { LinkResolver } from "../../../core/links/resolver.js";
 import { type Retarget, retargetCanvas, retargetLinks } from "../../../core/links/retarget.js";
 import { targetLike } from "../../../core/links/write-link.js";
+import { withChecksumRenewed } from "../../../core/memory/understanding.js";
 import { count } from "../../../core/text/script.js";
 import type { Layout } from "../../../core/vault/layout.js";
 import { isCanvasPath, noteNameOf, type VaultPath } from "../../../core/vault/paths.js";
@@ -67,4 +68,4 @@ export async function repairLinks(
 }
 
 export const retargetNote = (path: VaultPath, text: string, retarget: Retarget) =>
-  (isCanvasPath(path) ? retargetCanvas : retargetLinks)(text, retarget);
+  isCanvasPath(path) ? retargetCanvas(text, retarget) : withChecksumRenewed(text, retargetLinks(text, retarget));

@@ -16,13 +16,14 @@ export interface Mention {
   words: string;
 }
 
-/** Links of every form, addresses, tags, maths, templates and inline fields' names. */
+/** Links of every form, addresses, tags, maths, templates, inline fields' names and quoted sentences. */
 const NOT_PROSE = new RegExp(
   [
     WIKILINK.source,
     /\[[^\n]{0,500}?\](?:\([^\n]{0,2000}?\)|:.*)?/.source,
     /\S{0,200}(?::\/\/|@|www\.)\S*/.source,
     /#[^\s#]+|\$\$[^]{0,5000}?\$\$|\$[^$\n]{1,300}\$|\{\{.{0,200}?\}\}|<%.{0,500}?%>|\S{1,40}::/.source,
+    /(?<![^\s(])"[^\s"][^"\n]{40,2000}"|“[^“”\n]{40,2000}”/.source,
   ].join("|"),
   "g",
 );

@@ -6,6 +6,7 @@ import type { Finding } from "../../../kernel/finding.js";
 import type { TidyDeps } from "../deps.js";
 import { idOf } from "../ids.js";
 import { tidyMessages } from "../messages.js";
+import { outsideGitAmong } from "../outside-git.js";
 import { previewOf } from "../preview.js";
 import { type Candidate, mentionCandidates } from "./candidates.js";
 import { findMention } from "./find-mention.js";
@@ -23,7 +24,7 @@ const keyOf = ({ note, target }: Candidate) => `${note}\n${target}`;
 export async function mentionFindings(deps: TidyDeps, declined: Set<string>): Promise<Finding[]> {
   const view = deps.openView();
   const all = (await mentionCandidates(deps)).filter((each) => !declined.has(idOf({ kind: KIND, key: keyOf(each) })));
-  const ignored = new Set(await deps.history.ignored([...new Set(all.map(({ note }) => note))], view.settings));
+  const ignored = await outsideGitAmong(deps, view, [...new Set(all.map(({ note }) => note))]);
   const unnameable = await view.exposure.keptFromRemote([...new Set(all.map(({ target }) => target))]);
   const { policy } = view;
   // A link would hide words from agents that they can read now, and tell them where a private note is meant.
