@@ -17,6 +17,14 @@ test.each(DIFFERENT)("two stories: %s", (first, second) => {
   expect(storiesIn(itemOf(first, "a"), itemOf(second, "b"))).toBe(2);
 });
 
+test("a version that ends in .0 is a release like any other", () => {
+  const titled = (title, feed) => ({ ...itemOf(SAME[0][0], feed), title, summary: "Kilnlog draws firing curves." });
+  const released = titled("Kilnlog 3.0 released", "a");
+
+  expect(storiesIn(released, titled("Announcing Kilnlog 3.0", "b"))).toBe(1);
+  expect(storiesIn(released, titled("Announcing Kilnlog 4.0", "b"))).toBe(2);
+});
+
 test("items of one feed and site, or weeks apart, are not one story", () => {
   const [first, second] = SAME[2];
 

@@ -14,6 +14,8 @@ export interface Marks {
   /** The numbers in the title, other than amounts, and those in title and summary together. */
   titleNumbers: string[];
   numbers: Set<string>;
+  /** Those of the title's numbers that were written with a point. "3.0" is among them, as "3". */
+  titleVersions: string[];
   /** The title's words for a part of a series or a stage of a release, such as "part ii" or "beta". */
   instalment: string;
   announcesRelease: boolean;
@@ -59,6 +61,7 @@ export function marksOf(item: Pick<FeedItem, "title" | "summary">): Marks {
     names: names.filter((name) => !RELEASE.test(name.toLowerCase())).flatMap(contentUnitsOf),
     titleNumbers: numbersIn(lower),
     numbers: new Set(numbersIn(text)),
+    titleVersions: numbersIn(lower).filter((number) => number.includes(".") || lower.includes(`${number}.0`)),
     instalment: (lower.match(INSTALMENT) ?? []).join().replace(/[ .#]/g, ""),
     announcesRelease: RELEASE.test(lower),
   };
@@ -70,7 +73,7 @@ export function isSameRelease(a: Marks, b: Marks): boolean {
     a.announcesRelease &&
     b.announcesRelease &&
     a.names.some((name) => b.titleUnits.includes(name)) &&
-    a.titleNumbers.some((number) => number.includes(".") && b.titleNumbers.includes(number))
+    a.titleVersions.some((version) => b.titleVersions.includes(version))
   );
 }
 
