@@ -26,6 +26,9 @@ interface Wording {
   words: Set<string>;
 }
 
+/** Where a sentence pauses, and whether it asks, can reverse it: "No, deploy" is not "No deploy". */
+const plainMark = (mark: string) => (/\s/.test(mark) ? " " : /[?？]/.test(mark) ? "?" : ",");
+
 function wordingOf(thought: string): Wording {
   const text = cleanText(thought).normalize("NFC").trim();
   const { tags } = referencesIn(text);
@@ -34,14 +37,15 @@ function wordingOf(thought: string): Wording {
   const fold = (part: string) =>
     part
       .toLowerCase()
-      .replace(/[\s\p{P}]/gu, (mark) => (SPOKEN_MARKS.includes(mark) ? mark : " "))
-      .replace(/ +/g, " ")
+      .replace(/[\s\p{P}]/gu, (mark) => (SPOKEN_MARKS.includes(mark) ? mark : plainMark(mark)))
+      .replace(/[ ,]+/g, (run) => (run.includes(",") ? "," : " "))
       .replace(IDLE_SPACE, "");
   const keyOf = (words: string) =>
     words
       .split(EXACT)
       .map((part, at) => (at % 2 === 1 ? part : fold(part)))
-      .join("");
+      .join("")
+      .replace(/^,|,$/g, "");
   return {
     key: keyOf(untagged) || text,
     tags,

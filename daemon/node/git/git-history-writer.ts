@@ -16,6 +16,7 @@ import { type CommitRules, frozenAmong } from "./ignore-rules.js";
 import { lockHolder, unlockIndex } from "./index-lock.js";
 import { LazyRepository } from "./lazy-repository.js";
 import { leftOutMessages } from "./messages.js";
+import { LocalPlaces } from "./moves/local-places.js";
 import { checkRepositoryReady } from "./readiness.js";
 import { repairNotice, repairRepository } from "./repair.js";
 import { recoverSettings, restoreEmptied, restoreRules, restoreSettings, vitalFiles } from "./restore-own-files.js";
@@ -87,7 +88,10 @@ export class GitHistoryWriter extends GitHistory implements HistoryWriter {
       repository.ignored(paths),
       frozenAmong(repository, paths, { ...settings, layout: new Layout(settings.folder) }),
     ]);
-    return [...new Set([...untracked, ...frozen])];
+    // An ignored folder that was renamed matches no rule, but stays out of git until the user decides.
+    const local = new LocalPlaces(repository);
+    await local.follow(paths);
+    return [...new Set([...untracked, ...frozen, ...paths.filter((path) => local.heldAbove(path))])];
   }
 
   async lockedReason(path: VaultPath): Promise<DisplayText | undefined> {

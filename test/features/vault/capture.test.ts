@@ -24,7 +24,7 @@ test("the same thought again names the first, makes no copy, and loses no tag", 
   vault.clock.skipDays(3);
 
   for (const text of [
-    "OOLONG wants  cooler water about 85 degrees",
+    "OOLONG wants  cooler water，about 85 degrees",
     "Oolong wants cooler\r\nwater; about 85 degrees!",
   ]) {
     expect(await vault.capture({ text })).toMatchObject({
@@ -45,6 +45,7 @@ test("the same thought again names the first, makes no copy, and loses no tag", 
 test("a thought that is nearly the same is saved word for word, and points to the first", async () => {
   const vault = await vaultWith();
   const pairs = [
+    ["No, deploy the billing service on Friday", "No deploy the billing service on Friday"],
     ["The freezer in the garage should stay at -18 degrees", "The freezer in the garage should stay at 18 degrees"],
     ["Steep the green leaves for 1.5 minutes in a warm pot", "Steep the green leaves for 15 minutes in a warm pot"],
     ["Pick #rust over #go for the parser rewrite", "Pick #go over #rust for the parser rewrite"],

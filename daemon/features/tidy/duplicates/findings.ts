@@ -57,7 +57,8 @@ export async function duplicateFindings(deps: TidyDeps, declined: Set<string>): 
       ),
       fix: tidyMessages.archive({ copy, folder: `${view.layout.archive}/Duplicates`, keep }),
       ...(own.length > 0 && { preview: [`@@ ${copy}`, ...shown].join("\n") }),
-      worth: 0.7 * covered ** 2,
+      // A note that differs in many lines is more often a version kept on purpose, such as a published one.
+      worth: (0.7 * covered ** 2) / (1 + own.length / 30),
       apply,
     });
   }
