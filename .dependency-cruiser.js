@@ -5,11 +5,15 @@ const FEATURES = [
   "learning",
   "topics",
   "reading",
+  "tools",
   "skills",
   "library",
   "feeds",
+  "research",
+  "guardian",
   "agents",
   "gateway",
+  "chat",
   "tidy",
 ];
 

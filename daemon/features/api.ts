@@ -2,13 +2,16 @@ import * as z from "zod";
 import type { Rendered } from "../core/i18n.js";
 import { displayText, fileAndReason, nothing, progress } from "../core/schemas.js";
 import { AGENT_OPERATIONS, agentsStatus } from "./agents/api.js";
+import { CHAT_OPERATIONS } from "./chat/api.js";
 import { FEED_OPERATIONS } from "./feeds/api.js";
+import { GUARDIAN_OPERATIONS } from "./guardian/api.js";
 import { LEARNING_OPERATIONS, learningStatus } from "./learning/api.js";
 import { LIBRARY_OPERATIONS } from "./library/api.js";
 import { READING_OPERATIONS } from "./reading/api.js";
 import { SKILL_OPERATIONS } from "./skills/api.js";
 import { SYNC_OPERATIONS, syncStatus } from "./sync/api.js";
 import { TIDY_OPERATIONS } from "./tidy/api.js";
+import { TOOL_OPERATIONS } from "./tools/api.js";
 import { TOPIC_OPERATIONS } from "./topics/api.js";
 import { VAULT_OPERATIONS } from "./vault/api.js";
 
@@ -46,6 +49,9 @@ export const OPERATIONS = {
   ...SYNC_OPERATIONS,
   ...AGENT_OPERATIONS,
   ...FEED_OPERATIONS,
+  ...TOOL_OPERATIONS,
+  ...GUARDIAN_OPERATIONS,
+  ...CHAT_OPERATIONS,
   ...TIDY_OPERATIONS,
 } as const;
 

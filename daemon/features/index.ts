@@ -2,6 +2,14 @@ import type { ChangeReply } from "../core/schemas.js";
 import type { Adapters, Kernel } from "../kernel/kernel.js";
 import { agentsFeature } from "./agents/index.js";
 import type { AgentsPlatform } from "./agents/platform.js";
+import { chatFeature } from "./chat/index.js";
+import type { ChatPlatform } from "./chat/platform.js";
+import { guardianFeature } from "./guardian/index.js";
+import type { GuardianPlatform } from "./guardian/platform.js";
+import { researchFeature } from "./research/index.js";
+import type { ResearchPlatform } from "./research/platform.js";
+import { toolsFeature } from "./tools/index.js";
+import type { ToolsPlatform } from "./tools/platform.js";
 import { feedsFeature } from "./feeds/index.js";
 import type { FeedsPlatform } from "./feeds/platform.js";
 import { gatewayFeature } from "./gateway/index.js";
@@ -36,6 +44,10 @@ export interface Platform {
   feeds: FeedsPlatform;
   agents: AgentsPlatform;
   gateway: GatewayPlatform;
+  chat: ChatPlatform;
+  guardian: GuardianPlatform;
+  research: ResearchPlatform;
+  tools: ToolsPlatform;
   tidy: TidyPlatform;
 }
 
@@ -73,12 +85,18 @@ export function createFeatures(
   });
   const topics = topicsFeature({ history, state, index, writes, openView, scheduler, learning: learning.service });
   const reading = readingFeature({ now, state, index, openView, stopping, platform: platform.reading });
+  const shared = { ...adapters, ...kernel, runner, learning: learning.service };
+  const outside = toolsFeature({ ...shared, platform: platform.tools });
   const skills = skillsFeature({
+    ...shared,
+    ...{ outside: outside.service },
     ...{ deviceId, now, isDaemon, history, state, index, models },
     ...{ writes, warnings, openView, stopping, timetable, tools, runner },
     platform: platform.skills,
     learning: learning.service,
-    onOutput: (saved, report): Promise<void> => gateway.posts.output(saved, report),
+    onOutput: async (saved, report): Promise<void> => {
+      for (const { posts } of [gateway, chat]) await posts.output(saved, report);
+    },
   });
   const library = libraryFeature({
     ...{ now, files, history, state, deviceState, writes, openView, stopping },
@@ -91,7 +109,15 @@ export function createFeatures(
     platform: platform.feeds,
     learning: learning.service,
     reading: reading.service,
-    onDigest: (entries, words, report): Promise<void> => gateway.posts.digest(entries, words, report),
+    onDigest: async (entries, words, report): Promise<void> => {
+      for (const { posts } of [gateway, chat]) await posts.digest(entries, words, report);
+    },
+  });
+  const research = researchFeature({ ...shared, ...{ outside: outside.service, feeds }, platform: platform.research });
+  const guardian = guardianFeature({
+    ...shared,
+    ...{ outside: outside.service, skills, readTemplate: platform.readTemplate },
+    platform: platform.guardian,
   });
   const agents = agentsFeature({
     ...{ now, files, history, locks, state, settings, indexedSettings, index, models, projects },
@@ -106,13 +132,34 @@ export function createFeatures(
     platform: platform.gateway,
     skills: skills.service,
   });
+  const chat = chatFeature({
+    ...shared,
+    ...{ vault, feeds, skills, outside, reviews: learning.operations },
+    platform: platform.chat,
+  });
   const tidy = tidyFeature({
     ...{ now, history, index, writes, warnings, openView, stopping },
     platform: platform.tidy,
     skills: skills.service,
     library: library.service,
   });
-  return { vault, sync, learning, topics, reading, skills, library, feeds, agents, gateway, tidy };
+  return {
+    vault,
+    sync,
+    learning,
+    topics,
+    reading,
+    outside,
+    skills,
+    library,
+    feeds,
+    research,
+    guardian,
+    agents,
+    gateway,
+    chat,
+    tidy,
+  };
 }
 
 /** Stands in for a later feature's callbacks, which do not exist yet while an earlier feature is being built. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 /** Who may call a tool. The type parameter is what the tool is told about each caller. */
 export interface Audience<Caller> {
-  name: "mcp" | "skill-run";
+  name: "mcp" | "skill-run" | "outside-run";
   /** Never set. It only carries the type. */
   caller?: Caller;
 }
@@ -12,6 +12,8 @@ export interface Tool<Caller = unknown, Input = unknown> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
+  /** The outside tools that its code calls. A skill that names this tool needs them, but its model is not given them. */
+  uses?: string[];
   run(caller: Caller, input: Input): Promise<string>;
 }
 

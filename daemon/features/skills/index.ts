@@ -11,6 +11,7 @@ import { scheduledRuns } from "./schedule.js";
 import type { SkillsService } from "./service.js";
 import { countUse, skillUses } from "./uses.js";
 
+export { OUTSIDE_RUN, type OutsideCall } from "./runs/outside-audience.js";
 export { SKILL_RUN } from "./runs/audience.js";
 export type { SkillsService } from "./service.js";
 

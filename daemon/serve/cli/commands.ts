@@ -1,13 +1,16 @@
 import { Command } from "commander";
 import { addAgentCommands } from "../../features/agents/cli/commands.js";
+import { addChatCommands } from "../../features/chat/cli/commands.js";
 import { addFeedCommands } from "../../features/feeds/cli/commands.js";
 import { addWebhookCommands } from "../../features/gateway/cli/commands.js";
+import { addGuardianCommands } from "../../features/guardian/cli/commands.js";
 import { addLearningCommands } from "../../features/learning/cli/commands.js";
 import { addLibraryCommands } from "../../features/library/cli/commands.js";
 import { addReadingCommands } from "../../features/reading/cli/commands.js";
 import { addSkillCommands } from "../../features/skills/cli/commands.js";
 import { addSyncCommands } from "../../features/sync/cli/commands.js";
 import { addTidyCommands } from "../../features/tidy/cli/commands.js";
+import { addToolCommands } from "../../features/tools/cli/commands.js";
 import { addTopicCommands } from "../../features/topics/cli/commands.js";
 import { addVaultCommands } from "../../features/vault/cli/commands.js";
 import { installation } from "../../node/installation.js";
@@ -32,6 +35,9 @@ export function createProgram(): Command {
   addReadingCommands(program, context);
   addSkillCommands(program, context);
   addLibraryCommands(program, context);
+  addToolCommands(program, context);
+  addGuardianCommands(program, context);
+  addChatCommands(program, context);
   addFeedCommands(program, context);
   addWebhookCommands(program, context);
   addSyncCommands(program, context);

@@ -1,0 +1,1 @@
+export const CHAT_OPERATIONS = {} as const;

@@ -1,0 +1,3 @@
+import type { ChatPlatform } from "../platform.js";
+
+export const chatPlatform: (host: object) => ChatPlatform = () => ({});

@@ -1,0 +1,1 @@
+export const GUARDIAN_OPERATIONS = {} as const;

@@ -1,0 +1,1 @@
+export const guardianFeature: (deps: object) => { operations: object } = () => ({ operations: {} });

@@ -1,0 +1,3 @@
+import type { GuardianPlatform } from "../platform.js";
+
+export const guardianPlatform: (host: object) => GuardianPlatform = () => ({});

@@ -1,0 +1,1 @@
+export const researchFeature: (deps: object) => { operations: object } = () => ({ operations: {} });

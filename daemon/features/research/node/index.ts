@@ -1,0 +1,3 @@
+import type { ResearchPlatform } from "../platform.js";
+
+export const researchPlatform: (host: object) => ResearchPlatform = () => ({});

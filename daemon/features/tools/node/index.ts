@@ -1,0 +1,3 @@
+import type { ToolsPlatform } from "../platform.js";
+
+export const toolsPlatform: (host: object) => ToolsPlatform = () => ({});
