@@ -66,6 +66,7 @@ export async function build(root) {
         setup: (bundler) =>
           bundler.onResolve({ filter: /^onnxruntime-node$/ }, () => ({ path: "./onnx/lib/index.cjs", external: true })),
       },
+      feishuSdk(require),
     ],
   });
   await copyRuntime(esbuild, common, dirname(require.resolve("onnxruntime-node/package.json")), join(dist, "onnx"));
@@ -73,6 +74,20 @@ export async function build(root) {
   await buildPlugin(esbuild, root);
   chmodSync(join(dist, "notewell.js"), 0o755);
   writeFileSync(join(dist, "build.json"), stamp);
+}
+
+/** Only the SDK's ES build lets the bundler drop its unused 5 MB, but that build still names CommonJS's `__dirname`. */
+function feishuSdk(require) {
+  const path = require.resolve("@larksuiteoapi/node-sdk/es/index.js");
+  return {
+    name: "feishu-sdk",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^@larksuiteoapi\/node-sdk$/ }, () => ({ path }));
+      bundler.onLoad({ filter: /node-sdk[\\/]es[\\/]index\.js$/ }, () => ({
+        contents: readFileSync(path, "utf8").replaceAll("__dirname", "import.meta.dirname"),
+      }));
+    },
+  };
 }
 
 /** PDF.js is bundled without the native library that it would load for drawing, and with its character maps. */

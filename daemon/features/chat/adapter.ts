@@ -57,9 +57,14 @@ export class ChatFailure extends Error {
 export interface Listener {
   /** The adapter acknowledges a message only after this has returned. It may be given the same one twice. */
   store(incoming: Incoming): Promise<void>;
-  /** The paired chats, each with the date of its latest stored message, for fetching what was missed during a sleep. */
-  chats(): { chat: string; since: number }[];
+  /**
+   * The paired chats, each with the date of its latest stored message, for fetching what was missed during a sleep.
+   * Mark a group, or leave it out: Feishu's history and presses do not say whether a chat is one.
+   */
+  chats(): { chat: string; since: number; isGroup?: boolean }[];
   connected(): void;
+  /** Reports a fault that does not end the connection, such as a missing permission. */
+  warn?(detail: DisplayText): void;
 }
 
 /** One chat platform. Every method throws only a `ChatFailure`, and none retries by itself. */
