@@ -8,6 +8,10 @@ export function isFields(value: unknown): value is Fields {
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** The value at a path such as `pull_request.number`. */
+export const fieldAt = (value: unknown, path: string): unknown =>
+  path.split(".").reduce((at, name) => new Map(Object.entries(Array.isArray(at) ? at : fieldsOf(at))).get(name), value);
+
 export function stringOf(value: unknown): string | undefined {
   return typeof value === "number" ? String(value) : typeof value === "string" && value !== "" ? value : undefined;
 }

@@ -5,7 +5,7 @@ import { redact } from "../../daemon/core/safety/secrets.js";
 import { describeSkill } from "../../daemon/core/skills/describe.js";
 import { lintSkill } from "../../daemon/core/skills/lint.js";
 import { SkillStore } from "../../daemon/core/skills/skill-store.js";
-import { parametersOf } from "../../daemon/core/skills/skill.js";
+import { parametersOf } from "../../daemon/core/skills/parameters.js";
 import { usesBySkill } from "../../daemon/core/skills/uses.js";
 import type { Input, OperationName, Output } from "../../daemon/features/api.js";
 import { filesOf } from "../platform/vault-files.js";

@@ -4,7 +4,7 @@ import { cleanText } from "../text/lines.js";
 import { excerpt, readingLength } from "../text/script.js";
 import { skillFileMessages } from "./messages.js";
 import { itemsIn, type Section, sectionText, withoutSection } from "./sections.js";
-import { FIELDS, isAgentMade, readSkillFile, type SkillFile } from "./skill.js";
+import { FIELDS, isAgentMade, readSkillFile, type SkillFile, toolsOf } from "./skill.js";
 
 export interface Finding {
   rule: string;
@@ -112,7 +112,7 @@ function standardProblems(text: string, skill: SkillFile, lines: number, files: 
     ],
     ...REQUIRED_SECTIONS.map(([section, message]): Problem => !sectionText(text, section) && [section, message]),
     unexplained !== undefined && ["reasons", skillFileMessages.noReason({ step: excerpt(unexplained, 50) })],
-    !metadata.get(FIELDS.tools) && !properties.has("allowed-tools") && ["tools", skillFileMessages.noTools()],
+    toolsOf(skill).length === 0 && !properties.has("allowed-tools") && ["tools", skillFileMessages.noTools()],
     (platforms.length === 0 || platforms.some((each) => !PLATFORMS.some((known) => known === each))) && [
       "platforms",
       skillFileMessages.badPlatforms({ platforms: PLATFORMS }),

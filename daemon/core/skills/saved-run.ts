@@ -58,8 +58,9 @@ export async function planSavedRun(
 ): Promise<Plan> {
   let path = wanted;
   for (let attempt = 2; await overlay.bytes(path); attempt++) path = wanted.replace(/\.md$/, ` ${attempt}.md`);
-  // A prompt only repeats other notes, so it is marked as help, which keeps it out of recall.
-  const notewell = state === "done" ? "untrusted" : "help";
+  // A prompt only repeats other notes, so it is marked as help, which keeps it out of recall. It may
+  // hold a webhook's words, and a failure a server's, so nothing is learned from those either.
+  const notewell = state === "done" ? "untrusted" : ["help", "untrusted"];
   const properties = writeProperties({ date: localDateTime(date), skill: linkToSkill(name), trigger, notewell });
   const kept = sent === undefined ? "" : `\nThis was sent:\n\n${inertMarkdown(asCodeBlock(sent, "text"))}\n`;
   await overlay.write(path, `${properties}${BODIES[state](text).trimEnd()}\n${kept}`);

@@ -20,6 +20,8 @@ export const FIELDS = {
   needs: "needs",
   maxTokens: "max-tokens",
   maxSeconds: "max-seconds",
+  maxRounds: "max-rounds",
+  sharedNote: "shared-note",
   leaveEmpty: "leave-empty",
 } as const;
 
@@ -41,10 +43,26 @@ export const linkToSkill = (name: string) => `[[${name}/SKILL|${name}]]`;
 
 export const isAgentMade = ({ metadata }: SkillFile) => metadata.has(FIELDS.madeBy);
 export const isStarter = ({ metadata }: SkillFile) => metadata.get("notewell") === "help";
-export const toolsOf = ({ metadata }: SkillFile) => metadata.get(FIELDS.tools)?.split(/[\s,]+/) ?? [];
+const namesIn = (listed: unknown): string[] =>
+  [listed].flat().flatMap((each) => {
+    const names: unknown = each instanceof Map ? each.get("name") : each;
+    return typeof names === "string" ? names.split(/[\s,]+/).filter(Boolean) : [];
+  });
+/** Skills in the Hermes style list their tools at the top level. */
+export const toolsOf = ({ metadata, properties }: SkillFile) => [
+  ...new Set([...namesIn(metadata.get(FIELDS.tools)), ...namesIn(properties.get("tools"))]),
+];
+/** A top-level `schedule` is its author's word, so it never starts a run by itself. */
+export function suggestedScheduleOf({ metadata, properties }: SkillFile): string | undefined {
+  const stated = properties.get("schedule");
+  const cron: unknown = stated instanceof Map ? stated.get("cron") : stated;
+  return metadata.get(FIELDS.suggestedSchedule) ?? (typeof cron === "string" ? cron : undefined);
+}
 /** Whether the skill needs tools that only Notewell's own runs have, so that no agent could use it. */
 export const runsOnlyHere = (skill: SkillFile) =>
-  toolsOf(skill).some((tool) => ["recent_notes", "feed_items", "list_topics", "update_topic"].includes(tool));
+  namesIn(skill.metadata.get(FIELDS.tools)).some((tool) =>
+    ["recent_notes", "feed_items", "list_topics", "update_topic"].includes(tool),
+  );
 export const isPinned = ({ metadata }: SkillFile) => /^(?:true|yes)$/i.test(metadata.get(FIELDS.pinned) ?? "");
 
 /**
@@ -115,19 +133,5 @@ function linewise(lines: string[]): Map<string, unknown> {
       const [, name, value] = /^([\w-]+):([^]*)/.exec(entry) ?? [];
       return name ? [[name, parse(entry)?.get(name) ?? value!.trim().replace(/\s+/g, " ")]] : [];
     }),
-  );
-}
-
-/** Braces after a dollar sign are a CI workflow's expression, and not a parameter. */
-const PARAMETER = /(\$?)\{\{([\p{L}_][\p{L}\p{N}_-]{0,40})\}\}/gu;
-
-/** A parameter is a `{{name}}` in the instructions. */
-export function parametersOf({ body }: SkillFile): string[] {
-  return [...new Set([...body.matchAll(PARAMETER)].flatMap(([, dollar, name]) => (dollar ? [] : name!)))];
-}
-
-export function fillParameters(body: string, values: Record<string, string>): string {
-  return body.replace(PARAMETER, (whole, dollar: string, name: string) =>
-    !dollar && Object.hasOwn(values, name) ? values[name]! : whole,
   );
 }

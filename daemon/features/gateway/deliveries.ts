@@ -6,10 +6,17 @@ import type { Adapters, Kernel } from "../../kernel/kernel.js";
 import type { StateFile } from "../../kernel/ports/state.js";
 import type { Task } from "../../kernel/scheduling/scheduler.js";
 import type { SkillsService } from "../skills/index.js";
+import { type EventRules, eventRules } from "./event-rules.js";
 
 const MAX = { queued: 100, known: 50_000 };
 
-const delivery = z.object({ key: z.string(), skill: z.string(), at: z.number(), payload: z.string() });
+const delivery = z.object({
+  key: z.string(),
+  skill: z.string(),
+  at: z.number(),
+  payload: z.string(),
+  mapped: eventRules.shape.parameters,
+});
 /** Both lists are in one file, so that a delivery is never known without having been queued. */
 const saved = z.object({ known: z.array(z.string()).default([]), queued: z.array(delivery).default([]) });
 
@@ -26,7 +33,12 @@ export class Deliveries {
   }
 
   /** Saves a delivery, unless one of its `keys` has been seen before. */
-  async add(skill: string, keys: string[], body: string): Promise<"queued" | "repeated" | "full"> {
+  async add(
+    skill: string,
+    keys: string[],
+    body: string,
+    mapped?: EventRules["parameters"],
+  ): Promise<"queued" | "repeated" | "full"> {
     const { history, now } = this.deps;
     // The queue is kept in the repository, which a daemon that has just started may not have opened yet.
     await requireRepository(history);
@@ -35,18 +47,19 @@ export class Deliveries {
     if (queued.length >= MAX.queued) return "full";
     this.file.update((all) => {
       all.known = [...known, ...keys].slice(-MAX.known);
-      all.queued.push({ key: keys[0]!, skill, at: now().getTime(), payload: redact(body) });
+      all.queued.push({ key: keys[0]!, skill, at: now().getTime(), payload: redact(body), mapped });
     });
     return "queued";
   }
 
   tasks(): Task[] {
     const { skills, openView } = this.deps;
-    return this.file.read().queued.map(({ key, skill: name, at, payload }) => ({
+    return this.file.read().queued.map(({ key, skill: name, at, payload, mapped }) => ({
       subject: `webhook ${name}`,
       run: async () => {
         const path = pathOfRun(openView().layout, name, new Date(at), key.slice(0, 6));
-        const outcome = await skills.runUnattended({ name, path, trigger: "webhook" }, `webhook ${name}`, payload);
+        const occasion = { name, path, trigger: "webhook" } as const;
+        const outcome = await skills.runUnattended(occasion, `webhook ${name}`, payload, mapped);
         if (outcome === "ended") {
           this.file.update((all) => (all.queued = all.queued.filter((each) => each.key !== key)));
         }

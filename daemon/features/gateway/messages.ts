@@ -19,6 +19,21 @@ export const gatewayMessages = defineMessages("gateway", {
     "有多个 Webhook 使用这个名称。可用 `notewell webhook list` 查看所有 Webhook。",
   ],
   listening: ["POST {url} runs {skill}", "向 {url} 发送 POST 请求即可运行 {skill}"],
+  listeningWith: ["{webhook} ({rules})", "{webhook}（{rules}）"],
+  only: ["only if {field} is {values}", "仅当 {field} 为 {values}"],
+  mapped: ["{name} from {field}", "{name} 取自 {field}"],
+  noSuchParameter: [
+    '{skill} has no parameter "{name}". `notewell skill show` lists those that it has.',
+    "{skill} 没有参数“{name}”。可用 `notewell skill show` 查看它的参数。",
+  ],
+  badField: [
+    '"{field}" is not the name of a field. Write one such as pull_request.number.',
+    "“{field}”不是字段名。请写成 pull_request.number 这样的形式。",
+  ],
+  emptyValue: [
+    "Name the values to accept, as in --only action=opened,synchronize",
+    "请写出要接受的值，例如 --only action=opened,synchronize",
+  ],
   listeningAdded: [
     "{webhook}, while a daemon runs.\nSign it with this secret: {secret}",
     "后台服务运行时，{webhook}。\n请用这个密钥签名：{secret}",

@@ -4,6 +4,7 @@ import { requireUnattended } from "../../core/skills/saved-run.js";
 import { webAddress } from "../../core/text/address.js";
 import type { DeviceSettings } from "../../kernel/ports/device-settings.js";
 import type { VaultView } from "../../kernel/vault-view.js";
+import { type EventRules, eventRules, requireValidRules } from "./event-rules.js";
 import { gatewayMessages } from "./messages.js";
 
 const target = z.object({
@@ -23,6 +24,7 @@ const ofVault = z.object({
       z.string().regex(/^whsec_[A-Za-z0-9+/]{32,}=*$/, "must be whsec_ and 24 bytes or more in Base64"),
     )
     .default({}),
+  rules: z.record(z.string(), eventRules).default({}),
   targets: z.array(target).default([]),
 });
 const settings = z.looseObject({ vaults: z.record(z.string(), ofVault).default({}) });
@@ -50,15 +52,26 @@ export class Webhooks {
     return this.deviceSettings.read("webhooks", settings)?.vaults[this.vaultKey] ?? ofVault.parse({});
   }
 
-  async listen(given: string, { port, host }: { port?: number; host?: string }) {
+  rulesOf(skill: string): EventRules {
+    return new Map(Object.entries(this.read().rules)).get(skill) ?? {};
+  }
+
+  /** Rules that are not given stay as they were, so that asking for the secret again widens nothing. */
+  async listen(given: string, { port, host, parameters, only }: { port?: number; host?: string } & EventRules) {
     const [skill = ""] = await this.skillsNamed([given]);
+    requireValidRules(await this.openView().skills().named(skill), { parameters, only });
+    const own = { ...this.rulesOf(skill), ...(parameters && { parameters }), ...(only && { only }) };
     const old = this.read();
     const chosen = port ?? old.port ?? NaN;
     if (!ofVault.shape.port.safeParse(chosen).success) {
       throw new NotewellError("invalid", gatewayMessages.needsPort());
     }
     const secret = new Map(Object.entries(old.secrets)).get(skill) ?? newSecret();
-    this.save({ ...old, port: chosen, host: host ?? old.host, secrets: { ...old.secrets, [skill]: secret } });
+    const [secrets, rules] = [
+      { ...old.secrets, [skill]: secret },
+      { ...old.rules, [skill]: own },
+    ];
+    this.save({ ...old, port: chosen, host: host ?? old.host, secrets, rules });
     return { ...this.list().listening.find((each) => each.skill === skill)!, secret };
   }
 
@@ -86,6 +99,7 @@ export class Webhooks {
       listening: Object.keys(port ? secrets : {}).map((skill) => ({
         skill,
         url: `${base}/skills/${encodeURIComponent(skill)}`,
+        ...this.rulesOf(skill),
       })),
       posting: targets.map((each) => ({
         to: labelOf(each),
@@ -106,7 +120,8 @@ export class Webhooks {
     if (found !== 1) {
       throw new NotewellError("not-found", found === 0 ? gatewayMessages.unknown() : gatewayMessages.ambiguous());
     }
-    this.save({ ...old, secrets, targets: old.targets.filter((each) => !isNamed(each)) });
+    const rules = Object.fromEntries(Object.entries(old.rules).filter(([skill]) => skill !== given));
+    this.save({ ...old, secrets, rules, targets: old.targets.filter((each) => !isNamed(each)) });
   }
 
   private async skillsNamed(names: string[]): Promise<string[]> {

@@ -11,6 +11,7 @@ import {
   verdict,
   words,
 } from "../../core/schemas.js";
+import { outwardWrite } from "../tools/api.js";
 
 /** The most requests that one comparison replays. Each is paid for twice. */
 export const MAX_COMPARED = 10;
@@ -25,6 +26,8 @@ const skill = z.object({
   description: z.string(),
   state: z.enum(["active", "stale", "archived"]),
   author: z.enum(["agent", "human", "starter"]),
+  /** True if `skill add` brought it from a source. */
+  isAdded: z.boolean().optional(),
   pinned: z.boolean(),
   schedule: z.string().optional(),
   ...tally,
@@ -125,7 +128,8 @@ export const SKILL_OPERATIONS = {
       /** The notes and topic summaries that the run proposes wait in review. */
       review: z.boolean().optional(),
     }),
-    output: modelReply,
+    /** `writes` is there if the run asked for outward writes. */
+    output: modelReply.extend({ writes: z.array(outwardWrite).optional() }),
   },
   "skill/compare": {
     method: "POST",

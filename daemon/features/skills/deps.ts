@@ -1,5 +1,6 @@
 import type { SavedRun } from "../../core/skills/saved-run.js";
 import type { History } from "../../kernel/ports/history.js";
+import type { Locks } from "../../kernel/ports/locks.js";
 import type { Models } from "../../kernel/ports/models.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";
 import type { State } from "../../kernel/ports/state.js";
@@ -11,6 +12,7 @@ import type { Warnings } from "../../kernel/warnings.js";
 import type { WriteQueue } from "../../kernel/writes/write-queue.js";
 import type { LearningService } from "../learning/index.js";
 import type { RunnerCheck } from "../sync/index.js";
+import type { ToolsService } from "../tools/index.js";
 import type { SkillsPlatform } from "./platform.js";
 
 /** Everything that the feature needs. Each function names its own part with `Pick`. */
@@ -22,6 +24,7 @@ export interface SkillsDeps {
   stopping: AbortSignal;
   history: Pick<History, "isOpen" | "head" | "log" | "pauseReason">;
   index: NoteIndex;
+  locks: Locks;
   models: Pick<Models, "connection">;
   state: State;
   timetable: Timetable;
@@ -40,6 +43,7 @@ export interface SkillsDeps {
     | "isRawTranscript"
     | "archiveIfTranscript"
   >;
+  outside: Pick<ToolsService, "list" | "find" | "open" | "submit" | "writes">;
   platform: SkillsPlatform;
   /** Called once a finished run's note has been committed. */
   onOutput: (saved: SavedRun, report: RunReport) => Promise<void>;

@@ -7,6 +7,7 @@ import { skillHooks } from "./hooks.js";
 import { skillOperations } from "./operations.js";
 import { readNote } from "./read-note.js";
 import { SKILL_TOOLS } from "./runs/tools.js";
+import { unsubmittedWrites } from "./runs/unsubmitted.js";
 import { scheduledRuns } from "./schedule.js";
 import type { SkillsService } from "./service.js";
 import { countUse, skillUses } from "./uses.js";
@@ -31,7 +32,7 @@ export function skillsFeature(deps: SkillsDeps) {
     operations: skillOperations(deps),
     changes: [skillChange, archiveSkillsChange],
     tools: SKILL_TOOLS,
-    jobs: [scheduledRuns(deps, service)],
+    jobs: [scheduledRuns(deps, service), unsubmittedWrites(deps)],
   };
   return { ...feature, service, forLearning: skillHooks(deps, service) };
 }

@@ -1,8 +1,10 @@
 import { dangerIn } from "../../core/safety/screen.js";
 import { describeSkill } from "../../core/skills/describe.js";
 import { lintSkill } from "../../core/skills/lint.js";
+import { originPathOf } from "../../core/skills/origin.js";
+import type { Use } from "../../core/skills/uses.js";
 import type { Skill, SkillStore } from "../../core/skills/skill-store.js";
-import { parametersOf } from "../../core/skills/skill.js";
+import { parametersOf } from "../../core/skills/parameters.js";
 import { requireRepository } from "../../kernel/ports/history.js";
 import type { Implementation } from "../../kernel/feature.js";
 import { RunReport } from "../../kernel/run-report.js";
@@ -16,7 +18,7 @@ import { listVersions } from "./history/list-versions.js";
 import type { HistoryDeps } from "./history/skill-files.js";
 import { diffVersions, revertToVersion } from "./history/versions.js";
 import { learnSkill } from "./learn-skill.js";
-import { runSkill } from "./runs/run.js";
+import { toolFindings } from "./runs/needed-tools.js";
 import { scheduleFindings, setSchedule } from "./schedule.js";
 import { skillUses } from "./uses.js";
 
@@ -33,14 +35,11 @@ export function skillOperations(deps: SkillsDeps): Implementation<typeof SKILL_O
   return {
     "skill/list": withView(list),
     "skill/show": withView(show),
-    "skill/lint": withView((_, view, { name }) => lint(view.skills(), name)),
+    "skill/lint": withView((_, view, { name }) => lint(deps, view.skills(), name)),
     "skill/history": withView(listVersions),
     "skill/diff": withView(diffVersions),
     "skill/learn": withView(learnSkill),
-    "skill/run": withView(async (_, view, input, report) => {
-      const run = input.save ? (await import("./runs/saved-runs.js")).runAndSave : runSkill;
-      return run(deps, view, input, report);
-    }),
+    "skill/run": withView(async (...args) => (await import("./runs/saved-runs.js")).runOnRequest(...args)),
     "skill/compare": withView(async (...args) => (await import("./compare/compare.js")).compareVersions(...args)),
     "skill/schedule": withView(setSchedule),
     "skill/feedback": withView(giveFeedback),
@@ -53,25 +52,33 @@ export function skillOperations(deps: SkillsDeps): Implementation<typeof SKILL_O
 
 async function list(deps: HistoryDeps, view: VaultView) {
   const uses = await skillUses(deps, view);
-  return { skills: (await view.skills().all()).map((skill) => describeSkill(skill, uses)) };
+  const skills = [];
+  for (const skill of await view.skills().all()) skills.push(await described(view, skill, uses));
+  return { skills };
 }
 
-async function show(deps: HistoryDeps, view: VaultView, { name }: Input<"skill/show">) {
+const described = async (view: VaultView, skill: Skill, uses: Map<string, Use[]>) => ({
+  ...describeSkill(skill, uses),
+  ...((await view.overlay().bytes(originPathOf(skill.path))) && { isAdded: true }),
+});
+
+async function show(deps: SkillsDeps, view: VaultView, { name }: Input<"skill/show">) {
   const skill = await view.skills().named(name);
-  const findings = await findingsOf(view.skills(), skill);
-  const described = describeSkill(skill, await skillUses(deps, view));
-  return { ...described, text: skill.text, parameters: parametersOf(skill), findings };
+  const findings = await findingsOf(deps, view.skills(), skill);
+  const summary = await described(view, skill, await skillUses(deps, view));
+  return { ...summary, text: skill.text, parameters: parametersOf(skill), findings };
 }
 
-const findingsOf = async (store: SkillStore, skill: Skill) => [
+const findingsOf = async (deps: SkillsDeps, store: SkillStore, skill: Skill) => [
   ...lintSkill(skill.name, skill.text, await store.filesOf(skill), dangerIn),
   ...scheduleFindings(skill),
+  ...toolFindings(deps, skill),
 ];
 
-async function lint(store: SkillStore, name: string | undefined) {
+async function lint(deps: SkillsDeps, store: SkillStore, name: string | undefined) {
   const chosen =
     name === undefined ? (await store.all()).filter(({ state }) => state !== "archived") : [await store.named(name)];
   const skills = [];
-  for (const skill of chosen) skills.push({ name: skill.name, findings: await findingsOf(store, skill) });
+  for (const skill of chosen) skills.push({ name: skill.name, findings: await findingsOf(deps, store, skill) });
   return { ok: skills.every(({ findings }) => findings.every(({ level }) => level !== "error")), skills };
 }

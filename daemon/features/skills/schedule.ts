@@ -1,9 +1,10 @@
 import { detailOf, NotewellError } from "../../core/errors.js";
 import { localDateTime } from "../../core/notes/dates.js";
 import type { Finding } from "../../core/skills/lint.js";
+import { allParameters } from "../../core/skills/parameters.js";
 import { pathOfRun, requireUnattended } from "../../core/skills/saved-run.js";
 import type { Skill } from "../../core/skills/skill-store.js";
-import { FIELDS, parametersOf } from "../../core/skills/skill.js";
+import { FIELDS, suggestedScheduleOf } from "../../core/skills/skill.js";
 import type { RunReport } from "../../kernel/run-report.js";
 import type { Job } from "../../kernel/scheduling/scheduler.js";
 import { parseCron } from "../../kernel/scheduling/timetable.js";
@@ -12,6 +13,8 @@ import type { Input, RawOutput } from "../api.js";
 import { skillChange } from "./changes.js";
 import type { SkillsDeps } from "./deps.js";
 import { skillMessages } from "./messages.js";
+import { runMessages } from "./runs/messages.js";
+import { neededTools } from "./runs/needed-tools.js";
 import type { SkillsService } from "./service.js";
 
 const keyOfSkill = (name: string) => `skill ${name}`;
@@ -26,7 +29,7 @@ export function scheduleFindings({ metadata }: Skill): Finding[] {
 }
 
 export async function setSchedule(
-  deps: Pick<SkillsDeps, "isDaemon" | "models" | "now" | "runner" | "timetable" | "writes">,
+  deps: Pick<SkillsDeps, "isDaemon" | "models" | "now" | "outside" | "runner" | "timetable" | "tools" | "writes">,
   view: VaultView,
   input: Input<"skill/schedule">,
   report: RunReport,
@@ -37,15 +40,23 @@ export async function setSchedule(
   if (input.off && input.cron) throw new NotewellError("invalid", skillMessages.scheduleAndOff());
   if (input.off) return { ...(await submit()), notices: [] };
   requireUnattended(skill, view.settings);
-  const cron = (input.cron ?? metadata.get(FIELDS.schedule) ?? metadata.get(FIELDS.suggestedSchedule))?.trim();
+  const cron = (input.cron ?? metadata.get(FIELDS.schedule) ?? suggestedScheduleOf(skill))?.trim();
   if (!cron) throw new NotewellError("invalid", skillMessages.noSuggestedSchedule({ name }));
   const next = localDateTime(parseCron(cron).nextRun(deps.now())!);
   const reply = await submit(cron);
   if (reply.state !== "unchanged") deps.timetable.markServed(keyOfSkill(name), cron);
 
   if ((await deps.runner.isThisDevice(report)) && !deps.isDaemon()) report.addNotice(skillMessages.needsDaemon());
-  if (!deps.models.connection()) report.addNotice(skillMessages.scheduledWithoutModel());
-  const parameters = parametersOf(skill);
+  const { outsideNames, problems } = neededTools(deps, skill);
+  for (const problem of problems) report.addNotice(problem);
+  if (!deps.models.connection()) {
+    report.addNotice(
+      outsideNames.length > 0 ? runMessages.outsideNeedsModel({ name }) : skillMessages.scheduledWithoutModel(),
+    );
+  }
+  const parameters = allParameters(skill)
+    .filter((each) => each.default === undefined && each.isRequired !== false)
+    .map((each) => each.name);
   if (parameters.length > 0 && !metadata.has(FIELDS.request)) {
     report.addNotice(skillMessages.scheduledWithoutRequest({ parameters, path }));
   }

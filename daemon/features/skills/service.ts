@@ -9,6 +9,13 @@ import type { Input } from "../api.js";
 
 export type Occasion = Pick<SavedRun, "name" | "path" | "trigger">;
 
+export interface Delivery {
+  /** What a webhook sent. */
+  payload: string | undefined;
+  /** The event's field for each parameter that the owner has mapped, as in `{ number: "pull_request.number" }`. */
+  mapped: Record<string, string> | undefined;
+}
+
 /** What later features may ask of skills. A feature names the members that it uses with `Pick`. */
 export interface SkillsService {
   /** Every device's uses, by each skill's present name. */
@@ -22,5 +29,10 @@ export interface SkillsService {
   /** A note's text as a model or an agent may see it. It throws for a note that is private or not indexed. */
   readNote(view: VaultView, given: string): Promise<{ path: VaultPath; text: string }>;
   /** Runs a skill with nobody watching, and leaves a note however it ends. A run that is `waiting` must be asked for again. */
-  runUnattended(occasion: Occasion, key: string, payload?: string): Promise<"waiting" | "ended">;
+  runUnattended(
+    occasion: Occasion,
+    key: string,
+    payload?: string,
+    mapped?: Delivery["mapped"],
+  ): Promise<"waiting" | "ended">;
 }

@@ -14,7 +14,7 @@ export function tagged(
     value === undefined || value === "" ? [] : ` ${name}="${String(value).replace(/["<>\s]+/g, " ")}"`,
   );
   const inert = withoutInvisible(text).replace(
-    /<(?=\/?(?:turn|conversation|memory|skill|note|thought|entry|feedback|observation|declined|passage|pair|request|item|topic|payload)\b)/gi,
+    /<(?=\/?(?:turn|conversation|memory|skill|note|thought|entry|feedback|observation|declined|passage|pair|request|item|topic|payload|outside)\b)/gi,
     "‹",
   );
   return `<${tag}${listed.join("")}>${inert.includes("\n") ? `\n${inert}\n` : inert}</${tag}>`;

@@ -8,6 +8,8 @@ export interface Tool {
   name: string;
   description: string;
   input: z.ZodType;
+  /** Shown to the model in place of `input`, for a tool that an MCP server describes. */
+  jsonSchema?: Record<string, unknown>;
 }
 
 export interface ToolResult {

@@ -14,6 +14,7 @@ const ANSWERS: Record<Receipt, Answer> = {
   queued: [202, { state: "queued" }],
   repeated: [200, { state: "repeated" }],
   ping: [200, { state: "ping" }],
+  ignored: [200, { state: "ignored" }],
   unsigned: failure(401, "unauthorized", "The signature is missing, wrong or over five minutes old."),
   full: failure(429, "unavailable", "Too many deliveries are waiting. Send it again later."),
 };

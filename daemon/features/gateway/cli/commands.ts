@@ -1,12 +1,19 @@
 import { type Command, Option } from "commander";
 import type { Message } from "../../../core/i18n.js";
-import { repeated } from "../../../node/cli/option-values.js";
+import { commaSeparated, parameter, repeated } from "../../../node/cli/option-values.js";
 import { colours, inert } from "../../../node/cli/terminal.js";
 import type { Cli } from "../../cli.js";
 import { gatewayMessages } from "../messages.js";
 import type { Target, Webhooks } from "../webhooks.js";
 
 type Listed = ReturnType<Webhooks["list"]>;
+
+interface ListenOptions {
+  port?: number;
+  host?: string;
+  param?: Record<string, string>;
+  only?: Record<string, string>;
+}
 
 interface PostOptions {
   format?: Target["format"];
@@ -25,11 +32,18 @@ export function addWebhookCommands(program: Command, context: () => Cli): void {
     .description("let a signed request start this skill, and print the address and the secret")
     .option("--port <n>", "the port; needed the first time", Number)
     .option("--host <address>", "the interface (default: 127.0.0.1)")
-    .action(async (skill: string, options: { port?: number; host?: string }) =>
-      context().print(await (await webhooks()).listen(skill, options), (added) =>
+    .option(
+      "--param <name=field>",
+      "fill a parameter from the event, as in number=issue.number; can be repeated",
+      parameter,
+    )
+    .option("--only <field=values>", "ignore other events, as in action=opened,edited; can be repeated", parameter)
+    .action(async (skill: string, { param: parameters, only, ...address }: ListenOptions) => {
+      const rules = { parameters, only: only && withValuesSplit(only) };
+      context().print(await (await webhooks()).listen(skill, { ...address, ...rules }), (added) =>
         localised(gatewayMessages.listeningAdded({ webhook: formatListening(added), secret: added.secret })),
-      ),
-    );
+      );
+    });
   webhook
     .command("post <address>")
     .description("post each digest, or the saved runs of some skills, to this address")
@@ -69,8 +83,19 @@ export function addWebhookCommands(program: Command, context: () => Cli): void {
     });
 }
 
-const formatListening = ({ skill, url }: Listed["listening"][number]) =>
-  gatewayMessages.listening({ url: colours.bold(inert(url)), skill: inert(skill) });
+const withValuesSplit = (only: Record<string, string>) =>
+  Object.fromEntries(Object.entries(only).map(([field, values]) => [field, commaSeparated(values)]));
+
+function formatListening({ skill, url, parameters = {}, only = {} }: Listed["listening"][number]) {
+  const webhook = gatewayMessages.listening({ url: colours.bold(inert(url)), skill: inert(skill) });
+  const rules = [
+    ...Object.entries(only).map(([field, values]) =>
+      gatewayMessages.only({ field: inert(field), values: inert(values.join(" | ")) }),
+    ),
+    ...Object.entries(parameters).map(([name, field]) => gatewayMessages.mapped({ name, field: inert(field) })),
+  ];
+  return rules.length > 0 ? gatewayMessages.listeningWith({ webhook, rules }) : webhook;
+}
 
 function formatPosting({ to, format, digest, skills }: Listed["posting"][number]) {
   const what = [...(digest ? [gatewayMessages.digest()] : []), ...skills.map(inert)];

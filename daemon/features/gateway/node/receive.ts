@@ -1,11 +1,12 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import type { Deliveries } from "../deliveries.js";
+import { isWanted } from "../event-rules.js";
 import { Webhooks } from "../webhooks.js";
 
 const FORM = /^[\w.%-]+=[^\s&]*(?:&[\w.%-]+=[^\s&]*)*$/;
 
-export type Receipt = "queued" | "repeated" | "ping" | "unsigned" | "full";
+export type Receipt = "queued" | "repeated" | "ping" | "ignored" | "unsigned" | "full";
 type Headers = Record<string, string | string[] | undefined>;
 
 const hashOf = (...parts: (string | Buffer)[]) =>
@@ -60,5 +61,6 @@ export async function receive(
   );
   if (!keys) return "unsigned";
   if (headers["x-github-event"] === "ping") return "ping";
-  return deliveries.add(skill, keys, textOf(headers, body));
+  const [rules, text] = [webhooks.rulesOf(skill), textOf(headers, body)];
+  return isWanted(rules, text) ? deliveries.add(skill, keys, text, rules.parameters) : "ignored";
 }

@@ -103,7 +103,7 @@ function addRunningCommands(skill: Command, context: () => Cli): void {
     .description("run a skill with the model or, with none, print it ready to paste into a chat")
     .option("--at <version>", "run this version of it, as `skill history` numbers them")
     .option("--note <path>", "run it on this note")
-    .option("--param <name=value>", "fill in a {{name}} of the skill; can be repeated", parameter)
+    .option("--param <name=value>", "fill in a parameter of the skill; can be repeated", parameter)
     .option("--max-tokens <n>", "stop after this many tokens in all (default: the skill's limit, else 60000)")
     .option("--max-seconds <n>", "stop after this long (default: the skill's limit, else 120)")
     .option("--save", "keep the result as a note and post it, as a scheduled run does")

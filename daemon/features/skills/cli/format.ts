@@ -23,7 +23,9 @@ export function formatTally({ uses, worked, failed }: Pick<Listed, "uses" | "wor
 function formatStatus(skill: Listed): string {
   const { state, author, pinned } = skill;
   return [
-    { agent: words.learned, human: words.handWritten, starter: words.starter }[author](),
+    skill.isAdded
+      ? words.added()
+      : { agent: words.learned, human: words.handWritten, starter: words.starter }[author](),
     pinned && words.pinned(),
     skill.schedule && words.runsAt({ cron: inert(skill.schedule) }),
     state !== "active" && words[state](),

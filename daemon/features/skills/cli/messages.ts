@@ -3,6 +3,7 @@ import { defineMessages } from "../../../core/i18n.js";
 export const skillCliMessages = defineMessages("skillCli", {
   learned: ["learned", "学到的"],
   handWritten: ["hand-written", "手写的"],
+  added: ["added from a source", "从来源添加的"],
   starter: ["starter", "入门技能"],
   pinned: ["pinned", "已固定"],
   runsAt: ["runs at {cron}", "定时运行：{cron}"],

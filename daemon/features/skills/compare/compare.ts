@@ -2,8 +2,9 @@ import { detailOf, NotewellError } from "../../../core/errors.js";
 import type { Proposal } from "../../../core/gate/proposal.js";
 import { withoutFullStop } from "../../../core/i18n.js";
 import { redact } from "../../../core/safety/secrets.js";
+import { parametersOf } from "../../../core/skills/parameters.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
-import { FIELDS, parametersOf, runsOnlyHere } from "../../../core/skills/skill.js";
+import { FIELDS, runsOnlyHere } from "../../../core/skills/skill.js";
 import { noteNameOf } from "../../../core/vault/paths.js";
 import { type Model, ModelFailure } from "../../../kernel/ports/model.js";
 import type { RunReport } from "../../../kernel/run-report.js";
@@ -12,9 +13,11 @@ import type { VaultView } from "../../../kernel/vault-view.js";
 import type { Input, RawOutput } from "../../api.js";
 import { skillAt } from "../history/skill-history.js";
 import { versionsOf } from "../history/versions.js";
-import { limitsOf, prepareRun, type RunDeps, shownAnswer } from "../runs/run.js";
+import { limitsOf } from "../runs/limits.js";
+import { neededTools } from "../runs/needed-tools.js";
+import { prepareRun, type RunDeps, shownAnswer } from "../runs/run.js";
 import { openToolContext } from "../runs/tool-context.js";
-import { runToolLoop } from "../runs/tool-loop.js";
+import { runToolLoop, startAllowance } from "../runs/tool-loop.js";
 import { OVERVIEWS, SKILL_TOOLS, toolsFor } from "../runs/tools.js";
 import { compareMessages as messages } from "./messages.js";
 import { type PastRequest, recentRequests } from "./requests.js";
@@ -103,12 +106,13 @@ async function replay(
   const wanted = toolsFor(skill, deps.tools);
   const tools = wanted.filter(({ name }) => HARMLESS_TOOLS.includes(name));
   const withheld = wanted.filter((tool) => !tools.includes(tool)).map(({ name }) => name);
+  withheld.push(...neededTools(deps, skill).outsideNames);
   if (withheld.length > 0) report.addNotice(messages.toolsWithheld({ tools: withheld }));
   try {
     const { run } = await prepareRun(deps, view, skill, input);
     // Recall leaves the subject out, so neither version can copy the answer from the conversation.
     const context = await openToolContext(deps, view, { subject: path ?? conversation, canWrite: false }, report);
-    const answer = await runToolLoop(model, run, tools, context, limitsOf(skill));
+    const answer = await runToolLoop(model, run, tools, context, startAllowance(limitsOf(skill)));
     return { state: "done", text: shownAnswer(answer.text, skill), proposed: answer.proposals.flatMap(proposedText) };
   } catch (error) {
     requireRunning(deps.stopping);

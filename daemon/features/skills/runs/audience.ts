@@ -11,6 +11,10 @@ import type { ShownNote } from "../read-note.js";
 export interface Run {
   skill: Skill;
   parameters: Record<string, string>;
+  /** The parameters whose values a webhook sent. */
+  fromEvent: string[];
+  /** The parameters that have no value, and are not optional. */
+  unfilled: string[];
   request?: string | undefined;
   /** True if the run was given words for `capture` to keep. */
   hasThought: boolean;
@@ -18,6 +22,8 @@ export interface Run {
   needsApproval?: boolean | undefined;
   /** What a webhook sent. */
   payload?: string | undefined;
+  /** The same, if it is JSON. */
+  event?: unknown;
   note?: ShownNote | undefined;
 }
 

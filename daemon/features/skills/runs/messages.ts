@@ -1,10 +1,7 @@
 import { defineMessages } from "../../../core/i18n.js";
 
 export const runMessages = defineMessages("skillRun", {
-  badLimit: [
-    "In {name}, metadata.{field} must be a whole number above 0.",
-    "{name} 的 metadata.{field} 必须是大于 0 的整数。",
-  ],
+  badLimit: ["In {name}, {field} must be a whole number above 0.", "{name} 的 {field} 必须是大于 0 的整数。"],
   needsInput: ["{name} needs {needs}.", "{name} 需要：{needs}。"],
   needsParameters: ["{name} needs {flags}", "{name} 需要 {flags}"],
   unknownParameter: [
@@ -26,7 +23,10 @@ export const runMessages = defineMessages("skillRun", {
     "the run reached its limit of {max|second|seconds}; --max-seconds raises it",
     "运行达到了 {max} 秒的上限，可用 --max-seconds 提高",
   ],
-  roundLimit: ["the run reached its limit of {max|round|rounds}", "运行达到了 {max} 轮的上限"],
+  roundLimit: [
+    "the run reached its limit of {max|round|rounds}; metadata.max-rounds raises it",
+    "运行达到了 {max} 轮的上限，可用 metadata.max-rounds 提高",
+  ],
   overridesInstructions: [
     "the run's output was refused, as it tries to override an agent's instructions",
     "运行的输出试图改写智能体的指令，已被拒绝",
@@ -44,6 +44,41 @@ export const runMessages = defineMessages("skillRun", {
     "没有连接模型，你可以把这段文字粘贴到任意 AI 对话中。",
   ],
   filedWithoutModel: ["It was filed without the model: {cause}.", "已在不使用模型的情况下归类保存：{cause}。"],
+
+  lacksTools: ["{name} was not run, because it lacks tools.", "{name} 缺少工具，所以没有运行。"],
+  outsideNeedsModel: [
+    "{name} works with outside tools, which only a connected model can call. Run `notewell connect model`.",
+    "{name} 要使用外部工具，而只有已连接的模型才能调用它们。请运行 `notewell connect model`。",
+  ],
+  outsideIsPrivate: [
+    "{name} works with outside tools, but it is private, so no model may run it. Move it out of the private folder.",
+    "{name} 要使用外部工具，但它是私密的，不能交给模型运行。请把它移出私密文件夹。",
+  ],
+  notShareable: [
+    "{name} can reach outside, so it may not read {path}. If anyone may see that note, give it the property `shareable: true`.",
+    "{name} 能访问外部，所以不能读取 {path}。如果这篇笔记可以公开，请给它加上属性 `shareable: true`。",
+  ],
+  keptForSecondStage: [
+    "{path} is not shareable, so it was read only after the outside tools were closed.",
+    "{path} 未标记为可分享，所以在外部工具关闭之后才读取它。",
+  ],
+  sharedNoteUnused: [
+    "The run went without {path}. That note must exist, have the property `shareable: true`, and be neither private nor kept out of git.",
+    "这次运行没有用到 {path}。这篇笔记必须存在、带有属性 `shareable: true`，并且不是私密的，也没有被排除在 git 之外。",
+  ],
+  eventChoseNote: [
+    "The run went without its shared note, because a webhook may not choose it. Give that parameter a default, and do not map it.",
+    "这次运行没有用到共享笔记，因为不能由 Webhook 来选择笔记。请给该参数设置默认值，并且不要映射它。",
+  ],
+  stepsLeftOut: [
+    "The outside stage was not shown {count|step or paragraph|steps or paragraphs} of the skill with a link to your notes.",
+    "技能中有 {count} 个步骤或段落链接到你的笔记，外部阶段没有看到它们。",
+  ],
+  writesHeld: [
+    "The run's writes are kept until its note can be saved. A daemon then submits them.",
+    "这次运行要对外写入的内容已保留。运行笔记保存之后，后台服务会提交它们。",
+  ],
+  write: ["{what}: {outcome}", "{what}：{outcome}"],
 
   interrupted: ["Notewell stopped before it had ended.", "运行尚未结束，Notewell 就停止了。"],
   willRetry: ["{key} will be tried again at {time}: {cause}", "{key} 将在 {time} 重试：{cause}"],

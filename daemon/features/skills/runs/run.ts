@@ -1,47 +1,50 @@
 import { NotewellError } from "../../../core/errors.js";
-import type { DisplayText, Message } from "../../../core/i18n.js";
+import { type DisplayText, type Message, sentences } from "../../../core/i18n.js";
 import { fieldsOf, parsedOr } from "../../../core/json-fields.js";
 import { referencesIn } from "../../../core/notes/references.js";
 import { inertMarkdown } from "../../../core/safety/inert-markdown.js";
 import { dangerIn, withoutInvisible } from "../../../core/safety/screen.js";
 import { redact } from "../../../core/safety/secrets.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
-import { FIELDS, isAgentMade, isStarter, parametersOf, toolsOf } from "../../../core/skills/skill.js";
+import { FIELDS, isAgentMade, isStarter, toolsOf } from "../../../core/skills/skill.js";
 import { BUILT_IN_AGENTS } from "../../../core/skills/uses.js";
 import { clippingNotice } from "../../../kernel/model/material.js";
-import { ModelFailure } from "../../../kernel/ports/model.js";
+import { type Model, ModelFailure } from "../../../kernel/ports/model.js";
 import type { RunReport } from "../../../kernel/run-report.js";
 import { requireRunning } from "../../../kernel/stopping.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { Input, RawOutput } from "../../api.js";
+import type { WriteRequest } from "../../tools/index.js";
 import { captureChange, filingFor } from "../../vault/index.js";
 import type { SkillsDeps } from "../deps.js";
 import type { HistoryDeps } from "../history/skill-files.js";
 import { skillAt } from "../history/skill-history.js";
 import { versionsOf } from "../history/versions.js";
 import { readNote, type ReadNoteDeps } from "../read-note.js";
+import type { Delivery } from "../service.js";
 import { type CountDeps, countUse } from "../uses.js";
 import type { ProposedWrites, Run } from "./audience.js";
 import { keepRequest } from "./kept-requests.js";
 import { withSectionLeftEmpty } from "./left-empty.js";
+import { limitsOf } from "./limits.js";
 import { runMessages } from "./messages.js";
+import { type NeededTools, neededTools } from "./needed-tools.js";
+import { flagsFor, parameterValues } from "./parameter-values.js";
+import { MAX_PAYLOAD_CHARACTERS } from "./show-run.js";
 import { openToolContext, type ToolContextDeps } from "./tool-context.js";
-import { RUN_LIMITS, runToolLoop, runToPaste } from "./tool-loop.js";
+import { runToolLoop, runToPaste, startAllowance } from "./tool-loop.js";
 import { noteClippingNotice, toolsFor } from "./tools.js";
 
-export type RunDeps = ToolContextDeps & CountDeps & HistoryDeps & Pick<SkillsDeps, "state" | "stopping" | "tools">;
-/** `payload` is what a webhook sent. */
-export type RunInput = Input<"skill/run"> & { payload?: string | undefined };
-
-const MAX_RUN_SECONDS = 3600;
+export type RunDeps = ToolContextDeps &
+  CountDeps &
+  HistoryDeps &
+  Pick<SkillsDeps, "outside" | "state" | "stopping" | "tools">;
+export type RunInput = Input<"skill/run"> & Partial<Delivery>;
+/** `requests` are the outward writes that the run asks for, which its caller must submit. */
+export type RunResult = Pick<RawOutput<"skill/run">, "state" | "text"> & { requests: WriteRequest[] };
 
 /** Runs a skill with the model. With no model, or for a private skill, it returns a prompt to paste into a chat. */
-export async function runSkill(
-  deps: RunDeps,
-  view: VaultView,
-  input: RunInput,
-  report: RunReport,
-): Promise<RawOutput<"skill/run">> {
+export async function runSkill(deps: RunDeps, view: VaultView, input: RunInput, report: RunReport): Promise<RunResult> {
   const { index, learning } = deps;
   const { skill, change } = await versionToRun(deps, view, input);
   const { run, thought } = await prepareRun(deps, view, skill, input);
@@ -49,21 +52,24 @@ export async function runSkill(
   await view.followPrivate();
   const isPrivate = view.policy.isPrivate(skill.path);
   const work = isPrivate ? undefined : await learning.openModel(report);
-  const flags = unfilledParameters(run)
-    .map((name) => `--param ${name}=…`)
-    .join(" ");
+  const needed = neededTools(deps, skill);
+  const isOutside = needed.outsideNames.length > 0;
+  if (isOutside) requireOutsideReady(skill, needed, isPrivate, work !== undefined);
+  const flags = flagsFor(run.unfilled);
   // In other people's skills, double braces may belong to a template and not be a parameter.
   if (flags && work && (isAgentMade(skill) || isStarter(skill))) {
     throw new NotewellError("invalid", runMessages.needsParameters({ name: skill.name, flags }));
   }
   if (flags) report.addNotice(runMessages.notFilledIn({ flags }));
 
-  // The answer about a note that is kept out of git can be shown, but must not be written down.
-  const isReadOnly = note !== undefined && !input.save && (await view.exposure.keptFromRemote([note.path])).size > 0;
+  // The answer about a note that is kept out of git can be shown, but must not be written down. A run that
+  // reaches outside may have to save a note.
+  const isReadOnly =
+    note !== undefined && !input.save && !isOutside && (await view.exposure.keptFromRemote([note.path])).size > 0;
   const canWrite = !isReadOnly && Boolean(work ?? input.save);
   const context = await openToolContext(deps, view, { subject: note?.path, canWrite }, report);
   context.notify(note && noteClippingNotice(note));
-  context.notify(payload && clippingNotice(runMessages.webhookPayload(), payload, RUN_LIMITS.payloadCharacters));
+  context.notify(payload && clippingNotice(runMessages.webhookPayload(), payload, MAX_PAYLOAD_CHARACTERS));
   const limits = limitsOf(skill, input);
   const tools = toolsFor(skill, deps.tools);
   const continueWithoutModel = (error: unknown): undefined => {
@@ -72,7 +78,12 @@ export async function runSkill(
     report.addNotice(runMessages.filedWithoutModel({ cause: error.detail }));
   };
   const onFailure = thought ? continueWithoutModel : rewordModelFailure(runMessages.modelFailed);
-  const answer = work && (await runToolLoop(work.model, run, tools, context, limits).catch(onFailure));
+  const answerWith = async (model: Model) => {
+    const allowance = startAllowance(limits);
+    if (!isOutside) return { ...(await runToolLoop(model, run, tools, context, allowance)), writes: [] };
+    return (await import("./outside-run.js")).runOutside(deps, view, { run, needed, model, allowance }, report);
+  };
+  const answer = work && (await answerWith(work.model).catch(onFailure));
 
   await countUse(deps, view, skill, { agent: BUILT_IN_AGENTS.run, change });
   // A thought becomes a note, which the user may later make private, so no copy of it is kept.
@@ -86,12 +97,7 @@ export async function runSkill(
   // The user's words are kept even if the model failed or never called `capture`.
   const captured =
     thought && (await captureThought(deps, { ...answer?.capture, text: thought, agent: payload && "webhook" }, report));
-  const reply = (state: "done" | "no-model", text: DisplayText) => ({
-    state,
-    text,
-    learned: report.learned,
-    notices: report.notices,
-  });
+  const reply = (state: "done" | "no-model", text: DisplayText) => ({ state, text, requests: answer?.writes ?? [] });
   if (answer) {
     const text = shownAnswer(answer.text, skill);
     const resolver = await index.resolver();
@@ -123,45 +129,26 @@ export async function prepareRun(deps: ReadNoteDeps, view: VaultView, skill: Ski
   const { name, metadata } = skill;
   const note = input.path === undefined ? undefined : await readNote(deps, view, input.path);
   const request = input.text ?? (note ? undefined : metadata.get(FIELDS.request));
-  const parameters = { ...input.parameters };
+  const given = input.parameters ?? {};
   const needs = metadata.get(FIELDS.needs);
-  if (needs && !(request ?? note ?? payload ?? Object.values(parameters)[0])) {
+  if (needs && !(request ?? note ?? payload ?? Object.values(given)[0])) {
     throw new NotewellError("invalid", runMessages.needsInput({ name, needs }));
   }
-  const declared = parametersOf(skill);
-  const unknown = Object.keys(parameters).find((each) => !declared.includes(each));
-  if (unknown !== undefined) {
-    const known = declared.length > 0 ? declared : runMessages.none();
-    throw new NotewellError("invalid", runMessages.unknownParameter({ name, unknown, known }));
-  }
+  const event = payload === undefined ? undefined : parsedOr(payload.trim(), undefined);
+  const values = parameterValues(skill, { given, request, event, mapped: input.mapped ?? {} });
   const thought = toolsOf(skill).includes("capture") ? (input.text ?? thoughtIn(payload)) : undefined;
-  const run: Run = {
-    skill,
-    parameters,
-    request,
-    hasThought: thought !== undefined,
-    needsApproval: input.review,
-    payload,
-    note,
-  };
-  const [only, ...others] = unfilledParameters(run);
-  if (only !== undefined && others.length === 0 && request !== undefined) parameters[only] = request;
+  const hasThought = thought !== undefined;
+  const run: Run = { skill, ...values, request, hasThought, needsApproval: input.review, payload, event, note };
   return { run, thought };
 }
 
-const unfilledParameters = ({ skill, parameters }: Run) =>
-  parametersOf(skill).filter((name) => !Object.hasOwn(parameters, name));
-
-export const limitsOf = (skill: Skill, given: Pick<RunInput, "maxTokens" | "maxSeconds"> = {}) => ({
-  tokens: given.maxTokens ?? limitOf(skill, FIELDS.maxTokens) ?? RUN_LIMITS.tokens,
-  seconds: Math.min(MAX_RUN_SECONDS, given.maxSeconds ?? limitOf(skill, FIELDS.maxSeconds) ?? RUN_LIMITS.seconds),
-});
-
-function limitOf({ name, metadata }: Skill, field: string): number | undefined {
-  const written = metadata.get(field)?.replace(/[,_]/g, "");
-  if (written === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(written)) return Number(written);
-  throw new NotewellError("invalid", runMessages.badLimit({ name, field }));
+/** A prompt to paste could not call the tools, so such a run is refused before anything is spent. */
+function requireOutsideReady({ name }: Skill, { problems }: NeededTools, isPrivate: boolean, hasModel: boolean): void {
+  const lacks = [
+    ...(problems.length > 0 ? [runMessages.lacksTools({ name }), ...problems] : []),
+    ...(hasModel ? [] : [isPrivate ? runMessages.outsideIsPrivate({ name }) : runMessages.outsideNeedsModel({ name })]),
+  ];
+  if (lacks.length > 0) throw new NotewellError("conflict", sentences(...lacks));
 }
 
 /** An error handler that says what a model's failure has cost the user. Other errors pass through. */

@@ -11,19 +11,22 @@ import { Retries, WAITS } from "../../../kernel/scheduling/retries.js";
 import { requireRunning } from "../../../kernel/stopping.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { Input, RawOutput } from "../../api.js";
+import type { WriteRequest } from "../../tools/index.js";
 import { skillChange } from "../changes.js";
 import type { SkillsDeps } from "../deps.js";
-import type { Occasion } from "../service.js";
+import type { Delivery, Occasion } from "../service.js";
 import { runMessages } from "./messages.js";
 import { captureThought, type RunDeps, type RunInput, runSkill, thoughtIn } from "./run.js";
+import { hasRun, saveWithWrites, type UnsubmittedDeps } from "./unsubmitted.js";
 
-type SavedRunDeps = RunDeps & Pick<SkillsDeps, "models" | "onOutput" | "state" | "warnings">;
+type SavedRunDeps = RunDeps & UnsubmittedDeps & Pick<SkillsDeps, "models" | "warnings">;
 type Outcome = Pick<SavedRun, "state" | "text" | "sent">;
 
 /** One try at a run. For one that failed, `text` is the cause. */
 interface Attempt {
   state: SavedRun["state"];
   text: DisplayText;
+  requests?: WriteRequest[];
   /** True if it failed for a reason that may go away by itself. */
   isTemporary?: boolean;
   notBefore?: number;
@@ -32,22 +35,29 @@ interface Attempt {
 /** How long a schedule is paused after each failed run in a row, however often it is due. */
 const BACKOFF_MINUTES = [0, 0, 60, 240, 720];
 
-async function save({ writes, onOutput }: SavedRunDeps, saved: SavedRun, report: RunReport): Promise<void> {
-  report.addChange(await writes.submit(skillChange, { asked: { command: "output", ...saved } }));
-  if (saved.state === "done") await onOutput(saved, report);
+async function save(deps: SavedRunDeps, saved: SavedRun, requests: WriteRequest[], report: RunReport) {
+  if (requests.length > 0) return saveWithWrites(deps, saved, requests, report);
+  report.addChange(await deps.writes.submit(skillChange, { asked: { command: "output", ...saved } }));
+  if (saved.state === "done") await deps.onOutput(saved, report);
+  return [];
 }
 
-export async function runAndSave(
+/** Saves a note if the user asks for one, or if the run has outward writes, which must be on record. */
+export async function runOnRequest(
   deps: SavedRunDeps,
   view: VaultView,
   input: Input<"skill/run">,
   report: RunReport,
 ): Promise<RawOutput<"skill/run">> {
   const { name } = await view.skills().named(input.name);
-  const { state, text } = await runSkill(deps, view, input, report);
+  const { state, text, requests } = await runSkill(deps, view, input, report);
   const path = pathOfRun(view.layout, name, deps.now());
-  await save(deps, { name, path, trigger: "command", state, text: english(text) }, report);
-  return { state, text, learned: report.learned, notices: report.notices };
+  const saved = { name, path, trigger: "command", state, text: english(text) } as const;
+  const writes = input.save || requests.length > 0 ? await save(deps, saved, requests, report) : [];
+  for (const { about, tool, message } of writes) {
+    report.addNotice(runMessages.write({ what: about ?? tool, outcome: message }));
+  }
+  return { state, text, learned: report.learned, notices: report.notices, ...(requests.length > 0 && { writes }) };
 }
 
 /** Leaves a note whether the run succeeds or not. A run that is `waiting` must be asked for again. */
@@ -57,6 +67,7 @@ export async function runUnattended(
   occasion: Occasion,
   key: string,
   payload?: string,
+  mapped?: Delivery["mapped"],
 ): Promise<"waiting" | "ended"> {
   const { warnings } = deps;
   const { name, path } = occasion;
@@ -64,9 +75,10 @@ export async function runUnattended(
   const fingerprint = fingerprintOf(await view.skills().find(name), deps.models);
   const retries = new Retries(deps, key, WAITS.run, fingerprint);
   const failures = new Retries(deps, `failures of ${key}`, BACKOFF_MINUTES, fingerprint);
-  if (!(await view.overlay().bytes(path))) {
+  if (!(await hasRun(deps, path))) {
     if (!retries.isDue || !failures.isDue) return "waiting";
-    const { state, text, isTemporary, notBefore } = await attemptRun(deps, view, { name, payload }, retries, report);
+    const attempt = await attemptRun(deps, view, { name, payload, mapped }, retries, report);
+    const { state, text, requests = [], isTemporary, notBefore } = attempt;
     if (isTemporary && retries.putOff(notBefore)) {
       warnings.save(key, runMessages.willRetry({ key, time: formatDateTime(retries.nextTry), cause: text }));
       return "waiting";
@@ -77,7 +89,7 @@ export async function runUnattended(
       ? await failedOutcome(deps, view, { name, payload }, english(cause), report)
       : { state, text: english(text) };
     // The run has been paid for by now, so it is not repeated even if its note cannot be saved.
-    const isSaved = await saveOrWarn(deps, view.layout.output, { ...occasion, ...outcome }, report);
+    const isSaved = await saveOrWarn(deps, view.layout.output, { ...occasion, ...outcome }, requests, report);
 
     // Only a schedule backs off. Each webhook delivery is its own request, so a failed one does not delay the next.
     if ((hasFailed || !isSaved) && occasion.trigger === "schedule") failures.slowDown();
@@ -126,9 +138,15 @@ async function attemptRun(
   }
 }
 
-async function saveOrWarn(deps: SavedRunDeps, subject: string, saved: SavedRun, report: RunReport): Promise<boolean> {
+async function saveOrWarn(
+  deps: SavedRunDeps,
+  subject: string,
+  saved: SavedRun,
+  requests: WriteRequest[],
+  report: RunReport,
+): Promise<boolean> {
   try {
-    await save(deps, saved, report);
+    await save(deps, saved, requests, report);
     deps.warnings.clearSaved(subject);
     return true;
   } catch (error) {

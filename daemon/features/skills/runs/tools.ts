@@ -11,7 +11,8 @@ import type { ShownNote } from "../read-note.js";
 import { SKILL_RUN, type SkillCall, type SkillToolContext } from "./audience.js";
 import { withSectionLeftEmpty } from "./left-empty.js";
 
-const MAX = { notes: 3, topics: 12, noteCharacters: 20_000 };
+const MAX = { notes: 3, topics: 12 };
+export const MAX_NOTE_CHARACTERS = 20_000;
 
 /** A skill gets any other tool only by naming it in its metadata. */
 const FOR_EVERY_SKILL = ["recall", "read_note", "propose_note"];
@@ -29,8 +30,8 @@ export function toolsFor(skill: Skill, registry: Pick<ToolRegistry, "list">): To
 export const showPassage = ({ path, date, text }: RecallResult) =>
   tagged("passage", clipped(text, 2000), { path, date });
 export const showNote = ({ path, text }: ShownNote) =>
-  tagged("note", clipped(text, MAX.noteCharacters), { name: noteNameOf(path), path });
-export const noteClippingNotice = ({ path, text }: ShownNote) => clippingNotice(path, text, MAX.noteCharacters);
+  tagged("note", clipped(text, MAX_NOTE_CHARACTERS), { name: noteNameOf(path), path });
+export const noteClippingNotice = ({ path, text }: ShownNote) => clippingNotice(path, text, MAX_NOTE_CHARACTERS);
 
 const evidence = z.array(z.object({ path: z.string(), quote: z.string() }));
 
@@ -81,7 +82,7 @@ export const SKILL_TOOLS = [
     name: "propose_note",
     description:
       "Proposes a new Markdown note, which is saved once you finish. Evidence is one to eight quotes that it rests on, each copied exactly from the note at that path. Says whether the note passed the checks.",
-    input: z.object({ title: z.string(), text: z.string().max(MAX.noteCharacters), evidence }),
+    input: z.object({ title: z.string(), text: z.string().max(MAX_NOTE_CHARACTERS), evidence }),
     run: async (call, { title, text, evidence: cited }) => {
       const { skill } = call.run;
       const output = { skill: skill.name, title, text: withSectionLeftEmpty(text, skill) };

@@ -18,10 +18,10 @@ export function bodyOf(
       takesJsonSchema(model) && { format: { type: "json_schema" as const, schema: zodOutputFormat(schema).schema } }),
     ...(takesEffort(model) && { effort: EFFORT[tier] }),
   };
-  const described = tools?.map(({ name, description, input }) => ({
+  const described = tools?.map(({ name, description, input, jsonSchema }) => ({
     name,
     description,
-    input_schema: z.toJSONSchema(input) as Anthropic.Tool.InputSchema,
+    input_schema: (jsonSchema ?? z.toJSONSchema(input)) as Anthropic.Tool.InputSchema,
   }));
   return {
     model,

@@ -12,9 +12,9 @@ export function bodyOf(
   model: string,
   { json }: Dialect,
 ): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const functions = tools.map(({ name, description, input }) => ({
+  const functions = tools.map(({ name, description, input, jsonSchema }) => ({
     type: "function" as const,
-    function: { name, description, parameters: jsonSchemaOf(input) },
+    function: { name, description, parameters: jsonSchema ?? jsonSchemaOf(input) },
   }));
   return {
     model,
