@@ -15,6 +15,7 @@ const saved = z.object({ warnings: byName(z.object({ reason: savedText, at: z.nu
 /** What is wrong with the daemon's own work, by subject. `status` lists these. */
 export class Warnings {
   private readonly current = new Map<string, DisplayText>();
+  private readonly sources: (() => FileAndReason[])[] = [];
   private readonly file: StateFile<z.infer<typeof saved>>;
 
   constructor(
@@ -25,7 +26,13 @@ export class Warnings {
   }
 
   all(): FileAndReason[] {
-    return [...this.current].map(([path, reason]) => ({ path, reason }));
+    const current = [...this.current].map(([path, reason]) => ({ path, reason }));
+    return [...current, ...this.sources.flatMap((source) => source())];
+  }
+
+  /** For warnings that follow from saved state, which are worked out each time that they are listed. */
+  addSource(source: () => FileAndReason[]): void {
+    this.sources.push(source);
   }
 
   has(subject: string): boolean {

@@ -1,4 +1,5 @@
 import type { DisplayText } from "../../core/i18n.js";
+import type { Skill } from "../../core/skills/skill-store.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { OutwardWrite } from "./api.js";
 
@@ -45,16 +46,26 @@ export interface WriteRequest {
   needsYes?: boolean;
 }
 
+/** The run that asks for writes. */
+export interface WriteOrigin {
+  skill: string;
+  note: VaultPath;
+  /** The skill as the run read it, which is what a permission must fit. By default it is read again. */
+  asRun?: Skill;
+}
+
 /** Gives the reason not to make a write after all, since the outside world may have changed while it waited. */
 export type WriteCheck = (session: ToolSession, request: WriteRequest) => Promise<DisplayText | undefined>;
 
-/** A standing permission. A write that has any argument which it does not name is not covered. */
+/** A standing permission. It covers no write that has an argument which it does not name, or lacks one which it limits. */
 export interface Permission {
   tool: string;
   /** The one skill whose runs it covers. */
   skill: string;
   /** Each argument's allowed values, or `"any"`. Every item of a list must be allowed. */
   arguments: Record<string, string[] | "any">;
+  /** How many writes it covers in a day. The rest wait for a yes. The default is 50. */
+  dailyLimit?: number;
 }
 
 /** What later features may ask of outside tools. A tool is named by its id, or by its own name if only one server has it. */
@@ -66,9 +77,9 @@ export interface ToolsService {
   open(signal: AbortSignal): ToolSession;
   /**
    * Saves a run's writes, makes those that a standing permission covers, and leaves the rest waiting. Each is recorded
-   * in `note`, which exists by now, and again when its state changes.
+   * in `note`, which exists by now, and again when its state changes. Requests that were dropped are not returned.
    */
-  submit(requests: WriteRequest[], origin: { skill: string; note: VaultPath }): Promise<OutwardWrite[]>;
+  submit(requests: WriteRequest[], origin: WriteOrigin): Promise<OutwardWrite[]>;
   /** The writes of the last weeks, in any state, oldest first. */
   writes(): OutwardWrite[];
   addCheck(name: string, check: WriteCheck): void;

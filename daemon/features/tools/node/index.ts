@@ -1,3 +1,4 @@
-import type { ToolsPlatform } from "../platform.js";
-
-export const toolsPlatform: (host: object) => ToolsPlatform = () => ({});
+export { grantPermission, listPermissions, revokePermission } from "./grants.js";
+export { type ToolsHost, toolsPlatform } from "./platform.js";
+export type { NewServer } from "./new-server.js";
+export { addServer, allowTools, type ListedServer, listServers, removeServer } from "./servers.js";
