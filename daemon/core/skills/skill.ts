@@ -58,11 +58,18 @@ export function suggestedScheduleOf({ metadata, properties }: SkillFile): string
   const cron: unknown = stated instanceof Map ? stated.get("cron") : stated;
   return metadata.get(FIELDS.suggestedSchedule) ?? (typeof cron === "string" ? cron : undefined);
 }
+const ONLY_IN_RUNS = [
+  "recent_notes",
+  "feed_items",
+  "list_topics",
+  "update_topic",
+  "search_sources",
+  "keep_sources",
+  "write_report",
+];
 /** Whether the skill needs tools that only Notewell's own runs have, so that no agent could use it. */
 export const runsOnlyHere = (skill: SkillFile) =>
-  namesIn(skill.metadata.get(FIELDS.tools)).some((tool) =>
-    ["recent_notes", "feed_items", "list_topics", "update_topic"].includes(tool),
-  );
+  namesIn(skill.metadata.get(FIELDS.tools)).some((tool) => ONLY_IN_RUNS.includes(tool));
 export const isPinned = ({ metadata }: SkillFile) => /^(?:true|yes)$/i.test(metadata.get(FIELDS.pinned) ?? "");
 
 /**

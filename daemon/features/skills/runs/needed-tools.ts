@@ -24,6 +24,9 @@ const LIKE_A_SERVERS =
 /** Agents have tools of their own that are named in the same way. */
 const OF_AGENTS = /^(?:mcp|browser|skills?|session|todo|memory)_|_files?$|^(?:web_(?:search|fetch)|send_message)$/;
 
+/** Any other problem is with a tool that a server does offer: it is off, has changed, or is on two servers. */
+const isOffered = (problem: DisplayText) => typeof problem !== "string" && problem.id !== "outsideTools.noSuchTool";
+
 /** Sorts the names in a skill's `tools`. One that nothing here knows is for an agent, such as `Bash` or `git`. */
 export function neededTools({ tools, outside }: Pick<SkillsDeps, "tools" | "outside">, skill: SkillFile): NeededTools {
   const needed: NeededTools = { outsideNames: [], builtIn: [], fromServers: [], namesVaultTool: false, problems: [] };
@@ -46,7 +49,10 @@ export function neededTools({ tools, outside }: Pick<SkillsDeps, "tools" | "outs
     const found = outside.find(joined?.id ?? name);
     if ("tool" in found) {
       if (!needed.fromServers.some(({ id }) => id === found.tool.id)) needed.fromServers.push(found.tool);
-    } else if (WITH_SERVER.test(name) || (LIKE_A_SERVERS.test(name) && !OF_AGENTS.test(name))) {
+    } else if (
+      WITH_SERVER.test(name) ||
+      (!OF_AGENTS.test(name) && (isOffered(found.problem) || LIKE_A_SERVERS.test(name)))
+    ) {
       lacking.set(name, found.problem);
     } else continue;
     needed.outsideNames.push(name);

@@ -14,7 +14,6 @@ import type { RunReport } from "../../../kernel/run-report.js";
 import { requireRunning } from "../../../kernel/stopping.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { Input, RawOutput } from "../../api.js";
-import type { WriteRequest } from "../../tools/index.js";
 import { captureChange, filingFor } from "../../vault/index.js";
 import type { SkillsDeps } from "../deps.js";
 import type { HistoryDeps } from "../history/skill-files.js";
@@ -34,14 +33,15 @@ import { MAX_PAYLOAD_CHARACTERS } from "./show-run.js";
 import { openToolContext, type ToolContextDeps } from "./tool-context.js";
 import { runToolLoop, runToPaste, startAllowance } from "./tool-loop.js";
 import { noteClippingNotice, toolsFor } from "./tools.js";
+import type { AskedWrites } from "./unsubmitted.js";
 
 export type RunDeps = ToolContextDeps &
   CountDeps &
   HistoryDeps &
   Pick<SkillsDeps, "outside" | "state" | "stopping" | "tools">;
 export type RunInput = Input<"skill/run"> & Partial<Delivery>;
-/** `requests` are the outward writes that the run asks for, which its caller must submit. */
-export type RunResult = Pick<RawOutput<"skill/run">, "state" | "text"> & { requests: WriteRequest[] };
+/** `asked` is set if the run asks for outward writes, which its caller must submit. */
+export type RunResult = Pick<RawOutput<"skill/run">, "state" | "text"> & { asked: AskedWrites | undefined };
 
 /** Runs a skill with the model. With no model, or for a private skill, it returns a prompt to paste into a chat. */
 export async function runSkill(deps: RunDeps, view: VaultView, input: RunInput, report: RunReport): Promise<RunResult> {
@@ -97,7 +97,10 @@ export async function runSkill(deps: RunDeps, view: VaultView, input: RunInput, 
   // The user's words are kept even if the model failed or never called `capture`.
   const captured =
     thought && (await captureThought(deps, { ...answer?.capture, text: thought, agent: payload && "webhook" }, report));
-  const reply = (state: "done" | "no-model", text: DisplayText) => ({ state, text, requests: answer?.writes ?? [] });
+  const asked = answer?.writes.length
+    ? { requests: answer.writes, skill: { path: skill.path, text: skill.text } }
+    : undefined;
+  const reply = (state: "done" | "no-model", text: DisplayText) => ({ state, text, asked });
   if (answer) {
     const text = shownAnswer(answer.text, skill);
     const resolver = await index.resolver();

@@ -11,12 +11,11 @@ import { Retries, WAITS } from "../../../kernel/scheduling/retries.js";
 import { requireRunning } from "../../../kernel/stopping.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
 import type { Input, RawOutput } from "../../api.js";
-import type { WriteRequest } from "../../tools/index.js";
 import { skillChange } from "../changes.js";
 import type { SkillsDeps } from "../deps.js";
 import type { Delivery, Occasion } from "../service.js";
 import { runMessages } from "./messages.js";
-import { captureThought, type RunDeps, type RunInput, runSkill, thoughtIn } from "./run.js";
+import { captureThought, type RunDeps, type RunInput, type RunResult, runSkill, thoughtIn } from "./run.js";
 import { hasRun, saveWithWrites, type UnsubmittedDeps } from "./unsubmitted.js";
 
 type SavedRunDeps = RunDeps & UnsubmittedDeps & Pick<SkillsDeps, "models" | "warnings">;
@@ -26,7 +25,7 @@ type Outcome = Pick<SavedRun, "state" | "text" | "sent">;
 interface Attempt {
   state: SavedRun["state"];
   text: DisplayText;
-  requests?: WriteRequest[];
+  asked?: RunResult["asked"];
   /** True if it failed for a reason that may go away by itself. */
   isTemporary?: boolean;
   notBefore?: number;
@@ -35,8 +34,8 @@ interface Attempt {
 /** How long a schedule is paused after each failed run in a row, however often it is due. */
 const BACKOFF_MINUTES = [0, 0, 60, 240, 720];
 
-async function save(deps: SavedRunDeps, saved: SavedRun, requests: WriteRequest[], report: RunReport) {
-  if (requests.length > 0) return saveWithWrites(deps, saved, requests, report);
+async function save(deps: SavedRunDeps, saved: SavedRun, asked: RunResult["asked"], report: RunReport) {
+  if (asked) return saveWithWrites(deps, saved, asked, report);
   report.addChange(await deps.writes.submit(skillChange, { asked: { command: "output", ...saved } }));
   if (saved.state === "done") await deps.onOutput(saved, report);
   return [];
@@ -50,14 +49,14 @@ export async function runOnRequest(
   report: RunReport,
 ): Promise<RawOutput<"skill/run">> {
   const { name } = await view.skills().named(input.name);
-  const { state, text, requests } = await runSkill(deps, view, input, report);
+  const { state, text, asked } = await runSkill(deps, view, input, report);
   const path = pathOfRun(view.layout, name, deps.now());
   const saved = { name, path, trigger: "command", state, text: english(text) } as const;
-  const writes = input.save || requests.length > 0 ? await save(deps, saved, requests, report) : [];
+  const writes = input.save || asked ? await save(deps, saved, asked, report) : [];
   for (const { about, tool, message } of writes) {
     report.addNotice(runMessages.write({ what: about ?? tool, outcome: message }));
   }
-  return { state, text, learned: report.learned, notices: report.notices, ...(requests.length > 0 && { writes }) };
+  return { state, text, learned: report.learned, notices: report.notices, ...(asked && { writes }) };
 }
 
 /** Leaves a note whether the run succeeds or not. A run that is `waiting` must be asked for again. */
@@ -78,7 +77,7 @@ export async function runUnattended(
   if (!(await hasRun(deps, path))) {
     if (!retries.isDue || !failures.isDue) return "waiting";
     const attempt = await attemptRun(deps, view, { name, payload, mapped }, retries, report);
-    const { state, text, requests = [], isTemporary, notBefore } = attempt;
+    const { state, text, asked, isTemporary, notBefore } = attempt;
     if (isTemporary && retries.putOff(notBefore)) {
       warnings.save(key, runMessages.willRetry({ key, time: formatDateTime(retries.nextTry), cause: text }));
       return "waiting";
@@ -89,7 +88,7 @@ export async function runUnattended(
       ? await failedOutcome(deps, view, { name, payload }, english(cause), report)
       : { state, text: english(text) };
     // The run has been paid for by now, so it is not repeated even if its note cannot be saved.
-    const isSaved = await saveOrWarn(deps, view.layout.output, { ...occasion, ...outcome }, requests, report);
+    const isSaved = await saveOrWarn(deps, view.layout.output, { ...occasion, ...outcome }, asked, report);
 
     // Only a schedule backs off. Each webhook delivery is its own request, so a failed one does not delay the next.
     if ((hasFailed || !isSaved) && occasion.trigger === "schedule") failures.slowDown();
@@ -142,11 +141,11 @@ async function saveOrWarn(
   deps: SavedRunDeps,
   subject: string,
   saved: SavedRun,
-  requests: WriteRequest[],
+  asked: RunResult["asked"],
   report: RunReport,
 ): Promise<boolean> {
   try {
-    await save(deps, saved, requests, report);
+    await save(deps, saved, asked, report);
     deps.warnings.clearSaved(subject);
     return true;
   } catch (error) {
