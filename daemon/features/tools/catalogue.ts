@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { NotewellError } from "../../core/errors.js";
 import type { DisplayText } from "../../core/i18n.js";
-import { shortHash } from "../../core/text/hash.js";
 import { excerpt } from "../../core/text/script.js";
 import { byName, type State, type StateFile } from "../../kernel/ports/state.js";
 import { canonicalJson, newId, visibleLine } from "./exact-text.js";
 import { toolMessages as messages } from "./messages.js";
 import type { ToolDefinition } from "./platform.js";
 import type { OutsideTool } from "./service.js";
-import type { Server, ToolSettings } from "./settings.js";
+import { filesOf, type Server, type ToolSettings } from "./settings.js";
 
 const fields = z.record(z.string(), z.unknown());
 const seenTool = z.object({
@@ -41,7 +40,7 @@ export class Catalogue {
     deviceState: State,
     vaultKey: string,
   ) {
-    this.seen = deviceState.open(`tools/${shortHash(vaultKey)}/seen`, record);
+    this.seen = deviceState.open(filesOf(vaultKey).catalogue, record);
   }
 
   /** Notes what a server offers now, which turns off each tool that has changed. */

@@ -4,7 +4,7 @@ import type { TOOL_OPERATIONS } from "./api.js";
 import { Catalogue } from "./catalogue.js";
 import { recordChange } from "./changes.js";
 import { Ledger, toOutwardWrite } from "./ledger.js";
-import { noticesOf } from "./notices.js";
+import { noticeSource } from "./notices.js";
 import { Outward } from "./outward.js";
 import type { ToolsPlatform } from "./platform.js";
 import { Sender } from "./sender.js";
@@ -31,7 +31,7 @@ export function toolsFeature(deps: ToolsDeps) {
   const sender = new Sender(deps, catalogue, ledger);
   const openSession = (...signals: AbortSignal[]) => new Session(catalogue, platform, [stopping, ...signals]);
   const outward = new Outward({ now, writes, openView, catalogue, ledger, sender, openSession });
-  deps.warnings.addSource(() => noticesOf(catalogue, ledger, now()));
+  deps.warnings.addSource(noticeSource(catalogue, ledger, () => platform.stamp(), now));
 
   const service: ToolsService = {
     list: () => catalogue.allowed(),

@@ -2,16 +2,16 @@ import * as z from "zod";
 import type { DisplayText } from "../../core/i18n.js";
 import { DAY_MS } from "../../core/notes/dates.js";
 import { savedText, strings } from "../../core/schemas.js";
-import { shortHash } from "../../core/text/hash.js";
 import type { Adapters } from "../../kernel/kernel.js";
 import { LockedQueue } from "../../kernel/locked-queue.js";
 import { type OutwardWrite, outwardWrite } from "./api.js";
 import { outwardMessages as messages } from "./messages.js";
+import { filesOf } from "./settings.js";
 
 /** A write's key stops it from being asked for again for this long. */
 const KEPT_MS = 60 * DAY_MS;
 
-export const event = z.object({ date: z.string(), message: savedText, isFirst: z.boolean().optional() });
+const event = z.object({ date: z.string(), message: savedText, isFirst: z.boolean().optional() });
 
 const entry = outwardWrite.extend({
   about: savedText.optional(),
@@ -51,7 +51,7 @@ export class Ledger {
     private readonly deps: Pick<Adapters, "deviceSettings" | "locks" | "now">,
     vaultKey: string,
   ) {
-    this.name = `tools/${shortHash(vaultKey)}/writes`;
+    this.name = filesOf(vaultKey).ledger;
     this.queue = new LockedQueue(deps.locks, "outward-ledger", { ms: 30_000, message: messages.busy() });
   }
 

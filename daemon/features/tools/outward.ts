@@ -19,10 +19,11 @@ const MAX_ARGUMENT_CHARACTERS = 100_000;
 
 const STILL_COUNTS: Entry["state"][] = ["waiting", "done", "unknown", "declined"];
 
-const repeats = (write: Entry, earlier: Entry) =>
-  write.key === undefined
-    ? earlier.state === "waiting" && earlier.digest === write.digest
-    : earlier.key === write.key && STILL_COUNTS.includes(earlier.state);
+const isSameCall = (write: Entry, earlier: Entry) =>
+  earlier.state === "waiting" && earlier.digest === write.digest && earlier.skill === write.skill;
+
+const isSameDeed = (write: Entry, earlier: Entry) =>
+  write.key !== undefined && earlier.key === write.key && STILL_COUNTS.includes(earlier.state);
 
 export interface OutwardDeps extends Pick<Adapters, "now">, Pick<Kernel, "writes" | "openView"> {
   catalogue: Catalogue;
@@ -39,12 +40,14 @@ export class Outward {
     if (requests.length === 0) return [];
     const { ledger, sender, openView, openSession } = this.deps;
     const view = openView();
-    const skill = origin.asRun ?? (await view.skills().find(origin.skill));
-    const skillDigest = skill ? await skillDigestOf(view, skill) : "";
-    const ids = await this.save(await Promise.all(requests.map((request) => this.entryFor(request, origin))));
+    const skill = await view.skills().find(origin.skill);
+    const skillDigest = skill ? await skillDigestOf(view, skill, origin.skillText) : "";
+    const entries = await Promise.all(requests.map((request) => this.entryFor(request, origin)));
+    const { added, askedAgain } = await this.save(entries);
     const session = openSession();
     try {
-      for (const id of ids) {
+      // A write that waits because its server was down or its limit was reached gets another chance.
+      for (const id of new Set([...askedAgain, ...added])) {
         const all = ledger.read();
         const permission = sender.permissionFor(this.named(id, all), skillDigest, all);
         const reason =
@@ -57,7 +60,7 @@ export class Outward {
       await session.close();
     }
     await this.recordIfPossible();
-    return ledger.read().flatMap((write) => (ids.includes(write.id) ? toOutwardWrite(write) : []));
+    return ledger.read().flatMap((write) => (added.includes(write.id) ? toOutwardWrite(write) : []));
   }
 
   /** A write that has already been answered is returned as it is. */
@@ -126,12 +129,14 @@ export class Outward {
     };
   }
 
-  private save(entries: Entry[]): Promise<string[]> {
+  private save(entries: Entry[]): Promise<{ added: string[]; askedAgain: string[] }> {
     const { ledger } = this.deps;
     return ledger.update((all) => {
-      const ids: string[] = [];
+      const [added, askedAgain]: [string[], string[]] = [[], []];
       for (const write of entries) {
-        if (all.some((earlier) => repeats(write, earlier))) continue;
+        const same = all.find((earlier) => isSameCall(write, earlier));
+        if (same && !write.needsYes) askedAgain.push(same.id);
+        if (same || all.some((earlier) => isSameDeed(write, earlier))) continue;
         const waiting = all.filter(({ state }) => state === "waiting");
         if (waiting.length >= MAX_WAITING)
           throw new NotewellError("too-large", messages.tooMany({ count: MAX_WAITING }));
@@ -139,9 +144,9 @@ export class Outward {
           ledger.setState(older, "skipped", messages.replaced({ id: write.id }));
         }
         all.push(write);
-        ids.push(write.id);
+        added.push(write.id);
       }
-      return ids;
+      return { added, askedAgain };
     });
   }
 }

@@ -22,6 +22,8 @@ export interface Connection {
 export interface ToolsPlatform {
   /** Identifies this vault in the device's settings, which cover all of its vaults. */
   vaultKey: string;
+  /** A text that changes whenever this vault's settings, catalogue or ledger is saved. It reads none of them. */
+  stamp(): string;
   /** The connection ends when `signal` is aborted. */
   connect(server: Server, signal: AbortSignal): Promise<Connection>;
 }

@@ -1,6 +1,14 @@
 import * as z from "zod";
 import { strings } from "../../core/schemas.js";
+import { shortHash } from "../../core/text/hash.js";
 import type { DeviceSettings } from "../../kernel/ports/device-settings.js";
+
+/** The names of this feature's files in the device's home. */
+export const filesOf = (vaultKey: string) => ({
+  settings: "tools",
+  catalogue: `tools/${shortHash(vaultKey)}/seen`,
+  ledger: `tools/${shortHash(vaultKey)}/writes`,
+});
 
 const variables = z.record(z.string(), z.string()).default({});
 
@@ -45,13 +53,18 @@ export class ToolSettings {
   ) {}
 
   read(): OfVault {
-    return this.deviceSettings.read("tools", settings)?.vaults[this.vaultKey] ?? ofVault.parse({});
+    return (
+      this.deviceSettings.read(filesOf(this.vaultKey).settings, settings)?.vaults[this.vaultKey] ?? ofVault.parse({})
+    );
   }
 
   update(change: (own: OfVault) => void): void {
-    const all = this.deviceSettings.read("tools", settings);
+    const all = this.deviceSettings.read(filesOf(this.vaultKey).settings, settings);
     const own = all?.vaults[this.vaultKey] ?? ofVault.parse({});
     change(own);
-    this.deviceSettings.write("tools", { ...all, vaults: { ...all?.vaults, [this.vaultKey]: own } });
+    this.deviceSettings.write(filesOf(this.vaultKey).settings, {
+      ...all,
+      vaults: { ...all?.vaults, [this.vaultKey]: own },
+    });
   }
 }

@@ -8,7 +8,7 @@ import type { Cli } from "../../cli.js";
 import { formatCurate, formatJourney, formatLearn } from "./format.js";
 import { learningCliMessages as messages } from "./messages.js";
 import { addModelCommands } from "./model-commands.js";
-import { formatReview, reviewByKeys } from "./review.js";
+import { runReview } from "./review.js";
 
 interface LearnOptions {
   watch?: string;
@@ -42,10 +42,10 @@ export function addLearningCommands(program: Command, context: () => Cli): void 
     .command("review")
     .description("go through the changes that wait for your yes or no; in a terminal, one key answers each")
     .option("--list", "only list them")
-    .action(({ list }: { list?: boolean }) => {
+    .action(async ({ list }: { list?: boolean }) => {
       const cli = context();
       const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !list && !cli.options.json;
-      return isInteractive ? reviewByKeys(cli) : show(cli, "review", formatReview);
+      await runReview(cli, Boolean(isInteractive));
     });
   for (const [verb, description] of [
     ["accept", "make a proposed change"],

@@ -2,6 +2,10 @@ import { defineMessages } from "../../../core/i18n.js";
 
 export const reviewMessages = defineMessages("reviewCli", {
   nothing: ["Nothing is waiting for review.", "没有等待审核的内容。"],
+  outward: [
+    "{count|outward write is|outward writes are} waiting for your yes. See `notewell tool waiting`, or answer with `notewell tool approve`.",
+    "有 {count} 项对外写入等待你确认。请用 `notewell tool waiting` 查看，或用 `notewell tool approve` 处理。",
+  ],
   memory: ["Memories", "记忆"],
   tidying: ["Memories to tidy", "待整理的记忆"],
   skill: ["Skills", "技能"],

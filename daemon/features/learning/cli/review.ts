@@ -46,8 +46,7 @@ function formatProposal(proposal: Proposal, language: Language): string {
     .join("\n");
 }
 
-export function formatReview({ proposals }: Output<"review">, language: Language): string {
-  if (proposals.length === 0) return messages.nothing()[language];
+function formatReview({ proposals }: Output<"review">, language: Language): string {
   const blocks = groupsOf(proposals).flatMap((group) => [
     formatHeading(group, language),
     ...group.map((proposal) => formatProposal(proposal, language)),
@@ -57,11 +56,22 @@ export function formatReview({ proposals }: Output<"review">, language: Language
 
 const say = (text: string) => void process.stdout.write(`${text}\n`);
 
-/** Asks about each proposal in turn, and takes one key for an answer. */
-export async function reviewByKeys(cli: Cli): Promise<void> {
+/** Lists the proposals or asks about them, and then points to any outward writes that wait for an answer too. */
+export async function runReview(cli: Cli, isInteractive: boolean): Promise<void> {
   const { language } = cli;
-  const { proposals } = await cli.ask("review", {});
-  if (proposals.length === 0) return say(messages.nothing()[language]);
+  if (cli.options.json) return cli.show("review", {}, () => "");
+  const reply = await cli.ask("review", {});
+  const hasProposals = reply.proposals.length > 0;
+  if (hasProposals && isInteractive) await reviewByKeys(cli, reply.proposals);
+  else if (hasProposals) say(formatReview(reply, language));
+  const count = (await cli.ask("tool/waiting", {})).writes.length;
+  if (count > 0) say(`${hasProposals ? "\n" : ""}${colours.yellow(messages.outward({ count })[language])}`);
+  else if (!hasProposals) say(messages.nothing()[language]);
+}
+
+/** Asks about each proposal in turn, and takes one key for an answer. */
+async function reviewByKeys(cli: Cli, proposals: Proposal[]): Promise<void> {
+  const { language } = cli;
   const tally = { accept: 0, reject: 0 };
   const keys = new KeyReader();
   const dimly = (text: DisplayText) => colours.dim(render(text, language));

@@ -124,14 +124,12 @@ export class McpConnection implements Connection, Watcher {
   private definitionsOf(tools: Tool[]): ToolDefinition[] {
     const isUsable = ({ name }: Tool) =>
       TOOL_NAME.test(name) && tools.filter((each) => each.name === name).length === 1;
-    const definitions = tools
-      .filter(isUsable)
-      .map(({ name, description = "", inputSchema, annotations = {} }) => ({
-        name,
-        description,
-        inputSchema,
-        annotations,
-      }));
+    const definitions = tools.filter(isUsable).map(({ name, description = "", inputSchema, annotations = {} }) => ({
+      name,
+      description,
+      inputSchema,
+      annotations,
+    }));
     return JSON.parse(JSON.stringify(definitions), (_, value: unknown) =>
       typeof value === "string" ? this.withoutTokens(value) : value,
     ) as ToolDefinition[];

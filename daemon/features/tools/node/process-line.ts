@@ -16,6 +16,8 @@ import { serverMessages as messages } from "./messages.js";
 import { tokenRemover } from "./tokens.js";
 
 const IS_WINDOWS = process.platform === "win32";
+/** A well-behaved server exits once its input closes. */
+const GOODBYE_MS = 150;
 const GRACE_MS = 500;
 const KEPT_STDERR = 20_000;
 
@@ -44,6 +46,7 @@ async function endTree(child: ChildProcess, pid: number, closed: Promise<unknown
     return;
   }
   child.stdin?.end();
+  await within(GOODBYE_MS, closed);
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     signalGroup(pid, signal);
     await within(GRACE_MS, closed);
