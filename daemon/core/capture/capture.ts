@@ -36,6 +36,8 @@ export async function planCapture(
   text: string,
   filing: Filing,
   agent?: string,
+  /** The words are someone else's, so nothing is learned from them without review. */
+  isForwarded = false,
 ): Promise<Plan & { repeats?: VaultPath }> {
   const { date, overlay, layout } = planning;
   const earlier = await earlierThought(planning, text, filing.alike ?? []);
@@ -75,6 +77,7 @@ export async function planCapture(
     date: localDateTime(date),
     agent,
     ...(topic === undefined && thoughtMark(text)),
+    ...(isForwarded && { notewell: "untrusted" }),
     ...(topic && { topic: linkTo(topic, resolver) }),
     ...(mentions.length > 0 && { mentions: mentions.map((each) => linkTo(each, resolver)) }),
     similar: first && !showsPrivate(first) ? linkTo(first, resolver) : undefined,

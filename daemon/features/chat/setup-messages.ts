@@ -1,5 +1,8 @@
 import { defineMessages } from "../../core/i18n.js";
 
+/** The subject under which `status` shows a fault that concerns all bots. */
+export const CHAT_WARNING = "chats";
+
 /** What the command line and `status` say about chats. */
 export const setupMessages = defineMessages("chatSetup", {
   needsVariable: [

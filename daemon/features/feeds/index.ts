@@ -1,3 +1,5 @@
+import type { Language } from "../../core/i18n.js";
+import type { TypedAddress } from "../../core/text/typed-addresses.js";
 import { isWithin } from "../../core/vault/paths.js";
 import { requireRepository } from "../../kernel/ports/history.js";
 import type { Feature } from "../../kernel/feature.js";
@@ -48,7 +50,14 @@ export function feedsFeature(deps: FeedsDeps) {
       },
     }),
   };
-  return { ...feature, captureWithPages: (input: CaptureInput) => captureWithPages(deps, openForCommand, input) };
+  return {
+    ...feature,
+    captureWithPages: (input: CaptureInput) => captureWithPages(deps, openForCommand, input),
+    keepPage: async (typed: TypedAddress) =>
+      (await import("./articles/keep-page.js")).keepTyped(deps, await openForCommand(), typed, undefined),
+    latestDigest: async (language: Language) =>
+      (await import("./digest/latest-digest.js")).latestDigest(deps, language),
+  };
 }
 
 function gatherJob(deps: FeedsDeps): Job {

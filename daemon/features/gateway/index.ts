@@ -8,6 +8,8 @@ import { Deliveries } from "./deliveries.js";
 import type { GatewayPlatform } from "./platform.js";
 import { Webhooks } from "./webhooks.js";
 
+export { digestText, outputText, withoutNoteMarkup } from "./post-text.js";
+
 export interface GatewayDeps
   extends
     Pick<Adapters, "now" | "history" | "locks" | "state" | "deviceSettings" | "http">,

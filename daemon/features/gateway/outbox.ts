@@ -2,7 +2,6 @@ import * as z from "zod";
 import { detailOf } from "../../core/errors.js";
 import { sentences } from "../../core/i18n.js";
 import { DAY_MS, localDate } from "../../core/notes/dates.js";
-import { unescaped } from "../../core/safety/inert-markdown.js";
 import type { SavedRun } from "../../core/skills/saved-run.js";
 import { shortHash } from "../../core/text/hash.js";
 import { noteNameOf } from "../../core/vault/paths.js";
@@ -17,6 +16,7 @@ import { type DigestEntry, failureOf, type FeedWords, FETCH_LIMITS, type FetchFa
 import { gatewayMessages } from "./messages.js";
 import { failureIn } from "./post-failures.js";
 import { type Post, post, signedRequestFor } from "./post-formats.js";
+import { digestText, outputText } from "./post-text.js";
 import { labelOf, type Target, type Webhooks } from "./webhooks.js";
 
 const LOCK_WAIT_MS = 60_000;
@@ -40,28 +40,18 @@ export class Outbox {
     this.file = deps.state.open("triggers/outbox", saved);
   }
 
-  /** The related notes are left out, because their names must not leave the vault. */
   async postDigest({ layout }: VaultView, entries: DigestEntry[], words: FeedWords, report: RunReport): Promise<void> {
-    const shown = (["worth", "unsure"] as const).flatMap((wanted) => {
-      const items = entries.filter(({ verdict }) => verdict === wanted);
-      const texts = items.map(({ title, address, summary }) =>
-        [`• ${title}`, summary, address].filter(Boolean).join("\n"),
-      );
-      return texts.length > 0 ? [words[wanted], ...texts] : [];
-    });
-    if (shown.length === 0) return;
+    const text = digestText(entries, words);
+    if (text === "") return;
     const title = noteNameOf(layout.digestOf(localDate(this.deps.now())));
-    await this.post(({ digest }) => digest, { source: "digest", title, text: shown.join("\n\n") }, report);
+    await this.post(({ digest }) => digest, { source: "digest", title, text }, report);
   }
 
-  async postOutput(view: VaultView, { name, path, text }: SavedRun, report: RunReport): Promise<void> {
-    const skill = await view.skills().find(name);
-    if (skill && view.policy.isPrivate(skill.path)) return;
-    const plain = unescaped(view.policy.mask(text))
-      .replace(/\\(?=[<[%#^])/g, "")
-      .replace(/\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, "$1");
-    const content = { source: `skill ${name}`, title: noteNameOf(path), text: plain };
-    await this.post(({ skills }) => skills.includes(name), content, report);
+  async postOutput(view: VaultView, run: SavedRun, report: RunReport): Promise<void> {
+    const text = await outputText(view, run);
+    if (text === undefined) return;
+    const content = { source: `skill ${run.name}`, title: noteNameOf(run.path), text };
+    await this.post(({ skills }) => skills.includes(run.name), content, report);
   }
 
   /** A post that a server refuses permanently is dropped, and `status` mentions it until a later post gets through. */

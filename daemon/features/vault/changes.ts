@@ -68,6 +68,7 @@ export const captureChange = defineChange({
     agent: z.string().optional(),
     /** Set if the reply goes to the user alone, and to no agent, model or chat. */
     isOwner: z.boolean().optional(),
+    isForwarded: z.boolean().optional(),
     text: z.string(),
     filing: z.object({
       topic: z.string().exactOptional(),
@@ -76,7 +77,7 @@ export const captureChange = defineChange({
       alike: z.array(z.string()).exactOptional(),
     }),
   }),
-  plan: async (context, { text, filing, agent, isOwner }) => {
+  plan: async (context, { text, filing, agent, isOwner, isForwarded }) => {
     const given = filing.alike ?? [];
     // The reply to anyone else must not show that a private or ignored note holds these words.
     const alike = isOwner
@@ -88,6 +89,7 @@ export const captureChange = defineChange({
       text,
       { ...filing, alike },
       agent,
+      isForwarded,
     );
     const [latest] = repeats ? await context.history.log(1, repeats) : [];
     return { ...plan, ...(latest && { doneBy: latest.id }), agent };

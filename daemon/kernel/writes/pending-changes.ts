@@ -13,6 +13,9 @@ export function newChangeId(): string {
   }).join("");
 }
 
+/** A change's id and time, for a caller that saves them first and may have to ask again after a crash. */
+export type Ticket = Pick<JournalEntry, "id" | "askedAt">;
+
 /** A request whose change type is known, with its input checked. */
 export interface KnownRequest {
   type: ChangeType;
@@ -54,13 +57,17 @@ export class PendingChanges {
   }
 
   /** Saves a request before anything else is done with it, and returns its id. */
-  async add<Input extends object>({ action, input: schema }: ChangeType<Input>, input: Input): Promise<string> {
+  async add<Input extends object>(
+    { action, input: schema }: ChangeType<Input>,
+    input: Input,
+    ticket?: Ticket,
+  ): Promise<string> {
     if (!this.types.has(action)) throw new Error(`No feature lists the change "${action}" in its \`changes\`.`);
     // A request that could not be read back would wait for ever.
     schema.parse(input);
     const place = ((await this.journal.unfinished()).at(-1)?.place ?? 0) + 1;
-    const id = newChangeId();
-    await this.journal.save({ id, askedAt: this.now().getTime(), place, request: { action, ...input } });
+    const { id, askedAt } = ticket ?? { id: newChangeId(), askedAt: this.now().getTime() };
+    await this.journal.save({ id, askedAt, place, request: { action, ...input } });
     return id;
   }
 }

@@ -11,7 +11,7 @@ import { sleep } from "../sleep.js";
 import { type Applied, applyChange, type ApplyDeps, type Held } from "./apply-change.js";
 import type { ChangeType, WriteObserver } from "./change-type.js";
 import { writeMessages } from "./messages.js";
-import { PendingChanges } from "./pending-changes.js";
+import { PendingChanges, type Ticket } from "./pending-changes.js";
 import { recoverChanges } from "./write-files.js";
 
 export interface WriteQueueDeps extends Omit<ApplyDeps, "settings"> {
@@ -43,12 +43,18 @@ export class WriteQueue {
     this.observers.push(observer);
   }
 
-  /** Applies and commits a change. If git is busy, the change either waits in the journal or fails, as its type says. */
-  submit<Input extends object>(type: ChangeType<Input>, input: Input): Promise<ChangeReply> {
-    const { journal } = this.deps;
+  /**
+   * Applies and commits a change. If git is busy, the change either waits in the journal or fails, as its type says.
+   * However often a change is submitted with the same `ticket`, it is made once.
+   */
+  submit<Input extends object>(type: ChangeType<Input>, input: Input, ticket?: Ticket): Promise<ChangeReply> {
+    const { journal, history } = this.deps;
     return this.exclusively(async () => {
       await this.applyPending();
-      const id = await this.pending.add(type, input);
+      const earlier = ticket && (await this.pending.find(ticket.id));
+      const done = ticket && !earlier && (await history.find(ticket.id));
+      if (done) return { change: done.id, state: "committed", message: writeMessages.done(), paths: done.paths };
+      const id = earlier?.id ?? (await this.pending.add(type, input, ticket));
       const outcome = await this.apply(id, "wait for a save").catch(async (error: unknown) => {
         if (!isRejection(error)) return { ok: false as const, reason: causeOf(error) };
         await journal.remove(id);

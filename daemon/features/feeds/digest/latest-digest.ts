@@ -1,0 +1,16 @@
+import type { Language } from "../../../core/i18n.js";
+import type { FeedsDeps } from "../deps.js";
+import { FEED_WORDS } from "../digest-words.js";
+import { recentItems } from "./digests.js";
+
+const DAYS = 7;
+
+/** The newest digest of the last week that has anything to read, with its items. It has no path if there is none. */
+export async function latestDigest(deps: Pick<FeedsDeps, "index" | "now" | "openView">, language: Language) {
+  const view = deps.openView();
+  const open = (await recentItems(deps, view, DAYS)).filter(
+    ({ verdict, sameStoryAs, digest }) => verdict !== "rest" && !sameStoryAs && !view.policy.isPrivate(digest.path),
+  );
+  const path = open[0]?.digest.path;
+  return { path, items: open.filter(({ digest }) => digest.path === path), words: FEED_WORDS[language] };
+}
