@@ -40,8 +40,8 @@ export class Outward {
     if (requests.length === 0) return [];
     const { ledger, sender, openView, openSession } = this.deps;
     const view = openView();
-    const skill = await view.skills().find(origin.skill);
-    const skillDigest = skill ? await skillDigestOf(view, skill, origin.skillText) : "";
+    const skill = origin.asRun ?? (await view.skills().find(origin.skill));
+    const skillDigest = skill ? await skillDigestOf(view, skill) : "";
     const entries = await Promise.all(requests.map((request) => this.entryFor(request, origin)));
     const { added, askedAgain } = await this.save(entries);
     const session = openSession();
@@ -138,8 +138,9 @@ export class Outward {
         if (same && !write.needsYes) askedAgain.push(same.id);
         if (same || all.some((earlier) => isSameDeed(write, earlier))) continue;
         const waiting = all.filter(({ state }) => state === "waiting");
-        if (waiting.length >= MAX_WAITING)
+        if (waiting.length >= MAX_WAITING) {
           throw new NotewellError("too-large", messages.tooMany({ count: MAX_WAITING }));
+        }
         for (const older of waiting.filter(({ subject }) => subject !== undefined && subject === write.subject)) {
           ledger.setState(older, "skipped", messages.replaced({ id: write.id }));
         }

@@ -1,6 +1,6 @@
 import { digestOf } from "../../core/skills/origin.js";
 import type { Skill } from "../../core/skills/skill-store.js";
-import { readSkillFile, STATUS_FIELDS } from "../../core/skills/skill.js";
+import { STATUS_FIELDS } from "../../core/skills/skill.js";
 import { cleanText } from "../../core/text/lines.js";
 import { folderOf } from "../../core/vault/paths.js";
 import type { VaultView } from "../../kernel/vault-view.js";
@@ -21,9 +21,8 @@ const plain = (value: unknown): unknown => {
  * What a permission is pinned to: the skill's instructions, properties and other files. Pinning or scheduling the skill
  * does not change it. A skill's own `version` would not do, because that hash can be forged.
  */
-export async function skillDigestOf(view: SkillReader, skill: Skill, text = skill.text): Promise<string> {
-  const file = readSkillFile(text);
-  const { metadata, ...properties } = plain(file.properties) as Record<string, unknown>;
+export async function skillDigestOf(view: SkillReader, skill: Skill): Promise<string> {
+  const { metadata, ...properties } = plain(skill.properties) as Record<string, unknown>;
   const fields = Object.entries(metadata ?? {}).filter(([name]) => !STATUS_FIELDS.includes(name));
   const files: Record<string, string> = {};
   for (const name of await view.skills().filesOf(skill)) {
@@ -33,7 +32,7 @@ export async function skillDigestOf(view: SkillReader, skill: Skill, text = skil
       content === undefined ? ((await view.overlay().bytes(path)) ?? "") : cleanText(content),
     );
   }
-  return digestOf(canonicalJson([file.body, properties, Object.fromEntries(fields), files]));
+  return digestOf(canonicalJson([skill.body, properties, Object.fromEntries(fields), files]));
 }
 
 const isAmong = (allowed: string[], value: unknown) =>

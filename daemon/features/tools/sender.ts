@@ -93,7 +93,7 @@ export class Sender {
   private async check(write: Entry, session: Session): Promise<DisplayText | undefined> {
     if (!write.check) return undefined;
     const check = this.checks.get(write.check.name);
-    return check ? check(session, write as WriteRequest) : messages.noCheck();
+    return check ? check(session, write) : messages.noCheck();
   }
 
   /** Saves that the write is being sent. A no, an expiry or a revoked permission counts up to this moment. */

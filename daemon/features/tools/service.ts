@@ -1,4 +1,5 @@
 import type { DisplayText } from "../../core/i18n.js";
+import type { Skill } from "../../core/skills/skill-store.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { OutwardWrite } from "./api.js";
 
@@ -49,8 +50,8 @@ export interface WriteRequest {
 export interface WriteOrigin {
   skill: string;
   note: VaultPath;
-  /** The SKILL.md that the run followed, which is what a permission must fit. By default it is read again. */
-  skillText?: string | undefined;
+  /** The skill as the run read it, which is what a permission must fit. By default it is read again. */
+  asRun?: Skill;
 }
 
 /** Gives the reason not to make a write after all, since the outside world may have changed while it waited. */

@@ -80,7 +80,11 @@ test("a standing permission holds for one skill as it was, up to its daily limit
 
   const edited = SKILL.replace("new issue", "issue");
   expect(states(await vault.submit([bug()], { skill: "other" }))).toEqual(["waiting"]);
-  expect(states(await vault.submit([bug()], { skillText: edited }))).toEqual(["waiting"]);
+  expect(
+    states(
+      await vault.submit([bug()], { asRun: { ...(await vault.skillNamed("triage")), body: "Close each issue." } }),
+    ),
+  ).toEqual(["waiting"]);
   vault.write(SKILL_PATH, edited);
   expect((await vault.submit([bug()]))[0].message).toContain(`notewell tool renew ${id}`);
   await renewPermission(hostOf(vault), id);

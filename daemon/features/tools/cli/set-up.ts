@@ -56,8 +56,9 @@ export async function list(cli: Cli, given = ""): Promise<void> {
   const servers = await checkServers(cli, name);
   for (const server of tool ? servers : []) {
     server.tools = server.tools.filter((each) => each.name === tool);
-    if (server.tools.length === 0)
+    if (server.tools.length === 0) {
       throw new NotewellError("not-found", toolMessages.noSuchTool({ tool: quoted(given) }));
+    }
   }
   cli.print({ servers }, (reply) => formatServers(reply.servers, Boolean(tool)));
 }

@@ -43,10 +43,12 @@ function checkArguments({ id: tool, inputSchema }: AllowedTool, limits: Permissi
     );
   }
   const missing = (Array.isArray(required) ? required : []).map(String).filter((name) => !Object.hasOwn(limits, name));
-  if (missing.length > 0)
+  if (missing.length > 0) {
     throw new NotewellError("invalid", messages.missingArguments({ tool, names: missing.map(quoted) }));
-  if (Object.values(limits).every((allowed) => allowed === "any"))
+  }
+  if (Object.values(limits).every((allowed) => allowed === "any")) {
     throw new NotewellError("invalid", messages.notNarrow());
+  }
 }
 
 /**

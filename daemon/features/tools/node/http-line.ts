@@ -29,8 +29,9 @@ export async function httpLine(
     });
     // The SDK would wait out its whole time limit for an answer whose stream has broken.
     void body?.pipeTo(counter.writable).catch((error: unknown) => {
-      if (isRequest && error instanceof TypeError && error.cause)
+      if (isRequest && error instanceof TypeError && error.cause) {
         watcher.fail(messages.failed({ name, cause: causeOf(error.cause) }));
+      }
     });
     return new Response(body && counter.readable, { status, headers: [...response.headers] });
   };
@@ -40,7 +41,7 @@ export async function httpLine(
     ...(bearer && { requestInit: { headers: { Authorization: `Bearer ${bearer}` } } }),
   });
   return {
-    transport: transport as Transport,
+    transport: transport,
     async end() {
       await within(
         GOODBYE_MS,
