@@ -27,6 +27,7 @@ const REPEATABLE = new Set<OperationName>([
   "log",
   "unsaved",
   "review",
+  "tool/waiting",
   "tidy",
   "resurface",
   "memory/list",
@@ -59,6 +60,8 @@ interface ClientEvents {
   ownFilesChanged: () => unknown;
   /** A skill may have changed. Its usage counts are in a hidden file, for which Obsidian sends no event. */
   skillsChanged: () => unknown;
+  /** An outward write has begun or ceased to wait. */
+  writesChanged: () => unknown;
 }
 
 /** The plugin's only way to call an operation. It chooses between the daemon, the local index and the Inbox. */
@@ -75,6 +78,8 @@ export class Client extends Component {
   private readonly afterChange = new Debouncer(AFTER_CHANGE_MS, () => this.handleFileChanges());
   private nextCheck: number | undefined;
   private indexState: string | undefined;
+  private waitingWrites: string[] = [];
+  private isListingWrites = false;
   private isUnloaded = false;
   private markStarted = () => {};
 
@@ -93,6 +98,11 @@ export class Client extends Component {
   /** The daemon's last status. It is absent while no daemon answers. */
   get status(): Output<"status"> | undefined {
     return this.daemon.status;
+  }
+
+  /** How many proposals and outward writes wait for an answer. */
+  get reviewCount(): number {
+    return this.status ? this.status.learning.reviews + this.waitingWrites.length : 0;
   }
 
   /** Absent unless the plugin is searching its own index. */
@@ -190,6 +200,7 @@ export class Client extends Component {
     if (status) {
       this.local?.close();
       this.local = undefined;
+      void this.listWrites();
     } else if (!this.local) {
       const place = { cache: this.cacheName(), isPhone: Platform.isMobile };
       this.local = new LocalIndex(this.app.vault, this.rules, place, () => this.emitStatus());
@@ -199,6 +210,20 @@ export class Client extends Component {
     window.clearTimeout(this.nextCheck);
     const wait = !status ? CHECK_MS.absent : status.progress || status.indexing ? CHECK_MS.busy : CHECK_MS.quiet;
     if (!Platform.isMobile) this.nextCheck = window.setTimeout(() => void this.daemon.check(), wait);
+  }
+
+  /** Writes are kept on the device and not in the vault, so they are asked for at each check. */
+  private async listWrites(): Promise<void> {
+    if (this.isListingWrites) return;
+    this.isListingWrites = true;
+    // The review page reports a failure.
+    const { writes } = await this.daemon.read("tool/waiting", {}).catch(() => ({ writes: [] }));
+    this.isListingWrites = false;
+    const ids = writes.map(({ id }) => id);
+    if (ids.join() === this.waitingWrites.join()) return;
+    this.waitingWrites = ids;
+    this.events.emit("statusChanged");
+    this.events.emit("writesChanged");
   }
 
   private emitStatus(): void {

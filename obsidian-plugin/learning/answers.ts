@@ -50,6 +50,11 @@ export class Answers {
     this.queue = this.queue.then(() => attempt(this.undoLast ?? (() => notify(t.review.nothingToUndo))));
   }
 
+  /** After an answer that cannot be undone, the key must not undo the one before it. */
+  forgetUndo(): void {
+    void this.send(() => Promise.resolve());
+  }
+
   private send(work: () => Promise<void>): Promise<unknown> {
     return (this.queue = this.queue.then(() => {
       // If this answer fails, the key must not undo the one before it.

@@ -1,9 +1,10 @@
 import { Platform } from "obsidian";
 import type { Output } from "../../daemon/features/api.js";
 import { isComposingKey } from "../editor/input-method.js";
+import { type Write, WriteCards } from "../outward/write-cards.js";
 import { attempt, button, DOUBLE_TAP_MS, linkButton, showState } from "../ui/controls.js";
 import type { Page } from "../ui/page-loader.js";
-import { t } from "../words/index.js";
+import { errorText, t } from "../words/index.js";
 import { Answers } from "./answers.js";
 import { drawFinding, drawFindings } from "./findings-section.js";
 import { type Finding, Findings, type FindingsDeps } from "./findings.js";
@@ -12,15 +13,21 @@ import { drawProposal, type Proposal, type ReviewDeps } from "./proposal.js";
 /** How many of a group are drawn at first. One answer for a group applies only to those that are drawn. */
 const BATCH = 10;
 
-type Item = Proposal | Finding;
+type Item = Write | Proposal | Finding;
+const isWrite = (item: Item): item is Write => "digest" in item;
 const isFinding = (item: Item): item is Finding => "fix" in item;
+const isProposal = (item: Item): item is Proposal => !isWrite(item) && !isFinding(item);
+const isMemory = (item: Item | undefined): item is Proposal => !!item && isProposal(item) && item.kind === "memory";
 
-/** The proposals by project and kind, and then the findings. One of them is marked, and the keys answer for it. */
-export class ReviewPage implements Page<Output<"review">> {
+type Waiting = Output<"review"> & Output<"tool/waiting"> & { writesProblem?: string };
+
+/** Outward writes, proposals by project and kind, and then findings. One is marked, and the keys answer for it. */
+export class ReviewPage implements Page<Waiting> {
   private el!: HTMLElement;
   /** Absent while the page shows a failure instead. */
-  private parts: Record<"top" | "proposals" | "findings", HTMLElement> | undefined;
+  private parts: Record<"top" | "writes" | "proposals" | "findings", HTMLElement> | undefined;
   private proposals: Proposal[] = [];
+  private readonly writes: WriteCards;
   private readonly findings: Findings;
   private readonly answers: Answers;
   private readonly cards = new Map<Item, HTMLElement>();
@@ -32,17 +39,28 @@ export class ReviewPage implements Page<Output<"review">> {
   private refresh = () => Promise.resolve();
 
   constructor(private readonly deps: ReviewDeps & FindingsDeps) {
+    this.writes = new WriteCards(deps);
     this.findings = new Findings(deps);
     this.answers = new Answers(deps, this.findings);
   }
 
-  fetch(): Promise<Output<"review">> {
-    return this.answers.proposalsSent.then(() => this.deps.client.call("review", {}));
+  async fetch(): Promise<Waiting> {
+    const { client } = this.deps;
+    await this.answers.proposalsSent;
+    const [review, writes] = await Promise.all([
+      client.call("review", {}),
+      client.call("tool/waiting", {}).catch((error: unknown) => ({ writes: [], writesProblem: errorText(error) })),
+    ]);
+    return { ...review, ...writes };
   }
 
-  readonly draw: Page<Output<"review">>["draw"] = (el, { proposals }, { owner, refresh }) => {
+  readonly draw: Page<Waiting>["draw"] = (el, { proposals, writes, writesProblem }, { owner, refresh }) => {
     [this.el, this.proposals, this.refresh] = [el, proposals, refresh];
-    this.parts = { top: el.createDiv(), proposals: el.createDiv(), findings: el.createEl("section") };
+    this.writes.update(writes);
+    if (writesProblem) el.createEl("p", { text: t.outward.unlisted(writesProblem), cls: "notewell-problem" });
+    const section = () => el.createEl("section");
+    this.parts = { top: el.createDiv(), writes: section(), proposals: el.createDiv(), findings: section() };
+    owner.register(this.deps.client.events.on("writesChanged", refresh));
     owner.register(() => (this.parts = undefined));
     // The tabs have the focus when the page opens, so keys are heard above both.
     owner.registerDomEvent(el.parentElement!, "keydown", (event) => this.pressed(event));
@@ -60,6 +78,7 @@ export class ReviewPage implements Page<Output<"review">> {
     const place = this.drawn().findIndex(({ id }) => id === this.markedId);
     for (const item of this.cards.keys()) if (what === "all" || isFinding(item)) this.cards.delete(item);
     if (what === "all") {
+      this.drawWrites(parts.writes);
       const waiting = this.waiting();
       parts.proposals.empty();
       for (const name of new Set(waiting.map(({ group }) => group))) {
@@ -85,10 +104,21 @@ export class ReviewPage implements Page<Output<"review">> {
     el.empty();
     if (this.cards.size > 0) {
       const keys = [t.review.keys];
-      if (this.drawn().some(({ kind }) => kind === "memory")) keys.push(t.review.groupKeys);
+      if (this.drawn().some(isMemory)) keys.push(t.review.groupKeys);
       if (!Platform.isMobile) el.createEl("p", { text: keys.join(" · "), cls: "notewell-keys" });
     } else if (isLoading || error || more > 0) el.createEl("p", { text: t.review.noProposals, cls: "notewell-muted" });
     else showState(el, { icon: "circle-check", text: t.review.empty });
+  }
+
+  private drawWrites(section: HTMLElement): void {
+    const { writes } = this;
+    section.empty();
+    if (writes.all.length === 0) return;
+    section.createDiv("notewell-row notewell-group").createEl("h3", { text: t.outward.title });
+    section.createEl("p", { text: t.outward.cannotUndo, cls: "notewell-muted" });
+    for (const write of writes.all) {
+      writes.draw(this.addCard(section, write), write, (isYes) => this.answerWrite(write, isYes));
+    }
   }
 
   private drawGroup(section: HTMLElement, all: Proposal[]): void {
@@ -144,7 +174,7 @@ export class ReviewPage implements Page<Output<"review">> {
     const [marked, drawn, key] = [this.marked(), this.drawn(), event.key.toLowerCase()];
     if (key === "u" && !event.repeat) return this.answers.undo();
     const step = { arrowdown: 1, s: 1, arrowup: -1 }[key];
-    const isForGroup = ["a", "d"].includes(key) && marked?.kind === "memory";
+    const isForGroup = ["a", "d"].includes(key) && isMemory(marked);
     if (!marked || (!step && !isForGroup && !["y", "n", "o"].includes(key))) return;
     event.preventDefault();
     const [card, view] = [this.cards.get(marked)!, this.el.closest(".view-content")!];
@@ -156,33 +186,44 @@ export class ReviewPage implements Page<Output<"review">> {
       this.mark(next);
       this.cards.get(next)!.focus({ preventScroll: true });
     } else if (isSeen && key === "o") this.open(marked);
-    else if (isSeen) {
-      const isInGroup = (item: Item) => !isFinding(item) && !isFinding(marked) && item.group === marked.group;
-      const chosen = isForGroup ? drawn.slice(drawn.indexOf(marked)).filter(isInGroup) : [marked];
+    else if (isSeen && isWrite(marked)) this.answerWrite(marked, key === "y");
+    else if (isSeen && !isWrite(marked)) {
+      const rest = drawn.slice(drawn.indexOf(marked)).filter(isProposal);
+      const chosen = isForGroup ? rest.filter(({ group }) => group === marked.group) : [marked];
       this.answer(chosen, key === "y" || key === "a");
     }
     this.cards.get(this.marked()!)?.scrollIntoView({ block: "nearest" });
   }
 
-  /** Opens a finding's first note, or a proposal's first evidence. */
+  /** Opens a write's run, a finding's first note, or a proposal's first evidence. */
   private open(item: Item): void {
+    if (isWrite(item)) return void attempt(() => this.deps.drafts.openBeside(item.note));
     const { path, block } = isFinding(item) ? { path: item.paths[0], block: undefined } : { ...item.evidence[0] };
     if (path) void attempt(() => this.deps.drafts.openBeside(path, block ? { subpath: `#^${block}` } : {}));
   }
 
-  private answer(given: Item[], isAccepted: boolean): void {
+  private answerWrite(write: Write, isYes: boolean): void {
+    if (!this.writes.answer(write, isYes)) return;
+    this.answers.forgetUndo();
+    const drawn = this.drawn();
+    this.mark(drawn.slice(drawn.indexOf(write)).find((item) => !isWrite(item) || this.writes.isOpen(item)) ?? write);
+  }
+
+  private answer(given: (Proposal | Finding)[], isAccepted: boolean): void {
+    // The mark may move to a write, which the next tap of the same key must not answer.
+    this.writes.pause();
     const chosen = given.filter((item) => !isAccepted || isFinding(item) || !item.problem);
     // The next card takes the place of this one at once, where the second half of a double tap would land on it.
     if (chosen.length === 0 || (Platform.isMobile && performance.now() - this.answeredAt < DOUBLE_TAP_MS)) return;
     this.answeredAt = performance.now();
     const all = [...this.waiting(), ...this.findings.waiting];
-    const isLeft = (item: Item) => !chosen.includes(item);
+    const isLeft = (item: Item) => (isWrite(item) ? this.writes.isOpen(item) : !chosen.includes(item));
     this.markedId = (all.slice(all.indexOf(chosen[0]!)).find(isLeft) ?? this.drawn().findLast(isLeft))?.id;
     for (const finding of chosen.filter(isFinding)) {
       this.findings.hide(finding);
       this.answers.toFinding(finding, isAccepted, () => isAccepted || (this.markedId = finding.id));
     }
-    const proposals = chosen.filter((item): item is Proposal => !isFinding(item));
+    const proposals = chosen.filter(isProposal);
     for (const { id } of proposals) this.answered.add(id);
     this.redraw();
     if (proposals.length === 0) return;

@@ -3,6 +3,7 @@ import type { Output } from "../../daemon/features/api.js";
 import { Client } from "../client/client.js";
 import { DraftTracker } from "../editor/draft-tracker.js";
 import { UnsavedNotes } from "../editor/unsaved-notes.js";
+import { WriteCards } from "../outward/write-cards.js";
 import { button, showState } from "../ui/controls.js";
 import { notify, notifyUntilSeen } from "../ui/notices.js";
 import { errorText, t } from "../words/index.js";
@@ -68,7 +69,9 @@ export abstract class ModelDialog extends Modal {
       this.changes = reply.learned.map(
         (verdict) => new ProposedChange(this.deps, verdict, () => this.drawButtons(reply)),
       );
-      this.drawState = () => this.drawReply(reply);
+      const writes = new WriteCards(this.deps);
+      writes.update(reply.writes ?? []);
+      this.drawState = () => this.drawReply(reply, writes);
       notice = t.run.finished(this.heading);
     } catch (error) {
       const text = errorText(error);
@@ -81,7 +84,7 @@ export abstract class ModelDialog extends Modal {
     else notifyUntilSeen(notice, [t.common.open, () => this.open()]);
   }
 
-  private drawReply(reply: ModelReply): void {
+  private drawReply(reply: ModelReply, writes: WriteCards): void {
     const { contentEl } = this;
     contentEl.empty();
     // With no model, the last notice gives advice for the terminal, so the plugin's own wording replaces it.
@@ -92,6 +95,15 @@ export abstract class ModelDialog extends Modal {
     if (reply.state === "done") this.drawAnswer(answer, reply);
     else answer.createDiv({ text: reply.text, cls: "notewell-code-block" });
     if (!answer.hasChildNodes()) answer.remove();
+    if (writes.all.some((write) => writes.isOpen(write))) {
+      contentEl.createEl("p", { text: t.run.toSend, cls: "notewell-muted" });
+    }
+    for (const write of writes.all) {
+      writes.draw(
+        contentEl.createDiv("notewell-outcome").createDiv({ cls: "notewell-box", attr: { tabindex: -1 } }),
+        write,
+      );
+    }
     if (this.changes.some(({ state }) => state === "review")) {
       contentEl.createEl("p", { text: t.run.toApprove, cls: "notewell-muted" });
     }

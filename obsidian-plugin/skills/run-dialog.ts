@@ -1,4 +1,6 @@
 import type { App, TFile } from "obsidian";
+import { allParameters, type Parameter } from "../../daemon/core/skills/parameters.js";
+import { readSkillFile } from "../../daemon/core/skills/skill.js";
 import { insertInto } from "../editor/insert.js";
 import { isComposingKey } from "../editor/input-method.js";
 import { attempt, badge, button } from "../ui/controls.js";
@@ -13,6 +15,7 @@ interface RunDialogDeps extends ModelDialogDeps {
 
 /** Runs a skill, by itself or on a note. Its output goes into the note only when the user says so. */
 export class RunDialog extends ModelDialog {
+  private readonly wanted: Parameter[];
   private readonly parameters = new Map<string, string>();
   private request = "";
   /** The feedback that was given on this run. A run can be rated only once. */
@@ -25,23 +28,26 @@ export class RunDialog extends ModelDialog {
     private readonly note?: TFile,
   ) {
     super(app, deps, t.run.title(skill.name, note?.basename));
+    this.wanted = allParameters(readSkillFile(skill.text));
   }
 
   protected begin(): void {
     const { contentEl, skill } = this;
     contentEl.empty();
     contentEl.createEl("p", { text: skill.description, cls: "notewell-muted" });
-    const field = (text: string, value: string, keep: (value: string) => unknown) => {
+    const field = (text: string, value: string, keep: (value: string) => unknown, placeholder = "") => {
       const input = contentEl
         .createEl("label", { text, cls: "notewell-field" })
-        .createEl("input", { type: "text", value });
+        .createEl("input", { type: "text", value, placeholder });
       input.addEventListener("input", () => keep(input.value));
       input.addEventListener("keydown", (event) => {
         if (event.key === "Enter" && !isComposingKey(event)) runner.click();
       });
     };
-    for (const name of skill.parameters) {
-      field(name, this.parameters.get(name) ?? "", (value) => this.parameters.set(name, value));
+    for (const { name, description, default: usual, isRequired } of this.wanted) {
+      const label = t.run.parameter(name, description, isRequired === false && usual === undefined);
+      const placeholder = usual ? t.run.byDefault(usual) : "";
+      field(label, this.parameters.get(name) ?? "", (value) => this.parameters.set(name, value), placeholder);
     }
     field(t.run.request, this.request, (value) => (this.request = value));
     const row = contentEl.createDiv("modal-button-container");
@@ -73,9 +79,11 @@ export class RunDialog extends ModelDialog {
   private async run(): Promise<void> {
     const { deps, skill, note } = this;
     const parameters = Object.fromEntries([...this.parameters].filter(([, value]) => value.trim() !== ""));
-    const missing = skill.parameters.filter((name) => !Object.hasOwn(parameters, name));
     // In a hand-written skill, double braces may belong to a template and not mark a parameter.
-    if (missing.length > 0 && skill.author !== "human") throw new Error(t.run.fillIn(missing));
+    const missing = this.wanted
+      .filter((each) => each.default === undefined && (each.isRequired ?? skill.author !== "human"))
+      .flatMap(({ name }) => (Object.hasOwn(parameters, name) ? [] : name));
+    if (missing.length > 0) throw new Error(t.run.fillIn(missing));
     await this.waitFor(async () => {
       await deps.unsaved.save(note ? [skill.path, note.path] : [skill.path]);
       const text = this.request.trim() || undefined;

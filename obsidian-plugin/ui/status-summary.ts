@@ -25,7 +25,7 @@ const percent = ({ done, total, secondsLeft }: Omit<Progress, "task">) =>
   total > 0 ? render(withTimeLeft(` ${Math.floor((100 * done) / total)}%`, secondsLeft), language) : "…";
 const present = (lines: (string | false | undefined)[]) => lines.flatMap((line) => line || []);
 
-export function summarizeStatus({ status, localStatus }: Client): StatusSummary {
+export function summarizeStatus({ status, localStatus, reviewCount }: Client): StatusSummary {
   const { running } = t;
   const idle = { task: undefined, missing: [], reviews: 0, spending: undefined, sync: undefined };
   if (localStatus) {
@@ -60,7 +60,7 @@ export function summarizeStatus({ status, localStatus }: Client): StatusSummary 
       learning.paused && running.learningPaused(learning.paused),
       problemCount > 0 && running.troubled(problemCount),
     ]),
-    reviews: learning.reviews,
+    reviews: reviewCount,
     spending: learning.model ? running.spent(dollars(learning.spentToday), dollars(learning.dailyCap)) : undefined,
     sync: syncOf(status.sync),
   };

@@ -18,7 +18,7 @@ function keepDrawn(client: Client, owner: Component, draw: (running: StatusSumma
 }
 
 export function addStatusItem(app: App, client: Client, item: HTMLElement, owner: Component): void {
-  const el = linkButton(item, "", () => openActivity(app, client.status?.learning.reviews ? "review" : "changes"));
+  const el = linkButton(item, "", () => openActivity(app, client.reviewCount > 0 ? "review" : "changes"));
   el.addClass("notewell-status");
   const syncEl = linkButton(item, "", () => openActivity(app, "sync"));
   syncEl.addClass("notewell-status");

@@ -279,6 +279,11 @@ export const english = {
     title: (skill: string, note?: string) => (note ? `Run ${skill} on ${note}` : `Run ${skill}`),
     learnTitle: (note: string) => `Learn a skill from ${note}`,
     request: "Anything to add (optional)",
+    parameter: (name: string, about: string | undefined, isOptional: boolean) =>
+      `${name}${isOptional ? " (optional)" : ""}${about ? `: ${about}` : ""}`,
+    byDefault: (value: string) => `Default: ${value}`,
+    toSend:
+      "An outward write is sent only if you say yes, and cannot be undone. What you leave undecided waits in Review.",
     fillIn: (names: string[]) => `Fill in ${names.join(", ")} first.`,
     working: "The model is working. You can close this, and will be told when it is done.",
     failed: (title: string, reason: string) => `Failed: ${title}. ${reason}`,
@@ -389,6 +394,25 @@ export const english = {
     rejectAll: (shown: number) => `Reject these ${shown}`,
     acceptedMany: (done: number) => `Accepted ${done}. Each can be undone under Changes.`,
     rejectedMany: (done: number) => `Rejected ${done}. Each can be undone under Changes.`,
+  },
+  outward: {
+    title: "Outward writes",
+    cannotUndo: "Each is sent once, exactly as shown, if you say yes. Neither answer can be undone.",
+    asks: (skill: string, tool: string) => `${skill} asks to call ${tool}`,
+    openRun: "Open the run's note",
+    yes: "Yes, send it",
+    no: "No",
+    sending: "Sending your answer…",
+    tooSoon: "That came too soon to count. Read the write, then answer again.",
+    unlisted: (reason: string) => `Outward writes could not be listed. ${reason}`,
+    states: {
+      done: "Sent",
+      failed: "Failed",
+      unknown: "Outcome unknown",
+      skipped: "Skipped",
+      declined: "Declined",
+      expired: "Lapsed",
+    },
   },
   tidy: {
     title: "To tidy",
