@@ -95,6 +95,7 @@ export class ReviewPage implements Page<Waiting> {
     });
     this.drawTop(parts.top);
     const marked = this.marked() ?? this.drawn()[Math.max(0, place)] ?? this.drawn().at(-1);
+    if (marked?.id !== this.markedId) this.writes.pause();
     this.mark(marked);
     if (hadFocus && !el.contains(el.doc.activeElement)) (this.cards.get(marked!) ?? el).focus({ preventScroll: true });
   }

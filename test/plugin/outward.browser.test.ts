@@ -63,7 +63,6 @@ inBrowser("outward writes", (start) => {
     await card("a.txt").getByRole("button", { name: "Yes, send it" }).click();
     await card("a.txt").locator(".notewell-badge", { hasText: "Sent" }).waitFor();
     expect(readFileSync(join(folder, "a.txt"), "utf8")).toBe(CONTENT);
-    await page.screenshot({ path: "/tmp/platforms-dialog.png" }); //SHOT
     await press("Close");
     await sees("5 to review", ".notewell-statuses");
 
@@ -86,7 +85,6 @@ inBrowser("outward writes", (start) => {
       await card(name).locator(".notewell-badge", { hasText: state }).waitFor();
     }
 
-    await page.screenshot({ path: "/tmp/platforms-review.png" }); //SHOT
     await pass(1000);
     await page.keyboard.press("ArrowDown");
     await sees(text, marked);
@@ -101,7 +99,6 @@ inBrowser("outward writes", (start) => {
     await narrow.command("review");
     await narrow.sees("publish 请求调用 files/write_file");
     expect(await narrow.fitsScreen()).toBe(true);
-    await narrow.page.screenshot({ path: "/tmp/platforms-narrow.png" }); //SHOT
     await narrow.press("打开运行记录");
     await narrow.sees("I have asked for five files.", ".cm-content");
   });

@@ -1,3 +1,7 @@
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openAdapter } from "../../../daemon/features/chat/node/platforms/index.js";
 import { until } from "../../support/chat-platform.js";
@@ -133,6 +137,30 @@ describe.each([
     await send({ text: longest, buttons: [{ label: "Yes", data: "y".repeat(64) }], replyTo: "999" });
 
     expect(server.sent.map(({ text }) => text)).toEqual(["c", longest]);
+  });
+
+  test("the built adapter receives and sends, prints nothing, and lets the process end", async () => {
+    const server = await start();
+    const { platform, credentials } = server;
+    const chunk = readdirSync("dist").find((name) => new RegExp(`^${platform}-\\w+\\.js$`).test(name));
+    const program = `
+      const { ${platform}Adapter: open } = await import(${JSON.stringify(pathToFileURL(`dist/${chunk}`))});
+      const [adapter, stop] = [open(${JSON.stringify(credentials)}, {}), new AbortController()];
+      const store = async ({ id, chat, text }) => void (await adapter.send({ id, chat, text }, stop.signal));
+      process.stdin.resume().on("end", () => stop.abort());
+      await adapter.listen({ store, chats: () => [], connected() {} }, stop.signal);
+      const timers = process.getActiveResourcesInfo().filter((kind) => kind === "Timeout");
+      if (timers.length > 0) console.log(timers);`;
+    const running = promisify(execFile)(process.execPath, ["--input-type=module", "-e", program]);
+    onTestFinished(() => void running.child.kill());
+    await until(server.isListening);
+
+    const delivery = server.say("回声");
+    await until(() => delivery.isAcknowledged);
+    running.child.stdin.end();
+
+    expect(await running).toEqual({ stdout: "", stderr: "" });
+    expect(server.sent).toMatchObject([{ text: "回声" }]);
   });
 
   test("wrong credentials are named as the cause, and never repeated", async () => {

@@ -20,7 +20,7 @@ export interface HistoryItem extends Message {
   msg_type: string;
   deleted?: boolean;
   sender: { id: string; sender_type: string };
-  body: { content: string };
+  body?: { content: string };
 }
 
 export interface PressEvent {
@@ -84,7 +84,7 @@ export function missedOf({ sender, body, msg_type, deleted, ...message }: Histor
   if (deleted) return undefined;
   return incomingOf({
     sender: { sender_type: sender.sender_type, sender_id: { open_id: sender.id } },
-    message: { ...message, chat_type: "p2p", message_type: msg_type, content: body.content },
+    message: { ...message, chat_type: "p2p", message_type: msg_type, content: body?.content ?? "" },
   });
 }
 
