@@ -95,8 +95,9 @@ export async function feishuServer() {
       if (body.app_secret !== APP.appSecret) return json({ code: 10014, msg: `invalid secret ${body.app_secret}` });
       return json({ code: 0, tenant_access_token: state.token, expire: 7200 });
     }
-    if (request.headers.authorization !== `Bearer ${state.token}`)
+    if (request.headers.authorization !== `Bearer ${state.token}`) {
       return json({ code: 99991663, msg: "bad token" }, 400);
+    }
     if (path === "/bot/v3/info") return json({ code: 0, bot: { app_name: "notes_bot", open_id: "ou_bot" } });
     if (path === "/im/v1/messages") return request.method === "GET" ? list(call) : send(call);
     const [, message, action, key] = /^\/im\/v1\/messages\/([^/]+)\/(\w+)\/?(.*)/.exec(path) ?? [];
@@ -180,7 +181,7 @@ export async function feishuServer() {
         ...(group && { mentions: [{ key: "@_user_1", name: "notes_bot" }] }),
         ...raw,
       };
-      const { chat_type: _, message_type, content: json, ...listed } = message;
+      const { message_type, content: json, ...listed } = { ...message, chat_type: undefined };
       const id = `ou_${from}`;
       history.push({ ...listed, msg_type: message_type, body: { content: json }, sender: { id, sender_type: "user" } });
       const sender = { sender_type: "user", sender_id: { open_id: id } };

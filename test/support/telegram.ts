@@ -42,8 +42,9 @@ export async function telegramServer() {
       if (fault === "refuse") return refuse(json, 403, "Forbidden: bot was blocked by the user");
       const keys = body.reply_markup?.inline_keyboard.flat() ?? [];
       if (!body.text.trim() || body.text.length > 4096) return refuse(json, 400, "Bad Request: bad text length");
-      if (keys.some((key) => Buffer.byteLength(key.callback_data) > 64))
+      if (keys.some((key) => Buffer.byteLength(key.callback_data) > 64)) {
         return refuse(json, 400, "BUTTON_DATA_INVALID");
+      }
       shared.sent.push({
         message: String(++lastMessage),
         chat: String(body.chat_id),
