@@ -66,6 +66,11 @@ const ONLY_IN_RUNS = [
   "search_sources",
   "keep_sources",
   "write_report",
+  "unsorted_issues",
+  "sort_issues",
+  "check_pull_requests",
+  "repository_week",
+  "find_commits",
 ];
 /** Whether the skill needs tools that only Notewell's own runs have, so that no agent could use it. */
 export const runsOnlyHere = (skill: SkillFile) =>

@@ -43,7 +43,7 @@ export interface SkillsDeps {
     | "isRawTranscript"
     | "archiveIfTranscript"
   >;
-  outside: Pick<ToolsService, "list" | "find" | "open" | "submit" | "writes">;
+  outside: Pick<ToolsService, "find" | "open" | "submit" | "writes">;
   platform: SkillsPlatform;
   /** Called once a finished run's note has been committed. */
   onOutput: (saved: SavedRun, report: RunReport) => Promise<void>;

@@ -75,10 +75,14 @@ export const runMessages = defineMessages("skillRun", {
     "技能中有 {count} 个步骤或段落链接到你的笔记，外部阶段没有看到它们。",
   ],
   writesHeld: [
-    "The run's writes are kept until its note can be saved. A daemon then submits them.",
-    "这次运行要对外写入的内容已保留。运行笔记保存之后，后台服务会提交它们。",
+    "The run's writes are kept until its note can be saved. A daemon, or the next run that has writes, then submits them.",
+    "这次运行要对外写入的内容已保留。运行笔记保存之后，后台服务或下一次有对外写入的运行会提交它们。",
   ],
-  write: ["{what}: {outcome}", "{what}：{outcome}"],
+  seeWaiting: [
+    "To read exactly what would be sent, and to answer: `notewell tool waiting`",
+    "查看将要发送的确切内容并作出答复：`notewell tool waiting`",
+  ],
+  write: ["{what} ({id}): {outcome}", "{what}（{id}）：{outcome}"],
 
   interrupted: ["Notewell stopped before it had ended.", "运行尚未结束，Notewell 就停止了。"],
   willRetry: ["{key} will be tried again at {time}: {cause}", "{key} 将在 {time} 重试：{cause}"],

@@ -45,8 +45,12 @@ export function neededTools({ tools, outside }: Pick<SkillsDeps, "tools" | "outs
     }
     // A learned skill lists the tools that its agent used, and must not gain a way out because a server has a namesake.
     if (builtIn || isOfVault || (isAgentMade(skill) && !WITH_SERVER.test(name))) continue;
-    const joined = outside.list().find((tool) => `${tool.server}_${tool.name}` === name);
-    const found = outside.find(joined?.id ?? name);
+    // Some skills join the server's name to the tool's with an underscore.
+    const tries = [name, name.replace("_", "/")].map((each) => outside.find(each));
+    const found =
+      tries.find((each) => "tool" in each) ??
+      tries.find((each) => "problem" in each && isOffered(each.problem)) ??
+      tries[0]!;
     if ("tool" in found) {
       if (!needed.fromServers.some(({ id }) => id === found.tool.id)) needed.fromServers.push(found.tool);
     } else if (

@@ -53,9 +53,10 @@ export async function runOnRequest(
   const path = pathOfRun(view.layout, name, deps.now());
   const saved = { name, path, trigger: "command", state, text: english(text) } as const;
   const writes = input.save || asked ? await save(deps, saved, asked, report) : [];
-  for (const { about, tool, message } of writes) {
-    report.addNotice(runMessages.write({ what: about ?? tool, outcome: message }));
+  for (const { id, about, tool, message } of writes) {
+    report.addNotice(runMessages.write({ what: about ?? tool, id, outcome: message }));
   }
+  if (writes.some((write) => write.state === "waiting")) report.addNotice(runMessages.seeWaiting());
   return { state, text, learned: report.learned, notices: report.notices, ...(asked && { writes }) };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { NotewellError } from "../../../core/errors.js";
+import { detailOf, NotewellError } from "../../../core/errors.js";
 import { fieldAt } from "../../../core/json-fields.js";
 import { savedRun, type SavedRun } from "../../../core/skills/saved-run.js";
 import { readSkillFile } from "../../../core/skills/skill.js";
@@ -37,6 +37,10 @@ export const hasRun = async (deps: UnsubmittedDeps, path: VaultPath) =>
 
 /** Saves a run's note and submits its writes. If that is cut short, the job below finishes it without the model. */
 export async function saveWithWrites(deps: UnsubmittedDeps, run: SavedRun, asked: AskedWrites, report: RunReport) {
+  // With no daemon, nothing else would finish an earlier run.
+  for (const { saved } of recordIn(deps).read().runs) {
+    await finish(deps, saved.path, report, 0).catch((error: unknown) => report.addNotice(detailOf(error)));
+  }
   let { path } = run;
   for (let attempt = 2; await hasRun(deps, path); attempt++) path = run.path.replace(/\.md$/, ` ${attempt}.md`);
   // With a key, a write that is submitted twice is made once.
