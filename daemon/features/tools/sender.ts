@@ -7,7 +7,7 @@ import type { Catalogue } from "./catalogue.js";
 import type { Entry, Ledger } from "./ledger.js";
 import { outwardMessages as messages } from "./messages.js";
 import { covers } from "./permissions.js";
-import type { WriteCheck, WriteRequest } from "./service.js";
+import type { WriteCheck } from "./service.js";
 import { quoted, type Session } from "./session.js";
 
 const LOCK = "outward-send";

@@ -1,4 +1,4 @@
-import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { causeOf } from "../../../core/system-errors.js";
 import { within } from "../../../kernel/within.js";
 import { nodeHttp } from "../../../node/net/node-http.js";
