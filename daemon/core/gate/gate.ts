@@ -14,6 +14,7 @@ import { forgetMemory } from "./forgetting.js";
 import { addMemory, settleContradiction } from "./memories.js";
 import { addOutput, fileThoughtNote, setUnderstanding } from "./notes.js";
 import { patchSkill } from "./patches.js";
+import { addReport } from "./report.js";
 import { addSkill } from "./skills.js";
 import { sortSharedNote } from "./sorting.js";
 
@@ -102,7 +103,7 @@ function effectOf(gate: GateContext, proposal: Proposal, citations: VerifiedQuot
     case "filing":
       return fileThoughtNote(gate, proposal);
     case "output":
-      return addOutput(gate, proposal, citations);
+      return proposal.report ? addReport(gate, proposal, proposal.report) : addOutput(gate, proposal, citations);
   }
 }
 

@@ -27,7 +27,7 @@ const MIN_BORROWED_WORDS = 3;
 
 export async function setUnderstanding(
   gate: GateContext,
-  { path: given, base, sentences, skill, read = [] }: ProposalOf<"understanding">,
+  { path: given, base, sentences, skill, read = [], kept = [] }: ProposalOf<"understanding">,
 ): Promise<Effect> {
   const { overlay, layout } = gate;
   const isMemory = !skill && layout.kindOf(given) === "memory";
@@ -38,7 +38,10 @@ export async function setUnderstanding(
   if ((old?.sentences ?? []).join("\n") !== base.join("\n")) {
     refuse(gateMessages.summaryChanged({ path }), "outdated");
   }
-  if (sentences.length > MAX_SUMMARY.sentences || sentences.some((each) => each.text.length > MAX_SUMMARY.characters)) {
+  if (
+    kept.length + sentences.length > MAX_SUMMARY.sentences ||
+    sentences.some((each) => each.text.length > MAX_SUMMARY.characters)
+  ) {
     refuse(gateMessages.notShort());
   }
   const notes = isMemory ? [] : await openNotesOf(gate, path);
@@ -46,7 +49,7 @@ export async function setUnderstanding(
     gate,
     notes.filter((each) => read.includes(each)),
   );
-  const lines: string[] = [];
+  const lines = base.filter((line) => kept.includes(line));
   for (const sentence of sentences) {
     requireSafe(sentence.text);
     const isOfTopic = (cited: string) =>

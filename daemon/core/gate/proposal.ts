@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LANGUAGES } from "../i18n.js";
 import { sorting } from "../memory/shared-notes.js";
 import { project } from "../projects/project.js";
 import type { Skill } from "../skills/skill-store.js";
@@ -37,6 +38,22 @@ export const patchParts = z.object({
   pitfalls: z.array(z.string()),
 });
 
+/** One claim of a research report. It has no free text besides the claim, which must keep to its quotes. */
+const finding = z.object({
+  claim: z.string(),
+  evidence: z.array(evidence),
+  /** What the vault already said on the point. A finding without it is new. */
+  held: evidence.extend({ relation: z.enum(["agrees", "conflicts"]) }).optional(),
+});
+
+const report = z.object({
+  topic: z.string(),
+  language: z.enum(LANGUAGES),
+  findings: z.array(finding),
+  /** The articles that were read for it, whether or not a finding cites them. */
+  sources: z.array(z.string()),
+});
+
 /** A change that someone other than the user wants. Nothing in one is trusted until the gate has checked it. */
 export const proposal = z.discriminatedUnion("kind", [
   grounds.extend({
@@ -61,6 +78,8 @@ export const proposal = z.discriminatedUnion("kind", [
     skill: z.string().optional(),
     /** The topic's notes that the author was shown. The summary has taken them in, even if it does not cite them. */
     read: z.array(z.string()).optional(),
+    /** Sentences of `base` that stay as they are, before the new ones. */
+    kept: z.array(z.string()).optional(),
     sentences: z.array(z.object({ text: z.string(), evidence: z.array(evidence) })),
   }),
   grounds.extend({ kind: z.literal("sorting"), ...sorting.shape }),
@@ -93,10 +112,19 @@ export const proposal = z.discriminatedUnion("kind", [
     facts: z.array(z.string()),
     opinions: z.array(z.string()),
   }),
-  grounds.extend({ kind: z.literal("output"), skill: z.string(), title: z.string(), text: z.string() }),
+  grounds.extend({
+    kind: z.literal("output"),
+    skill: z.string(),
+    title: z.string(),
+    text: z.string(),
+    /** Makes it a research report, which is written from these parts. `text` then only lists the claims. */
+    report: report.optional(),
+  }),
 ]);
 
 export type Evidence = z.infer<typeof evidence>;
+export type Finding = z.infer<typeof finding>;
+export type Report = z.infer<typeof report>;
 export type SecondOpinion = z.infer<typeof secondOpinion>;
 export type MemoryRef = z.infer<typeof memoryRef>;
 export type Proposal = z.infer<typeof proposal>;

@@ -124,7 +124,8 @@ export class PrivacyPolicy {
         return citesPrivate || entries.some(({ id }) => id !== undefined && line.includes(`#^${id}`));
       }
       if (holdsMemories(this.layout, path)) return entries.some(({ start, end }) => at >= start && at < end);
-      return citesPrivate && ["feed", "skill", "archive"].includes(kind);
+      // A research report, which is filed as an article, quotes a note on the line that links to it.
+      return citesPrivate && ["feed", "skill", "archive", "article"].includes(kind);
     };
     return lines.map((line, at) => (isDerived(line, at) ? "" : maskedLines[at])).join("\n");
   }
