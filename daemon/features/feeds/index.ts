@@ -12,10 +12,12 @@ import { captureWithPages } from "./articles/capture.js";
 import { DIGEST, feedChange } from "./changes.js";
 import type { FeedsDeps } from "./deps.js";
 import { feedItemsTool } from "./digest/feed-items-tool.js";
+import type { FeedsService } from "./service.js";
 import { subscriptionsOf } from "./subscriptions/subscriptions.js";
 
 export type { FeedWords } from "./digest-words.js";
 export type { DigestEntry } from "./digest/digest.js";
+export type { FeedsService, Source } from "./service.js";
 export { failureOf, failureOfStatus, FETCH_LIMITS, FetchFailure, retryTime } from "./web/fetch.js";
 
 /** A ticked item is kept soon after its digest is saved, with time left to untick it. */
@@ -29,6 +31,7 @@ export function feedsFeature(deps: FeedsDeps) {
     await requireRepository(history);
     return openView();
   };
+  const until = (signal: AbortSignal) => ({ ...deps, stopping: AbortSignal.any([deps.stopping, signal]) });
   const feature: Feature<typeof FEED_OPERATIONS> = {
     operations: {
       "feed/add": async (input) => (await subscribing()).addFeed(deps, await openForCommand(), input),
@@ -50,8 +53,16 @@ export function feedsFeature(deps: FeedsDeps) {
       },
     }),
   };
+  const service: FeedsService = {
+    searchArxiv: async (query, signal) => (await import("./sources/arxiv.js")).searchArxiv(until(signal), query),
+    publicItems: async (signal, report) =>
+      (await import("./sources/public-items.js")).publicItems(until(signal), report),
+    keepSources: async (sources, options, signal) =>
+      (await import("./sources/keep-sources.js")).keepSources(until(signal), await openForCommand(), sources, options),
+  };
   return {
     ...feature,
+    service,
     captureWithPages: (input: CaptureInput) => captureWithPages(deps, openForCommand, input),
     keepPage: async (typed: TypedAddress) =>
       (await import("./articles/keep-page.js")).keepTyped(deps, await openForCommand(), typed, undefined),

@@ -90,6 +90,15 @@ export const digestMessages = defineMessages("digest", {
   interrupted: ["Notewell stopped before it was finished", "Notewell 在完成之前就停止了"],
 });
 
+export const sourceMessages = defineMessages("sources", {
+  tooShort: ["the page has hardly any text", "网页几乎没有文字"],
+  closedCopy: ["you have kept it in a place that is private or out of git", "你已把它保存在私密或不进入 git 的位置"],
+  feedsUnread: [
+    "{count|feed was|feeds were} not searched, being private, unreadable or too slow.",
+    "有 {count} 个订阅源没有被搜索，因为它们是私密的、无法读取或响应太慢。",
+  ],
+});
+
 export const articleMessages = defineMessages("articles", {
   kept: ["Kept in {path}.", "已保存到 {path}。"],
   linked: ["Linked with {notes}.", "已关联：{notes}。"],

@@ -50,6 +50,8 @@ export const feedCommand = z.discriminatedUnion("command", [
     address: z.string(),
     ...page,
     feed: z.string().optional(),
+    /** The skill that found it, if the user did not choose it. */
+    foundBy: z.string().optional(),
     topic: z.string().optional(),
     related: z.array(z.string()),
     /** The captured thoughts that contain its address. */
@@ -160,6 +162,7 @@ async function keep(planning: Planning, request: CommandOf<"keep">, resolver: Li
     date: localDate(date),
     source: asDestination(request.address),
     feed: request.feed ? asPropertyText(request.feed) : undefined,
+    "found-by": request.foundBy,
     topic: topic && linkTo(topic, resolver),
     related: related.length > 0 ? related.map((each) => linkTo(each, resolver)) : undefined,
     comments: comments.length > 0 ? comments : undefined,

@@ -10,6 +10,8 @@ export interface FeedParser {
 export interface FeedsPlatform {
   /** It decides the language of new notes while the vault has none of the user's own. */
   locale: string | undefined;
+  /** Another address for arXiv's API, such as a mirror, which the user gave on this device. */
+  arxivApi: string | undefined;
   openParser(stopping: AbortSignal): FeedParser;
   /** Reads a file inside or outside the vault. It returns nothing if the file is larger than `maxBytes`. */
   readFile(path: string, maxBytes: number): Uint8Array | undefined;

@@ -12,6 +12,7 @@ import type { Article } from "../item.js";
 interface SaveOptions {
   address: string;
   feed?: string | undefined;
+  foundBy?: string;
   /** The topic that the user chose. */
   topic?: string | undefined;
   fallbackTopic?: string | undefined;
@@ -26,7 +27,7 @@ export async function saveArticle(
   article: Article,
   options: SaveOptions,
 ) {
-  const { address, feed, fallbackTopic = "", comments = [] } = options;
+  const { address, feed, foundBy, fallbackTopic = "", comments = [] } = options;
   const words = wordsOfItem(article);
   // The text is escaped, so that its tags and links cannot choose a topic.
   const filing = await filingFor(index, asLiteral(words), options.topic);
@@ -40,7 +41,7 @@ export async function saveArticle(
     (safeFileName(fallbackTopic) || undefined);
   const { title, markdown, author, published } = article;
   const reply = await writes.submit(feedChange, {
-    asked: { command: "keep", title, address, markdown, author, published, feed, topic, related, comments },
+    asked: { command: "keep", title, address, markdown, author, published, feed, foundBy, topic, related, comments },
   });
   return { reply, related };
 }

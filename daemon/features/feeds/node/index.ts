@@ -8,6 +8,7 @@ import { Parser } from "./parser.js";
 export function feedsPlatform({ vault, device }: NodeHost): FeedsPlatform {
   return {
     locale: device.env.LANG,
+    arxivApi: device.env.NOTEWELL_ARXIV_URL || undefined,
     openParser: (stopping) => new Parser(installation.feedWorker, stopping),
     readFile(path, maxBytes) {
       const file = resolve(vault.root, path);

@@ -6,13 +6,22 @@ import type { Fetched } from "../web/fetch.js";
 import { markdownOf, readArticle } from "./article.js";
 import { authorsOf } from "./byline.js";
 import { htmlOfText } from "./html.js";
-import { readFeed, readOpml, wholeItem } from "./parse-feed.js";
+import { readFeed, readOpml, type WholeItem, wholeItem, wholeItems } from "./parse-feed.js";
 import { isPage, type Page, readPage } from "./parse-page.js";
 
 type Source = Pick<Fetched, "address" | "type" | "bytes">;
 
 /** A stray byte or two is no reason to lose an article. More than this means that the encoding is wrong. */
 const MAX_LOST_CHARACTERS = 3;
+
+const articleOf = ({ address, title, summary, html, authors = [], date }: WholeItem) => ({
+  address,
+  title,
+  summary,
+  markdown: markdownOf(html, address),
+  author: authorsOf(authors),
+  published: date,
+});
 
 /** The functions that the parser's thread offers. */
 export const JOBS = {
@@ -32,15 +41,10 @@ export const JOBS = {
   },
   itemOfFeed({ address, type, bytes, item }: Source & { item: Pick<FeedItem, "address" | "title"> }) {
     const found = wholeItem(decodeDeclared(bytes, type), address, item);
-    if (!found) return undefined;
-    const { html, authors = [], date } = found;
-    return {
-      address: found.address,
-      markdown: markdownOf(html, found.address),
-      author: authorsOf(authors),
-      published: date,
-    };
+    return found && articleOf(found);
   },
+  /** Every item with its whole text, for a feed as short as a page of search results. */
+  articlesOfFeed: ({ address, type, bytes }: Source) => wholeItems(decodeDeclared(bytes, type), address).map(articleOf),
   opml: (bytes: Uint8Array) => readOpml(decodeDeclared(bytes, "", "strict")),
 };
 export type Jobs = typeof JOBS;

@@ -21,7 +21,7 @@ interface Entry {
   base?: string | undefined;
 }
 
-type WholeItem = FeedItem & Pick<Entry, "authors"> & { html: string };
+export type WholeItem = FeedItem & Pick<Entry, "authors"> & { html: string };
 
 /** Many feeds put HTML in a text that they call plain. */
 const htmlOf = (text: AtomFeed.Content | undefined) =>
@@ -129,13 +129,15 @@ export function readFeed(text: string, address: string): Feed {
   return { title: excerpt(textOfTitle(title), 80), items };
 }
 
+export const wholeItems = (text: string, address: string) => itemsOf(entriesOf(parsed(text)).entries, address);
+
 /** Finds an item's full entry. Either its link or its title may have changed since the digest listed it. */
 export function wholeItem(
   text: string,
   address: string,
   wanted: Pick<FeedItem, "address" | "title">,
 ): WholeItem | undefined {
-  const items = itemsOf(entriesOf(parsed(text)).entries, address);
+  const items = wholeItems(text, address);
   const titled = items.filter(({ title }) => title === wanted.title);
   const isThere = (item: FeedItem) => addressKey(item.address) === addressKey(wanted.address);
   return (
