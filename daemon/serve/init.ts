@@ -74,7 +74,7 @@ export async function needsInit(vault: VaultFolder, device: Device): Promise<boo
 export async function initVault(
   vault: VaultFolder,
   device: Device,
-  options: { samples?: boolean; thisBranch?: boolean; starterSkills?: boolean } = {},
+  options: { samples?: boolean; thisBranch?: boolean; starterSkills?: boolean; starter?: string } = {},
 ): Promise<InitResult> {
   const commits: string[] = [];
   const engine = new VaultEngine(vault, device);
@@ -105,7 +105,11 @@ export async function initVault(
   }
   const plugin = installPlugin(vault);
   markSetUp(repository, isNew);
-  await engine.close();
+  try {
+    if (options.starter !== undefined) await engine.features.vault.addStarter(options.starter);
+  } finally {
+    await engine.close();
+  }
   return {
     vault: vault.root,
     repository: repository.top,

@@ -9,7 +9,7 @@ import {
   undoChange,
 } from "./changes.js";
 import { vaultOperations, type VaultDeps } from "./operations.js";
-import { setupChange, type ReadTemplate, type SetupInput } from "./setup.js";
+import { setupChange, type ReadTemplate, type SetupInput, starterChange } from "./setup.js";
 
 export { askForOthers } from "./ask/ask.js";
 export { captureChange, forgetChange, rememberChange, undoChange } from "./changes.js";
@@ -25,9 +25,23 @@ export { shownPassage } from "./shown-passage.js";
 /** The user's own notes: recall, capture, remember, undo and the vault's first set-up. */
 export function vaultFeature(deps: VaultDeps & { readTemplate: ReadTemplate }) {
   const setup = setupChange(deps.readTemplate);
+  const starter = starterChange(deps.readTemplate);
   const feature: Feature<typeof VAULT_OPERATIONS> = {
     operations: vaultOperations(deps),
-    changes: [setup, rememberChange, editMemoryChange, moveMemoryChange, forgetChange, captureChange, undoChange],
+    changes: [
+      setup,
+      starter,
+      rememberChange,
+      editMemoryChange,
+      moveMemoryChange,
+      forgetChange,
+      captureChange,
+      undoChange,
+    ],
   };
-  return { ...feature, setUp: (input: SetupInput) => deps.writes.submit(setup, input) };
+  return {
+    ...feature,
+    setUp: (input: SetupInput) => deps.writes.submit(setup, input),
+    addStarter: (name: string) => deps.writes.submit(starter, { name }),
+  };
 }

@@ -22,6 +22,11 @@ export const vaultMessages = defineMessages("vault", {
     "{cause}. Copy the files in {folder} there yourself",
     "{cause}。请自行把 {folder} 中的文件复制过去",
   ],
+  hasStarter: ["The vault has the skill {name}.", "笔记库中已有技能 {name}。"],
+  noSuchStarter: [
+    "There is no starter skill {name}. There are: {known}.",
+    "没有名为 {name} 的入门技能。可用的有：{known}。",
+  ],
   settingUp: ["Set up Notewell", "初始化 Notewell"],
   remembering: ["Remember: {text}", "记住：{text}"],
   capturing: ["Capture: {text}", "捕获：{text}"],

@@ -1,5 +1,8 @@
 import * as z from "zod";
 import type { Planning } from "../../core/changes/plan.js";
+import { NotewellError } from "../../core/errors.js";
+import { SkillStore } from "../../core/skills/skill-store.js";
+import { Layout } from "../../core/vault/layout.js";
 import { defineChange } from "../../kernel/writes/change-type.js";
 import { vaultMessages } from "./messages.js";
 
@@ -41,6 +44,32 @@ export const setupChange = (readTemplate: ReadTemplate) =>
     mayWriteIgnored: true,
     mayWriteHeldBack: true,
   });
+
+/** Adds a starter skill that the user asks for by name: one that is newer than the vault, or that they once deleted. */
+export const starterChange = (readTemplate: ReadTemplate) =>
+  defineChange({
+    action: "add-starter",
+    input: z.object({ name: z.string() }),
+    plan: (context, { name }) => planStarter(context, name, readTemplate()),
+    describe: () => vaultMessages.settingUp(),
+  });
+
+async function planStarter({ overlay, layout }: Planning, name: string, template: Map<string, Uint8Array>) {
+  const starters = `${TEMPLATE_FOLDER}Skills/`;
+  const files = [...template].filter(([path]) => path.startsWith(`${starters}${name}/`));
+  if (files.length === 0) {
+    const known = [...template.keys()].flatMap((path) => new Layout(TEMPLATE_FOLDER.slice(0, -1)).skillOf(path) ?? []);
+    throw new NotewellError("not-found", vaultMessages.noSuchStarter({ name, known: known.sort() }));
+  }
+  // The user's own version stays as it is, wherever they keep it.
+  if (!(await new SkillStore(overlay, layout).find(name))) {
+    for (const [path, content] of files) {
+      const target = `${layout.skills}/${path.slice(starters.length)}`;
+      if (!(await overlay.bytes(target))) await overlay.write(target, content);
+    }
+  }
+  return { summary: `Add the starter skill ${name}`, message: vaultMessages.hasStarter({ name }) };
+}
 
 /** Adds Notewell's own files. A file that is already there is never touched. */
 async function planSetup({ overlay, layout }: Planning, options: SetupInput, template: Map<string, Uint8Array>) {

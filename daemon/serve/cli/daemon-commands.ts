@@ -15,6 +15,7 @@ export function addDaemonCommands(program: Command, context: () => Context): voi
     .description("set Notewell up in a vault, new or existing")
     .option("--this-branch", "commit to the current git branch from now on")
     .option("--no-starter-skills", "leave the starter skills out")
+    .option("--starter <name>", "add this starter skill to a vault that lacks it")
     .action(async (dir: string | undefined, options: { thisBranch?: boolean; starterSkills: boolean }) => {
       const cli = context();
       const { folderForVault, initVault } = await import("../init.js");
