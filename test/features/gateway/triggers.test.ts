@@ -244,7 +244,7 @@ describe("the starter skills", () => {
 
   test("meet the standard, run on no schedule, stay out of recall, and give their material with no model", async () => {
     const vault = await started();
-    expect((await vault["skill/lint"]({})).skills.map(({ findings }) => findings)).toEqual(Array(7).fill([]));
+    expect((await vault["skill/lint"]({})).skills.map(({ findings }) => findings)).toEqual(Array(8).fill([]));
     expect((await vault["skill/list"]({})).skills.filter(({ schedule }) => schedule)).toEqual([]);
     expect(await vault.paths("weekly synthesis")).toEqual([]);
     expect((await toolsOf(vault)("list_skills")).match(/^- [\w-]+/gm)).toEqual([

@@ -71,7 +71,8 @@ export function keepSources(
 /** A stranger chose the address, so it may never be a private one. */
 async function readPage(web: Web, address: string): Promise<Article> {
   const article = await web.readArticle(address, false);
-  if (readingLength(proseOf(article.markdown)) < MIN_LENGTH)
+  if (readingLength(proseOf(article.markdown)) < MIN_LENGTH) {
     throw new NotewellError("invalid", sourceMessages.tooShort());
+  }
   return article;
 }

@@ -1,7 +1,8 @@
 import { isFilable } from "../../../core/capture/topic-names.js";
 import { linkable } from "../../../core/changes/exposure.js";
 import { isCatchAll } from "../../../core/memory/memories.js";
-import { asOf, understandingIn } from "../../../core/memory/understanding.js";
+import { newSince } from "../../../core/memory/new-since.js";
+import { asOf, citesOutside, understandingIn } from "../../../core/memory/understanding.js";
 import { isInConflict } from "../../../core/merge/markers.js";
 import { DAY_MS } from "../../../core/notes/dates.js";
 import { bodyTextOf } from "../../../core/notes/plain-text.js";
@@ -90,7 +91,10 @@ export async function sumUpTopics(deps: TopicDeps, work: ModelWork, view: VaultV
     const last = records.progress.read().summarised[path];
     if (last && entries.length - last.entries < REDO_AFTER.entries && Math.abs(at - last.at) < REDO_AFTER.ms) continue;
     await work.once(key, learningMessages.topicSummary({ topic: noteNameOf(path) }), async (model) => {
-      const understanding = understandingIn((await view.overlay().textIfAny(path)) ?? "")?.sentences ?? [];
+      const text = (await view.overlay().textIfAny(path)) ?? "";
+      const understanding = understandingIn(text)?.sentences ?? [];
+      // Research has taken in the articles that it kept, so its summary stands until another note arrives.
+      if (asOf(understanding)?.skill && understanding.some(citesOutside) && newSince(text).length === 0) return;
       if (await citesMoreThan(index, path, understanding, entries)) return;
       const proposal = await sumUp(model, { path, entries, understanding }, (drafts) => proposals.dryRun(drafts, view));
       if (proposal) await proposals.propose(proposal, view, report);
