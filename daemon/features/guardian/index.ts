@@ -1,1 +1,59 @@
-export const guardianFeature: (deps: object) => { operations: object } = () => ({ operations: {} });
+import { FIELDS } from "../../core/skills/skill.js";
+import type { Feature } from "../../kernel/feature.js";
+import { type GUARDIAN_OPERATIONS, type Job } from "./api.js";
+import { installChange, styleNoteChange } from "./changes.js";
+import type { GuardianDeps } from "./deps.js";
+import { withGitHub } from "./github/github.js";
+import { fullName, parseRepository } from "./github/repository.js";
+import { installedSkill } from "./install.js";
+import { DEFAULT_SERVER } from "./settings.js";
+import { checkComment, COMMENT_CHECK } from "./style/look-at-pull.js";
+import { guardianTools } from "./tools.js";
+import { labelsOf } from "./triage/labels.js";
+import { checkLabels, LABEL_CHECK } from "./triage/triage.js";
+import { settleWithoutModel } from "./without-model.js";
+
+/** The repository guardian: its skills, and the tools through which they triage, check and report on GitHub. */
+export function guardianFeature(deps: GuardianDeps): Feature<typeof GUARDIAN_OPERATIONS> {
+  const { outside, openView, readTemplate, writes } = deps;
+  outside.addCheck(LABEL_CHECK, checkLabels);
+  outside.addCheck(COMMENT_CHECK, checkComment);
+
+  // Schedules and webhooks both start their runs here, so this is where one that needs no model is settled.
+  const { service } = deps.skills;
+  const withModel = service.runUnattended.bind(service);
+  service.runUnattended = async (occasion, key, ...delivery) =>
+    (await settleWithoutModel(deps, occasion, key)) ? "ended" : withModel(occasion, key, ...delivery);
+
+  const install = installChange(readTemplate);
+  return {
+    changes: [install, styleNoteChange],
+    tools: guardianTools(deps),
+    operations: {
+      "guardian/install": async ({ verify, ...input }) => {
+        const target = { ...parseRepository(input.repository), server: input.server ?? DEFAULT_SERVER };
+        const repository = fullName(target);
+        const account = verify ? await withGitHub(outside, target, (github) => github.verify()) : undefined;
+        const reply = await writes.submit(install, { ...input, repository });
+        const all = await openView().skills().all();
+        const skillFor = (job: Job) => installedSkill(all, readTemplate, repository, job)!;
+        const shown = (job: Job) => ({
+          name: skillFor(job).name,
+          schedule: skillFor(job).metadata.get(FIELDS.schedule),
+        });
+        return {
+          ...reply,
+          account,
+          skills: {
+            triage: shown("triage"),
+            style: shown("style"),
+            report: shown("report"),
+            history: shown("history"),
+          },
+          conventions: skillFor("triage").metadata.get(FIELDS.sharedNote),
+          labels: [...new Set(Object.values(labelsOf(skillFor("triage"))))],
+        };
+      },
+    },
+  };
+}

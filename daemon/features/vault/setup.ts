@@ -7,6 +7,8 @@ import { defineChange } from "../../kernel/writes/change-type.js";
 import { vaultMessages } from "./messages.js";
 
 const TEMPLATE_FOLDER = "Notewell/";
+/** `notewell guardian setup` installs these, once for each repository. */
+const GUARDIAN_FOLDER = "Guardian/";
 
 /** These files are not in the template, because npm drops or renames such files when it packs. */
 const IGNORE_OBSIDIAN = `# Obsidian's settings can hold other plugins' keys. To carry them in git, remove this line and commit them once.
@@ -80,6 +82,7 @@ async function planSetup({ overlay, layout }: Planning, options: SetupInput, tem
   // In an older repository, new line-end rules would make untouched files look edited.
   if (options.isNewRepository) files.set(".gitattributes", GITATTRIBUTES);
   for (const [path, content] of template) {
+    if (path.startsWith(GUARDIAN_FOLDER)) continue;
     const isOwn = path.startsWith(TEMPLATE_FOLDER);
     if (path.startsWith(`${TEMPLATE_FOLDER}Skills/`) && !options.starterSkills) continue;
     if (isOwn || path.startsWith(".notewell/") || options.samples) {
