@@ -6,7 +6,7 @@ import type { Feature } from "../../kernel/feature.js";
 import type { RunReport } from "../../kernel/run-report.js";
 import type { DigestEntry, FeedWords } from "../feeds/index.js";
 import { digestText, outputText } from "../gateway/index.js";
-import { Bots, type Reports } from "./bots.js";
+import { Bots, platformOf, type Reports } from "./bots.js";
 import { chatFilesChange } from "./changes.js";
 import type { ChatDeps } from "./deps.js";
 import type { Gateway } from "./gateway.js";
@@ -78,6 +78,15 @@ export function chatFeature(deps: ChatDeps) {
       warnings.set(CHAT_WARNING, detailOf(error));
     }
   }
+
+  warnings.addSource(() => {
+    try {
+      const idle = deps.isDaemon() ? [] : bots.all();
+      return idle.map((bot) => ({ path: `${platformOf(bot)} bot`, reason: setupMessages.noDaemon() }));
+    } catch (error) {
+      return [{ path: CHAT_WARNING, reason: detailOf(error) }];
+    }
+  });
 
   const feature: Feature = {
     operations: {},

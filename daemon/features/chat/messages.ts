@@ -36,6 +36,10 @@ export const chatMessages = defineMessages("chat", {
   undone: ["Undone: {what}", "已撤销：{what}"],
   redone: ["It is back: {what}", "已恢复：{what}"],
   nothingToUndo: ["There is nothing to undo.", "没有可撤销的内容。"],
+  notKeptYet: [
+    "An earlier message still waits to be kept, so nothing was undone.",
+    "之前的一条消息还在等待保存，因此没有撤销任何内容。",
+  ],
   usedButton: ["That was already answered, or is too old.", "这一项已经处理过，或已过期。"],
   whichOne: ['Add the number of the question, as in "yes {number}".', "请带上编号，例如“同意 {number}”。"],
   notShownYet: ["Wait until all of it has arrived, and answer again.", "请等全部内容送达后再回答。"],

@@ -43,7 +43,7 @@ const patterns = (all: string[]) => all.map((pattern) => new RegExp(`^${pattern}
 /** These speak to the bot about the owner's notes, which a thought hardly does. Each captures the subject. */
 const REQUESTS = patterns([
   `${PLEASE}(?:find|show|get|give|send) me(?: my| some| any| the)? (?:notes|material|passages) ${ABOUT} (.+?)`,
-  `${PLEASE}(?:find(?: my| some| any)? (?:notes|material|passages)|show my notes) (?:on|about) (.+?)`,
+  `${PLEASE}(?:find|show) my notes (?:on|about) (.+?)`,
   `${PLEASE}search ${NOTES} ${ABOUT} (.+?)`,
   `what (?:did|have) I (?:write|written|note|noted|save|saved)(?: down)? ${ABOUT} (.+?)`,
   `what do(?:es)? ${NOTES} say ${ABOUT} (.+?)`,
@@ -55,7 +55,7 @@ const REQUESTS = patterns([
 
 /** These may be a request or a thought, such as "find a plumber" or "check my notes on tax before Friday". */
 const MAY_ASK = patterns([
-  `${PLEASE}(?:(?:find|show|get|check|pull up)(?: my| some| any| the)?|any|do I have(?: any)?) (?:notes|material) ${ABOUT} (.+?)`,
+  `${PLEASE}(?:(?:find|show|get|check|pull up)(?: my| some| any| the)?|any|do I have(?: any)?) (?:notes|material|passages) ${ABOUT} (.+?)`,
   `${PLEASE}(?:find|search(?: for)?|look up|recall)(?: me)? (.+?)`,
   `(?:(?:请帮我|请|帮我|给我)${FETCH}|(?:找|查|搜)(?:一下|找|查|索| ))(.+?)`,
 ]);
@@ -72,9 +72,12 @@ const MAX_REQUEST_LENGTH = 200;
 /** More than one clause means that the message says something besides asking. */
 const SAYS_MORE = /[.!?;,] |[。！？；，].|[—–]| - | (?:before|then|tomorrow|tonight|later)\b/i;
 
+/** A subject with a person or a verb in it is more likely a part of a sentence. */
+const NOT_A_SUBJECT = /\b(?:I|me|you|him|her|them|that|is|are|was|were)\b|[我你他她是了都就]/i;
+
 const TO_REMEMBER =
-  /^(?:(?:please )?remember that (?=(?:I|my|we|our)\b)|(?:请|帮我)记住[，,：:\s]*|记住[，,\s]*(?=我))(.+)$/is;
-const MAY_REMEMBER = /^(?:(?:please )?remember\b|记住)/i;
+  /^(?:(?:please )?remember that (?=(?:I|my|we|our)\b)|(?:请|帮我)记住[，,：:\s]+|(?:请|帮我)?记住[，,\s]*(?=我[^们]))(.+)$/is;
+const MAY_REMEMBER = /^(?:(?:please )?remember\b|(?:请|帮我)?记住)/i;
 
 /**
  * Decides what the owner's message asks for, with no model. Only an explicit command or a plain request for the owner's
@@ -98,8 +101,9 @@ export function readMessage(typed: string, skills: string[]): Action | TypedChoi
   if (verb === "keep") return slashed ? { kind: "keep", text: rest } : keep;
   if (verb === "remember") return { kind: "remember", text: rest, typed };
   // Without the slash it may be a label, as in "Ask: why nobody tests this".
-  if (verb === "find" || verb === "ask")
+  if (verb === "find" || verb === "ask") {
     return slashed ? { kind: verb, query: rest, typed } : { ...keep, search: rest };
+  }
   const run = skillRun(verb === "run" ? rest : text, skills, verb === "run" && slashed !== undefined);
   if (run) return { ...run, typed };
 
@@ -107,7 +111,7 @@ export function readMessage(typed: string, skills: string[]): Action | TypedChoi
   if (memory && !QUESTION.test(text)) return { kind: "remember", text: memory, typed };
   if (text.length > MAX_REQUEST_LENGTH || /\n|https?:\/\//.test(text)) return keep;
   const subject = subjectIn(text, REQUESTS);
-  if (subject && !SAYS_MORE.test(text)) return { kind: "find", query: subject, typed };
+  if (subject && !SAYS_MORE.test(text) && !NOT_A_SUBJECT.test(subject)) return { kind: "find", query: subject, typed };
   const search = subject ?? subjectIn(text, MAY_ASK) ?? (QUESTION.test(text) ? text : undefined);
   return { ...keep, ...(search && { search }), ...(MAY_REMEMBER.test(text) && { mayBeMemory: true }) };
 }

@@ -45,6 +45,10 @@ export const setupMessages = defineMessages("chatSetup", {
     "The bot waits for its pairing code. For a new one: `notewell connect {platform}`.",
     "机器人正在等待配对码。如需新的配对码：`notewell connect {platform}`。",
   ],
+  noDaemon: [
+    "The bot is not connected, because Notewell is not running. Run `notewell start`.",
+    "机器人未连接，因为 Notewell 没有运行。请运行 `notewell start`。",
+  ],
   notRunner: [
     "The bot is not connected, because another device is the runner. To move that here: `notewell sync runner`.",
     "机器人未连接，因为执行设备是另一台设备。如需改由本设备执行：`notewell sync runner`。",

@@ -64,4 +64,7 @@ export interface Task extends Address {
   isToldLate?: boolean;
 }
 
+/** These hold the owner's words, so they are tried until they succeed. */
+export const holdsWords = ({ action }: Task) => ["read", "keep", "page", "files", "remember"].includes(action.kind);
+
 export const say = (text: DisplayText, ...choices: Choice[]): Outcome => ({ replies: [{ text, choices }] });

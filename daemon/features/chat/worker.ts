@@ -8,7 +8,7 @@ import { backoffMs } from "./outbox.js";
 import { readMessage } from "./read-message.js";
 import { setupMessages } from "./setup-messages.js";
 import { namesPrivateTopic } from "./shown-text.js";
-import { type Action, type Outcome, say, type Task } from "./task.js";
+import { type Action, holdsWords, type Outcome, say, type Task } from "./task.js";
 import { keepFiles } from "./work/files.js";
 import { keep, keepPage, remember, undo } from "./work/keep.js";
 import { answerReview, answerWrite, listQuestions } from "./work/questions.js";
@@ -28,9 +28,6 @@ const LANES: Partial<Record<Action["kind"], string>> = {
   write: "writing",
 };
 const laneOf = ({ action }: Task) => LANES[action.kind] ?? "quick";
-
-/** These hold the owner's words, so they are tried until they succeed. */
-const holdsWords = ({ action }: Task) => ["read", "keep", "page", "files", "remember"].includes(action.kind);
 
 const isTypedUndo = ({ action }: Task) => {
   const reading = action.kind === "read" ? readMessage(action.incoming.text, []) : undefined;

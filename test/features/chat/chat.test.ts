@@ -218,10 +218,12 @@ test("a busy git, a rate limit and a slow skill only delay, and a thought keeps 
   chat.failSends("rate-limit");
   const date = new Date(2025, 2, 3, 23, 15).getTime() / 1000;
   expect((await ask("Sent in the night", { raw: { date } })).text).toContain("as soon as git is free");
+  expect((await ask("", { picture: "pixels" })).text).toContain("has to wait");
+  expect((await ask("undo")).text).toContain("nothing was undone");
   vault.remove(".git/index.lock");
-  await ask("Sent in the morning");
+  expect((await chat.nextSent()).text).toContain("Kept in");
 
-  expect(bodies()).toEqual(["Sent in the night\n", "Sent in the morning\n"]);
+  expect(bodies()).toEqual(["Sent in the night\n", expect.stringContaining(".jpg]]")]);
   expect(vault.read(thoughts()[0])).toContain("2025-03-03T23:15");
 });
 

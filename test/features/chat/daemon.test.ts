@@ -26,6 +26,7 @@ test.each([
 
   let daemon = started === "before" ? await daemonOn(vault) : undefined;
   const { pairingCode } = await notewellJson(vault, connect, { env: chat.env });
+  if (!daemon) expect((await notewell(vault, ["status"])).stdout).toContain("Notewell is not running");
   daemon ??= await daemonOn(vault);
   await expect.poll(chat.isListening).toBe(true);
   chat.say("a stranger's words", { from: "stranger" });

@@ -5,7 +5,7 @@ import type { ChatDeps } from "../deps.js";
 import type { Mail, Mailbox, Offer } from "../mailbox.js";
 import { chatMessages as messages } from "../messages.js";
 import { readMessage, type TypedChoice } from "../read-message.js";
-import { type Action, type Outcome, say, type Task } from "../task.js";
+import { type Action, holdsWords, type Outcome, say, type Task } from "../task.js";
 import { openSkills } from "./skills.js";
 
 const then = (action: Action): Outcome => ({ replies: [], next: [action] });
@@ -53,6 +53,15 @@ export async function readIncoming(deps: ChatDeps, mailbox: Mailbox, task: Task,
   if (reading.kind !== "choose") return finish(then(reading));
 
   const { word } = reading;
+  const { tasks } = mailbox.read();
+  const before = tasks.slice(
+    0,
+    tasks.findIndex(({ ticket }) => ticket.id === task.ticket.id),
+  );
+  // The last thing kept is then an older message, which the owner does not mean.
+  if (word === "undo" && incoming.replyTo === undefined && before.some(holdsWords)) {
+    return finish(say(messages.notKeptYet()));
+  }
   const offer = offerMeant(offers, reading, incoming.replyTo);
   if (offer?.sentAs === undefined && offer && word === "yes") return finish(say(messages.notShownYet()));
   if (offer) return choose(mailbox, task, offer, indexOf(offer, word));

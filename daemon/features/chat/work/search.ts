@@ -16,7 +16,9 @@ import { withoutComments } from "../shown-text.js";
 import type { ActionOf, Choice, Outcome, Task } from "../task.js";
 
 /** What fits on two or three screens of a phone. */
-const SHOWN = { passages: 5, nearest: 3, length: 500 };
+const SHOWN = { passages: 5, nearest: 3, length: 500, ofOneNote: 2 };
+/** A shorter passage, such as "See also", says little to someone who cannot open the note. */
+const MIN_LENGTH = 60;
 
 export const keepButton = (text: string): Choice => ({
   label: buttons.keep(),
@@ -38,7 +40,8 @@ const forPhone = (markdown: string) =>
   withoutNoteMarkup(markdown.replace(/!\[\[[^\]\n]*\]\]|!\[[^\]\n]*\]\([^)\n]*\)/g, ""))
     .replace(/\[([^[\]\n]+)\]\((?:[^()\n]|\([^()\n]*\))*\)/g, "$1")
     .replace(/(\*\*|==)(?=\S)(.+?)\1/g, "$2")
-    .replace(/^#{1,6} /gm, "")
+    .replace(/(^|\s)_([^_\n]+)_(?!\w)/g, "$1$2")
+    .replace(/^#{1,6} |^> *$/gm, "")
     .replace(BLOCK_ID, "")
     .replace(/\n\s*\n/g, "\n")
     .trim();
@@ -57,6 +60,15 @@ async function passagesText(view: VaultView, results: ShownResult[], language: L
     texts.push(`${sourceLine(result, at, language)}\n${text.length > room ? excerpt(text, room) : text}`);
   }
   return texts;
+}
+
+/** Short passages, and more from a note that is already shown, go to the end. */
+function mostUsefulFirst(results: ShownResult[]): ShownResult[] {
+  const full = results.filter(({ text }) => readingLength(forPhone(text)) >= MIN_LENGTH);
+  const first = full.filter(
+    ({ path }, at) => full.slice(0, at).filter((each) => each.path === path).length < SHOWN.ofOneNote,
+  );
+  return [...new Set([...first, ...results])];
 }
 
 /** Answers a question if a model is connected, and otherwise gives passages. */
@@ -98,5 +110,5 @@ export async function search(deps: ChatDeps, { language }: Task, action: ActionO
   const request = { query, exclude, draft: false, limit: 2 * SHOWN.passages };
   const { results, match } = await recallForOthers(deps, view, request, omitting(isEmpty));
   if (match !== "clear") return list(failure ?? messages.looseMatch(), results.slice(0, SHOWN.nearest));
-  return list(failure ?? messages.fromNotes(), results.slice(0, SHOWN.passages));
+  return list(failure ?? messages.fromNotes(), mostUsefulFirst(results).slice(0, SHOWN.passages));
 }
