@@ -2,7 +2,6 @@ import * as z from "zod";
 import type { Rendered } from "../core/i18n.js";
 import { displayText, fileAndReason, nothing, progress } from "../core/schemas.js";
 import { AGENT_OPERATIONS, agentsStatus } from "./agents/api.js";
-import { CHAT_OPERATIONS } from "./chat/api.js";
 import { FEED_OPERATIONS } from "./feeds/api.js";
 import { GUARDIAN_OPERATIONS } from "./guardian/api.js";
 import { LEARNING_OPERATIONS, learningStatus } from "./learning/api.js";
@@ -51,7 +50,6 @@ export const OPERATIONS = {
   ...FEED_OPERATIONS,
   ...TOOL_OPERATIONS,
   ...GUARDIAN_OPERATIONS,
-  ...CHAT_OPERATIONS,
   ...TIDY_OPERATIONS,
 } as const;
 

@@ -5,9 +5,7 @@ import type { AgentsPlatform } from "./agents/platform.js";
 import { chatFeature } from "./chat/index.js";
 import type { ChatPlatform } from "./chat/platform.js";
 import { guardianFeature } from "./guardian/index.js";
-import type { GuardianPlatform } from "./guardian/platform.js";
 import { researchFeature } from "./research/index.js";
-import type { ResearchPlatform } from "./research/platform.js";
 import { toolsFeature } from "./tools/index.js";
 import type { ToolsPlatform } from "./tools/platform.js";
 import { feedsFeature } from "./feeds/index.js";
@@ -45,8 +43,6 @@ export interface Platform {
   agents: AgentsPlatform;
   gateway: GatewayPlatform;
   chat: ChatPlatform;
-  guardian: GuardianPlatform;
-  research: ResearchPlatform;
   tools: ToolsPlatform;
   tidy: TidyPlatform;
 }
@@ -85,15 +81,17 @@ export function createFeatures(
   });
   const topics = topicsFeature({ history, state, index, writes, openView, scheduler, learning: learning.service });
   const reading = readingFeature({ now, state, index, openView, stopping, platform: platform.reading });
-  const shared = { ...adapters, ...kernel, runner, learning: learning.service };
-  const outside = toolsFeature({ ...shared, platform: platform.tools });
+  const outside = toolsFeature({
+    ...{ now, locks, deviceSettings, deviceState, writes, warnings, openView, stopping },
+    platform: platform.tools,
+  });
   const skills = skillsFeature({
-    ...shared,
-    ...{ outside: outside.service },
-    ...{ deviceId, now, isDaemon, history, state, index, models },
+    ...{ deviceId, now, isDaemon, history, locks, state, index, models },
     ...{ writes, warnings, openView, stopping, timetable, tools, runner },
     platform: platform.skills,
     learning: learning.service,
+    outside: outside.service,
+    runWithoutModel: (occasion, key): Promise<boolean> => guardian.runWithoutModel(occasion, key),
     onOutput: async (saved, report): Promise<void> => {
       for (const { posts } of [gateway, chat]) await posts.output(saved, report);
     },
@@ -113,11 +111,12 @@ export function createFeatures(
       for (const { posts } of [gateway, chat]) await posts.digest(entries, words, report);
     },
   });
-  const research = researchFeature({ ...shared, ...{ outside: outside.service, feeds }, platform: platform.research });
+  const research = researchFeature({ index, writes, openView, outside: outside.service, feeds });
   const guardian = guardianFeature({
-    ...shared,
-    ...{ outside: outside.service, skills, readTemplate: platform.readTemplate },
-    platform: platform.guardian,
+    ...{ now, state, writes, warnings, openView, stopping },
+    outside: outside.service,
+    skills: skills.service,
+    readTemplate: platform.readTemplate,
   });
   const agents = agentsFeature({
     ...{ now, files, history, locks, state, settings, indexedSettings, index, models, projects },
@@ -133,8 +132,9 @@ export function createFeatures(
     skills: skills.service,
   });
   const chat = chatFeature({
-    ...shared,
-    ...{ vault, feeds, skills, outside, reviews: learning.operations },
+    ...{ now, isDaemon, history, locks, state, deviceSettings, index, models },
+    ...{ writes, warnings, openView, stopping, runner, feeds, skills, outside },
+    reviews: learning.operations,
     platform: platform.chat,
   });
   const tidy = tidyFeature({

@@ -2,8 +2,6 @@ import type { FileAndReason, Progress } from "../core/schemas.js";
 import { agentFolders, agentsPlatform } from "../features/agents/node/index.js";
 import type { Operations, Status } from "../features/api.js";
 import { chatPlatform } from "../features/chat/node/index.js";
-import { guardianPlatform } from "../features/guardian/node/index.js";
-import { researchPlatform } from "../features/research/node/index.js";
 import { toolsPlatform } from "../features/tools/node/index.js";
 import { feedsPlatform } from "../features/feeds/node/index.js";
 import { gatewayPlatform } from "../features/gateway/node/index.js";
@@ -106,8 +104,6 @@ export class VaultEngine {
       agents: agentsPlatform(host),
       gateway: gatewayPlatform(host),
       chat: chatPlatform(host),
-      guardian: guardianPlatform(host),
-      research: researchPlatform(host),
       tools: toolsPlatform(host),
       tidy: tidyPlatform(host),
     };

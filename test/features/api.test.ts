@@ -11,6 +11,7 @@ test("the operations that wait on a model, the network or a large input are mark
     "ask",
     "curate",
     "feed/run",
+    "guardian/install",
     "import",
     "learn",
     "recall",
@@ -26,5 +27,6 @@ test("the operations that wait on a model, the network or a large input are mark
     "tidy",
     "tidy/apply",
     "tidy/dismiss",
+    "tool/approve",
   ]);
 });

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { OPERATIONS } from "../../daemon/features/api.js";
@@ -7,6 +8,7 @@ import { bareRemote } from "../support/devices.js";
 import { HAND_WRITTEN } from "../support/learning.js";
 import { connected } from "../support/model-server.js";
 import { daemonOn } from "../support/program.js";
+import { connectFiles } from "../support/tools.js";
 import { folderWith } from "../support/vault.js";
 import { rss, site } from "../support/web.js";
 
@@ -92,6 +94,18 @@ test("every operation answers as its schema says", async () => {
   const [egret, stork] = (await ask("tidy")).findings;
   await ask("tidy/apply", { id: egret.id });
   await ask("tidy/dismiss", { id: stork.id });
+  await ask("guardian/install", { repository: "acme/widgets" });
+  const opened = { ...folder, ...folder.open() };
+  folder.clock.now = new Date();
+  const served = await connectFiles(opened);
+  const requests = ["a", "b"].map((name) => ({
+    tool: "write_file",
+    arguments: { path: join(served, name), content: "x" },
+  }));
+  await opened.engine.features.outside.service.submit(requests, { skill: "brew", note: "Birds.md" });
+  const [wanted, unwanted] = (await ask("tool/waiting")).writes;
+  expect((await ask("tool/approve", { id: wanted.id, digest: wanted.digest })).state).toBe("done");
+  await ask("tool/decline", { id: unwanted.id });
   await ask("sync/remote", { address: bareRemote().root });
   folder.write("a (conflict 0123abc).md", "An egret.");
   await ask("sync", {});

@@ -2,12 +2,10 @@ import type { Adapters, Kernel } from "../../kernel/kernel.js";
 import type { SkillsService } from "../skills/index.js";
 import type { ToolsService } from "../tools/index.js";
 import type { ReadTemplate } from "../vault/index.js";
-import type { GuardianPlatform } from "./platform.js";
 
 export interface GuardianDeps
   extends Pick<Adapters, "now" | "state">, Pick<Kernel, "writes" | "warnings" | "openView" | "stopping"> {
   outside: ToolsService;
-  skills: { service: Pick<SkillsService, "runUnattended" | "countUse"> };
+  skills: Pick<SkillsService, "countUse">;
   readTemplate: ReadTemplate;
-  platform: GuardianPlatform;
 }

@@ -1,6 +1,7 @@
 import { FIELDS } from "../../core/skills/skill.js";
 import type { Feature } from "../../kernel/feature.js";
-import { type GUARDIAN_OPERATIONS, type Job } from "./api.js";
+import type { Occasion } from "../skills/index.js";
+import type { GUARDIAN_OPERATIONS, Job } from "./api.js";
 import { installChange, styleNoteChange } from "./changes.js";
 import type { GuardianDeps } from "./deps.js";
 import { withGitHub } from "./github/github.js";
@@ -14,19 +15,13 @@ import { checkLabels, LABEL_CHECK } from "./triage/triage.js";
 import { settleWithoutModel } from "./without-model.js";
 
 /** The repository guardian: its skills, and the tools through which they triage, check and report on GitHub. */
-export function guardianFeature(deps: GuardianDeps): Feature<typeof GUARDIAN_OPERATIONS> {
+export function guardianFeature(deps: GuardianDeps) {
   const { outside, openView, readTemplate, writes } = deps;
   outside.addCheck(LABEL_CHECK, checkLabels);
   outside.addCheck(COMMENT_CHECK, checkComment);
 
-  // Schedules and webhooks both start their runs here, so this is where one that needs no model is settled.
-  const { service } = deps.skills;
-  const withModel = service.runUnattended.bind(service);
-  service.runUnattended = async (occasion, key, ...delivery) =>
-    (await settleWithoutModel(deps, occasion, key)) ? "ended" : withModel(occasion, key, ...delivery);
-
   const install = installChange(readTemplate);
-  return {
+  const feature: Feature<typeof GUARDIAN_OPERATIONS> = {
     changes: [install, styleNoteChange],
     tools: guardianTools(deps),
     operations: {
@@ -56,4 +51,5 @@ export function guardianFeature(deps: GuardianDeps): Feature<typeof GUARDIAN_OPE
       },
     },
   };
+  return { ...feature, runWithoutModel: (occasion: Occasion, key: string) => settleWithoutModel(deps, occasion, key) };
 }

@@ -4,7 +4,7 @@ import type { Skill } from "../../core/skills/skill-store.js";
 import { toolsOf } from "../../core/skills/skill.js";
 import { BUILT_IN_AGENTS } from "../../core/skills/uses.js";
 import { requireRunning } from "../../kernel/stopping.js";
-import type { SkillsService } from "../skills/index.js";
+import type { Occasion } from "../skills/index.js";
 import { styleNoteChange } from "./changes.js";
 import type { GuardianDeps } from "./deps.js";
 import { withGitHub } from "./github/github.js";
@@ -14,8 +14,6 @@ import { daysOf, styleOptionsOf, targetOf } from "./settings.js";
 import { checkPulls } from "./style/check-pulls.js";
 import { labelsOf } from "./triage/labels.js";
 import { Triage } from "./triage/triage.js";
-
-type Occasion = Parameters<SkillsService["runUnattended"]>[0];
 
 /**
  * Settles an unattended run that needs no model: every style check, and a triage with no issue to sort. It gives false
@@ -60,5 +58,5 @@ async function checkStyle(deps: GuardianDeps, skill: Skill, occasion: Occasion):
   }
   const { paths } = await deps.writes.submit(styleNoteChange, { ...occasion, state: "done", text });
   if (writes.length > 0 && paths[0]) await outside.submit(writes, { skill: skill.name, note: paths[0], asRun: skill });
-  await skills.service.countUse(skill, BUILT_IN_AGENTS.run);
+  await skills.countUse(skill, BUILT_IN_AGENTS.run);
 }

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { topicName } from "../../core/memory/remember.js";
 import { excerpt } from "../../core/text/script.js";
-import type { VaultPath } from "../../core/vault/paths.js";
 
 export const MAX_SOURCES = 20;
 const MAX = { subject: 200, topic: 60 };
@@ -20,9 +19,6 @@ export function subjectOf({
   const subject = excerpt(request ?? parameters.topic ?? "", MAX.subject);
   return { subject, topic: topicName(excerpt(parameters.topic ?? subject, MAX.topic).replace(/…$/, "")) };
 }
-
-/** The articles that a run's first stage kept, for its second. Both stages are given the same object of parameters. */
-export const gatheredFor = new WeakMap<Record<string, string>, VaultPath[]>();
 
 const finding = z.object({
   claim: z.string(),

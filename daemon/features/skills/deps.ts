@@ -14,6 +14,7 @@ import type { LearningService } from "../learning/index.js";
 import type { RunnerCheck } from "../sync/index.js";
 import type { ToolsService } from "../tools/index.js";
 import type { SkillsPlatform } from "./platform.js";
+import type { Occasion } from "./service.js";
 
 /** Everything that the feature needs. Each function names its own part with `Pick`. */
 export interface SkillsDeps {
@@ -45,6 +46,8 @@ export interface SkillsDeps {
   >;
   outside: Pick<ToolsService, "find" | "open" | "submit" | "writes">;
   platform: SkillsPlatform;
+  /** Lets a later feature finish an unattended run in code. It returns false if the run needs the model. */
+  runWithoutModel: (occasion: Occasion, key: string) => Promise<boolean>;
   /** Called once a finished run's note has been committed. */
   onOutput: (saved: SavedRun, report: RunReport) => Promise<void>;
 }

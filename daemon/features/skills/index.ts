@@ -14,7 +14,7 @@ import { countUse, skillUses } from "./uses.js";
 
 export { OUTSIDE_RUN, type OutsideCall } from "./runs/outside-audience.js";
 export { SKILL_RUN } from "./runs/audience.js";
-export type { SkillsService } from "./service.js";
+export type { Occasion, SkillsService } from "./service.js";
 
 /** Skills: learning one on request, running them, their feedback, their schedules and their versions. */
 export function skillsFeature(deps: SkillsDeps) {
@@ -26,7 +26,10 @@ export function skillsFeature(deps: SkillsDeps) {
     countFeedback: async (input, agent) =>
       writes.submit(skillChange, { asked: await feedbackCommand(openView(), input, agent), agent }),
     readNote: (view, given) => readNote(deps, view, given),
-    runUnattended: async (...args) => (await import("./runs/saved-runs.js")).runUnattended(deps, openView(), ...args),
+    runUnattended: async (occasion, key, ...delivery) => {
+      if (await deps.runWithoutModel(occasion, key)) return "ended";
+      return (await import("./runs/saved-runs.js")).runUnattended(deps, openView(), occasion, key, ...delivery);
+    },
   };
   const feature: Feature<typeof SKILL_OPERATIONS> = {
     operations: skillOperations(deps),

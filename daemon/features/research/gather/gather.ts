@@ -10,7 +10,7 @@ import type { OutsideCall } from "../../skills/index.js";
 import type { ResearchDeps } from "../deps.js";
 import { researchMessages } from "../messages.js";
 import { matching } from "../ranking.js";
-import { gatheredFor, MAX_SOURCES, subjectOf } from "../request.js";
+import { MAX_SOURCES, subjectOf } from "../request.js";
 import { resultsIn, webSearchAmong } from "./web-search.js";
 
 /** Every later request repeats the results, so their number and length decide what this stage costs. */
@@ -121,7 +121,6 @@ export async function keepResults(deps: ResearchDeps, call: OutsideCall, numbers
     .filter((source) => !tried.has(source))
     .slice(0, Math.max(0, MAX_SOURCES - gathered.length));
   const outcomes = await deps.feeds.service.keepSources(sources, { topic, foundBy: skill.name }, signal);
-  gatheredFor.set(call.parameters, gathered);
   const lost: number[] = [];
   for (const [at, outcome] of outcomes.entries()) {
     const source = sources[at]!;

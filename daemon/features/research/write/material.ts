@@ -9,7 +9,7 @@ import { noteNameOf, type VaultPath } from "../../../core/vault/paths.js";
 import { tagged, underHeadings } from "../../../kernel/model/material.js";
 import type { ResearchDeps, SkillCall } from "../deps.js";
 import { researchMessages } from "../messages.js";
-import { gatheredFor, MAX_SOURCES, subjectOf } from "../request.js";
+import { MAX_SOURCES, subjectOf } from "../request.js";
 import { heldOn } from "./held.js";
 import { bestPassages, bodyOf, passagesOf } from "./passages.js";
 
@@ -37,7 +37,7 @@ export const materials = new WeakMap<SkillCall["run"], Material>();
 async function readArticles({ index }: ResearchDeps, { run, context }: SkillCall, filed: VaultPath[]) {
   const articles = [];
   for (const path of new Set([
-    ...(gatheredFor.get(run.parameters) ?? []),
+    ...(run.gathered ?? []),
     ...filed.filter((each) => index.layout.kindOf(each) === "article"),
   ])) {
     const note = await context.readNote(path).catch(() => undefined);

@@ -25,6 +25,8 @@ export interface Run {
   /** The same, if it is JSON. */
   event?: unknown;
   note?: ShownNote | undefined;
+  /** In a second stage, the notes that the first one kept. */
+  gathered?: VaultPath[];
 }
 
 export interface Topic {

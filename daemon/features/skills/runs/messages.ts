@@ -32,6 +32,10 @@ export const runMessages = defineMessages("skillRun", {
     "运行的输出试图改写智能体的指令，已被拒绝",
   ],
   modelFailed: ["Nothing was written: {cause}.", "没有写入任何内容：{cause}。"],
+  outsideFailed: [
+    "The run did not finish, and asked for no outward write. Any sources that it kept are still there. The cause: {cause}.",
+    "运行没有完成，也没有请求任何对外写入；已保存的资料仍在。原因：{cause}。",
+  ],
 
   readOnly: [
     "Nothing was written, since {path} is kept out of git or encrypted.",

@@ -61,7 +61,14 @@ export async function runOutside(
     "The sources that it kept, for you to read": readable.map((path) => tagged("outside", path)),
   });
   const prompts = { system: RUN_SECOND_STAGE, prompt: `${showRun(run)}\n\n${handedOver}` };
-  const answer = await runToolLoop(model, run, toolsFor(skill, deps.tools), context, allowance, prompts);
+  const answer = await runToolLoop(
+    model,
+    { ...run, gathered: readable },
+    toolsFor(skill, deps.tools),
+    context,
+    allowance,
+    prompts,
+  );
   return { ...answer, text: withoutAddresses(answer.text), writes };
 }
 

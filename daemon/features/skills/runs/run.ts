@@ -77,7 +77,9 @@ export async function runSkill(deps: RunDeps, view: VaultView, input: RunInput, 
     requireRunning(deps.stopping);
     report.addNotice(runMessages.filedWithoutModel({ cause: error.detail }));
   };
-  const onFailure = thought ? continueWithoutModel : rewordModelFailure(runMessages.modelFailed);
+  const onFailure = thought
+    ? continueWithoutModel
+    : rewordModelFailure(isOutside ? runMessages.outsideFailed : runMessages.modelFailed);
   const answerWith = async (model: Model) => {
     const allowance = startAllowance(limits);
     if (!isOutside) return { ...(await runToolLoop(model, run, tools, context, allowance)), writes: [] };

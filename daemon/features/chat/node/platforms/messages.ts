@@ -1,7 +1,6 @@
 import { defineMessages } from "../../../../core/i18n.js";
 
 export const platformMessages = defineMessages("chatPlatform", {
-  telegram: ["Telegram", "Telegram"],
   feishu: ["Feishu", "飞书"],
   unreachable: ["{platform} could not be reached: {cause}.", "无法连接 {platform}：{cause}。"],
   tooSlow: ["it did not answer in time", "未及时响应"],

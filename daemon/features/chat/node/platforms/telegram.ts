@@ -8,7 +8,7 @@ import { DOWNLOAD_MS, MEGABYTE, millisecondsIn, objectIn, Transport } from "./tr
 const LIMITS = { textLength: 4096, fileBytes: 20 * MEGABYTE, gapMs: 1000 };
 const POLL_SECONDS = 30;
 const UPDATES = ["message", "edited_message", "callback_query"] as const;
-const platform = platformMessages.telegram();
+const platform = "Telegram";
 
 export function telegramAdapter(
   { token, baseUrl = "https://api.telegram.org" }: Extract<Credentials, { platform: "telegram" }>,

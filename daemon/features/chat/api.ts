@@ -1,1 +1,0 @@
-export const CHAT_OPERATIONS = {} as const;

@@ -1,3 +1,0 @@
-import type { GuardianPlatform } from "../platform.js";
-
-export const guardianPlatform: (host: object) => GuardianPlatform = () => ({});

@@ -1,1 +1,0 @@
-export type GuardianPlatform = object;

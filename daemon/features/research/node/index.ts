@@ -1,3 +1,0 @@
-import type { ResearchPlatform } from "../platform.js";
-
-export const researchPlatform: (host: object) => ResearchPlatform = () => ({});
