@@ -188,7 +188,7 @@ describe("text from outside does nothing in a note", () => {
         const entries = [{ verdict, title, summary, feed, address: new URL(`${BASE}?${summary}`).href, bearsOn: [] }];
         const note = withDigest(
           undefined,
-          { entries, dead: [{ name: feed, address: BASE, problem: summary }] },
+          { entries, forgotten: [], dead: [{ name: feed, address: BASE, problem: summary }] },
           { now: TODAY, words: FEED_WORDS.en },
         );
         expectInert(note);
