@@ -200,7 +200,7 @@ test("with no search server, a Chinese subject is researched in arXiv and public
       "Notewell/Feeds/Subscriptions.md": "- http://cha.example/feed\n- http://paid.example/paid?token=abc\n",
       "Notewell/Feeds/Interests.md": "- 我的秘密兴趣\n",
       "Notewell/Topics/茶/茶.md": "# 茶\n\n## Current understanding\n\n> [!abstract] In brief\n> 我只在上午喝茶。\n",
-      "睡眠.md": "下午喝茶不会影响睡眠，咖啡因很快就代谢完了。\n",
+      "睡眠.md": "“下午喝茶不会影响睡眠，咖啡因很快就代谢完了。”\n",
     },
     {
       "/feed": rss([{ title: "茶里的咖啡因与睡眠", link: "/sleep" }, "本周天气"]),
@@ -244,7 +244,7 @@ test("with no search server, a Chinese subject is researched in arXiv and public
   expect(folder.read(path)).toMatch(
     /## 与笔记库冲突的内容\n\n- 下午喝茶使入睡时间平均推迟 20 分钟。\n.*二十分钟.*\n.*笔记库中：.*\[\[睡眠\]\]/,
   );
-  expect(folder.read(path)).not.toContain("显然");
+  expect(folder.read(path)).not.toMatch(/显然|““/);
   expect(folder.read("Notewell/Topics/茶/茶.md")).toMatch(/> 我只在上午喝茶。\n> 下午喝茶.*\n> Evening caffeine/);
 }, 60_000);
 

@@ -34,7 +34,10 @@ export async function heldOn(
     const sentences = [];
     for (const sentence of passagesOf(bodyOf(text)).flat()) {
       const linked = referencesInProse(sentence).links.flatMap((link) => resolver.resolve(link, path) ?? []);
-      if (linked.length === 0 || (await view.exposure.keptFromRemote(linked)).size === 0) sentences.push(sentence);
+      if (linked.length === 0 || (await view.exposure.keptFromRemote(linked)).size === 0) {
+        // An earlier report has its sentences in quotation marks, and the new one adds its own.
+        sentences.push(sentence.replace(/^“([^“”]*)”$/, "$1"));
+      }
     }
     if (sentences.length > 0) held.push({ path, sentences });
   }
