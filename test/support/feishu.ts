@@ -74,6 +74,7 @@ export async function feishuServer() {
         message_id: message,
         chat_id: chat,
         create_time: nextDate(),
+        parent_id: replyTo,
         msg_type: body.msg_type,
         sender,
         body,

@@ -26,6 +26,8 @@ export interface Incoming {
   replyTo?: string;
   isForwarded?: boolean;
   isEdit?: boolean;
+  /** It was found after later messages had been handled. The mailbox sets this. */
+  isLate?: boolean;
   /** Names a kind of message whose content cannot be read, such as a poll. */
   unsupported?: string;
   /** The language of the sender's app, as a tag such as `zh-hans`. */
@@ -63,8 +65,8 @@ export interface Listener {
    */
   chats(): { chat: string; since: number; isGroup?: boolean }[];
   connected(): void;
-  /** Reports a fault that does not end the connection, such as a missing permission. */
-  warn?(detail: DisplayText): void;
+  /** Reports, before `connected`, that missed messages could not be fetched. New ones still arrive. */
+  warn(detail: DisplayText): void;
 }
 
 /** One chat platform. Every method throws only a `ChatFailure`, and none retries by itself. */

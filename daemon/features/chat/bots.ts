@@ -23,7 +23,7 @@ const bot = z.object({
   name: z.string(),
   /** For what the bot says unasked, and for messages that show no language. */
   language: z.enum(LANGUAGES),
-  owner: z.object({ chat: z.string(), sender: z.string(), since: z.number() }).optional(),
+  owner: z.object({ chat: z.string(), sender: z.string(), since: z.number(), code: z.string().optional() }).optional(),
   /** What goes to the owner's own chat. */
   reports: reports.optional(),
   groups: z.array(reports.extend({ chat: z.string() })).default([]),
@@ -37,6 +37,13 @@ export type Reports = z.infer<typeof reports>;
 export const platformOf = ({ credentials }: Bot): PlatformName => credentials.platform;
 /** Ids of chats and messages mean something only to one bot. */
 export const keyOf = (each: Bot) => `${platformOf(each)} ${each.id}`;
+
+export const isUsedCode = ({ owner }: Bot, text: string) =>
+  text
+    .normalize("NFKC")
+    .trim()
+    .replace(/^\/start /, "")
+    .toUpperCase() === owner?.code;
 
 /** One vault's bots on this device, and whom they are paired with. Nothing in the vault can add to them. */
 export class Bots {
@@ -92,7 +99,7 @@ export class Bots {
     const wanted = isGroup ? old.groupCode : old.code;
     if (!wanted || isForwarded || !words.includes(wanted.value)) return undefined;
     if (this.now().getTime() > wanted.expires) return undefined;
-    if (!isGroup) return { ...old, code: undefined, owner: { chat, sender, since: date } };
+    if (!isGroup) return { ...old, code: undefined, owner: { chat, sender, since: date, code: wanted.value } };
     if (sender !== old.owner?.sender) return undefined;
     const groups = [...old.groups.filter((each) => each.chat !== chat), { chat, ...old.groupCode!.reports }];
     return { ...old, groupCode: undefined, groups };

@@ -1,6 +1,7 @@
 import { detailOf } from "../../core/errors.js";
+import type { DisplayText } from "../../core/i18n.js";
 import { type ChatAdapter, ChatFailure, type Incoming, type Listener } from "./adapter.js";
-import { type Bot, type Bots, keyOf, platformOf } from "./bots.js";
+import { type Bot, type Bots, isUsedCode, keyOf, platformOf } from "./bots.js";
 import type { ChatDeps } from "./deps.js";
 import type { Mailbox } from "./mailbox.js";
 import { chatMessages } from "./messages.js";
@@ -20,6 +21,8 @@ export class Connection {
   private listening: { stop: AbortController; ended: Promise<void> } | undefined;
   private runner = { isHere: false, checkedAt: -Infinity };
   private isConnected = false;
+  /** Why this connection could not fetch what was missed. */
+  private historyFault: DisplayText | undefined;
   private notBefore = 0;
   private failures = 0;
 
@@ -61,14 +64,19 @@ export class Connection {
   private listen(): void {
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, this.deps.stopping]);
+    this.historyFault = undefined;
     const listener: Listener = {
       store: (incoming) => Promise.resolve(incoming).then((each) => this.store(each)),
       chats: () => {
         const owner = this.bots.find(this.key)?.owner;
-        const latest = this.mailbox.read().latest[this.key] ?? 0;
-        return owner ? [{ chat: owner.chat, since: Math.max(owner.since, latest) }] : [];
+        return owner ? [{ chat: owner.chat, since: Math.max(owner.since, this.mailbox.completeUntil(this.key)) }] : [];
+      },
+      warn: (detail) => {
+        this.historyFault = detail;
+        this.mailbox.openGap(this.key);
       },
       connected: () => {
+        if (!this.historyFault) this.mailbox.closeGap(this.key);
         [this.isConnected, this.failures] = [true, 0];
         this.showConnected();
       },
@@ -82,7 +90,8 @@ export class Connection {
 
   private showConnected(): void {
     const { warnings } = this.deps;
-    if (this.bots.find(this.key)?.owner) warnings.clear(this.subject);
+    if (this.historyFault) warnings.set(this.subject, this.historyFault);
+    else if (this.bots.find(this.key)?.owner) warnings.clear(this.subject);
     else warnings.set(this.subject, setupMessages.waitingForCode({ platform: platformOf(this.bot) }));
   }
 
@@ -107,8 +116,10 @@ export class Connection {
       return bots.save(platformOf(bot), paired);
     }
     const { owner } = bot;
-    if (!incoming.isGroup && incoming.chat === owner?.chat && incoming.sender === owner.sender) {
-      mailbox.receive(bot, incoming);
-    }
+    if (incoming.isGroup || incoming.chat !== owner?.chat || incoming.sender !== owner.sender) return;
+    // Someone who gets no answer, because Notewell is not running yet, sends the code again.
+    if (isUsedCode(bot, incoming.text)) {
+      mailbox.receive(bot, incoming, () => ({ text: chatMessages.paired() }));
+    } else mailbox.receive(bot, incoming);
   }
 }

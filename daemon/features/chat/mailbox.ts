@@ -44,6 +44,8 @@ const mail = z.object({
   seen: byName(z.number()),
   /** The date of each bot's latest message. */
   latest: byName(z.number()),
+  /** For a bot whose missed messages could not be fetched, the date after which some may be missing. */
+  gaps: byName(z.number()),
   tasks: listOf<Task>(),
   posts: listOf<Post>(),
   offers: listOf<Offer>(),
@@ -81,6 +83,21 @@ export class Mailbox {
     this.onChange();
   }
 
+  /** Where fetching missed messages begins. It never reaches past the saved ids, or some would be handled twice. */
+  completeUntil(bot: string): number {
+    const { latest, gaps } = this.read();
+    const last = latest[bot] ?? 0;
+    return Math.max(gaps[bot] ?? last, last - SEEN_MS + DAY_MS);
+  }
+
+  openGap(bot: string): void {
+    this.update(({ gaps, latest }) => (gaps[bot] ??= latest[bot] ?? 0));
+  }
+
+  closeGap(bot: string): void {
+    if (bot in this.read().gaps) this.update(({ gaps }) => delete gaps[bot]);
+  }
+
   /** Saves a message once, however often it is delivered. With a `reply`, it is answered and not kept. */
   receive(bot: Bot, incoming: Incoming, reply?: (language: Language) => Reply): void {
     const [key, now] = [keyOf(bot), this.deps.now().getTime()];
@@ -94,12 +111,13 @@ export class Mailbox {
         Object.entries(data.seen).filter(([each, at]) => at > oldest || !each.startsWith(key)),
       );
       data.seen[id] = now;
+      const isLate = key in data.gaps && date < (data.latest[key] ?? 0);
       // A press or an edit is not fetched again, so it must not move the place from which missed messages are.
       if (!incoming.isGroup && incoming.button === undefined && !incoming.isEdit) {
         data.latest[key] = Math.max(data.latest[key] ?? 0, date);
       }
       if (reply) this.addReply(data, to, reply(to.language));
-      else data.tasks.push(newTask(to, { kind: "read", incoming }, date));
+      else data.tasks.push(newTask(to, { kind: "read", incoming: { ...incoming, isLate } }, date));
     });
   }
 

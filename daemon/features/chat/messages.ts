@@ -14,7 +14,7 @@ export const chatMessages = defineMessages("chat", {
   keptEdit: ["This is the edited wording. The earlier one is still there.", "这是修改后的文字，之前的版本仍然保留。"],
   queued: ["Saved. It goes into the vault as soon as git is free.", "已保存，git 空闲后即写入笔记库。"],
   articleKept: ["Kept the article in {path}", "文章已存入 {path}"],
-  pageNotKept: ["The link is kept, but not its page. {cause}", "链接已记下，但网页未能留存。{cause}"],
+  pageNotKept: ["The link is kept, but not its page: {cause}", "链接已记下，但网页未能留存：{cause}"],
   holdsKey: [
     "Not kept: this holds a key or password, which would stay in the vault's history. Send it again without that, and delete the message here.",
     "未保存：其中含有密钥或密码，存入后会留在笔记库的历史中。请去掉后重发，并删除这条消息。",
@@ -40,6 +40,7 @@ export const chatMessages = defineMessages("chat", {
     "An earlier message still waits to be kept, so nothing was undone.",
     "之前的一条消息还在等待保存，因此没有撤销任何内容。",
   ],
+  tooLate: ['"{text}" arrived after later messages, so it did nothing.', "“{text}”晚于后续消息才送达，因此没有执行。"],
   usedButton: ["That was already answered, or is too old.", "这一项已经处理过，或已过期。"],
   whichOne: ['Add the number of the question, as in "yes {number}".', "请带上编号，例如“同意 {number}”。"],
   notShownYet: ["Wait until all of it has arrived, and answer again.", "请等全部内容送达后再回答。"],

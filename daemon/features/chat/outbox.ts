@@ -72,6 +72,8 @@ export class Outbox {
       ...(post.partsSent === 0 && post.message !== undefined && { replyTo: post.message }),
     };
     const signal = AbortSignal.any([this.deps.stopping, AbortSignal.timeout(SEND_MS)]);
+    // In an outage every send goes unanswered, so the repeat is saved for when the platform is back.
+    if (post.unanswered) await adapter.identify(signal);
     const sentAs = text.trim() === "" ? "" : await adapter.send(message, signal);
     if (!isLast) return this.change(post, { text: rest, partsSent: post.partsSent + 1, unanswered: 0 });
     mailbox.update((data) => {

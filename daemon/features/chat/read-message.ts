@@ -35,6 +35,7 @@ const VERBS = wordsFor({
 const PLEASE = "(?:(?:please|can you|could you) )?";
 const NOTES = "(?:my (?:notes|vault)|the vault)";
 const ABOUT = "(?:on|about|for|regarding)";
+const WROTE = "what (?:did|have) I (?:write|written|note|noted|save|saved)(?: down)?";
 const MATERIAL = "(?:素材|材料|资料|笔记)";
 const FETCH = "(?:找|查|搜索?)(?:一下|一些|一找|找|查|点|些|下)?";
 
@@ -45,7 +46,7 @@ const REQUESTS = patterns([
   `${PLEASE}(?:find|show|get|give|send) me(?: my| some| any| the)? (?:notes|material|passages) ${ABOUT} (.+?)`,
   `${PLEASE}(?:find|show) my notes (?:on|about) (.+?)`,
   `${PLEASE}search ${NOTES} ${ABOUT} (.+?)`,
-  `what (?:did|have) I (?:write|written|note|noted|save|saved)(?: down)? ${ABOUT} (.+?)`,
+  `${WROTE} (?:about|regarding) (.+?)`,
   `what do(?:es)? ${NOTES} say ${ABOUT} (.+?)`,
   `(?:do I have (?:any )?|any )(?:notes|material) (?:on|about) (.+?)\\?`,
   `(?:请|麻烦)?(?:(?:帮我|给我)${FETCH}|${FETCH}(?=关于|有关))(?:关于|有关)?(.+?)(?:方面|相关)?的?${MATERIAL}`,
@@ -55,6 +56,7 @@ const REQUESTS = patterns([
 
 /** These may be a request or a thought, such as "find a plumber" or "check my notes on tax before Friday". */
 const MAY_ASK = patterns([
+  `${WROTE} ${ABOUT} (.+?)`,
   `${PLEASE}(?:(?:find|show|get|check|pull up)(?: my| some| any| the)?|any|do I have(?: any)?) (?:notes|material|passages) ${ABOUT} (.+?)`,
   `${PLEASE}(?:find|search(?: for)?|look up|recall)(?: me)? (.+?)`,
   `(?:(?:请帮我|请|帮我|给我)${FETCH}|(?:找|查|搜)(?:一下|找|查|索| ))(.+?)`,

@@ -6,6 +6,7 @@ import { chatFeature } from "../../../daemon/features/chat/index.js";
 import { openAdapter } from "../../../daemon/features/chat/node/platforms/index.js";
 import { captureChange } from "../../../daemon/features/vault/index.js";
 import { RunReport } from "../../../daemon/kernel/run-report.js";
+import { feishuServer } from "../../support/feishu.js";
 import { HAND_WRITTEN, learningVault } from "../../support/learning.js";
 import { connected, raw, says } from "../../support/model-server.js";
 import { telegramServer } from "../../support/telegram.js";
@@ -15,8 +16,8 @@ import { following } from "../../support/web.js";
 const BREW = { "Notewell/Skills/brew/SKILL.md": HAND_WRITTEN };
 
 /** A vault whose bot runs in this process, as it would in a daemon. */
-async function vaultWithBot(files = {}, { isPaired = true, settings = "" } = {}) {
-  const [vault, chat] = [await learningVault(files), await telegramServer()];
+async function vaultWithBot(files = {}, { isPaired = true, settings = "", server = telegramServer } = {}) {
+  const [vault, chat] = [await learningVault(files), await server()];
   if (settings) vault.configure(settings);
   const { engine } = vault;
   const bots = new Bots(engine.adapters.deviceSettings, engine.vault.root, engine.adapters.now);
@@ -42,14 +43,17 @@ async function vaultWithBot(files = {}, { isPaired = true, settings = "" } = {})
   onTestFinished(() => Promise.all([work.stop(), engine.interrupt()]));
   const ask = (text, options = {}) => (chat.say(text, options), chat.nextSent());
   const tap = (sent, label) => (chat.press(sent, label), chat.nextSent());
-  if (isPaired) await ask(code);
+  if (isPaired) {
+    await expect.poll(chat.isListening).toBe(true);
+    await ask(code);
+  }
   const thoughts = () => vault.list("Notewell/Inbox").filter((path) => /\/\d{4}-/.test(path));
   const bodies = () => thoughts().map((path) => vault.read(path).split("\n---\n")[1]);
   return { vault, chat, bots, code, connect, ask, tap, thoughts, bodies, posts: feature.posts };
 }
 
 test("a code works once and for an hour, and wrong guesses lock nobody out", async () => {
-  const { vault, chat, bots, code, connect, ask } = await vaultWithBot({}, { isPaired: false });
+  const { vault, chat, bots, code, connect, ask, bodies } = await vaultWithBot({}, { isPaired: false });
   vault.clock.skipDays(1);
   const late = chat.say(code);
   await expect.poll(() => late.isAcknowledged).toBe(true);
@@ -60,8 +64,9 @@ test("a code works once and for an hour, and wrong guesses lock nobody out", asy
   chat.say(fresh, { group: true, from: "stranger" });
   expect((await ask(`/start ${fresh.toLowerCase()}`)).text).toContain("Paired");
   chat.say(fresh, { from: "stranger" });
-  await ask("help");
+  expect((await ask(fresh)).text).toContain("Paired");
 
+  expect(bodies()).toEqual([]);
   expect(chat.sent.map((each) => each.chat)).toEqual([chat.chats.owner, chat.chats.owner]);
   expect(bots.all()[0].owner.chat).toBe(chat.chats.owner);
 });
@@ -225,6 +230,40 @@ test("a busy git, a rate limit and a slow skill only delay, and a thought keeps 
 
   expect(bodies()).toEqual(["Sent in the night\n", expect.stringContaining(".jpg]]")]);
   expect(vault.read(thoughts()[0])).toContain("2025-03-03T23:15");
+});
+
+test("a reply outlasts an outage of the platform", async () => {
+  const { chat, bots, posts } = await vaultWithBot(BREW);
+  bots.postToOwner(bots.all()[0], { digest: false, skills: ["brew"] });
+  chat.outage();
+  const before = chat.requests.length;
+  await posts.output({ name: "brew", path: "Notewell/Output/brew.md", text: "All well." }, new RunReport(false));
+  await expect.poll(() => chat.requests.slice(before).filter((path) => !path.endsWith("getUpdates"))).toHaveLength(2);
+  chat.outage(false);
+
+  expect((await chat.nextSent()).text).toBe("brew\n\nAll well.");
+});
+
+test("what Feishu would not show of its history is warned of, and fetched once it does", async () => {
+  const { vault, chat, ask, bodies } = await vaultWithBot({}, { server: feishuServer });
+  const reconnect = async (hasHistory, meanwhile = []) => {
+    chat.outage();
+    await expect.poll(chat.isListening).toBe(false);
+    for (const text of meanwhile) chat.say(text);
+    chat.state.hasHistory = hasHistory;
+    chat.outage(false);
+    await expect.poll(chat.isListening).toBe(true);
+  };
+
+  await reconnect(false, ["undo", "Sent in the night"]);
+  await ask("Sent in the morning");
+  expect(vault.warnings()).toEqual([{ path: "feishu bot", reason: expect.stringContaining("im:message") }]);
+  await reconnect(true);
+
+  expect((await chat.nextSent()).text).toContain("did nothing");
+  await chat.nextSent();
+  expect(bodies().sort()).toEqual(["Sent in the morning\n", "Sent in the night\n"]);
+  await expect.poll(() => vault.warnings()).toEqual([]);
 });
 
 test("reports go where the owner chose, and a group is never answered", async () => {

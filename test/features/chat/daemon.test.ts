@@ -5,6 +5,7 @@ import { feishuServer } from "../../support/feishu.js";
 import { daemonOn, notewell, notewellJson } from "../../support/program.js";
 import { telegramServer } from "../../support/telegram.js";
 import { folderWith } from "../../support/vault.js";
+import { rss, site } from "../../support/web.js";
 
 const everythingIn = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -46,6 +47,13 @@ test.each([
   expect((await chat.nextSent()).text).toMatch(/\[1\] Tea.*\nSencha wants cool water.$/);
   expect(vault.exists(path)).toBe(false);
 
+  vault.write("Notewell/Feeds/Interests.md", "## Interested\n\n- sencha\n");
+  const web = await site({ "/feed": rss([{ title: "Brewing sencha at home", date: new Date() }]) });
+  await notewellJson(vault, ["chat", "post", "--digest"]);
+  await notewellJson(vault, ["feed", "add", `${web.url}/feed`]);
+  for (let run = 0; run < 2; run++) await notewellJson(vault, ["feed", "run"]);
+  expect((await chat.nextSent()).text).toContain("• Brewing sencha at home");
+
   // The daemon dies as soon as git has the first of these, with the others stored or still on their way.
   const words = ["Kettles", "Lanterns", "Marbles", "Needles"];
   const log = () => vault.read(".git/logs/HEAD");
@@ -69,5 +77,6 @@ test.each([
   const left = everythingIn(vault.base) + stdout + stderr;
   for (const trace of ["a stranger's words", chat.secret]) expect(left.includes(trace)).toBe(false);
   expect(new Set(chat.sent.map((each) => each.chat))).toEqual(new Set([chat.chats.owner]));
+  expect(chat.sent.filter(({ text }) => text.includes("Brewing"))).toHaveLength(1);
   expect(JSON.stringify(chat.sent)).not.toMatch(/clinic|Monday/);
 });

@@ -280,6 +280,14 @@ describe("only on Feishu", () => {
     expect(texts()).toEqual(["while connecting", "live"]);
   });
 
+  test("what another device has answered is not fetched as missed", async () => {
+    const { server, texts, send, listen } = await botOn(feishuServer);
+    await send({ text: "Running brew…", replyTo: server.say("/run brew").message });
+    server.say("unanswered");
+    await listen();
+    expect(texts()).toEqual(["unanswered"]);
+  });
+
   test("without the permission to read history, it warns and still receives", async () => {
     const { server, texts, warnings, listen } = await botOn(feishuServer);
     server.state.hasHistory = false;

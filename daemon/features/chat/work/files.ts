@@ -74,7 +74,7 @@ export async function keepFiles(
   const names = action.files.map(({ name }) => name).join(", ");
   try {
     const reply = await deps.writes.submit(chatFilesChange, input, task.ticket);
-    const kept = { text: whereKept(view, reply, task), choices: [undoButton(undoOf(reply, names))] };
+    const kept = { text: whereKept(view, reply, task), choices: [undoButton(undoOf(reply, text.trim() || names))] };
     return { replies: [...onlyCaption().replies, kept] };
   } catch (error) {
     if (!(error instanceof NotewellError) || error.code === "unavailable") throw error;

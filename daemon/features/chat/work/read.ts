@@ -22,7 +22,7 @@ export function holdsKey(text: string): boolean {
 
 /** Turns a stored message into the action that it asks for. */
 export async function readIncoming(deps: ChatDeps, mailbox: Mailbox, task: Task, incoming: Incoming): Promise<void> {
-  const { files, button, isForwarded = false, isEdit, unsupported } = incoming;
+  const { files, button, isForwarded = false, isEdit, isLate, unsupported } = incoming;
   // A note could not hold these unaltered.
   const text = incoming.text.replace(/[\0\p{Cs}]/gu, "\ufffd");
   const offers = mailbox.read().offers.filter(({ bot, chat }) => bot === task.bot && chat === task.chat);
@@ -51,6 +51,8 @@ export async function readIncoming(deps: ChatDeps, mailbox: Mailbox, task: Task,
     return finish(then({ ...keep, ...(earlier?.kind === "undo" && files.length === 0 && { earlier }) }));
   }
   if (reading.kind !== "choose") return finish(then(reading));
+  // A late "undo" would take back something that was sent after it.
+  if (isLate) return finish(say(messages.tooLate({ text })));
 
   const { word } = reading;
   const { tasks } = mailbox.read();

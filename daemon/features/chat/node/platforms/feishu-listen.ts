@@ -73,13 +73,19 @@ async function backfill(api: FeishuApi, listener: Listener, signal: AbortSignal)
   let isAllowed = true;
   for (const { chat, since } of privateChats(listener)) {
     try {
-      for await (const item of historyOf(api, chat, since, signal)) {
+      const items: HistoryItem[] = [];
+      for await (const item of historyOf(api, chat, since, signal)) items.push(item);
+      // What the bot has answered was stored, perhaps by another device that was the runner then.
+      const answered = new Set(
+        items.filter(({ sender }) => sender.sender_type === "app").map((each) => each.parent_id),
+      );
+      for (const item of items) {
         const incoming = missedOf(item);
-        if (incoming && incoming.date >= since) await listener.store(incoming);
+        if (incoming && incoming.date >= since && !answered.has(incoming.id)) await listener.store(incoming);
       }
     } catch (error) {
       if (!(error instanceof ChatFailure) || error.kind !== "permanent") throw error;
-      listener.warn?.(platformMessages.noHistory({ cause: error.detail }));
+      listener.warn(platformMessages.noHistory({ cause: error.detail }));
       isAllowed = false;
     }
   }
