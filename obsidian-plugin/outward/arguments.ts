@@ -1,9 +1,8 @@
-/** Controls, format marks, blanks, and every kind of space but the ordinary one and the line break. */
-const INVISIBLE = /((?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
+import { UNSEEN } from "../../daemon/core/text/unseen.js";
 
 /** Adds the text with nothing hidden. An invisible character is shown as its code, boxed so that no text can imitate it. */
 export function appendExactly(el: HTMLElement, text: string): void {
-  for (const [at, part] of text.split(INVISIBLE).entries()) {
+  for (const [at, part] of text.split(UNSEEN).entries()) {
     if (at % 2 === 0) el.appendText(part);
     else {
       const code = part.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");

@@ -17,6 +17,8 @@ export const STANDARD = { description: 60, usualLines: 100, maxLines: 200, codeL
 export const PLATFORMS = ["linux", "macos", "windows"] as const;
 
 export const PROPERTIES = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+/** A skill with one of these is in the Hermes style, which Notewell runs as it is. */
+const OF_HERMES = ["parameters", "tools", "schedule", "max_duration_seconds", "risk_level"];
 const NAME = /^[\p{Ll}\p{Lo}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
 const SALES_WORDS =
   /\b(?:powerful|seamless(?:ly)?|cutting-edge|state-of-the-art|world-class|best-in-class|revolutionary|game-chang(?:er|ing)|effortless(?:ly)?|blazing(?:ly)?|ultimate|amazing|awesome|supercharges?|next-gen(?:eration)?)\b|强大的|无缝|革命性|颠覆性|极致|终极|一站式|业界领先|神器/i;
@@ -50,14 +52,40 @@ type Screen = (text: string) => DisplayText | undefined;
 export function lintSkill(folder: string, text: string, files: string[], dangerIn: Screen): Finding[] {
   const skill = readSkillFile(text);
   const lines = cleanText(text).trimEnd().split("\n").length;
+  const isHermes = !isAgentMade(skill) && isHermesStyle(skill);
+  const extra = extraFields(skill);
   return [
-    ...at("error", formatProblems(folder, text, skill)),
+    ...at("error", formatProblems(folder, text, isHermes ? withoutExtraFields(skill) : skill)),
+    ...at("advice", [
+      isHermes && extra.length > 0 && ["hermes-style", skillFileMessages.hermesStyle({ names: extra })],
+    ]),
     ...at(isAgentMade(skill) ? "error" : "advice", standardProblems(text, skill, lines, files, dangerIn)),
     ...at("advice", [
       lines > STANDARD.usualLines &&
         lines <= STANDARD.maxLines && ["length", skillFileMessages.long({ lines, usual: STANDARD.usualLines })],
     ]),
   ];
+}
+
+function nestedFields({ properties }: SkillFile): string[] {
+  const metadata = properties.get("metadata");
+  const fields = metadata instanceof Map ? [...(metadata as Map<string, unknown>)] : [];
+  return fields.flatMap(([name, value]) => (typeof value === "string" ? [] : name));
+}
+
+const isHermesStyle = (skill: SkillFile) =>
+  OF_HERMES.some((name) => skill.properties.has(name)) || nestedFields(skill).includes("hermes");
+
+const extraFields = (skill: SkillFile) => [
+  ...[...skill.properties.keys()].filter((key) => !PROPERTIES.includes(key)),
+  ...(nestedFields(skill).includes("hermes") ? ["metadata.hermes"] : []),
+];
+
+/** Any other nested field is still an error, since Notewell would pass over it. */
+function withoutExtraFields(skill: SkillFile): SkillFile {
+  const properties = new Map([...skill.properties].filter(([key]) => PROPERTIES.includes(key)));
+  if (nestedFields(skill).join() === "hermes") properties.set("metadata", skill.metadata);
+  return { ...skill, properties };
 }
 
 /** The rules of the Agent Skills specification, as its reference validator applies them. */

@@ -39,6 +39,10 @@ export const skillFileMessages = defineMessages("skillFile", {
     "a property holds ---, where some readers take the block to end",
     "有属性含有 ---，某些程序会把它当作属性块的结尾",
   ],
+  hermesStyle: [
+    "Notewell runs it as it is, but a tool that insists on the Agent Skills format may refuse {names}",
+    "Notewell 可以原样运行它，但严格要求 Agent Skills 格式的工具可能不接受 {names}",
+  ],
   unknownProperties: [
     "the format has no property {names}; move it under metadata",
     "格式中没有属性 {names}，请把它移到 metadata 下",

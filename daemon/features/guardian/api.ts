@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changeReply, words } from "../../core/schemas.js";
+import { changeReply, displayText, words } from "../../core/schemas.js";
 
 export const JOBS = ["triage", "style", "report", "history"] as const;
 export type Job = (typeof JOBS)[number];
@@ -32,6 +32,8 @@ export const GUARDIAN_OPERATIONS = {
       conventions: z.string().optional(),
       /** Every label that the triage may add. */
       labels: z.array(z.string()),
+      /** What came from another device, and must be trusted on this one before it can run. */
+      holds: z.array(displayText),
     }),
   },
 } as const;

@@ -6,6 +6,6 @@ import type { ReadTemplate } from "../vault/index.js";
 export interface GuardianDeps
   extends Pick<Adapters, "now" | "state">, Pick<Kernel, "writes" | "warnings" | "openView" | "stopping"> {
   outside: ToolsService;
-  skills: Pick<SkillsService, "countUse">;
+  skills: Pick<SkillsService, "countUse" | "holdsOn">;
   readTemplate: ReadTemplate;
 }

@@ -1,7 +1,7 @@
 import { FIELDS } from "../../core/skills/skill.js";
 import type { Feature } from "../../kernel/feature.js";
 import type { Occasion } from "../skills/index.js";
-import type { GUARDIAN_OPERATIONS, Job } from "./api.js";
+import { type GUARDIAN_OPERATIONS, type Job, JOBS } from "./api.js";
 import { installChange, styleNoteChange } from "./changes.js";
 import type { GuardianDeps } from "./deps.js";
 import { withGitHub } from "./github/github.js";
@@ -36,8 +36,11 @@ export function guardianFeature(deps: GuardianDeps) {
           name: skillFor(job).name,
           schedule: skillFor(job).metadata.get(FIELDS.schedule),
         });
+        const holds = [];
+        for (const job of JOBS) holds.push(...(await deps.skills.holdsOn(skillFor(job))));
         return {
           ...reply,
+          holds,
           account,
           skills: {
             triage: shown("triage"),

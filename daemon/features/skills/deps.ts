@@ -44,7 +44,7 @@ export interface SkillsDeps {
     | "isRawTranscript"
     | "archiveIfTranscript"
   >;
-  outside: Pick<ToolsService, "find" | "open" | "submit" | "writes">;
+  outside: Pick<ToolsService, "list" | "find" | "open" | "submit" | "writes" | "trusted">;
   platform: SkillsPlatform;
   /** Lets a later feature finish an unattended run in code. It returns false if the run needs the model. */
   runWithoutModel: (occasion: Occasion, key: string) => Promise<boolean>;

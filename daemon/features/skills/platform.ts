@@ -1,3 +1,4 @@
+import type { Edit } from "../../core/changes/overlay.js";
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { Commit } from "../../kernel/ports/history.js";
 
@@ -34,6 +35,10 @@ export interface SkillsPlatform {
   uncommittedFiles(head: string | undefined, folder: VaultPath): Promise<Map<string, SkillFileVersion | undefined>>;
   /** The files in the folders that `head` holds and the vault no longer does. */
   uncommittedDeletions(head: string, folders: VaultPath[]): Promise<AddedOrDeletedFile[]>;
+  /** True if the vault has no remote, and nothing ever came from one. */
+  hasNoOtherSource(): Promise<boolean>;
+  /** For each commit of this clone's own that touches `places[0]`, its edits to files at or below any of the places. */
+  editsMadeHere(places: VaultPath[]): AsyncIterable<Pick<Edit, "path" | "before" | "after">[]>;
   /** Those of the paths that git ignores. */
   ignored(paths: VaultPath[]): Promise<VaultPath[]>;
   /** Everything below a folder, including empty folders, hidden files and links. It is empty for any other path. */

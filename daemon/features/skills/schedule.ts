@@ -47,8 +47,9 @@ export async function setSchedule(
   if (reply.state !== "unchanged") deps.timetable.markServed(keyOfSkill(name), cron);
 
   if ((await deps.runner.isThisDevice(report)) && !deps.isDaemon()) report.addNotice(skillMessages.needsDaemon());
-  const { outsideNames, problems } = neededTools(deps, skill);
+  const { outsideNames, problems, absent } = neededTools(deps, skill);
   for (const problem of problems) report.addNotice(problem);
+  for (const problem of absent) report.addNotice(runMessages.goesWithoutTool({ problem }));
   if (!deps.models.connection()) {
     report.addNotice(
       outsideNames.length > 0 ? runMessages.outsideNeedsModel({ name }) : skillMessages.scheduledWithoutModel(),

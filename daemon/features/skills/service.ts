@@ -1,3 +1,4 @@
+import type { Message } from "../../core/i18n.js";
 import type { ChangeReply } from "../../core/schemas.js";
 import type { SavedRun } from "../../core/skills/saved-run.js";
 import type { Skill } from "../../core/skills/skill-store.js";
@@ -28,6 +29,8 @@ export interface SkillsService {
   countFeedback(input: Input<"skill/feedback">, agent: string): Promise<ChangeReply>;
   /** A note's text as a model or an agent may see it. It throws for a note that is private or not indexed. */
   readNote(view: VaultView, given: string): Promise<{ path: VaultPath; text: string }>;
+  /** What the owner must trust on this device before the skill may reach outside. */
+  holdsOn(skill: Skill): Promise<Message[]>;
   /** Runs a skill with nobody watching, and leaves a note however it ends. A run that is `waiting` must be asked for again. */
   runUnattended(
     occasion: Occasion,

@@ -14,7 +14,7 @@ export const outwardWrite = z.object({
   /** A hash of the tool and its arguments. A yes counts only for what was shown. */
   digest: z.string(),
   /** `unknown`: it was sent and no answer came, so it is never sent again. `skipped`: it was no longer needed. */
-  state: z.enum(["waiting", "done", "failed", "unknown", "skipped", "declined", "expired"]),
+  state: z.enum(["queued", "waiting", "done", "failed", "unknown", "skipped", "declined", "expired"]),
   /** What became of it, in a sentence. */
   message: displayText,
   expires: z.string(),

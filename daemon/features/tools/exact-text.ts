@@ -1,7 +1,5 @@
 import { isFields } from "../../core/json-fields.js";
-
-/** Controls, format marks, and every kind of space but the ordinary one and the line break. */
-const UNSEEN = /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+import { UNSEEN } from "../../core/text/unseen.js";
 
 const escaped = (character: string) =>
   character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

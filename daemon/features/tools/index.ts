@@ -39,6 +39,7 @@ export function toolsFeature(deps: ToolsDeps) {
     open: openSession,
     submit: (requests, origin) => outward.submit(requests, origin),
     writes: () => ledger.read().map(toOutwardWrite),
+    trusted: (subject) => catalogue.settings.read().trusted[subject] ?? [],
     addCheck: (name, check) => void sender.checks.set(name, check),
   };
   const recording = { subject: "recording outward writes", run: () => outward.record() };

@@ -22,6 +22,8 @@ const entry = outwardWrite.extend({
   kept: z.record(z.string(), strings).optional(),
   check: z.object({ name: z.string(), data: z.record(z.string(), z.unknown()) }).optional(),
   needsYes: z.boolean().optional(),
+  /** While a standing permission is about to send it, nobody is asked. It has an end, in case of a kill. */
+  queuedUntil: z.string().optional(),
   sentAt: z.string().optional(),
   /** The standing permission under which it was sent. */
   permission: z.string().optional(),
@@ -33,8 +35,11 @@ const entry = outwardWrite.extend({
 export type Entry = z.infer<typeof entry>;
 const saved = z.object({ writes: z.array(entry) });
 
+export const isQueued = ({ state, queuedUntil }: Entry) => state === "waiting" && queuedUntil !== undefined;
+
 export function toOutwardWrite(write: Entry): OutwardWrite {
-  const { id, date, skill, note, tool, about, key, digest, state, message, expires } = write;
+  const { id, date, skill, note, tool, about, key, digest, message, expires } = write;
+  const state = isQueued(write) ? "queued" : write.state;
   const optional = { ...(about && { about }), ...(key && { key }) };
   return { id, date, skill, note, tool, arguments: write.arguments, ...optional, digest, state, message, expires };
 }
@@ -59,6 +64,7 @@ export class Ledger {
   read(): Entry[] {
     const writes = this.deps.deviceSettings.read(this.name, saved)?.writes ?? [];
     for (const write of writes) {
+      if (write.queuedUntil && new Date(write.queuedUntil) <= this.deps.now()) delete write.queuedUntil;
       if (write.state !== "waiting" || new Date(write.expires) > this.deps.now()) continue;
       Object.assign(write, { state: "expired", message: messages.expired() });
       write.unrecorded.push({ date: write.expires, message: write.message });
@@ -78,7 +84,7 @@ export class Ledger {
 
   /** Call it within `update`. */
   setState(write: Entry, state: Entry["state"], message: DisplayText): void {
-    Object.assign(write, { state, message, isSending: undefined });
+    Object.assign(write, { state, message, isSending: undefined, queuedUntil: undefined });
     write.unrecorded.push({ date: this.deps.now().toISOString(), message });
   }
 

@@ -2,7 +2,7 @@ import { detailOf } from "../../core/errors.js";
 import { DAY_MS, localDateTime } from "../../core/notes/dates.js";
 import type { FileAndReason } from "../../core/schemas.js";
 import type { Catalogue } from "./catalogue.js";
-import type { Ledger } from "./ledger.js";
+import { isQueued, type Ledger } from "./ledger.js";
 import { outwardMessages, toolMessages } from "./messages.js";
 
 const SHOWN_MS = 7 * DAY_MS;
@@ -30,7 +30,7 @@ function noticesOf(catalogue: Catalogue, ledger: Ledger, now: Date): FileAndReas
         was ? { path: `tool ${id}`, reason: toolMessages.changed({ tool: id, access: was }) } : [],
       );
     const writes = ledger.read();
-    const count = writes.filter(({ state }) => state === "waiting").length;
+    const count = writes.filter((write) => write.state === "waiting" && !isQueued(write)).length;
     const troubled = writes
       .filter(({ state }) => state === "unknown" || state === "failed")
       .filter(({ sentAt = "", isSending }) => {

@@ -14,6 +14,7 @@ import type { WriteOrigin, WriteRequest } from "./service.js";
 import { quoted, type Session } from "./session.js";
 
 const WAITS_MS = 7 * DAY_MS;
+const QUEUED_MS = 300_000;
 const MAX_WAITING = 500;
 const MAX_ARGUMENT_CHARACTERS = 100_000;
 
@@ -43,12 +44,13 @@ export class Outward {
     const skill = origin.asRun ?? (await view.skills().find(origin.skill));
     const skillDigest = skill ? await skillDigestOf(view, skill) : "";
     const entries = await Promise.all(requests.map((request) => this.entryFor(request, origin)));
-    const { added, askedAgain } = await this.save(entries);
+    const { added, askedAgain } = await this.save(entries, skillDigest);
     const session = openSession();
     try {
       // A write that waits because its server was down or its limit was reached gets another chance.
       for (const id of new Set([...askedAgain, ...added])) {
         const all = ledger.read();
+        if (this.named(id, all).state !== "waiting") continue;
         const permission = sender.permissionFor(this.named(id, all), skillDigest, all);
         const reason =
           "id" in permission
@@ -58,6 +60,9 @@ export class Outward {
       }
     } finally {
       await session.close();
+      await ledger.update((all) => {
+        for (const write of all) if (added.includes(write.id)) delete write.queuedUntil;
+      });
     }
     await this.recordIfPossible();
     return ledger.read().flatMap((write) => (added.includes(write.id) ? toOutwardWrite(write) : []));
@@ -110,7 +115,11 @@ export class Outward {
   }
 
   private async entryFor(request: WriteRequest, { skill, note }: WriteOrigin): Promise<Entry> {
-    const { id: tool, revision } = this.deps.catalogue.require(request.tool, "write");
+    const { catalogue, ledger } = this.deps;
+    const found = catalogue.find(request.tool);
+    // A tool may have changed or been turned off during the run. That write is recorded, and does not cost the others.
+    const { id: tool, revision } =
+      "tool" in found ? catalogue.require(request.tool, "write") : { id: request.tool, revision: "" };
     const json = JSON.stringify(request.arguments);
     if (json.length > MAX_ARGUMENT_CHARACTERS) {
       throw new NotewellError("too-large", messages.tooLarge({ tool, count: MAX_ARGUMENT_CHARACTERS }));
@@ -119,7 +128,7 @@ export class Outward {
     const call = { tool, arguments: outwardWrite.shape.arguments.parse(JSON.parse(json)) };
     const now = this.deps.now();
     const [date, expires] = [now.toISOString(), new Date(now.getTime() + WAITS_MS).toISOString()];
-    return {
+    const entry: Entry = {
       ...request,
       ...call,
       ...{ id: newId(), date, expires, skill, note, revision, digest: await digestFor(call) },
@@ -127,10 +136,12 @@ export class Outward {
       message: messages.waiting(),
       unrecorded: [{ date, message: messages.requested(), isFirst: true }],
     };
+    if ("problem" in found) ledger.setState(entry, "skipped", messages.skipped({ reason: found.problem }));
+    return entry;
   }
 
-  private save(entries: Entry[]): Promise<{ added: string[]; askedAgain: string[] }> {
-    const { ledger } = this.deps;
+  private save(entries: Entry[], skillDigest: string): Promise<{ added: string[]; askedAgain: string[] }> {
+    const { ledger, sender, now } = this.deps;
     return ledger.update((all) => {
       const [added, askedAgain]: [string[], string[]] = [[], []];
       for (const write of entries) {
@@ -143,6 +154,9 @@ export class Outward {
         }
         for (const older of waiting.filter(({ subject }) => subject !== undefined && subject === write.subject)) {
           ledger.setState(older, "skipped", messages.replaced({ id: write.id }));
+        }
+        if ("id" in sender.permissionFor(write, skillDigest, all)) {
+          write.queuedUntil = new Date(now().getTime() + QUEUED_MS).toISOString();
         }
         all.push(write);
         added.push(write.id);

@@ -82,5 +82,7 @@ export interface ToolsService {
   submit(requests: WriteRequest[], origin: WriteOrigin): Promise<OutwardWrite[]>;
   /** The writes of the last weeks, in any state, oldest first. */
   writes(): OutwardWrite[];
+  /** The marks of a skill or a note that the owner has trusted on this device. */
+  trusted(subject: string): string[];
   addCheck(name: string, check: WriteCheck): void;
 }

@@ -41,7 +41,12 @@ const grant = z.object({
 });
 export type Grant = z.infer<typeof grant>;
 
-const ofVault = z.object({ servers: z.array(server).default([]), permissions: z.array(grant).default([]) });
+const ofVault = z.object({
+  servers: z.array(server).default([]),
+  permissions: z.array(grant).default([]),
+  /** The parts of skills, and the shareable notes, that the owner has trusted although they were written elsewhere. */
+  trusted: z.record(z.string(), strings).default({}),
+});
 type OfVault = z.infer<typeof ofVault>;
 const settings = z.looseObject({ vaults: z.record(z.string(), ofVault).default({}) });
 

@@ -83,3 +83,12 @@ test("a pitfall joins its section, or starts one, and the rest stays", () => {
   expect(itemsIn(withItemIn(written(), "pitfalls", "One"), "pitfalls")).toEqual(["One"]);
   expect(() => withItemIn(`${HAND_WRITTEN}\n\`\`\`\nopen`, "pitfalls", "One")).toThrow(/code block/);
 });
+
+test("a Hermes-style skill's own fields are advice to its author, and its other faults are still errors", () => {
+  const hermes = (more = "") =>
+    `---\nname: ship-release\ndescription: Ship\nversion: 1\nparameters: [repo]\nrisk_level: low\nmetadata:\n  hermes:\n    tags: [a]\n${more}---\nShip $repo.\n`;
+  expect(errors(hermes())).toEqual([]);
+  expect(lintSkill("ship-release", hermes(), [], dangerIn)[0]).toMatchObject({ rule: "hermes-style", level: "advice" });
+  expect(errors(hermes("  tools: [git]\n"))).toEqual(["metadata"]);
+  expect(errors(written().replace("metadata:", "risk_level: low\nmetadata:"))).toEqual(["properties"]);
+});

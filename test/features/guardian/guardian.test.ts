@@ -231,7 +231,11 @@ test("setup turns on only what it needs, keeps the owner's edits, and takes a se
   await vault["skill/schedule"]({ name: "widgets-triage", off: true });
   const edited = `${vault.read(path)}\nBe brief.\n`;
   vault.write(path, edited);
-  expect((await again("https://github.com/acme/widgets.git", "--yes")).stdout).toContain("without asking: bug, idea,");
+  const { stdout } = await again("https://github.com/acme/widgets.git", "--yes");
+  const [granted, kept] = stdout.split("were already there");
+  expect(granted).toMatch(/were granted.*\n.*issue_write without asking, up to 50[^]*labels: "bug", "idea",/);
+  expect([granted, kept]).toEqual([expect.not.stringContaining("comment"), expect.stringContaining("body: any value")]);
+  expect(setUp.granted).toHaveLength(3);
   expect(vault.read(path)).toBe(edited);
 
   expect(await again("acme/widgets")).toMatchObject({ code: 2, stderr: expect.stringContaining("--yes") });

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { receive } from "../../../daemon/features/gateway/node/receive.js";
+import { devicesSharing } from "../../support/devices.js";
 import { calls, connected, says } from "../../support/model-server.js";
 import { notewell, notewellJson } from "../../support/program.js";
 import { connectFiles, permit } from "../../support/tools.js";
@@ -77,8 +78,8 @@ test("a run that lacks a tool, a model or a shareable note is refused before any
   const { findings } = await vault["skill/show"]({ name: "lacking" });
   expect(findings.flatMap(({ rule, message }) => (rule === "outside-tools" ? message : []))).toEqual([
     expect.stringMatching(/github\/list_issues.*notewell tool add/),
-    expect.stringContaining("get_commit"),
     expect.stringContaining("notewell tool allow files/directory_tree"),
+    expect.stringContaining("get_commit"),
   ]);
   await expect(vault["skill/run"]({ name: "reading" })).rejects.toThrow("notewell connect model");
   expect((await vault["skill/run"]({ name: "for-agents" })).state).toBe("no-model");
@@ -149,4 +150,63 @@ test("a Hermes-style skill takes a webhook's fields, and a failure after its not
   expect(prompt).not.toContain("Chosen by a stranger");
   expect((await vault["skill/show"]({ name: "review" })).schedule).toBeUndefined();
   expect((await vault["skill/schedule"]({ name: "review" })).message).toContain("0 9 * * *");
+});
+
+test("a skill that names tools which no server has runs without them, as it always did", async () => {
+  const vault = await vaultWith(skill("old", "metadata:\n  tools: list_issues, get_weather, npm/pnpm"));
+  expect((await vault["skill/run"]({ name: "old" })).state).toBe("no-model");
+  const model = await connected(vault);
+  model.reply(says("Sunny."));
+
+  const { text, notices } = await vault["skill/run"]({ name: "old" });
+
+  expect([text, offered(model.requests[0])]).toEqual(["Sunny.", ["recall", "read_note", "propose_note"]]);
+  expect(notices.join("\n")).toMatch(/without this tool.*list_issues[^]*get_weather/);
+  expect(JSON.stringify(await vault["skill/lint"]({ name: "old" }))).toMatch(/list_issues.*get_weather/);
+});
+
+test("tools, instructions and shareable marks that arrive by sync wait until the owner trusts them here", async () => {
+  const path = "Notewell/Skills/daily/SKILL.md";
+  const { laptop, desktop, settle } = await devicesSharing({
+    "Diary.md": "SECRET-diary.\n",
+    "Open.md": "Not yet.\n",
+    ...skill("daily", "metadata:\n  schedule: 0 9 * * *\n  tools: git\n  shared-note: Diary"),
+  });
+  await connectFiles(laptop);
+  const model = await connected(laptop);
+  const edit = (device, from, to) => device.write(path, device.read(path).replace(from, to));
+  const run = () => laptop["skill/run"]({ name: "daily" });
+  await laptop.runJobs();
+
+  edit(desktop, "tools: git", "tools: files/read_text_file");
+  await settle();
+  // An edit here does not vouch for the tool that came before it.
+  edit(laptop, "answer it", "answer it kindly");
+  await expect(run()).rejects.toThrow("notewell tool trust daily");
+  laptop.clock.skipDays(1);
+  await laptop.runJobs();
+  expect([model.requests, JSON.stringify(laptop.warnings())]).toEqual([[], expect.stringContaining("tool trust")]);
+
+  expect((await notewell(laptop, ["tool", "trust", "daily"])).stdout).toContain("files/read_text_file");
+  model.reply(says("On schedule."), says("Edited here."), says("Shared."), says("Marked here."));
+  await laptop.runJobs();
+  expect(laptop.read(laptop.list("Notewell/Output")[0])).toContain("On schedule.");
+  expect(JSON.stringify(laptop.warnings())).not.toContain("tool trust");
+  edit(laptop, "kindly", "briefly");
+  expect((await run()).text).toBe("Edited here.");
+
+  desktop.write("Diary.md", "---\nshareable: true\n---\nSECRET-diary.\n");
+  await settle();
+  await expect(run()).rejects.toThrow("notewell tool trust Diary.md");
+  expect(JSON.stringify(model.requests)).not.toContain("SECRET");
+  await notewell(laptop, ["tool", "trust", "Diary.md"]);
+  await run();
+  expect(model.requests.at(-1).prompt).toContain("SECRET-diary");
+  laptop.write("Open.md", "---\nshareable: true\n---\nAnyone may read this.\n");
+  expect((await laptop["skill/run"]({ name: "daily", path: "Open.md" })).text).toBe("Marked here.");
+
+  await settle();
+  edit(desktop, "Read the issue", "Read every file");
+  await settle();
+  await expect(run()).rejects.toThrow("notewell tool trust daily");
 });

@@ -127,3 +127,20 @@ test.each([
   const grant = { arguments: { repo: ["notes"], labels: ["bug"], issue: "any" } };
   expect(covers(grant, { arguments: input, kept: { labels: ["old"] } })).toBe(isCovered);
 });
+
+test("nobody is asked about a write that a permission is about to send, and one whose tool is off is recorded", async () => {
+  const vault = await vaultWithServer();
+  await permit(vault, { tool: "label", skill: "triage", arguments: { issue: ["1"] } });
+  let meanwhile;
+  vault.service.addCheck("peek", async () => void (meanwhile = vault.service.writes()));
+
+  const writes = await vault.submit([
+    { tool: "small/gone", arguments: { issue: 3 } },
+    label({ issue: 1 }, { check: { name: "peek", data: {} } }),
+    label({ issue: 2 }),
+  ]);
+
+  expect(states(meanwhile)).toEqual(["skipped", "queued", "waiting"]);
+  expect(states(writes)).toEqual(["skipped", "done", "waiting"]);
+  expect(vault.read(NOTE)).toMatch(/"issue": 3[^]*It was not sent/);
+});

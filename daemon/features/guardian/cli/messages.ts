@@ -53,14 +53,14 @@ export const setupMessages = defineMessages("guardianSetup", {
   style: ["  {skill} checks pull requests {when}.", "  {skill} {when}检查拉取请求。"],
   report: ["  {skill} reports the week {when}.", "  {skill} {when}撰写周报。"],
   history: ["  {skill} answers questions about commits {when}.", "  {skill} {when}回答关于提交历史的问题。"],
-  labelsPermitted: ["These labels are added without asking: {labels}.", "这些标签会不经确认直接添加：{labels}。"],
+  granted: [
+    "These standing permissions were granted. `notewell tool revoke ID` takes one back.",
+    "已授予以下长期许可。可用 `notewell tool revoke ID` 撤销。",
+  ],
+  kept: ["These standing permissions were already there:", "以下长期许可此前已存在："],
   labelsWait: [
     "These labels wait for your yes in `notewell tool approve`: {labels}.",
     "这些标签会在 `notewell tool approve` 中等你确认：{labels}。",
-  ],
-  commentPermitted: [
-    "The style comment is posted without asking. `notewell tool permissions` lists what you have allowed.",
-    "风格评论会不经确认直接发表。`notewell tool permissions` 可列出你授予的许可。",
   ],
   commentWaits: [
     "Each style comment waits for your yes in `notewell tool approve`.",

@@ -3,6 +3,7 @@ import { fieldsOf, listOf } from "../../../core/json-fields.js";
 import { inert } from "../../../node/cli/terminal.js";
 import { UsageError } from "../../../node/cli/usage-error.js";
 import type { Cli } from "../../cli.js";
+import { formatPermission } from "../../tools/node/index.js";
 import { installInput, JOBS, KINDS, SEVERITIES } from "../api.js";
 import { fullName, parseRepository } from "../github/repository.js";
 import { connectServer, turnOnTools, UPDATE_COMMENT } from "./connect.js";
@@ -34,13 +35,19 @@ export async function setUp(cli: Cli, given: string, command: string[], options:
     verify: true,
   });
   const { account = "", skills, conventions, labels } = installed;
-  const permissions = await offerPermissions(cli, { ...repository, server }, installed, canUpdate, options);
+  const { granted, kept, ...permissions } = await offerPermissions(
+    cli,
+    { ...repository, server },
+    installed,
+    canUpdate,
+    options,
+  );
   const webhook = port
     ? await askOwnCommand(cli, ["webhook", "listen", skills.style.name, "--port", String(port)])
     : undefined;
   const { listening, posting } = await askOwnCommand(cli, ["webhook", "list"]);
   const isListening = listOf(listening).some((each) => fieldsOf(each).skill === skills.style.name);
-  const missing = await stillMissing(cli, skills.report.name, listOf(posting));
+  const missing = [...installed.holds, ...(await stillMissing(cli, skills.report.name, listOf(posting)))];
 
   const lines = [
     messages.done({ repository: name, server, account }),
@@ -50,8 +57,10 @@ export async function setUp(cli: Cli, given: string, command: string[], options:
       return messages[job]({ skill, when: schedule ? messages.scheduled({ schedule }) : messages.onRequest() });
     }),
     "",
-    messages[permissions.labels ? "labelsPermitted" : "labelsWait"]({ labels }),
-    messages[permissions.comment ? "commentPermitted" : "commentWaits"](),
+    ...(granted.length > 0 ? [messages.granted(), ...granted.map(formatPermission), ""] : []),
+    ...(kept.length > 0 ? [messages.kept(), ...kept.map(formatPermission), ""] : []),
+    ...(permissions.labels ? [] : [messages.labelsWait({ labels })]),
+    ...(permissions.comment ? [] : [messages.commentWaits()]),
     ...(canUpdate ? [] : [messages.commentsOnce()]),
     ...(conventions ? [messages.fillIn({ path: conventions })] : []),
     ...(webhook ? [messages.webhook({ url: String(webhook.url), secret: String(webhook.secret) })] : []),
@@ -60,8 +69,9 @@ export async function setUp(cli: Cli, given: string, command: string[], options:
     ...(missing.length > 0 ? [messages.stillMissing(), ...missing.map((what) => messages.item({ what })), ""] : []),
     messages.tryIt({ triage: skills.triage.name, history: skills.history.name }),
   ];
-  cli.print({ repository: name, server, account, skills, conventions, labels, permissions, webhook, missing }, () =>
-    lines.map((line) => inert(typeof line === "string" ? line : line[cli.language])).join("\n"),
+  cli.print(
+    { repository: name, server, account, skills, conventions, labels, permissions, granted, webhook, missing },
+    () => lines.map((line) => (typeof line === "string" ? line : inert(line[cli.language]))).join("\n"),
   );
 }
 

@@ -6,7 +6,9 @@ import type { VaultPath } from "../../../core/vault/paths.js";
 import type { NodeHost } from "../../../node/adapters.js";
 import { readIfThere, statOf, withSlashes } from "../../../node/disk/files.js";
 import { readStored, spellingsOf, storedFilesIn } from "../../../node/git/blobs.js";
+import { editsMadeHere } from "../../../node/git/edits-made-here.js";
 import { allChanges } from "../../../node/git/history.js";
+import { hasNoOtherSource } from "../../../node/git/made-here.js";
 import type { Repository } from "../../../node/git/repository.js";
 import { savedLog } from "../../../node/git/saved-log.js";
 import type { AddedOrDeletedFile, SkillFiles, SkillFileVersion, SkillsPlatform } from "../platform.js";
@@ -55,6 +57,10 @@ export function skillsPlatform({ vault, repository: lazy }: NodeHost): SkillsPla
       const args = ["diff-index", ...RAW, "--diff-filter=D", head, ...scopeOf(repository, folders)];
       return parseRawDiff(repository, await repository.git.text(args));
     },
+
+    hasNoOtherSource: async () => hasNoOtherSource(await lazy.open()),
+
+    editsMadeHere: (places) => editsMadeHere(lazy, places),
 
     ignored: async (paths) => (await lazy.open()).ignored(paths),
 

@@ -50,6 +50,15 @@ export const runMessages = defineMessages("skillRun", {
   filedWithoutModel: ["It was filed without the model: {cause}.", "已在不使用模型的情况下归类保存：{cause}。"],
 
   lacksTools: ["{name} was not run, because it lacks tools.", "{name} 缺少工具，所以没有运行。"],
+  goesWithoutTool: ["Runs go on without this tool. {problem}", "运行时不会使用这个工具。{problem}"],
+  skillNotTrusted: [
+    "{name} reaches outside, and some of it was not written on this device. Read it with `notewell skill show {argument}`, then run `notewell tool trust {argument}` here.",
+    "{name} 会访问外部，而它有一部分不是在本机写的。请先用 `notewell skill show {argument}` 查看，再在本机运行 `notewell tool trust {argument}`。",
+  ],
+  noteNotTrusted: [
+    "{path} was not marked shareable on this device, so no outside run may read it. If anyone may see that note, run `notewell tool trust {argument}` here.",
+    "{path} 不是在本机标记为可分享的，所以访问外部的运行不能读取它。如果这篇笔记可以公开，请在本机运行 `notewell tool trust {argument}`。",
+  ],
   outsideNeedsModel: [
     "{name} works with outside tools, which only a connected model can call. Run `notewell connect model`.",
     "{name} 要使用外部工具，而只有已连接的模型才能调用它们。请运行 `notewell connect model`。",

@@ -15,6 +15,8 @@ export interface NeededTools {
   namesVaultTool: boolean;
   /** What is missing or off, each with the command that mends it. */
   problems: DisplayText[];
+  /** What looks like a server's tool, though no server here has it. It may be an agent's, so a run goes on without it. */
+  absent: DisplayText[];
 }
 
 const WITH_SERVER = /^[\w-]+\/[\w-]+$/;
@@ -29,8 +31,18 @@ const isOffered = (problem: DisplayText) => typeof problem !== "string" && probl
 
 /** Sorts the names in a skill's `tools`. One that nothing here knows is for an agent, such as `Bash` or `git`. */
 export function neededTools({ tools, outside }: Pick<SkillsDeps, "tools" | "outside">, skill: SkillFile): NeededTools {
-  const needed: NeededTools = { outsideNames: [], builtIn: [], fromServers: [], namesVaultTool: false, problems: [] };
+  const needed: NeededTools = {
+    outsideNames: [],
+    builtIn: [],
+    fromServers: [],
+    namesVaultTool: false,
+    problems: [],
+    absent: [],
+  };
   const lacking = new Map<string, DisplayText>();
+  // People also write `npm/pnpm`, which names no server.
+  const isOfServer = (name: string) =>
+    LIKE_A_SERVERS.test(name.split("/")[1]!) || outside.list().some(({ server }) => name.startsWith(`${server}/`));
   for (const name of toolsOf(skill)) {
     const isOfVault = tools.list(SKILL_RUN).some((tool) => tool.name === name);
     const builtIn = tools.list(OUTSIDE_RUN).find((tool) => tool.name === name);
@@ -54,16 +66,24 @@ export function neededTools({ tools, outside }: Pick<SkillsDeps, "tools" | "outs
     if ("tool" in found) {
       if (!needed.fromServers.some(({ id }) => id === found.tool.id)) needed.fromServers.push(found.tool);
     } else if (
-      WITH_SERVER.test(name) ||
-      (!OF_AGENTS.test(name) && (isOffered(found.problem) || LIKE_A_SERVERS.test(name)))
+      WITH_SERVER.test(name)
+        ? isOffered(found.problem) || isOfServer(name)
+        : isOffered(found.problem) && !OF_AGENTS.test(name)
     ) {
       lacking.set(name, found.problem);
-    } else continue;
+    } else {
+      if (WITH_SERVER.test(name) || (!OF_AGENTS.test(name) && LIKE_A_SERVERS.test(name))) {
+        needed.absent.push(found.problem);
+      }
+      continue;
+    }
     needed.outsideNames.push(name);
   }
   return { ...needed, problems: [...lacking.values()] };
 }
 
 /** A missing tool is this device's lack and not a fault of the skill, so it is advice. */
-export const toolFindings = (deps: Pick<SkillsDeps, "tools" | "outside">, skill: SkillFile): Finding[] =>
-  neededTools(deps, skill).problems.map((message) => ({ rule: "outside-tools", level: "advice", message }));
+export function toolFindings(deps: Pick<SkillsDeps, "tools" | "outside">, skill: SkillFile): Finding[] {
+  const { problems, absent } = neededTools(deps, skill);
+  return [...problems, ...absent].map((message) => ({ rule: "outside-tools", level: "advice", message }));
+}

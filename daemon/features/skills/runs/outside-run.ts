@@ -19,8 +19,9 @@ import { showRun } from "./show-run.js";
 import { openToolContext, type ToolContextDeps } from "./tool-context.js";
 import { type Allowance, converse, runToolLoop } from "./tool-loop.js";
 import { MAX_NOTE_CHARACTERS, noteClippingNotice, toolsFor } from "./tools.js";
+import { holdOnNote, type TrustDeps } from "./trust.js";
 
-type OutsideRunDeps = ToolContextDeps & Pick<SkillsDeps, "outside" | "stopping" | "tools">;
+type OutsideRunDeps = ToolContextDeps & TrustDeps & Pick<SkillsDeps, "outside" | "stopping" | "tools">;
 
 interface OutsideRun {
   run: Run;
@@ -48,6 +49,10 @@ export async function runOutside(
   if (note && !given) report.addNotice(runMessages.keptForSecondStage({ path: note.path }));
   const named = await noteSharedBySkill(deps, view, run, report);
   const shared = [given, named?.path === given?.path ? undefined : named].flatMap((each) => each ?? []);
+  for (const { path } of shared) {
+    const hold = await holdOnNote(deps, path);
+    if (hold) throw new NotewellError("forbidden", hold);
+  }
 
   const { text, writes, gathered } = await outsideStage(deps, view, stages, shared, report);
   if (!needed.namesVaultTool) return { text, writes, proposals: [] };

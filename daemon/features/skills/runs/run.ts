@@ -33,11 +33,13 @@ import { MAX_PAYLOAD_CHARACTERS } from "./show-run.js";
 import { openToolContext, type ToolContextDeps } from "./tool-context.js";
 import { runToolLoop, runToPaste, startAllowance } from "./tool-loop.js";
 import { noteClippingNotice, toolsFor } from "./tools.js";
+import { holdOnSkill, type TrustDeps } from "./trust.js";
 import type { AskedWrites } from "./unsubmitted.js";
 
 export type RunDeps = ToolContextDeps &
   CountDeps &
   HistoryDeps &
+  TrustDeps &
   Pick<SkillsDeps, "outside" | "state" | "stopping" | "tools">;
 export type RunInput = Input<"skill/run"> & Partial<Delivery>;
 /** `asked` is set if the run asks for outward writes, which its caller must submit. */
@@ -55,6 +57,9 @@ export async function runSkill(deps: RunDeps, view: VaultView, input: RunInput, 
   const needed = neededTools(deps, skill);
   const isOutside = needed.outsideNames.length > 0;
   if (isOutside) requireOutsideReady(skill, needed, isPrivate, work !== undefined);
+  const hold = isOutside && (await holdOnSkill(deps, view, skill, true));
+  if (hold) throw new NotewellError("forbidden", hold);
+  for (const problem of needed.absent) report.addNotice(runMessages.goesWithoutTool({ problem }));
   const flags = flagsFor(run.unfilled);
   // In other people's skills, double braces may belong to a template and not be a parameter.
   if (flags && work && (isAgentMade(skill) || isStarter(skill))) {

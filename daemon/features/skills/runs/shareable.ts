@@ -7,6 +7,7 @@ import { fillParameters } from "../../../core/skills/parameters.js";
 import { withoutSection } from "../../../core/skills/sections.js";
 import type { Skill } from "../../../core/skills/skill-store.js";
 import { FIELDS } from "../../../core/skills/skill.js";
+import { isShareable } from "../../../core/skills/trust-marks.js";
 import { linesOf } from "../../../core/text/lines.js";
 import type { RunReport } from "../../../kernel/run-report.js";
 import type { VaultView } from "../../../kernel/vault-view.js";
@@ -23,9 +24,9 @@ const withoutComments = (markdown: string) => withoutMarked(withCommentsMarked(m
 
 /** What may leave of a note: nothing unless it is marked, and never its properties, comments, embeds or backlinks. */
 export function sharedPartOf({ path, text }: ShownNote): ShownNote | undefined {
+  if (!isShareable(text)) return undefined;
   const lines = linesOf(text);
-  const { values, lineCount } = readProperties(lines);
-  if (values.get("shareable")?.join().toLowerCase() !== "true") return undefined;
+  const { lineCount } = readProperties(lines);
   const body = withLinkedFrom(lines.slice(lineCount).join("\n"), [], true);
   return { path, text: withoutComments(body).replace(EMBED, "").trim() };
 }

@@ -32,6 +32,10 @@ export function addToolCommands(program: Command, context: () => Cli): void {
     .option("--off", "runs cannot call them")
     .action(async (tools: string[], options: AllowOptions) => (await setUp()).allow(context(), tools, options));
   tool
+    .command("trust <names...>")
+    .description("let skills, or shareable notes, that came from another device be used with outside tools here")
+    .action(async (names: string[]) => (await setUp()).trustAll(context(), names));
+  tool
     .command("remove <name>")
     .description("remove a server, with its tokens and permissions")
     .action(async (name: string) => (await setUp()).remove(context(), name));

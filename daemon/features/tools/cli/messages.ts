@@ -39,6 +39,11 @@ export const cliMessages = defineMessages("toolCli", {
     "Paused, because the skill or the tool has changed. If the change is fine, run `notewell tool renew {id}`.",
     "技能或工具已变化，许可已暂停。如果变化没有问题，请运行 `notewell tool renew {id}`。",
   ],
+  trustedSkill: [
+    "{skill} may run on this device as it is now, with those of its tools that are on: {tools}",
+    "{skill} 可以按现在的内容在本机运行，并使用它的这些工具中已启用的部分：{tools}",
+  ],
+  trustedNote: ["Runs on this device may send {note} outside.", "本机上的运行可以把 {note} 发往外部。"],
   revoked: ["Revoked. Such writes wait for your yes again.", "已撤销。此类写入将重新等待你的确认。"],
 
   nothingWaiting: ["No outward write is waiting.", "没有等待确认的对外写入。"],

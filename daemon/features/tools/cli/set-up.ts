@@ -8,6 +8,7 @@ import { grantPermission, listPermissions, renewPermission, revokePermission } f
 import { setupMessages } from "../node/messages.js";
 import { addServer, allowTools, checkServers, listServers, removeServer } from "../node/servers.js";
 import { SECRET_NAME } from "../node/tokens.js";
+import { trust, type Trusted } from "../node/trust.js";
 import type { Permission } from "../service.js";
 import { quoted } from "../session.js";
 import { formatPermission, formatServers, shown } from "./format.js";
@@ -104,6 +105,14 @@ export function allow(cli: Cli, given: string[], options: AllowOptions): void {
     }));
     return formatServers(marked.filter(({ tools }) => tools.length > 0));
   });
+}
+
+export async function trustAll(cli: Cli, names: string[]): Promise<void> {
+  const trusted: Trusted[] = [];
+  for (const name of names) trusted.push(await trust(cli, name));
+  cli.print({ trusted }, () =>
+    trusted.map((each) => shown("skill" in each ? messages.trustedSkill(each) : messages.trustedNote(each))).join("\n"),
+  );
 }
 
 export function remove(cli: Cli, name: string): void {

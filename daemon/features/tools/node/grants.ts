@@ -22,7 +22,7 @@ export interface ListedPermission extends Required<Permission> {
   paused: boolean;
 }
 
-const readerOf = ({ vault }: ToolsHost): SkillReader => ({
+export const readerOf = ({ vault }: ToolsHost): SkillReader => ({
   overlay: () => new Overlay(vault),
   skills: () => new SkillStore(new Overlay(vault), new Layout(vault.settings().folder)),
 });

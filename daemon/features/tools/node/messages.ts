@@ -72,6 +72,10 @@ export const setupMessages = defineMessages("toolSetup", {
     "A standing permission must limit at least one argument, as in `--only repo=notes`.",
     "长期许可至少要限定一个参数，例如 `--only repo=notes`。",
   ],
+  notShareable: [
+    "{path} is not a note with the property `shareable: true`. Give its path from the top of the vault.",
+    "{path} 不是带有 `shareable: true` 属性的笔记。请给出它相对于笔记库根目录的路径。",
+  ],
   badLimit: ["The daily limit must be a whole number from 1 to 1000.", "每日上限必须是 1 到 1000 的整数。"],
   noSuchPermission: [
     "No standing permission has the id {id}. See `notewell tool permissions`.",
