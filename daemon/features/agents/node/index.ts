@@ -1,13 +1,9 @@
 import { existsSync } from "node:fs";
-import { type Entry, isPlainFile } from "../../../core/merge/tree.js";
-import { isWithin } from "../../../core/vault/paths.js";
 import type { NodeHost } from "../../../node/adapters.js";
 import type { Device } from "../../../node/disk/device.js";
 import { readIfThere } from "../../../node/disk/files.js";
-import type { LazyRepository } from "../../../node/git/lazy-repository.js";
-import { commitsMadeHere, hasNoOtherSource } from "../../../node/git/made-here.js";
-import { BlobStore } from "../../../node/git/sync/objects.js";
-import { stepsOf } from "../../../node/git/sync/trees.js";
+import { editsMadeHere } from "../../../node/git/edits-made-here.js";
+import { hasNoOtherSource } from "../../../node/git/made-here.js";
 import type { AgentsPlatform } from "../platform.js";
 import { placesOf } from "./connect/agents.js";
 import { connections, connectionsTo } from "./connect/connections.js";
@@ -38,19 +34,3 @@ export function agentsPlatform({ vault, device, repository }: NodeHost): AgentsP
 }
 
 export const agentFolders = (device: Device) => Object.values(connections(device)).flatMap(({ watched }) => watched);
-
-async function* editsMadeHere(lazy: LazyRepository, folders: string[]) {
-  const repository = await lazy.open();
-  const { prefix } = repository;
-  const blobs = new BlobStore(repository, (await repository.head())!);
-  const bytesOf = (entry: Entry | undefined) => (entry && isPlainFile(entry) ? blobs.bytes(entry) : undefined);
-  for (const { paths } of await stepsOf(repository, await commitsMadeHere(repository, prefix + folders[0]!), "plain")) {
-    const changes = [...paths].filter(([path]) => folders.some((folder) => isWithin(path, prefix + folder)));
-    await blobs.load(changes.flatMap(([, { before, after }]) => [before, after]));
-    yield changes.map(([path, { before, after }]) => ({
-      path: path.slice(prefix.length),
-      before: bytesOf(before),
-      after: bytesOf(after),
-    }));
-  }
-}
