@@ -13,6 +13,7 @@ export type Write = Output<"tool/approve">;
 const PAUSE_MS = 800;
 
 const TONES = {
+  queued: "plain",
   done: "good",
   failed: "bad",
   unknown: "warning",

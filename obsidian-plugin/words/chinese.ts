@@ -376,6 +376,7 @@ export const chinese: typeof english = {
     tooSoon: "操作太快，没有生效。请先看清这条写入，再做决定。",
     unlisted: (reason) => `无法列出对外写入。${reason}`,
     states: {
+      queued: "即将发出",
       done: "已发出",
       failed: "失败",
       unknown: "结果不明",

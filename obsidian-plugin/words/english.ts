@@ -406,6 +406,7 @@ export const english = {
     tooSoon: "That came too soon to count. Read the write, then answer again.",
     unlisted: (reason: string) => `Outward writes could not be listed. ${reason}`,
     states: {
+      queued: "About to be sent",
       done: "Sent",
       failed: "Failed",
       unknown: "Outcome unknown",
