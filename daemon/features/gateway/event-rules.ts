@@ -18,8 +18,9 @@ const FIELD = /^[^.\s]+(?:\.[^.\s]+)*$/;
 
 export function requireValidRules(skill: Skill, { parameters = {}, only = {} }: EventRules): void {
   const name = Object.keys(parameters).find((each) => !parametersOf(skill).includes(each));
-  if (name !== undefined)
-    {throw new NotewellError("invalid", gatewayMessages.noSuchParameter({ skill: skill.name, name }));}
+  if (name !== undefined) {
+    throw new NotewellError("invalid", gatewayMessages.noSuchParameter({ skill: skill.name, name }));
+  }
   const field = [...Object.values(parameters), ...Object.keys(only)].find((each) => !FIELD.test(each));
   if (field !== undefined) throw new NotewellError("invalid", gatewayMessages.badField({ field }));
   if (Object.values(only).some((values) => values.includes(""))) {

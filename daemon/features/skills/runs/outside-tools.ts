@@ -26,8 +26,9 @@ function addWrite({ writes }: OutsideCall, tool: OutsideTool, input: Arguments):
   const checked = checkerOf(tool).safeParse(input);
   if (!checked.success) throw new Error(z.prettifyError(checked.error));
   const written = JSON.stringify(input);
-  if (written.length > MAX.writeCharacters)
-    {throw new Error(`The arguments are over ${MAX.writeCharacters} characters.`);}
+  if (written.length > MAX.writeCharacters) {
+    throw new Error(`The arguments are over ${MAX.writeCharacters} characters.`);
+  }
   if (!writes.some((each) => each.tool === tool.id && JSON.stringify(each.arguments) === written)) {
     if (writes.length >= MAX.writes) throw new Error(`A run can ask for at most ${MAX.writes} writes.`);
     writes.push({ tool: tool.id, arguments: input });
