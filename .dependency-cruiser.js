@@ -20,6 +20,9 @@ const FEATURES = [
 /** The parts of features that need Node. Only `serve`, and other such parts, may import them. */
 const NODE_PARTS = ["^daemon/features/[^/]+/(node|cli)/", "^daemon/features/cli\\.ts$"];
 
+/** The plugin's worker loads these only on a computer. */
+const PLUGIN_ON_NODE = "^obsidian-plugin/engine/computer/";
+
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
 const mayImport = (folder, ...allowed) =>
   rule(
@@ -33,9 +36,11 @@ export default {
     rule("no-cycle", {}, { circular: true }),
     mayImport("core"),
     mayImport("kernel", "core"),
-    mayImport("node", "kernel", "core"),
-    mayImport("features", "node", "kernel", "core"),
-    mayImport("serve", "features", "node", "kernel", "core"),
+    mayImport("portable", "kernel", "core"),
+    mayImport("node", "portable", "kernel", "core"),
+    mayImport("features", "node", "portable", "kernel", "core"),
+    mayImport("engine", "features", "portable", "kernel", "core"),
+    mayImport("serve", "engine", "features", "node", "portable", "kernel", "core"),
     ...FEATURES.flatMap((name, at) => {
       const from = { path: `^daemon/features/${name}/` };
       const later = FEATURES.slice(at + 1);
@@ -45,26 +50,29 @@ export default {
         }),
         rule(`${name}-imports-other-features-by-index`, from, {
           path: `^daemon/features/(?!${name}/)[^/]+/`,
-          pathNot: "^daemon/features/[^/]+/(index|api|node/index|cli/index)\\.ts$",
+          pathNot: "^daemon/features/[^/]+/(index|api|node/index|portable/index|cli/index)\\.ts$",
         }),
       ];
     }),
     rule(
       "engine-needs-no-adapter",
-      { path: "^daemon/features/", pathNot: NODE_PARTS },
-      { path: ["^daemon/node/", ...NODE_PARTS] },
+      { path: "^(daemon/(features|engine)|obsidian-plugin)/", pathNot: [...NODE_PARTS, PLUGIN_ON_NODE] },
+      { path: ["^daemon/(node|serve)/", ...NODE_PARTS] },
     ),
     rule(
       "engine-needs-no-node",
-      { path: "^(daemon/(core|kernel|features)|obsidian-plugin)/", pathNot: NODE_PARTS },
+      {
+        path: "^(daemon/(core|kernel|portable|features|engine)|obsidian-plugin)/",
+        pathNot: [...NODE_PARTS, PLUGIN_ON_NODE],
+      },
       { dependencyTypes: ["core"] },
     ),
     rule(
       "plugin-imports",
-      { path: "^obsidian-plugin/" },
+      { path: "^obsidian-plugin/", pathNot: "^obsidian-plugin/engine/" },
       {
         path: "^(daemon|test)/",
-        pathNot: "^daemon/(core/|kernel/|features/api\\.ts$|features/[^/]+/(api|messages)\\.ts$)",
+        pathNot: "^daemon/(core/|kernel/|portable/|features/api\\.ts$|features/[^/]+/(api|messages)\\.ts$)",
       },
     ),
   ],

@@ -4,6 +4,9 @@ import obsidian from "eslint-plugin-obsidianmd";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+/** This code runs in workers, which have no window and no Obsidian API for the plugin's rules to be about. */
+const WORKERS = "obsidian-plugin/engine/**/*.ts";
+
 export default defineConfig(
   { ignores: ["dist/"] },
   js.configs.recommended,
@@ -13,7 +16,7 @@ export default defineConfig(
   },
   { files: ["test/**/*.ts", "*.ts"], extends: [typescript.configs.recommended] },
   {
-    files: ["daemon/**/*.ts"],
+    files: ["daemon/**/*.ts", WORKERS],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
@@ -23,6 +26,7 @@ export default defineConfig(
   },
   {
     files: ["obsidian-plugin/**/*.ts"],
+    ignores: [WORKERS],
     extends: [obsidian.configs.recommended],
     languageOptions: { parserOptions: { projectService: true } },
   },

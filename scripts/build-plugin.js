@@ -1,27 +1,79 @@
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, copyFileSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { builtinModules } from "node:module";
+import { join, sep } from "node:path";
+import { licenceNotices, packagesIn } from "./licences.js";
+import { pack } from "./pack.js";
 
-/** Makes the three files of an Obsidian release in `dist/plugin/`. */
-export async function buildPlugin(esbuild, root) {
+const THREADS = {
+  engine: "obsidian-plugin/engine/main.ts",
+  feeds: "obsidian-plugin/engine/feeds-main.ts",
+  embed: "obsidian-plugin/engine/embed/main.ts",
+};
+
+/** An esbuild plugin that makes a module from text. */
+const generated = (name, contents) => ({
+  name,
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^${name}$`) }, ({ path }) => ({ path, namespace: name }));
+    bundler.onLoad({ filter: /./, namespace: name }, () => ({ contents }));
+  },
+});
+
+/** Swaps the modules that need the daemon's package folder for the plugin's own. */
+const withoutPackageFolder = (root) => ({
+  name: "without-package-folder",
+  setup(bundler) {
+    const own = (file) => () => ({ path: join(root, "obsidian-plugin", "engine", "computer", file) });
+    bundler.onResolve({ filter: /^\..*\/installation\.js$/ }, own("installation.ts"));
+    bundler.onResolve({ filter: /^node-sqlite3-wasm$/ }, own("no-sqlite.ts"));
+  },
+});
+
+function templateOf(root) {
+  const folder = join(root, "vault-template");
+  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+  return Object.fromEntries(
+    files.sort().map((name) => [name.split(sep).join("/"), readFileSync(join(folder, name), "utf8")]),
+  );
+}
+
+/**
+ * Makes the three files of an Obsidian release in `dist/plugin/`. Obsidian loads one script, so each worker's code and
+ * the WebAssembly runtime go into `main.js`, compressed.
+ */
+export async function buildPlugin(esbuild, root, { version, build }) {
   const outdir = join(root, "dist", "plugin");
-  const common = {
-    absWorkingDir: root,
-    bundle: true,
-    target: "es2022",
-    charset: "utf8",
-    logLevel: "warning",
-  };
-  const engine = await esbuild.build({
-    ...common,
-    entryPoints: ["obsidian-plugin/local/engine-main.ts"],
-    format: "iife",
-    // The browser build of one of remark's parts needs a document, which a worker lacks.
-    conditions: ["worker"],
-    write: false,
-  });
-  // Obsidian loads one script, so the engine goes into it as one function that refers to nothing outside itself.
-  const contents = `export default function (enginePort) {\n${engine.outputFiles[0].text}}`;
-  await esbuild.build({
+  const common = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", legalComments: "none" };
+  const runtime = realpathSync(join(root, "node_modules", "onnxruntime-web"));
+  const packages = [runtime];
+  const bundledFiles = Object.entries({ version, build, template: templateOf(root) })
+    .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+    .join("\n");
+
+  /** One function that refers to nothing outside itself. Node's modules are required only when they are first used. */
+  async function threadOf(entryPoint) {
+    const { outputFiles, metafile } = await esbuild.build({
+      ...common,
+      entryPoints: [entryPoint],
+      format: "iife",
+      minify: true,
+      charset: "utf8",
+      // The browser build of one of remark's parts needs a document, which a worker lacks.
+      conditions: ["worker"],
+      external: ["node:*", ...builtinModules.filter((name) => name !== "buffer")],
+      plugins: [generated("bundled-files", bundledFiles), withoutPackageFolder(root)],
+      metafile: true,
+      write: false,
+    });
+    packages.push(...packagesIn(root, metafile));
+    return `function (threadPort) {\n${outputFiles[0].text}}`;
+  }
+
+  const parts = { runtime: await pack(root, readFileSync(join(runtime, "dist", "ort-wasm-simd-threaded.wasm"))) };
+  for (const [name, entry] of Object.entries(THREADS))
+    parts[name] = await pack(root, Buffer.from(await threadOf(entry)));
+  const unpacker = await threadOf("obsidian-plugin/threads/unpack-main.ts");
+  const { metafile } = await esbuild.build({
     ...common,
     entryPoints: { main: "obsidian-plugin/main.ts" },
     outdir,
@@ -29,15 +81,16 @@ export async function buildPlugin(esbuild, root) {
     minify: true,
     external: ["obsidian", "@codemirror/*"],
     plugins: [
-      {
-        name: "engine",
-        setup(bundler) {
-          bundler.onResolve({ filter: /^bundled-engine$/ }, ({ path }) => ({ path, namespace: "engine" }));
-          bundler.onLoad({ filter: /./, namespace: "engine" }, () => ({ contents }));
-        },
-      },
+      generated("packed-parts", `export const unpacker = ${unpacker};\nexport const parts = ${JSON.stringify(parts)};`),
     ],
+    metafile: true,
   });
-  await esbuild.build({ ...common, entryPoints: { styles: "obsidian-plugin/styles/index.css" }, outdir });
+  appendFileSync(join(outdir, "main.js"), licenceNotices([...packages, ...packagesIn(root, metafile)]));
+  await esbuild.build({
+    ...common,
+    charset: "utf8",
+    entryPoints: { styles: "obsidian-plugin/styles/index.css" },
+    outdir,
+  });
   copyFileSync(join(root, "manifest.json"), join(outdir, "manifest.json"));
 }

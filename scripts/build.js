@@ -18,7 +18,7 @@ const PLATFORM = join(process.platform, process.arch);
 
 /** Hashes everything that the build depends on. */
 function sourceHash(root) {
-  const sources = ["daemon", "obsidian-plugin", "scripts"].flatMap((folder) =>
+  const sources = ["daemon", "obsidian-plugin", "scripts", "vault-template"].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
   );
   const hash = createHash("sha256").update(PLATFORM);
@@ -71,7 +71,7 @@ export async function build(root) {
   });
   await copyRuntime(esbuild, common, dirname(require.resolve("onnxruntime-node/package.json")), join(dist, "onnx"));
   await buildPdfThread(esbuild, common, dirname(require.resolve("pdfjs-dist/package.json")), join(dist, "pdf"));
-  await buildPlugin(esbuild, root);
+  await buildPlugin(esbuild, root, { version, build: hash });
   chmodSync(join(dist, "notewell.js"), 0o755);
   writeFileSync(join(dist, "build.json"), stamp);
 }

@@ -132,7 +132,8 @@ export function createFeatures(
     skills: skills.service,
   });
   const chat = chatFeature({
-    ...{ now, isDaemon, history, locks, state, deviceSettings, index, models },
+    ...{ now, history, locks, state, deviceSettings, index, models },
+    isDaemon: () => isDaemon() && platform.chat.servesBots,
     ...{ writes, warnings, openView, stopping, runner, feeds, skills, outside },
     reviews: learning.operations,
     platform: platform.chat,

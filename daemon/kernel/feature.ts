@@ -25,6 +25,8 @@ export interface BackgroundWork {
   ready?: Promise<void>;
   noteChanged?(path: VaultPath): void;
   committed?(): void;
+  /** The process was frozen, as an app on a phone is, and runs again. */
+  resumed?(): void;
   stop?(): Promise<void>;
   /** Runs last of all, after the final commit. */
   beforeExit?(): Promise<void>;

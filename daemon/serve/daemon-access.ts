@@ -13,13 +13,23 @@ const EXIT_WAIT_MS = 120_000;
 
 export const findVault = (given: string | undefined, device: Device) => new VaultFolder(findVaultRoot(given, device));
 
-/** Takes the lock that allows one daemon for each vault. If another holds it, the error says where that one runs. */
+/** Takes the vault for a daemon. The plugin sees the `daemon` lock, finishes its change and gives up the `engine` lock. */
 export async function claimVault(vault: VaultFolder): Promise<Release> {
+  const releaseDaemon = await claimDaemonLock(vault);
+  const releaseEngine = await waitForLock(vault, "engine", EXIT_WAIT_MS);
+  if (releaseEngine) return () => releaseEngine().then(releaseDaemon);
+  await releaseDaemon();
+  throw new NotewellError("unavailable", daemonMessages.pluginKeepsVault({ root: vault.root }));
+}
+
+/** Takes the lock that allows one daemon for each vault. If another holds it, the error says where that one runs. */
+async function claimDaemonLock(vault: VaultFolder): Promise<Release> {
   for (let waited = 0; ; waited += 100) {
     const release = await tryLock(vault, "daemon");
     if (release) return release;
     const card = readDaemonCard(vault);
-    if (card || waited >= STARTUP_WAIT_MS) {
+    // The plugin looks for a daemon by taking this lock for an instant, so one failed try proves nothing.
+    if ((card && waited > 0) || waited >= STARTUP_WAIT_MS) {
       const { root } = vault;
       const message = card
         ? daemonMessages.alreadyRunning({ root, url: card.url, pid: card.pid })

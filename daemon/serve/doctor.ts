@@ -11,7 +11,7 @@ import type { VaultFolder } from "../node/disk/vault-folder.js";
 import { ProcessEmbedder } from "../node/embed/embedder.js";
 import { readModelCard } from "../node/embed/model-card.js";
 import { isSemanticOff, modelChoiceOf } from "../node/embed/model-source.js";
-import { Git } from "../node/git/git.js";
+import { Git, MIN_GIT_VERSION } from "../node/git/git.js";
 import { repairNotice, repairRepository } from "../node/git/repair.js";
 import { Repository } from "../node/git/repository.js";
 import { installation } from "../node/installation.js";
@@ -28,7 +28,7 @@ export interface Check {
 type Finding = [state: Check["state"], detail: DisplayText];
 
 const LOCK_WAIT_MS = 30_000;
-const MIN_VERSIONS = { node: "20.19", git: "2.28" };
+const MIN_VERSIONS = { node: "20.19", git: MIN_GIT_VERSION };
 
 function versionFinding(version: string, minimum: string): Finding {
   const isOld = version.localeCompare(minimum, "en", { numeric: true }) < 0;

@@ -1,17 +1,5 @@
 import { defineMessages } from "../core/i18n.js";
 
-export const requestMessages = defineMessages("request", {
-  tooLarge: [
-    "{what} is over the limit of {limit} MB. Send a shorter text.",
-    "{what}超过了 {limit} MB 的上限。请缩短文字后再试。",
-  ],
-  request: ["The request", "请求"],
-  input: ["The input", "输入"],
-  wholeRequest: ["the request", "请求"],
-  fieldIs: ['"{field}" {problem}.', "“{field}”{problem}。"],
-  badField: ['"{field}": {problem}.', "“{field}”：{problem}。"],
-});
-
 export const daemonMessages = defineMessages("daemon", {
   alreadyRunning: [
     "Notewell is already running on {root} at {url} (process {pid}). Use it, or end it with `notewell stop`.",
@@ -25,7 +13,10 @@ export const daemonMessages = defineMessages("daemon", {
     "The daemon has not stopped after two minutes. End its process by hand; nothing will be lost.",
     "两分钟过去了，后台服务仍未停止。请手动结束它的进程；不会丢失任何内容。",
   ],
-  notWatching: ["changes are noticed only once a minute: {cause}", "每分钟才能发现一次改动：{cause}"],
+  pluginKeepsVault: [
+    "Obsidian's plugin has not handed over {root} after two minutes. Close Obsidian, then try again.",
+    "两分钟过去了，Obsidian 插件仍未交出 {root}。请关闭 Obsidian 后重试。",
+  ],
 });
 
 export const initMessages = defineMessages("init", {

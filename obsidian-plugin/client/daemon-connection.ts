@@ -1,5 +1,5 @@
 import { createNanoEvents } from "nanoevents";
-import { FileSystemAdapter, Platform, requestUrl, type Vault } from "obsidian";
+import { FileSystemAdapter, requestUrl, type Vault } from "obsidian";
 import type { Message, Rendered } from "../../daemon/core/i18n.js";
 import type { Input, OperationName, Output, Status } from "../../daemon/features/api.js";
 import { DAEMON_INFO_PATH, type DaemonInfo, daemonInfo } from "../../daemon/core/vault/daemon-info.js";
@@ -10,7 +10,7 @@ import { readHidden } from "../platform/vault-files.js";
 /** No daemon answered. If `wasSent`, it stopped during the request, and may or may not have done the work. */
 export class NoDaemonError extends Error {
   constructor(readonly wasSent = false) {
-    super(wasSent ? t.daemon.interrupted : Platform.isMobile ? t.daemon.neededOnPhone : t.daemon.needed);
+    super(wasSent ? t.daemon.interrupted : t.engine.notRunning);
   }
 }
 
@@ -21,7 +21,7 @@ export class DaemonConnection {
   /** Absent while no daemon answers. */
   status: Rendered<Status> | undefined;
   /** `lost`: the daemon that was answering has stopped, or another has replaced it. */
-  readonly events = createNanoEvents<Record<"checked" | "lost", () => void>>();
+  readonly events = createNanoEvents<{ lost: () => void }>();
   private card: DaemonInfo | undefined;
   private checking: Promise<void> | undefined;
   private challengedToken: string | undefined;
@@ -33,7 +33,6 @@ export class DaemonConnection {
       const hasChanged = found?.card.token !== this.card?.token;
       [this.card, this.status, this.checking] = [found?.card, found?.status, undefined];
       if (hasChanged) this.events.emit("lost");
-      this.events.emit("checked");
     }));
   }
 
@@ -71,8 +70,6 @@ export class DaemonConnection {
   }
 
   private async findDaemon(): Promise<{ card: DaemonInfo; status: Rendered<Status> } | undefined> {
-    // A phone has no daemon. Any card on it was copied from a computer by a file sync.
-    if (Platform.isMobile) return undefined;
     try {
       const card = daemonInfo.parse(JSON.parse((await readHidden(this.vault, DAEMON_INFO_PATH)) ?? ""));
       const status = await within(STATUS_WAIT_MS, post(card, "status", {}));

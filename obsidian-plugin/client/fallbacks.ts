@@ -19,7 +19,7 @@ export type Reply<Name extends OperationName> =
 
 export type Fallbacks = { [Name in OperationName]?: (input: Input<Name>) => Promise<Reply<Name>> };
 
-/** What the plugin can do with no daemon, besides recall. */
+/** What the plugin can do while no engine runs, as before the set-up. */
 export function createFallbacks(vault: Vault, rules: VaultRules): Fallbacks {
   const inbox = new Inbox(vault, rules);
   return {

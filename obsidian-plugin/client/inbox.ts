@@ -13,7 +13,7 @@ export interface InboxReply {
   path: VaultPath;
 }
 
-/** A device with no daemon only adds new notes to the Inbox, so it cannot conflict with another device's work. */
+/** Keeps the user's words while no engine runs. It only adds new notes, so it cannot conflict with other work. */
 export class Inbox {
   constructor(
     private readonly vault: Vault,

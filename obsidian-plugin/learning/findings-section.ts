@@ -1,4 +1,4 @@
-import { NoDaemonError } from "../client/daemon-connection.js";
+import { NoEngineError } from "../client/router.js";
 import type { DraftTracker } from "../editor/draft-tracker.js";
 import { titleOf } from "../recall/passage.js";
 import { button, linkButton, showState } from "../ui/controls.js";
@@ -16,7 +16,7 @@ export function drawFindings(el: HTMLElement, findings: Findings, drawCard: (fin
   if (waiting.length + more > 0) title.createSpan({ text: ` ${waiting.length + more}`, cls: "notewell-muted" });
   if (isLoading) head.createSpan({ text: t.tidy.looking, cls: "notewell-facts", attr: { role: "status" } });
   else if (error) {
-    const icon = error instanceof NoDaemonError ? "unplug" : "circle-alert";
+    const icon = error instanceof NoEngineError ? "unplug" : "circle-alert";
     showState(el.createDiv(), { icon, text: errorText(error), action: [t.common.retry, () => findings.load()] });
   } else {
     linkButton(head, t.tidy.lookAgain, () => findings.load());

@@ -1,7 +1,7 @@
 import { createNanoEvents } from "nanoevents";
 import type { Output } from "../../daemon/features/api.js";
 import type { Client } from "../client/client.js";
-import { NoDaemonError } from "../client/daemon-connection.js";
+import { NoEngineError } from "../client/router.js";
 import type { UnsavedNotes } from "../editor/unsaved-notes.js";
 
 export type Finding = Output<"tidy">["findings"][number];
@@ -34,7 +34,7 @@ export class Findings {
 
   /** Looks for the first time, or again if there was no daemon to ask. */
   start(): void {
-    if (this.generation === 0 || this.error instanceof NoDaemonError) void this.load();
+    if (this.generation === 0 || this.error instanceof NoEngineError) void this.load();
   }
 
   async load(): Promise<void> {

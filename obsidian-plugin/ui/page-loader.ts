@@ -1,6 +1,6 @@
 import { Component } from "obsidian";
 import type { Client } from "../client/client.js";
-import { NoDaemonError } from "../client/daemon-connection.js";
+import { NoEngineError } from "../client/router.js";
 import { errorText, t } from "../words/index.js";
 import { showState } from "./controls.js";
 
@@ -47,7 +47,7 @@ export class PageLoader<Data> extends Component {
       this.replace(json, (owner) => this.page.draw(this.el, data, { owner, refresh: this.refresh }));
     } catch (error) {
       if (generation !== this.generation) return;
-      const icon = error instanceof NoDaemonError ? "unplug" : "circle-alert";
+      const icon = error instanceof NoEngineError ? "unplug" : "circle-alert";
       this.replace("", () =>
         showState(this.el, { icon, text: errorText(error), action: [t.common.retry, this.refresh] }),
       );

@@ -25,11 +25,11 @@ const percent = ({ done, total, secondsLeft }: Omit<Progress, "task">) =>
   total > 0 ? render(withTimeLeft(` ${Math.floor((100 * done) / total)}%`, secondsLeft), language) : "…";
 const present = (lines: (string | false | undefined)[]) => lines.flatMap((line) => line || []);
 
-export function summarizeStatus({ status, localStatus, reviewCount }: Client): StatusSummary {
+export function summarizeStatus({ status, searchStatus, reviewCount }: Client): StatusSummary {
   const { running } = t;
   const idle = { task: undefined, missing: [], reviews: 0, spending: undefined, sync: undefined };
-  if (localStatus) {
-    const { progress, leftOut, problem, settingsProblem } = localStatus;
+  if (searchStatus) {
+    const { progress, skipped, warnings } = searchStatus;
     return {
       ...idle,
       icon: "unplug",
@@ -38,9 +38,8 @@ export function summarizeStatus({ status, localStatus, reviewCount }: Client): S
       missing: present([
         running.localLacks,
         Platform.isMobile ? running.phoneAdvice : running.startAdvice,
-        leftOut > 0 && running.leftOut(leftOut),
-        problem && running.indexFailed(problem),
-        settingsProblem,
+        skipped.length > 0 && running.leftOut(skipped.length),
+        ...warnings.map(({ reason }) => reason),
       ]),
     };
   }

@@ -63,6 +63,10 @@ export const chinese: typeof english = {
     review: "待审核",
     archive: "归档",
   },
+  engine: {
+    notSetUp: "需要先在这台设备上完成 Notewell 的设置。",
+    notRunning: "Notewell 目前没有在运行，没有做任何更改。",
+  },
   daemon: {
     needed: "此功能需要 Notewell 后台服务。在本仓库中运行“notewell start”，插件会自动连接。",
     neededOnPhone: "此功能需要 Notewell 后台服务，请在电脑上操作。找素材、记想法和反馈在这里都能用。",

@@ -64,6 +64,10 @@ export const english = {
     review: "Review",
     archive: "Archive",
   },
+  engine: {
+    notSetUp: "This needs Notewell to be set up on this device.",
+    notRunning: "Notewell is not running just now. Nothing was changed.",
+  },
   daemon: {
     needed: "This needs the Notewell daemon. Run “notewell start” in this vault, and the plugin will find it.",
     neededOnPhone: "This needs the Notewell daemon, so do it on a computer. Recall, captures and feedback work here.",

@@ -92,6 +92,7 @@ export function chatFeature(deps: ChatDeps) {
     operations: {},
     changes: [chatFilesChange],
     start: (ready) => {
+      if (!deps.platform.servesBots) return {};
       let turn: Promise<void> | undefined;
       const begin = () => void (turn ??= ready.then(takeTurn).finally(() => (turn = undefined)));
       const timer = setInterval(begin, TURN_MS);

@@ -46,9 +46,11 @@ export class SyncSchedule implements BackgroundWork {
 
   committed(): void {
     this.hasCommitted = true;
-    // A server may lock out someone who keeps failing to sign in.
-    const wasRefused = this.problem?.state === "paused" && this.problem.retry === "seldom";
-    if (!wasRefused) this.runIn(AFTER_COMMIT_MS);
+    if (!this.wasRefused) this.runIn(AFTER_COMMIT_MS);
+  }
+
+  resumed(): void {
+    if (!this.wasRefused) this.runIn(0);
   }
 
   async stop(): Promise<void> {
@@ -63,6 +65,11 @@ export class SyncSchedule implements BackgroundWork {
     if (!this.hasCommitted || this.everyMs === 0 || this.problem?.retry === "seldom") return;
     const syncer = await this.openSyncer();
     await syncer.sync(undefined, AbortSignal.timeout(BEFORE_EXIT_MS));
+  }
+
+  /** A server may lock out someone who keeps failing to sign in. */
+  private get wasRefused(): boolean {
+    return this.problem?.state === "paused" && this.problem.retry === "seldom";
   }
 
   private get everyMs(): number {

@@ -1,9 +1,9 @@
 import { type FSWatcher, readdirSync, watch } from "node:fs";
 import { basename, join } from "node:path";
-import type { DisplayText } from "../../core/i18n.js";
 import { causeOf, codeOf } from "../../core/system-errors.js";
 import { isHidden, isWithin, type VaultPath } from "../../core/vault/paths.js";
 import { Pace } from "../../kernel/pace.js";
+import type { WatchEvents } from "../../kernel/ports/watcher.js";
 import { isMissing, statOf, withSlashes } from "./files.js";
 import { diskMessages } from "./messages.js";
 
@@ -11,12 +11,6 @@ export interface WatchOrder {
   root: string;
   /** These are watched even though they are hidden. */
   settingsFiles: VaultPath[];
-}
-
-export interface WatchEvents {
-  /** Something at or below the path may have changed. An event is only a hint, so the receiver checks the disk. */
-  changed(path: VaultPath): void;
-  failed(problem: DisplayText): void;
 }
 
 const ROOT = "";

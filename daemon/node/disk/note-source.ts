@@ -4,24 +4,21 @@ import { covers, isPrivate, readingsOf } from "../../core/vault/private-folders.
 import { SETTINGS_PATH, type Settings } from "../../core/vault/settings.js";
 import { indexMessages } from "../../kernel/indexing/messages.js";
 import type { NoteSource } from "../../kernel/ports/note-source.js";
+import type { PdfReader } from "../../kernel/ports/pdf-reader.js";
 import type { PrivateFolders } from "../git/private-folders.js";
-import { installation } from "../installation.js";
-import { PdfProcess } from "../pdf/pdf-process.js";
 import { readNotes } from "./read-note.js";
 import { type FoundFile, walk } from "./scan.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 /** Gives the indexer the notes of a vault on disk. */
 export class DiskNoteSource implements NoteSource {
-  readonly pdfs: PdfProcess;
   private exclusionsWarning: FileAndReason | undefined;
 
   constructor(
     private readonly vault: VaultFolder,
     private readonly privateFolders: PrivateFolders,
-  ) {
-    this.pdfs = new PdfProcess(vault, installation.pdfWorker);
-  }
+    readonly pdfs?: PdfReader,
+  ) {}
 
   settings() {
     return this.vault.settings();

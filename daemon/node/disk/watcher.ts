@@ -1,6 +1,7 @@
 import { SETTINGS_PATH } from "../../core/vault/settings.js";
+import type { WatchEvents } from "../../kernel/ports/watcher.js";
 import { dailyNoteSettingsPaths } from "./daily-notes.js";
-import { FolderWatcher, type WatchEvents } from "./folder-watcher.js";
+import { FolderWatcher } from "./folder-watcher.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 export function watchVault(vault: VaultFolder, events: WatchEvents): FolderWatcher {

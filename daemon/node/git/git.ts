@@ -3,6 +3,8 @@ import { messageOf, NotewellError } from "../../core/errors.js";
 import { DamagedRepository, showsDamage } from "./damage.js";
 import { gitMessages } from "./messages.js";
 
+export const MIN_GIT_VERSION = "2.28";
+
 interface GitOptions {
   input?: string | Buffer;
   env?: Record<string, string>;

@@ -17,10 +17,10 @@ import { readDaemonCard } from "../../node/disk/daemon-card.js";
 import { Device } from "../../node/disk/device.js";
 import type { VaultFolder } from "../../node/disk/vault-folder.js";
 import { bytesWithin } from "../bytes-within.js";
-import { call, checkInput, tooLarge } from "../call.js";
+import { call, checkInput, tooLarge } from "../../engine/call.js";
 import { findVault } from "../daemon-access.js";
 import { askDaemon } from "../http/client.js";
-import { requestMessages } from "../messages.js";
+import { requestMessages } from "../../engine/messages.js";
 import { cliMessages, usageMessages } from "./messages.js";
 
 export interface CommonOptions {

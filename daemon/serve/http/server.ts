@@ -6,7 +6,7 @@ import { type ErrorCode, messageOf, NotewellError } from "../../core/errors.js";
 import { renderAll } from "../../core/i18n.js";
 import { LIMITS } from "../../core/limits.js";
 import { type OperationName, OPERATIONS, type Operations } from "../../features/api.js";
-import { call, checkInput, tooLarge } from "../call.js";
+import { call, checkInput, tooLarge } from "../../engine/call.js";
 import { type Answer, bodyWithin, failure, send } from "./exchange.js";
 import { httpMessages } from "./messages.js";
 

@@ -15,7 +15,11 @@ import { exclusions, isExcluded } from "./watched-folders.js";
 export { isExcluded, real, setWatched, unwatchFor, watchedFolders } from "./watched-folders.js";
 
 /** `agentFolders` lists the transcript folders of connected agents, which may not exist yet. */
-export function learningPlatform(host: NodeHost, agentFolders: () => string[]): LearningPlatform {
+export function learningPlatform(
+  host: NodeHost,
+  agentFolders: () => string[],
+  reduceMemoryUse: () => void,
+): LearningPlatform {
   const { vault, device, repository } = host;
   const textOf = (file: string) => readIfThere(file)?.toString();
   const ledgerFile = () => join(repository.current.stateFolder, "learning", "archived-turns.txt");
@@ -42,6 +46,6 @@ export function learningPlatform(host: NodeHost, agentFolders: () => string[]): 
     isExcluded: (folder) => isExcluded(device, folder),
     exclusions: () => exclusions(device),
     turnLedger: turnLedger(ledgerFile),
-    transcripts: transcriptFiles(host, agentFolders),
+    transcripts: transcriptFiles(host, agentFolders, reduceMemoryUse),
   };
 }

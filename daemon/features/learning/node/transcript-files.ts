@@ -3,7 +3,6 @@ import { basename, isAbsolute, join } from "node:path";
 import type { NodeHost } from "../../../node/adapters.js";
 import { existingFile } from "../../../node/disk/existing-file.js";
 import { scan } from "../../../node/disk/scan.js";
-import { collectGarbageSooner } from "../../../node/heap.js";
 import type { ListedFile, TranscriptFiles } from "../platform.js";
 import { dequeueTranscript, queuedTranscripts } from "./transcript-queue.js";
 import { Rollouts } from "./transcripts/codex-rollouts.js";
@@ -11,7 +10,11 @@ import { stampFrom, stampOf } from "./transcripts/sqlite.js";
 import { Transcript } from "./transcripts/transcript.js";
 import { real, watchedFolders } from "./watched-folders.js";
 
-export function transcriptFiles({ vault, device }: NodeHost, agentFolders: () => string[]): TranscriptFiles {
+export function transcriptFiles(
+  { vault, device }: NodeHost,
+  agentFolders: () => string[],
+  reduceMemoryUse: () => void,
+): TranscriptFiles {
   return {
     isAbsolute,
     resolve: (given) => existingFile(vault, given),
@@ -46,7 +49,7 @@ export function transcriptFiles({ vault, device }: NodeHost, agentFolders: () =>
         },
       };
     },
-    reduceMemoryUse: collectGarbageSooner,
+    reduceMemoryUse,
   };
 }
 

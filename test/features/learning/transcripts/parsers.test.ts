@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { retryTime } from "../../../../daemon/features/feeds/web/fetch.js";
 import { readFeed, readOpml } from "../../../../daemon/features/feeds/parse/parse-feed.js";
 import { readPage } from "../../../../daemon/features/feeds/parse/parse-page.js";
-import { Parser } from "../../../../daemon/features/feeds/node/parser.js";
+import { parserThread } from "../../../../daemon/features/feeds/node/parser-thread.js";
+import { Parser } from "../../../../daemon/features/feeds/parser.js";
 import { timeOf } from "../../../../daemon/core/json-fields.js";
 import { withoutInjected } from "../../../../daemon/features/learning/node/transcripts/injected.js";
 import { awkward, holds, holdsBriefly, words } from "../../../support/generators.js";
@@ -54,7 +55,7 @@ test("a feed, a page and an OPML file each give their entries, in order", () => 
 test("a stop in the middle of parsing is not blamed on the page", async () => {
   const stopping = new AbortController();
   const program = outside(folderWith(), "silent.cjs", "setInterval(() => {}, 1000);");
-  const parsing = new Parser(program, stopping.signal).run("opml", new Uint8Array());
+  const parsing = new Parser(() => parserThread(program), stopping.signal).run("opml", new Uint8Array());
   setImmediate(() => stopping.abort(new Error("Stopping.")));
 
   await expect(parsing).rejects.toThrow("Stopping.");

@@ -2,17 +2,25 @@ import type { DisplayText } from "../core/i18n.js";
 import type { BackgroundWork } from "../kernel/feature.js";
 import { SweepSchedule } from "../kernel/indexing/sweep-schedule.js";
 import { AutoCommit } from "../kernel/writes/auto-commit.js";
-import { watchVault } from "../node/disk/watcher.js";
-import { collectGarbageSooner } from "../node/heap.js";
-import { VaultEngine } from "./engine.js";
-import { daemonMessages } from "./messages.js";
+import type { Engine } from "./engine.js";
+import { engineMessages } from "./messages.js";
 
 const MODEL_RETRY_MS = 60_000;
 const SAVE_MS = 30 * 60_000;
 
+export interface Running {
+  pauseReason(): DisplayText | undefined;
+  /** Commits the user's edits now, without waiting for them to settle. */
+  commitNow(): Promise<unknown>;
+  /** Does at once the work that fell due while the process was frozen. */
+  resume(): void;
+  close(): Promise<void>;
+}
+
 /** Keeps an engine in step with its vault, and its history up to date, until closed. */
-export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText | undefined; close(): Promise<void> } {
-  const { vault, indexer, semantic, ages } = engine;
+export function keepRunning(engine: Engine): Running {
+  const { parts, indexer, semantic, ages } = engine;
+  engine.isRunning = true;
   const { writes, warnings, scheduler, events } = engine.kernel;
   const commitAfterSeconds = () => indexer.settings.commitAfterSeconds;
   const commits = new AutoCommit({ writes, warnings, history: engine.adapters.history, commitAfterSeconds });
@@ -29,11 +37,11 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
   }, MODEL_RETRY_MS);
   const save = setInterval(() => void Promise.all([indexer.save(), ages.save()]), SAVE_MS);
 
-  const watcher = watchVault(vault, {
+  const watcher = parts.watch({
     changed: (path) => void indexer.refresh(path).then(() => commits.edited()),
     failed: (problem) => {
       sweeps.isWatchBroken = true;
-      warnings.set(".", daemonMessages.notWatching({ cause: problem }));
+      warnings.set(".", engineMessages.notWatching({ cause: problem }));
     },
   });
 
@@ -47,7 +55,7 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
     await recovered;
     if (isClosed) return;
     // This waits for the index, because frequent collections would slow down building it.
-    collectGarbageSooner();
+    parts.reduceMemoryUse?.();
     indexer.events.on("change", (path) => {
       sweeps.vaultUsed();
       semantic.noteChanged(path);
@@ -72,6 +80,11 @@ export function keepRunning(engine: VaultEngine): { pauseReason(): DisplayText |
 
   return {
     pauseReason: () => commits.paused,
+    commitNow: () => commits.flush("commit"),
+    resume: () => {
+      for (const work of background) work.resumed?.();
+      scheduler.runIn(0);
+    },
     close: async () => {
       isClosed = true;
       for (const timer of [retryModel, save]) clearInterval(timer);

@@ -1,10 +1,10 @@
-import type { DisplayText } from "../../daemon/core/i18n.js";
-import { LIMITS } from "../../daemon/core/limits.js";
-import type { Progress } from "../../daemon/core/schemas.js";
-import { isNotePath, type VaultPath } from "../../daemon/core/vault/paths.js";
-import type { IndexSettings, NoteSource, NoteText, SourceFile } from "../../daemon/kernel/ports/note-source.js";
-import type { Rpc } from "../../daemon/kernel/rpc.js";
-import type { ListedFile, VaultApi } from "./protocol.js";
+import type { DisplayText } from "../../../daemon/core/i18n.js";
+import { LIMITS } from "../../../daemon/core/limits.js";
+import type { Progress } from "../../../daemon/core/schemas.js";
+import { isNotePath, type VaultPath } from "../../../daemon/core/vault/paths.js";
+import type { IndexSettings, NoteSource, NoteText, SourceFile } from "../../../daemon/kernel/ports/note-source.js";
+import type { Rpc } from "../../../daemon/kernel/rpc.js";
+import type { ListedFile, VaultApi } from "./vault-api.js";
 
 /** Each call to the main thread reads at most this much, so that it never blocks typing. */
 const BATCH = { files: 40, bytes: 250_000 };
@@ -55,7 +55,7 @@ export class ObsidianNoteSource implements NoteSource<IndexSettings> {
       const paths = batchFrom(files, start).map(({ path }) => path);
       start += paths.length;
       // An update of one batch is over too soon for its progress to be worth showing.
-      for (const text of await this.vault.read(paths, files.length > BATCH.files ? this.progress() : undefined)) {
+      for (const text of await this.vault.read(paths)) {
         if (text === undefined) this.leftOut++;
         // An unreadable note may be in a cloud folder and not downloaded yet, so the next sweep tries again.
         yield { text, mustReread: text === undefined };

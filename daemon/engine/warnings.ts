@@ -4,8 +4,6 @@ import { vaultFileMessages } from "../core/vault/messages.js";
 import { SETTINGS_PATH } from "../core/vault/settings.js";
 import { indexMessages } from "../kernel/indexing/messages.js";
 import type { Warnings } from "../kernel/warnings.js";
-import { noticesOf } from "../node/disk/notices.js";
-import type { VaultFolder } from "../node/disk/vault-folder.js";
 
 const BAD_SETTINGS_ID = vaultFileMessages.badSettings({ path: "", cause: "" }).id;
 
@@ -15,19 +13,16 @@ const isCausedBySettings = (text: unknown): boolean =>
   isBadSettings(text) || (isMessage(text) && Object.values(text.params).flat().some(isCausedBySettings));
 
 /**
- * Lists what is wrong with the daemon's own work. Invalid settings stop many jobs, and each notices a repair only when
+ * Lists what is wrong with the engine's own work. Invalid settings stop many jobs, and each notices a repair only when
  * it next runs. So their warnings are left out, and the problem is listed once, as the indexer last saw it.
  */
 export function warningsOf(
-  vault: VaultFolder,
+  storageWarnings: () => FileAndReason[],
   warnings: Warnings,
   settingsFault: DisplayText | undefined,
 ): FileAndReason[] {
   const others = warnings.all().filter(({ reason }) => !isCausedBySettings(reason));
-  if (settingsFault === undefined) {
-    const aboutSettings = vault.settingsFile.warnings().map((reason) => ({ path: SETTINGS_PATH, reason }));
-    return [...aboutSettings, ...noticesOf(vault), ...others];
-  }
+  if (settingsFault === undefined) return [...storageWarnings(), ...others];
   // The warning has its own `path`, so only the cause is taken from the message.
   const cause = isBadSettings(settingsFault) ? (settingsFault.params.cause as DisplayText) : settingsFault;
   return [{ path: SETTINGS_PATH, reason: sentences(cause, indexMessages.untilSettingsValid()) }, ...others];

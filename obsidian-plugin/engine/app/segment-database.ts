@@ -1,8 +1,8 @@
 import { createStore, delMany, getMany, keys, set, setMany, type UseStore } from "idb-keyval";
 import QuickLRU from "quick-lru";
-import type { SegmentFile } from "../../daemon/core/index/segment.js";
-import { MEGABYTE } from "../../daemon/core/limits.js";
-import type { IndexStore } from "../../daemon/kernel/ports/index-store.js";
+import type { SegmentFile } from "../../../daemon/core/index/segment.js";
+import { MEGABYTE } from "../../../daemon/core/limits.js";
+import type { IndexStore } from "../../../daemon/kernel/ports/index-store.js";
 
 const PAGE_BYTES = 16 * 1024;
 const PAGES_PER_WRITE = 256;

@@ -1,0 +1,67 @@
+import type { Storage } from "../storage.js";
+import type { CommitGraph } from "./graph.js";
+
+export interface CommitObject {
+  tree: string;
+  /** Empty for the first commit, and for one at the edge of a shallow history. */
+  parents: string[];
+  author: { name: string; email: string; seconds: number; offsetMinutes: number };
+  committedSeconds: number;
+  message: string;
+}
+
+export interface TreeEntry {
+  name: string;
+  mode: string;
+  id: string;
+}
+
+export interface ObjectStore {
+  /** Those of the ids that are not on this device. */
+  missing(ids: string[]): Promise<string[]>;
+  readCommit(id: string): Promise<CommitObject>;
+  readTree(id: string): Promise<TreeEntry[]>;
+  /** Blobs that are not on this device are asked of `fetchMissing` first. It throws if any is still missing. */
+  readBlobs(ids: string[]): Promise<Map<string, Uint8Array>>;
+  /** Returns their ids, in order. Many are written as one pack, since a file for each is slow on a phone. */
+  writeBlobs(contents: Uint8Array[]): Promise<string[]>;
+  /** Checks and keeps a pack, and returns the ids in it. After a crash it is whole or absent. */
+  addPack(pack: Uint8Array): Promise<string[]>;
+  /** A pack of objects that are all on this device. */
+  packOf(ids: string[]): Promise<Uint8Array>;
+  /** Joins small packs and loose objects, if there are enough of them to slow down reading. */
+  compact(): Promise<void>;
+  /** Set by sync, in a repository that holds only some of its blobs. */
+  fetchMissing: ((ids: string[]) => Promise<void>) | undefined;
+}
+
+export interface Refs {
+  /** The current branch as `refs/heads/…`, or undefined if HEAD is detached. */
+  branch(): Promise<string | undefined>;
+  read(name: string): Promise<string | undefined>;
+  /** Every ref, with the commit that it names. */
+  all(): Promise<Map<string, string>>;
+  /** Moves or deletes a ref if it is still at `from`, and records `reason` in the reflog as git does. */
+  move(name: string, from: string | undefined, to: string | undefined, reason: string): Promise<boolean>;
+  /** How HEAD has moved, oldest first. */
+  reflog(): Promise<{ commit: string; reason: string }[]>;
+}
+
+/** A git repository that is read and written with no git program. The vault is its whole work tree. */
+export interface BuiltInRepository {
+  /** The git folder. */
+  readonly storage: Storage;
+  readonly objects: ObjectStore;
+  readonly refs: Refs;
+  readonly graph: CommitGraph;
+  readonly config: {
+    get(key: string): Promise<string | undefined>;
+    set(key: string, value: string | undefined): Promise<void>;
+  };
+  /** The commits whose parents were not fetched. */
+  readonly shallow: {
+    read(): Promise<Set<string>>;
+    write(commits: Set<string>): Promise<void>;
+  };
+  head(): Promise<string | undefined>;
+}

@@ -1,0 +1,91 @@
+import { createNanoEvents } from "nanoevents";
+import { Platform } from "obsidian";
+import type { Input, OperationName, Output } from "../../daemon/features/api.js";
+import { pause } from "../platform/timing.js";
+import { t } from "../words/index.js";
+import { type DaemonConnection, NoDaemonError } from "./daemon-connection.js";
+import type { EngineConnection } from "./engine-connection.js";
+
+/** How often to ask for the status. While the vault changes hands, that is how the new owner is found. */
+const CHECK_MS = { absent: 500, busy: 2000, quiet: 10_000 };
+/** How long a call waits while neither the daemon nor the plugin's engine has the vault. */
+const HANDOVER_MS = 15_000;
+const RETRY_MS = 100;
+
+/** The operation needs the vault to be set up on this device, or the engine could not start. Nothing was done. */
+export class NoEngineError extends Error {
+  constructor(readonly reason: "not-set-up" | "not-running") {
+    super(reason === "not-set-up" ? t.engine.notSetUp : t.engine.notRunning);
+  }
+}
+
+/** Sends each operation to whichever has the vault now: a daemon, or the plugin's own engine. */
+export class Router {
+  readonly events = createNanoEvents<{ checked: () => void }>();
+  /** The plugin's own engine's last status, in whatever mode it is. */
+  ownStatus: Output<"status"> | undefined;
+  private nextCheck: number | undefined;
+  private checking: Promise<void> | undefined;
+  private mustCheckAgain = false;
+  private isClosed = false;
+
+  constructor(
+    readonly daemon: DaemonConnection,
+    readonly engine: EngineConnection,
+  ) {
+    for (const event of ["stateChanged", "statusChanged"] as const) engine.events.on(event, () => void this.check());
+  }
+
+  /** `isRepeatable`: it may be sent again if a daemon stops while it has it. */
+  async call<Name extends OperationName>(name: Name, input: Input<Name>, isRepeatable: boolean): Promise<Output<Name>> {
+    const { daemon, engine } = this;
+    for (let deadline = performance.now() + HANDOVER_MS; ; await pause(RETRY_MS)) {
+      const { mode } = engine.state;
+      if (daemon.status && mode !== "running") {
+        try {
+          return await (isRepeatable ? daemon.read(name, input) : daemon.change(name, input));
+        } catch (error) {
+          if (!(error instanceof NoDaemonError) || (error.wasSent && !isRepeatable)) throw error;
+        }
+      } else {
+        const output = await engine.call(name, input);
+        if (output) return output;
+        if (mode === "search-only" && engine.state.mode === mode) throw new NoEngineError("not-set-up");
+        if (mode === "starting") deadline = performance.now() + HANDOVER_MS;
+        if (mode === "failed" || this.isClosed) deadline = 0;
+      }
+      if (performance.now() > deadline) throw new NoEngineError("not-running");
+    }
+  }
+
+  check(): Promise<void> {
+    this.mustCheckAgain = this.checking !== undefined;
+    return (this.checking ??= this.readStatus().finally(() => {
+      this.checking = undefined;
+      if (this.isClosed) return;
+      this.events.emit("checked");
+      window.clearTimeout(this.nextCheck);
+      this.nextCheck = window.setTimeout(() => void this.check(), this.mustCheckAgain ? RETRY_MS : this.interval);
+    }));
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    window.clearTimeout(this.nextCheck);
+    return this.engine.stop();
+  }
+
+  private get interval(): number {
+    const status = this.daemon.status ?? this.ownStatus;
+    if (!status) return this.engine.state.mode === "failed" ? CHECK_MS.busy : CHECK_MS.absent;
+    return status.progress || status.indexing ? CHECK_MS.busy : CHECK_MS.quiet;
+  }
+
+  private async readStatus(): Promise<void> {
+    const { daemon, engine } = this;
+    const isOwn = engine.state.mode === "running" || engine.state.mode === "search-only";
+    // A phone has no daemon. Any card on it was copied from a computer by a file sync.
+    if (!Platform.isMobile && (!isOwn || daemon.status)) await daemon.check();
+    this.ownStatus = isOwn ? await engine.call("status", {}).catch(() => this.ownStatus) : undefined;
+  }
+}

@@ -1,0 +1,4 @@
+// UNFINISHED: the embedding thread.
+import { connectToStarter } from "../thread-port.js";
+
+connectToStarter({});

@@ -1,0 +1,4 @@
+import { JOBS } from "../../daemon/features/feeds/parse/jobs.js";
+import { connectToStarter } from "./thread-port.js";
+
+connectToStarter(JOBS);

@@ -1,0 +1,12 @@
+import { defineMessages } from "../../daemon/core/i18n.js";
+
+export const workerMessages = defineMessages("worker", {
+  chatNeedsDaemon: [
+    "A chat bot is served only by the daemon. Run: notewell start",
+    "聊天机器人只能由后台服务运行。请运行：notewell start",
+  ],
+  databaseNeedsDaemon: [
+    "Conversations in a SQLite database are read only by the daemon. Run: notewell start",
+    "SQLite 数据库中的对话只能由后台服务读取。请运行：notewell start",
+  ],
+});
