@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
-const LEVEL = 19;
+const LEVEL = Number(process.env.NOTEWELL_PACK_LEVEL ?? 19);
 const DIGITS = Buffer.from(Array.from({ length: 86 }, (_, at) => 0x28 + at).filter((code) => code !== 0x5c));
 
 /** `obsidian-plugin/threads/base85.ts` reads this. */
