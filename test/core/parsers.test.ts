@@ -23,7 +23,7 @@ import { itemsIn, withItemIn } from "../../daemon/core/skills/sections.js";
 import { asCodeBlock, piecesOf, withoutCode } from "../../daemon/core/text/code-spans.js";
 import { readExclusions } from "../../daemon/core/vault/exclusions.js";
 import { decode } from "../../daemon/core/text/encodings.js";
-import { messageFor, readTrailers } from "../../daemon/node/git/trailers.js";
+import { messageFor, readTrailers } from "../../daemon/portable/git/trailers.js";
 import {
   awkward,
   day,

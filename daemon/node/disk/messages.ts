@@ -1,6 +1,7 @@
 import { defineMessages } from "../../core/i18n.js";
 
 export const diskMessages = defineMessages("disk", {
+  notAtHand: ["{path} is not a file that can be read on this device", "{path} 不是本设备上可以读取的文件"],
   unreadableSettings: [
     "{cause}. Mend it, or delete it to get the last settings back.",
     "{cause}。请修正该文件，或删除它以恢复上一次的设置。",

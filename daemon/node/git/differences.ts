@@ -1,13 +1,5 @@
+import type { Difference } from "../../portable/git/subject.js";
 import type { Repository } from "./repository.js";
-
-export interface Difference {
-  status: "added" | "edited" | "deleted" | "renamed";
-  /** The path from the vault's root, spelled as git stores it. */
-  path: string;
-  oldPath: string;
-  /** False if either side is a symbolic link or a submodule. */
-  isFile: boolean;
-}
 
 const STATUSES: Record<string, Difference["status"]> = { A: "added", D: "deleted", R: "renamed" };
 

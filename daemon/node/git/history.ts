@@ -5,7 +5,7 @@ import { readIfThere } from "../disk/files.js";
 import type { Repository } from "./repository.js";
 import { type LogQuery, savedLog } from "./saved-log.js";
 import { unseal } from "./sealed-messages.js";
-import { readTrailers, TRAILERS } from "./trailers.js";
+import { readTrailers, TRAILERS } from "../../portable/git/trailers.js";
 
 const SHORT_HASH = 10;
 /** Each commit's field starts with a slash, which tells it from a path. */

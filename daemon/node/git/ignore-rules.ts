@@ -5,7 +5,7 @@ import { nulSeparated } from "./git.js";
 import { allChanges } from "./history.js";
 import type { Repository } from "./repository.js";
 import { entriesIn } from "./sync/trees.js";
-import { TRAILERS } from "./trailers.js";
+import { TRAILERS } from "../../portable/git/trailers.js";
 
 export interface IgnoreRule {
   /** The file that holds the rule, from the repository's top. */

@@ -1,6 +1,6 @@
 import { remoteAddresses } from "./remotes.js";
 import type { Repository } from "./repository.js";
-import { TRAILERS } from "./trailers.js";
+import { TRAILERS } from "../../portable/git/trailers.js";
 
 /** The reflog messages for a move to commits from elsewhere, and for a commit that Notewell made here. */
 export const REFLOG_SYNC = "notewell sync";

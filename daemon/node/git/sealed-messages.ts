@@ -5,7 +5,7 @@ import type { CommitDescription } from "../../kernel/ports/history.js";
 import { readJsonIfValid, sha256, writeAtomically } from "../disk/files.js";
 import { filtersOf, plainForm, storedForm } from "./filters.js";
 import type { Repository } from "./repository.js";
-import { MAX_TRAILER, messageFor } from "./trailers.js";
+import { MAX_TRAILER, messageFor } from "../../portable/git/trailers.js";
 
 const optional = z.string().exactOptional();
 const words = z.object({

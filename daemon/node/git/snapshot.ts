@@ -4,7 +4,7 @@ import type { Tip } from "../../kernel/ports/history.js";
 import { newChangeId } from "../../kernel/writes/pending-changes.js";
 import { advanceBranch, commitTree, privateIndex } from "./commit.js";
 import { classifyChanges } from "./committable.js";
-import { type Difference, differences } from "./differences.js";
+import { differences } from "./differences.js";
 import { requireFilters } from "./filters.js";
 import { checkCommit } from "./hooks/check-commit.js";
 import type { CommitRules } from "./ignore-rules.js";
@@ -13,8 +13,8 @@ import { notDeleted } from "./not-deleted.js";
 import type { Repository } from "./repository.js";
 import { stage } from "./stage.js";
 import type { WorkTreeStatus } from "./status.js";
-import { subjectFor } from "./subject.js";
-import { messageFor } from "./trailers.js";
+import { type Difference, subjectFor } from "../../portable/git/subject.js";
+import { messageFor } from "../../portable/git/trailers.js";
 
 interface Snapshot {
   tip: Tip;

@@ -6,7 +6,7 @@ import { REFLOG_SYNC, commitsMadeHere, REFLOG_COMMIT, hasNoOtherSource } from ".
 import { readObjects } from "../../../daemon/node/git/read-objects.js";
 import { survey } from "../../../daemon/node/git/sync/survey.js";
 import { changesBetween, entriesIn, indexedFiles } from "../../../daemon/node/git/sync/trees.js";
-import { TRAILERS } from "../../../daemon/node/git/trailers.js";
+import { TRAILERS } from "../../../daemon/portable/git/trailers.js";
 import { folders, joined, name } from "../../support/file-names.js";
 import { vaultWith } from "../../support/vault.js";
 

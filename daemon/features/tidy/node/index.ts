@@ -2,7 +2,7 @@ import type { NodeHost } from "../../../node/adapters.js";
 import { OFFLINE } from "../../../node/git/ages/versions.js";
 import { readStored } from "../../../node/git/blobs.js";
 import { allChanges } from "../../../node/git/history.js";
-import { TRAILERS } from "../../../node/git/trailers.js";
+import { TRAILERS } from "../../../portable/git/trailers.js";
 import type { TidyPlatform } from "../platform.js";
 import { committedMoves, uncommittedMoves } from "./moves.js";
 

@@ -1,7 +1,7 @@
 import { dayOf } from "../../../core/index/format.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
 import type { Repository } from "../repository.js";
-import { TRAILERS } from "../trailers.js";
+import { TRAILERS } from "../../../portable/git/trailers.js";
 import { OFFLINE } from "./versions.js";
 
 export interface FileChange {

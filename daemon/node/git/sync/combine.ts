@@ -4,7 +4,7 @@ import type { Layout } from "../../../core/vault/layout.js";
 import { newChangeId } from "../../../kernel/writes/pending-changes.js";
 import { readObjects } from "../read-objects.js";
 import type { Repository } from "../repository.js";
-import { messageFor, readTrailers } from "../trailers.js";
+import { messageFor, readTrailers } from "../../../portable/git/trailers.js";
 import type { BlobStore } from "./objects.js";
 import { changesBetween, commitsBetween, followRenames, renamesBetween, stepsOf, type TreeChanges } from "./trees.js";
 import { type NewCommit, writeCommits } from "./write-commits.js";

@@ -2,7 +2,7 @@ import { originalOf } from "../../../core/vault/conflict-copy.js";
 import type { Commit } from "../../../kernel/ports/history.js";
 import { changesIn } from "../history.js";
 import type { Repository } from "../repository.js";
-import { TRAILERS } from "../trailers.js";
+import { TRAILERS } from "../../../portable/git/trailers.js";
 import { REOPENED } from "./opposite-choices.js";
 
 interface Side {

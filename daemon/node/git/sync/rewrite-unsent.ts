@@ -7,7 +7,7 @@ import { setEntries } from "../index-entries.js";
 import { leftOutRecord, saveLeftOut } from "../left-out.js";
 import { REFLOG_SYNC } from "../made-here.js";
 import type { Repository } from "../repository.js";
-import { readTrailers } from "../trailers.js";
+import { readTrailers } from "../../../portable/git/trailers.js";
 import { replayable, syncCommitMessage, UNSENT_REFS, type MergeContext } from "./combine.js";
 import { changesBetween, type Step, type TreeChanges } from "./trees.js";
 import { type NewCommit, writeCommits } from "./write-commits.js";

@@ -7,7 +7,7 @@ import { isPlainFile, type TreeEdits } from "../../../core/merge/tree.js";
 import { count, excerpt } from "../../../core/text/script.js";
 import { isNotePath, noteNameOf } from "../../../core/vault/paths.js";
 import { encryptedAmong } from "../filters.js";
-import { TRAILERS } from "../trailers.js";
+import { TRAILERS } from "../../../portable/git/trailers.js";
 import { syncCommitMessage, type MergeContext } from "./combine.js";
 import { changesBetween, entriesIn, renamesBetween } from "./trees.js";
 import { writeCommits } from "./write-commits.js";

@@ -1,6 +1,14 @@
 import { count, excerpt } from "../../core/text/script.js";
 import { isNotePath, noteNameOf } from "../../core/vault/paths.js";
-import type { Difference } from "./differences.js";
+
+export interface Difference {
+  status: "added" | "edited" | "deleted" | "renamed";
+  /** The path from the vault's root, spelled as git stores it. */
+  path: string;
+  oldPath: string;
+  /** False if either side is a symbolic link or a submodule. */
+  isFile: boolean;
+}
 
 const VERBS = { edited: "edit", added: "add", renamed: "rename", deleted: "delete" };
 const MAX_NAMED = 4;
