@@ -37,7 +37,7 @@ export const verdict = z.object({
 });
 
 export const progress = z.object({
-  task: z.enum(["indexing", "pdfs", "dating", "downloading", "embedding", "reading", "learning"]),
+  task: z.enum(["indexing", "pdfs", "dating", "downloading", "fetching", "embedding", "reading", "learning"]),
   done: z.int(),
   total: z.int(),
   /** An estimate, once there is one. */

@@ -96,6 +96,7 @@ export const chinese: typeof english = {
       pdfs: "正在读取 PDF",
       dating: "确定笔记日期中",
       downloading: "下载中",
+      fetching: "正在获取笔记",
       embedding: "语义索引中",
       reading: "读取中",
       learning: "学习中",

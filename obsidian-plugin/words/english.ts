@@ -100,6 +100,7 @@ export const english = {
       pdfs: "Reading PDFs",
       dating: "Dating notes",
       downloading: "Downloading",
+      fetching: "Fetching notes",
       embedding: "Embedding",
       reading: "Reading",
       learning: "Learning",

@@ -111,6 +111,7 @@ test("every operation answers as its schema says", async () => {
   await ask("sync", {});
   await ask("sync/resolve", { path: (await ask("sync/conflicts")).conflicts[0].path, keep: "first" });
   await ask("sync/runner", {});
+  await ask("sync/fetch", { path: "a.md" });
   await connected(folder, { model: "glm-5" });
   expect((await ask("status")).learning.unpriced).toEqual(["glm-5"]);
   expect(await ask("model/price", { model: "glm-5", input: 1, output: 3 })).not.toHaveProperty("unpriced");

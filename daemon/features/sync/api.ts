@@ -2,14 +2,26 @@ import * as z from "zod";
 import { changeReply, displayText, fileAndReason, nothing, oneOf, strings, words } from "../../core/schemas.js";
 
 /** What a pause asks the user to decide. */
-export const question = z.enum(["first-sync", "deletions", "histories", "hooks", "unsent"]);
+export const question = z.enum([
+  "first-sync",
+  "deletions",
+  "histories",
+  "hooks",
+  "unsent",
+  "large-download",
+  "sign-in",
+]);
 
 const runner = z.object({ device: z.string(), isThisDevice: z.boolean() });
 
 const overview = {
   reason: displayText.optional(),
   asks: question.optional(),
+  /** With `large-download`: about how many bytes would be fetched. It is absent if the server does not tell. */
+  downloadBytes: z.number().optional(),
   remote: z.string().optional(),
+  /** Large files that are in git, and that a phone fetches only when `sync/fetch` asks for one. */
+  largeFiles: strings.optional(),
   /** Conflict copies, and notes with another client's conflict markers. */
   conflicts: strings,
   /** Files that are in git but not written here, and names that some devices cannot tell apart. */
@@ -71,6 +83,7 @@ export const SYNC_OPERATIONS = {
       mergeHistories: z.boolean().optional(),
       allowHidden: z.boolean().optional(),
       allowHooks: z.boolean().optional(),
+      allowLargeDownload: z.boolean().optional(),
       unsent: oneOf(["squash", "send"]).optional(),
       remoteIsPrivate: z.boolean().optional(),
     }),
@@ -83,6 +96,7 @@ export const SYNC_OPERATIONS = {
     output: outcome,
     isSlow: true,
   },
+  "sync/fetch": { method: "POST", input: z.strictObject({ path: words }), output: outcome, isSlow: true },
   "sync/conflicts": { method: "GET", input: nothing, output: z.object({ conflicts: z.array(conflict) }) },
   "sync/resolve": {
     method: "POST",

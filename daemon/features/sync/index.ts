@@ -57,6 +57,7 @@ export function syncFeature(deps: SyncDeps) {
     changes: [runnerChange, resolveChange, platform.staleSaveGuard.change],
     writeObserver: platform.staleSaveGuard.observer,
     start: () => (schedule = new SyncSchedule(deps, openSyncer)),
+    progress: () => syncer?.progress,
     interrupt: async () => syncer?.interrupt(),
   };
   return { ...feature, status, runner, openSyncer };

@@ -60,6 +60,7 @@ export const syncMessages = defineMessages("sync", {
     "另一个 Notewell 命令仍在同步。请等它结束后再试。",
   ],
   withheld: ["not synced here: {reason}", "未同步到本机：{reason}"],
+  unknownFile: ['"{path}" is not among the files that are synced.', "“{path}”不在同步的文件之中。"],
   remoteBlocked: ["Cannot set the remote: {reason}.", "无法设置远程仓库：{reason}。"],
   remoteNotSet: [
     "The remote was not set: {reason}. It must be a repository, which may be empty.",

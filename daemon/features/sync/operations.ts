@@ -3,7 +3,7 @@ import { NotewellError } from "../../core/errors.js";
 import { excerpt } from "../../core/text/script.js";
 import { originalOf } from "../../core/vault/conflict-copy.js";
 import { Layout } from "../../core/vault/layout.js";
-import { isHidden } from "../../core/vault/paths.js";
+import { isHidden, toVaultPath } from "../../core/vault/paths.js";
 import type { Settings } from "../../core/vault/settings.js";
 import type { Implementation } from "../../kernel/feature.js";
 import type { History } from "../../kernel/ports/history.js";
@@ -17,7 +17,7 @@ import type { LearningHooks } from "./service.js";
 
 export interface OperationDeps {
   files: VaultReader;
-  history: Pick<History, "leftOut" | "noteWhenCopied">;
+  history: Pick<History, "leftOut" | "tracks" | "noteWhenCopied">;
   writes: WriteQueue;
   learning: LearningHooks;
   deviceId: () => string;
@@ -46,6 +46,7 @@ export function syncOperations(deps: OperationDeps, openSyncer: () => Promise<Sy
       state: problem?.state ?? "synced",
       ...(problem && { reason: problem.reason }),
       ...(problem?.asks && { asks: problem.asks }),
+      ...(problem?.downloadBytes && { downloadBytes: problem.downloadBytes }),
       ...overview,
       received,
       sent: cycle?.sent ?? 0,
@@ -59,6 +60,16 @@ export function syncOperations(deps: OperationDeps, openSyncer: () => Promise<Sy
     "sync/remote": async ({ address, ...answers }) => {
       await (await openSyncer()).setRemote(address.trim());
       return sync(answers);
+    },
+    "sync/fetch": async ({ path }) => {
+      const syncer = await openSyncer();
+      const { largeFiles = [] } = await syncer.overview();
+      const wanted = largeFiles.find((each) => each.normalize("NFC") === path.normalize("NFC"));
+      if (wanted !== undefined) await syncer.requestFile(wanted);
+      else if (!(await history.tracks(toVaultPath(path)))) {
+        throw new NotewellError("not-found", syncMessages.unknownFile({ path: excerpt(path, 120) }));
+      }
+      return sync({});
     },
     "sync/conflicts": async () => {
       const syncer = await openSyncer();

@@ -1,4 +1,5 @@
 import type { DisplayText } from "../../core/i18n.js";
+import type { Progress } from "../../core/schemas.js";
 import type { Settings } from "../../core/vault/settings.js";
 import type { Locks } from "../../kernel/ports/locks.js";
 import type { NoteIndex } from "../../kernel/ports/note-index.js";
@@ -43,7 +44,11 @@ export interface Syncer {
   interrupt(): Promise<void>;
   /** `gitPause` is why git is not free, if it is not. */
   status(gitPause?: DisplayText): Promise<Omit<SyncStatus, "runner">>;
-  overview(): Promise<Pick<SyncStatus, "remote" | "conflicts" | "warnings" | "asksIfPrivate">>;
+  overview(): Promise<Pick<SyncStatus, "remote" | "conflicts" | "warnings" | "largeFiles" | "asksIfPrivate">>;
+  /** Has the next cycle bring a file that was withheld for its size. */
+  requestFile(path: string): Promise<void>;
+  /** How far a long download has come. */
+  readonly progress: Progress | undefined;
   /** Looks through the new commits for conflict copies, conflict markers and names that clash. */
   scanForConflicts(): Promise<void>;
   conflictSides(path: string): Promise<Pick<Conflict, "first" | "second" | "isReopened">>;

@@ -24,6 +24,7 @@ export interface SyncProblem {
   state: "paused" | "offline";
   reason: DisplayText;
   asks?: SyncStatus["asks"];
+  downloadBytes?: number | undefined;
   /** `soon`: it should pass by itself. `seldom`: frequent retries would not help, and might get the user locked out. */
   retry?: "soon" | "seldom" | undefined;
 }

@@ -24,6 +24,7 @@ export const progressMessages = defineMessages("progress", {
   pdfs: ["Reading PDFs", "正在读取 PDF"],
   dating: ["Dating notes from past commits", "正在根据历史提交确定笔记日期"],
   downloading: ["Downloading the model", "正在下载模型"],
+  fetching: ["Fetching notes", "正在获取笔记"],
   embedding: ["Embedding passages", "正在嵌入段落"],
   reading: ["Reading the transcript", "正在读取对话记录"],
   learning: ["Learning from conversations", "正在从对话中学习"],

@@ -132,6 +132,10 @@ export class GitSyncer implements Syncer {
     return setRemote(this.deps.repository, this.transport(this.stopper.signal), address);
   }
 
+  /** A computer withholds no file for its size. */
+  readonly progress = undefined;
+  requestFile = () => Promise.resolve();
+
   approveHooks(): Promise<void> {
     return approveHooks(this.deps.repository);
   }
