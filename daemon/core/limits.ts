@@ -1,5 +1,8 @@
 export const MEGABYTE = 1024 * 1024;
 
+/** The default embedding model's download, in millions of bytes. */
+export const MODEL_DOWNLOAD_MEGABYTES = 220;
+
 export const LIMITS = {
   noteBytes: 10 * MEGABYTE,
   pdfBytes: 1024 * MEGABYTE,

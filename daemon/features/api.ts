@@ -22,6 +22,8 @@ const status = z.object({
   indexing: z.boolean(),
   semantic: z.enum(["ready", "indexing", "off"]),
   semanticReason: displayText.optional(),
+  /** How many passages a phone will not embed until the user asks for it. */
+  semanticBacklog: z.int().optional(),
   model: z.string(),
   progress: progress.optional(),
   skipped: z.array(fileAndReason),

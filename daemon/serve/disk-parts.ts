@@ -11,7 +11,7 @@ import { readingPlatform } from "../features/reading/node/index.js";
 import { skillsPlatform } from "../features/skills/node/index.js";
 import { syncPlatform } from "../features/sync/node/index.js";
 import { tidyPlatform } from "../features/tidy/node/index.js";
-import { EmbeddingIndexer } from "../kernel/indexing/embedding-indexer.js";
+import { EmbeddingIndexer, type EmbeddingPolicy } from "../kernel/indexing/embedding-indexer.js";
 import { Indexer } from "../kernel/indexing/indexer.js";
 import type { Embedder } from "../kernel/ports/embedder.js";
 import type { IndexWorkers } from "../kernel/ports/index-workers.js";
@@ -34,7 +34,7 @@ export interface Programs extends Pick<Platform, "readTemplate" | "chat"> {
   now: () => Date;
   models: Models;
   embedder: Embedder;
-  isSemanticOff: boolean;
+  embedding: EmbeddingPolicy;
   openParser: Platform["feeds"]["openParser"];
   reduceMemoryUse: () => void;
   pdfs?: PdfReader;
@@ -81,7 +81,7 @@ export function diskParts(vault: VaultFolder, device: Device, programs: Programs
       indexer,
       programs.embedder,
       (model) => new VectorCache(vault, model),
-      programs.isSemanticOff,
+      programs.embedding,
     ),
     ages: new NoteAges(vault, repository, indexer),
     openRepository: () => repository.tryOpen(),

@@ -7,6 +7,7 @@ import { readTemplate } from "../features/vault/node/template.js";
 import type { Device } from "../node/disk/device.js";
 import { indexThreads } from "../node/disk/index-threads.js";
 import type { VaultFolder } from "../node/disk/vault-folder.js";
+import { indexMessages } from "../kernel/indexing/messages.js";
 import { ProcessEmbedder } from "../node/embed/embedder.js";
 import { isSemanticOff, modelChoiceOf } from "../node/embed/model-source.js";
 import type { LazyRepository } from "../node/git/lazy-repository.js";
@@ -36,7 +37,7 @@ export class VaultEngine extends Engine<DiskParts> {
       chat: chatPlatform({ vault, device }),
       models: new DeviceModels(device, now),
       embedder: new ProcessEmbedder(modelChoiceOf(device), installation.embedWorker),
-      isSemanticOff: isSemanticOff(device),
+      embedding: { offReason: isSemanticOff(device) ? indexMessages.semanticOff() : undefined },
       openParser: (stopping) => new Parser(() => parserThread(installation.feedWorker), stopping),
       reduceMemoryUse: collectGarbageSooner,
       pdfs: new PdfProcess(vault, installation.pdfWorker),

@@ -12,6 +12,10 @@ export interface Choices {
   history: boolean;
   /** Whether to download the embedding model and search by meaning. */
   meaning: boolean;
+  /** Whether a phone embeds all the notes that it already has, and not only new and edited ones. */
+  embedsBacklog?: boolean | undefined;
+  /** Another embedding model than the default, by its hub name. */
+  modelName?: string | undefined;
   /** A mirror's address, or on a computer a folder, to take the embedding model from. */
   modelSource?: string | undefined;
   /** A proxy's address, for feeds and the model's download on a computer. */

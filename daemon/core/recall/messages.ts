@@ -62,5 +62,9 @@ export const recallMessages = defineMessages("recall", {
     "Searched by meaning in {done} of {total|passage|passages} so far; `notewell start` does the rest.",
     "目前按语义搜索了 {total} 个段落中的 {done} 个；`notewell start` 会完成其余部分。",
   ],
+  partlyEmbeddedUnasked: [
+    "Searched by meaning in {done} of {total|passage|passages}. You can add the rest in Notewell's settings.",
+    "只按语义搜索了 {total} 个段落中的 {done} 个。可在 Notewell 的设置中加入其余段落。",
+  ],
   emptyFolder: ['There are no notes in a folder "{folder}".', "文件夹“{folder}”中没有笔记。"],
 });

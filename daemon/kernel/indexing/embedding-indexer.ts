@@ -22,8 +22,18 @@ const MAX_CACHED_SECTIONS = 64;
 interface EmbeddingStatus {
   semantic: "ready" | "indexing" | "off";
   semanticReason?: DisplayText;
+  semanticBacklog?: number;
   model: string;
   progress?: Progress;
+}
+
+export interface EmbeddingPolicy {
+  /** Why search by meaning is turned off, if it is. */
+  offReason?: DisplayText | undefined;
+  /** True if the host fetches the model as soon as the vault is open, with no command from the user. */
+  startsItself?: boolean;
+  /** The most passages to embed in one go, to spare a battery. A larger backlog is left, and `status` counts it. */
+  maxUnasked?: number | undefined;
 }
 
 /** Keeps an embedding for every passage, working through the backlog one passage at a time. */
@@ -41,8 +51,12 @@ export class EmbeddingIndexer {
     private readonly indexer: Indexer,
     private readonly embedder: Embedder,
     private readonly openStore: OpenVectorStore,
-    private readonly isOff: boolean,
+    private readonly policy: EmbeddingPolicy,
   ) {}
+
+  private get isOff(): boolean {
+    return this.policy.offReason !== undefined;
+  }
 
   get isDownloaded(): boolean {
     return this.store !== undefined || this.embedder.downloadedModel() !== undefined;
@@ -52,6 +66,11 @@ export class EmbeddingIndexer {
     return this.working !== undefined || !this.queue.isEmpty;
   }
 
+  /** True if some passages cannot be found by meaning yet. */
+  get isPartial(): boolean {
+    return this.isBehind || (this.policy.maxUnasked !== undefined && this.missingCount() > 0);
+  }
+
   get hasFailed(): boolean {
     return this.failure !== undefined;
   }
@@ -59,9 +78,10 @@ export class EmbeddingIndexer {
   /** Fetches the model if need be and embeds whatever is missing. Resolves when done, or on a failure that `status` names. */
   catchUp(): Promise<void> {
     if (this.isOff) return Promise.resolve();
-    this.queue.addEveryNote();
     // The store may have lost vectors to damage since they were counted.
     this.count = undefined;
+    const { maxUnasked } = this.policy;
+    if (maxUnasked === undefined || this.missingCount() <= maxUnasked) this.queue.addEveryNote();
     return this.work();
   }
 
@@ -88,7 +108,7 @@ export class EmbeddingIndexer {
       for (const text of texts) this.sections.set(text, known.get(text)!);
       const { vectors } = this.currentStore()!;
       return texts.length > 0
-        ? { vectors, isPartial: this.isBehind, sections: texts.map((text) => known.get(text)!) }
+        ? { vectors, isPartial: this.isPartial, sections: texts.map((text) => known.get(text)!) }
         : undefined;
     } catch (error) {
       this.fail(error);
@@ -99,10 +119,10 @@ export class EmbeddingIndexer {
   status(): EmbeddingStatus {
     const model = this.embedder.name;
     const off = (semanticReason: DisplayText) => ({ model, semantic: "off" as const, semanticReason });
-    if (this.isOff) return off(indexMessages.semanticOff());
+    if (this.policy.offReason) return off(this.policy.offReason);
     if (this.failure) return off(this.failure);
     if (!this.isDownloaded) {
-      if (!this.working && !this.indexer.isIndexing) {
+      if (!this.working && !this.indexer.isIndexing && !this.policy.startsItself) {
         return off(indexMessages.notDownloaded());
       }
       const { download } = this.embedder;
@@ -110,7 +130,11 @@ export class EmbeddingIndexer {
     }
     if (this.indexer.isIndexing) return { model, semantic: "indexing" };
     const progress = this.backlog();
-    if (progress.done < progress.total) return { model, semantic: "indexing", progress };
+    const [left, { maxUnasked }] = [progress.total - progress.done, this.policy];
+    if (maxUnasked !== undefined && left > (this.working ? maxUnasked : 0)) {
+      return { model, semantic: "ready", semanticBacklog: left };
+    }
+    if (left > 0) return { model, semantic: "indexing", progress };
     return { model, semantic: this.working ? "indexing" : "ready" };
   }
 
@@ -126,6 +150,11 @@ export class EmbeddingIndexer {
     if (!this.count?.holdsFor(catalog, vectors)) this.count = new EmbeddingCount(catalog, vectors);
     const { progress } = this.count;
     return this.working ? { ...progress, ...this.timeLeft.estimate(progress.total - progress.done) } : progress;
+  }
+
+  private missingCount(): number {
+    const { done, total } = this.backlog();
+    return total - done;
   }
 
   private currentStore(): VectorStore | undefined {
@@ -150,7 +179,9 @@ export class EmbeddingIndexer {
 
   private async embedBacklog(): Promise<void> {
     if (this.isClosed) return;
-    await this.embedder.load();
+    const { maxUnasked } = this.policy;
+    // A device that spares its battery also spares its memory, and loads the model only once there is a text for it.
+    if (maxUnasked === undefined || this.hasFailed || !this.isDownloaded) await this.embedder.load();
     this.failure = undefined;
     const store = this.currentStore()!;
     const pace = new Pace();
@@ -160,12 +191,15 @@ export class EmbeddingIndexer {
       return next && passage && { hash: passage.hash, text: textToEmbed(next.note.head(), passage) };
     };
     this.timeLeft = new TimeLeft();
+    let allowed = maxUnasked ?? Infinity;
     while (!this.queue.isEmpty && !this.isClosed) {
       const next = await this.indexer.read(takeNext);
       if (next) {
         store.add(next.hash, pack(await this.embedPassage(next.text, store.vectors.dimensions)));
         this.count?.embedded(next.hash);
         this.timeLeft.add(1);
+        // A sync or an import can change thousands of notes at once.
+        if (--allowed === 0) this.queue.clear();
       }
       if (pace.isDue) await pace.pause();
     }

@@ -39,6 +39,11 @@ export class EmbeddingQueue {
     this.changed.push(path);
   }
 
+  clear(): void {
+    this.isEveryNoteWanted = false;
+    for (const stack of [this.candidates, this.changed, this.untouched, this.unfinished]) stack.length = 0;
+  }
+
   /** The search runs only if there is something to embed. */
   prefer(findCandidates: FindCandidates): void {
     this.findCandidates = findCandidates;

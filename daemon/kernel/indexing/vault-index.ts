@@ -172,12 +172,16 @@ export class VaultIndex implements NoteIndex {
     if (wantsMeaning) this.embeddings.embedFirst((catalog) => keywordCandidates(catalog, search));
     if (isOnlyRoute && !isDaemon) await this.embeddings.catchUp();
     const embedded = wantsMeaning ? await this.embedInTime(texts) : undefined;
-    if (wantsMeaning && (!embedded || this.embeddings.isBehind)) {
-      const { semantic: state, semanticReason, progress } = this.embeddings.status();
+    if (wantsMeaning && (!embedded || this.embeddings.isPartial)) {
+      const { semantic: state, semanticReason, semanticBacklog, progress } = this.embeddings.status();
       const partly = isDaemon ? recallMessages.partlyEmbedded : recallMessages.partlyEmbeddedNoDaemon;
       if (state === "off") notices.push(recallMessages.meaningOff({ reason: semanticReason! }));
       else if (!embedded) notices.push(recallMessages.modelNotReady());
       else if (progress) notices.push(partly({ done: progress.done, total: progress.total }));
+      else if (semanticBacklog) {
+        const total = this.indexer.catalog.passageCount;
+        notices.push(recallMessages.partlyEmbeddedUnasked({ done: total - semanticBacklog, total }));
+      }
     }
 
     const found = await this.indexer.read((catalog) => recall(catalog, search, embedded));

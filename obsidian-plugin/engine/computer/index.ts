@@ -12,6 +12,7 @@ import { isMarkedSetUp } from "../../../daemon/node/git/set-up-mark.js";
 import { adoptVault, needsInit } from "../../../daemon/serve/adopt.js";
 import { diskParts, type Programs } from "../../../daemon/serve/disk-parts.js";
 import { computerEmbedder } from "./embedder.js";
+import { policyFor } from "../embed/policy.js";
 import { workerMessages } from "../messages.js";
 import type { Choices } from "../protocol.js";
 import type { Runtime, RuntimeDeps } from "../runtime.js";
@@ -38,7 +39,7 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
     },
     models: keys.models,
     embedder: computerEmbedder(deps, device, choices),
-    isSemanticOff: !choices.meaning,
+    embedding: policyFor(choices),
     openParser: (stopping) => new Parser(() => threads.start("feeds"), stopping),
     // The daemon's way is a flag for the whole process, which here is Obsidian's.
     reduceMemoryUse: () => undefined,
