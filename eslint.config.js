@@ -8,7 +8,7 @@ import typescript from "typescript-eslint";
 const WORKERS = "obsidian-plugin/engine/**/*.ts";
 
 export default defineConfig(
-  { ignores: ["dist/"] },
+  { ignores: ["dist/", "release/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

@@ -5,6 +5,7 @@ import { detailOf } from "../../daemon/core/errors.js";
 import type { Input, OperationName, Output } from "../../daemon/features/api.js";
 import { connectRpc, type Packet, type Rpc } from "../../daemon/kernel/rpc.js";
 import type { Choices, EngineApi, EngineState, HostApi } from "../engine/protocol.js";
+import { appPdfs } from "../platform/app-pdfs.js";
 import { appVault } from "../platform/app-vault.js";
 import { within } from "../platform/timing.js";
 import type { VaultRules } from "../platform/vault-rules.js";
@@ -36,6 +37,7 @@ export class EngineConnection {
   ) {
     const host: HostApi = {
       ...appVault(app, rules),
+      ...appPdfs(app.vault),
       stateChanged: (state) => this.report(state),
       statusChanged: () => this.events.emit("statusChanged"),
       send,

@@ -1,4 +1,5 @@
 import type { DisplayText, Language } from "../../daemon/core/i18n.js";
+import type { Line } from "../../daemon/core/pdf/lines.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import type { OperationName } from "../../daemon/features/api.js";
 import type { Packet } from "../../daemon/kernel/rpc.js";
@@ -75,8 +76,17 @@ export interface EngineApi extends DeviceApi {
   fromThread(id: number, packet: Packet): void;
 }
 
+/** Obsidian's own PDF.js, which has one file open at a time. A second copy in the plugin would break its viewer. */
+export interface PdfApi {
+  /** Gives the number of pages. */
+  openPdf(path: VaultPath): Promise<number | "locked">;
+  /** Gives null for a damaged page. */
+  pdfLines(page: number): Promise<Line[] | null>;
+  closePdf(): Promise<void>;
+}
+
 /** What the main thread does for the worker, which cannot reach Obsidian's API. */
-export interface HostApi extends VaultApi {
+export interface HostApi extends PdfApi, VaultApi {
   stateChanged(state: EngineState): void;
   /** Something that `status` shows has changed. */
   statusChanged(): void;

@@ -57,6 +57,25 @@ export function uniqueName(): string {
   return randomBytes(8).toString("hex");
 }
 
+/** On Windows, a virus scanner, the search indexer or a sync client holds a file for a moment after it is written. */
+const RENAME_WAITS_MS = [5, 10, 25, 50, 100, 200, 400];
+const HELD_OPEN = new Set(["EBUSY", "EPERM", ...(process.platform === "win32" ? ["EACCES"] : [])]);
+
+/** Renames a file, and tries again for most of a second while another program has it open. */
+export function renameWhenFree(from: string, to: string): void {
+  for (const ms of RENAME_WAITS_MS) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (!HELD_OPEN.has(codeOf(error) ?? "")) throw error;
+      // The wait blocks, because no other task may run between the steps of a swap. Obsidian's workers have no shared
+      // memory to sleep on.
+      for (const end = performance.now() + ms; performance.now() < end;);
+    }
+  }
+  renameSync(from, to);
+}
+
 /** Creates the file, and does not return until its bytes would survive a power cut. */
 export function writeNewFile(file: string, content: string | Uint8Array, mode?: number): void {
   const descriptor = openSync(file, "wx", mode);
@@ -95,7 +114,7 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
   const temporary = `${file}.${uniqueName()}.tmp`;
   try {
     writeNewFile(temporary, content, mode);
-    renameSync(temporary, file);
+    renameWhenFree(temporary, file);
   } finally {
     rmSync(temporary, { force: true });
   }

@@ -1,6 +1,6 @@
-import { closeSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { closeSync, openSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { statOf, uniqueName } from "./files.js";
+import { statOf, uniqueName, renameWhenFree } from "./files.js";
 
 const ABANDONED_MS = 10 * 60_000;
 
@@ -16,7 +16,7 @@ export function replaceInParts(file: string, write: (descriptor: number) => void
       closeSync(descriptor);
     }
     if (statOf(file)?.isDirectory()) rmSync(file, { recursive: true });
-    renameSync(temporary, file);
+    renameWhenFree(temporary, file);
   } finally {
     rmSync(temporary, { force: true });
   }

@@ -7,7 +7,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -17,7 +16,16 @@ import * as z from "zod";
 import { type Edit, sameBytes } from "../../core/changes/overlay.js";
 import { conflictCopyOf } from "../../core/vault/conflict-copy.js";
 import { codeOf } from "../../core/system-errors.js";
-import { isMissing, readIfThere, readJsonIfValid, sha256, uniqueName, writeAtomically, writeNewFile } from "./files.js";
+import {
+  isMissing,
+  readIfThere,
+  readJsonIfValid,
+  sha256,
+  uniqueName,
+  writeAtomically,
+  writeNewFile,
+  renameWhenFree,
+} from "./files.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 /** How long an editor may go on writing to a file that it had open when we moved it aside. */
@@ -63,23 +71,27 @@ export function swapFile(vault: VaultFolder, { path, before, after, isExecutable
   const file = vault.fileOf(path);
   if (!sameBytes(readIfThere(file), before)) return "changed";
   const base = join(swapFolder(vault), uniqueName());
+  let isPlaced = false;
   try {
     if (after) writeNewFile(`${base}.new`, after, isExecutable ? 0o777 : undefined);
     if (before) {
       if (after) chmodSync(`${base}.new`, statSync(file).mode);
       writeNewFile(`${base}.json`, JSON.stringify({ path, hash: sha256(before), at: Date.now() }));
-      renameSync(file, `${base}.moving`);
+      renameWhenFree(file, `${base}.moving`);
       if (!sameBytes(readIfThere(`${base}.moving`), before)) return "changed";
     }
     if (after && !place(`${base}.new`, file, `${base}.copying`)) return "changed";
-    if (before) renameSync(`${base}.moving`, `${base}.kept`);
+    if (after) isPlaced = true;
+    if (before) renameWhenFree(`${base}.moving`, `${base}.kept`);
     if (!after) removeEmptyFolders(vault, dirname(file));
     return "written";
   } catch (error) {
+    // The note holds its new text, so a failure to tidy up must not make the change run again.
+    if (isPlaced) return "written";
     if (isMissing(error) && before) return "changed";
     throw error;
   } finally {
-    settle(vault, base, 0);
+    settleIfAble(vault, base, 0);
   }
 }
 
@@ -87,12 +99,14 @@ export function swapFile(vault: VaultFolder, { path, before, after, isExecutable
 export function settleSwaps(vault: VaultFolder, now = Date.now()): void {
   const folder = swapFolder(vault);
   const bases = new Set(readdirSync(folder).map((name) => join(folder, name.slice(0, -extname(name).length))));
-  for (const base of bases) {
-    try {
-      settle(vault, base, now);
-    } catch {
-      // The target cannot be written now. The swap is retried next time, and must not block other writes.
-    }
+  for (const base of bases) settleIfAble(vault, base, now);
+}
+
+function settleIfAble(vault: VaultFolder, base: string, now: number): void {
+  try {
+    settle(vault, base, now);
+  } catch {
+    // A file cannot be written or moved now. The swap is retried next time, and must not block other writes.
   }
 }
 
@@ -122,7 +136,7 @@ function settleUnfinished(vault: VaultFolder, base: string, swap: Swap): void {
   if (statSync(aside).nlink > 1) return rmSync(aside);
   // This file was not linked back, and an editor may still have it open. So it is watched for a late write too.
   if (sha256(old) !== hash) writeAtomically(`${base}.json`, JSON.stringify({ ...swap, hash: sha256(old) }));
-  renameSync(aside, `${base}.kept`);
+  renameWhenFree(aside, `${base}.kept`);
 }
 
 function settleFinished(vault: VaultFolder, base: string, swap: Swap, now: number): void {

@@ -38,6 +38,8 @@ export const CONFIG = [
   // A split index depends on a second file, and our private copy of the index must be complete by itself.
   "core.splitIndex=false",
   "core.safecrlf=false",
+  // Without this, Git for Windows cannot see a file whose whole path is over 260 characters.
+  "core.longpaths=true",
   "i18n.commitEncoding=UTF-8",
 ];
 

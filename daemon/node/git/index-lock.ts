@@ -1,8 +1,8 @@
-import { existsSync, linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { codeOf } from "../../core/system-errors.js";
-import { readIfThere, readJsonIfValid, uniqueName, writeAtomically } from "../disk/files.js";
+import { readIfThere, readJsonIfValid, uniqueName, writeAtomically, renameWhenFree } from "../disk/files.js";
 import type { Repository } from "./repository.js";
 
 /**
@@ -57,7 +57,7 @@ export async function unlockIndex(repository: Repository, { isBranchMoved = fals
   if (!lock) return;
   const next = nextIndexFile(repository);
   if (existsSync(next) && (await repository.head()) === lock.commit) {
-    renameSync(next, join(repository.gitFolder, "index"));
+    renameWhenFree(next, join(repository.gitFolder, "index"));
   }
   if (!isBranchMoved) await clearRefLocks(repository, lock);
   rmSync(lockFile(repository));

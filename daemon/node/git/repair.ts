@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Message } from "../../core/i18n.js";
-import { isBlank, readIfThere, statOf, withSlashes, writeAtomically } from "../disk/files.js";
+import { isBlank, readIfThere, statOf, withSlashes, writeAtomically, renameWhenFree } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { hasLostItsCommit } from "./damage.js";
 import { gitMessages } from "./messages.js";
@@ -91,7 +91,7 @@ async function dropBrokenObjects(repository: Repository): Promise<number> {
   for (const id of corrupt) {
     // Keep the corrupt object, because someone who knows git may recover part of it.
     mkdirSync(join(stateFolder, "damaged"), { recursive: true });
-    renameSync(join(commonFolder, "objects", id.slice(0, 2), id.slice(2)), join(stateFolder, "damaged", id));
+    renameWhenFree(join(commonFolder, "objects", id.slice(0, 2), id.slice(2)), join(stateFolder, "damaged", id));
   }
   return blank.length + corrupt.size;
 }
@@ -153,6 +153,6 @@ async function rebuildIndex(repository: Repository, commit: string | undefined):
     const env = { GIT_INDEX_FILE: join(folder, "index") };
     await repository.git.text(["read-tree", commit ?? "--empty"], { env });
     await repository.git.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"], { env });
-    renameSync(env.GIT_INDEX_FILE, join(repository.gitFolder, "index"));
+    renameWhenFree(env.GIT_INDEX_FILE, join(repository.gitFolder, "index"));
   });
 }

@@ -1,13 +1,12 @@
 import { Worker } from "node:worker_threads";
 import type { DisplayText } from "../../core/i18n.js";
-import { LIMITS, MEGABYTE } from "../../core/limits.js";
-import type { Line } from "../../core/pdf/lines.js";
-import { paragraphsOf } from "../../core/pdf/paragraphs.js";
+import { MEGABYTE } from "../../core/limits.js";
 import { codeOf } from "../../core/system-errors.js";
 import type { PdfText } from "../../kernel/ports/pdf-reader.js";
 import { connectRpc, type Packet, type Rpc } from "../../kernel/rpc.js";
 import { installation } from "../installation.js";
 import { pdfMessages } from "./messages.js";
+import { hasRoomAfter, lengthOf, type Pages, textOfPages } from "./pages.js";
 import type { CachedText } from "./text-cache.js";
 import type { PdfThread } from "./thread.js";
 
@@ -23,7 +22,6 @@ export interface ReadLimits {
 }
 
 type Extracted = Pick<PdfText, "pages" | "problem">;
-type Pages = (Line[] | null)[];
 
 let thread: { worker: Worker; rpc: Rpc<PdfThread> } | undefined;
 
@@ -63,7 +61,7 @@ export async function extractText(bytes: Uint8Array, cached: CachedText, limits:
     const opened = await rpc.open(bytes);
     if (typeof opened !== "number") return { pages: [], problem: opened.problem };
     let length = pages.reduce((sum, lines) => sum + lengthOf(lines), 0);
-    while (pages.length < opened && pages.length < LIMITS.pdfPages && length < LIMITS.pdfCharacters) {
+    while (pages.length < opened && hasRoomAfter(pages, length)) {
       const lines = await rpc.lines(pages.length + 1);
       cached.log({ page: pages.push(lines), lines });
       length += lengthOf(lines);
@@ -79,17 +77,7 @@ export async function extractText(bytes: Uint8Array, cached: CachedText, limits:
   } finally {
     clearInterval(watch);
   }
-  return { pages: paragraphsOf(pages.map((lines) => lines ?? [])), problem: problem ?? problemOf(pages) };
-}
-
-const lengthOf = (lines: Line[] | null) => (lines ?? []).reduce((sum, { text }) => sum + text.length, 0);
-
-function problemOf(pages: Pages): DisplayText | undefined {
-  const count = pages.filter((lines) => !lines).length;
-  if (count > 0) return pdfMessages.damagedPages({ count, page: pages.indexOf(null) + 1 });
-  const withText = pages.filter((lines) => lengthOf(lines) > 0).length;
-  if (withText === 0) return pdfMessages.noText();
-  return 2 * withText < pages.length ? pdfMessages.littleText({ withText, pages: pages.length }) : undefined;
+  return textOfPages(pages, problem);
 }
 
 function startThread({ memoryBytes }: ReadLimits) {

@@ -7,10 +7,9 @@ import type { FoundFile } from "../disk/scan.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import type { ReadLimits } from "./extract-text.js";
 import { pdfMessages } from "./messages.js";
-import { pruneTexts } from "./text-cache.js";
+import { cacheFolderOf, pruneTexts } from "./text-cache.js";
 import type { PdfWorker } from "./worker.js";
 
-const CACHE = ".notewell/cache/pdf";
 const READ_LIMITS: ReadLimits = { pageSeconds: 30, memoryBytes: 1536 * MEGABYTE };
 
 /** Reads PDFs in another process, so that ending it frees all its memory and a crash spares the daemon. */
@@ -29,35 +28,21 @@ export class PdfProcess implements PdfReader {
       return { key: 0, pages: [], problem: pdfMessages.tooLarge(sizes) };
     }
     try {
-      return await (this.running ??= this.start()).rpc.read(file, this.cacheFolder(), this.limits);
+      return await (this.running ??= this.start()).rpc.read(file, cacheFolderOf(this.vault), this.limits);
     } catch (error) {
       this.stop();
       return { key: 0, pages: [], problem: pdfMessages.readerFailed({ cause: detailOf(error) }), mustReread: true };
     }
   }
 
-  async keepOnly(keys: () => ReadonlySet<number>): Promise<void> {
-    try {
-      await pruneTexts(this.vault.fileOf(CACHE), keys);
-    } catch {
-      // Most vaults have no such folder.
-    }
+  keepOnly(keys: () => ReadonlySet<number>): Promise<void> {
+    return pruneTexts(this.vault, keys);
   }
 
   stop(): void {
     this.running?.rpc.$close();
     this.running?.child.kill();
     this.running = undefined;
-  }
-
-  /** PDFs are still read on a disk that is full or cannot be written. */
-  private cacheFolder(): string | undefined {
-    try {
-      this.vault.untracked("cache");
-      return this.vault.fileOf(CACHE);
-    } catch {
-      return undefined;
-    }
   }
 
   private start() {

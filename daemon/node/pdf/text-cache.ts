@@ -6,7 +6,9 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import type { Line } from "../../core/pdf/lines.js";
 import type { PdfText } from "../../kernel/ports/pdf-reader.js";
 import { uniqueName } from "../disk/files.js";
+import type { VaultFolder } from "../disk/vault-folder.js";
 
+const CACHE = ".notewell/cache/pdf";
 /** Increase this, and `INDEX_FORMAT`, when the same file would give other paragraphs. Every PDF is then read again. */
 const TEXT_FORMAT = 1;
 
@@ -72,9 +74,24 @@ export class CachedText {
   }
 }
 
-export async function pruneTexts(folder: string, keys: () => ReadonlySet<number>): Promise<void> {
-  const [names, kept] = [await readdir(folder), keys()];
-  for (const name of names) {
-    if (!name.endsWith(".gz") || !kept.has(parseInt(name, 10))) await rm(join(folder, name), { force: true });
+/** Gives nothing on a disk that is full or cannot be written, where PDFs are still read. */
+export function cacheFolderOf(vault: VaultFolder): string | undefined {
+  try {
+    vault.untracked("cache");
+    return vault.fileOf(CACHE);
+  } catch {
+    return undefined;
+  }
+}
+
+export async function pruneTexts(vault: VaultFolder, keys: () => ReadonlySet<number>): Promise<void> {
+  try {
+    const folder = vault.fileOf(CACHE);
+    const [names, kept] = [await readdir(folder), keys()];
+    for (const name of names) {
+      if (!name.endsWith(".gz") || !kept.has(parseInt(name, 10))) await rm(join(folder, name), { force: true });
+    }
+  } catch {
+    // Most vaults have no such folder.
   }
 }

@@ -19,6 +19,7 @@ import type { Runtime, RuntimeDeps } from "../runtime.js";
 import { readTemplate } from "../template.js";
 import { conversationFolders } from "./conversation-folders.js";
 import { computerKeys } from "./keys.js";
+import { AppPdfReader } from "./pdf-reader.js";
 import { hasSystemGit, withUsualPath } from "./system-git.js";
 
 /** The daemon's own adapters, in the worker. The plugin and a daemon share their locks, journal, index and identity. */
@@ -41,6 +42,7 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
     embedder: computerEmbedder(deps, device, choices),
     embedding: policyFor(choices),
     openParser: (stopping) => new Parser(() => threads.start("feeds"), stopping),
+    pdfs: new AppPdfReader(vault, deps.host),
     // The daemon's way is a flag for the whole process, which here is Obsidian's.
     reduceMemoryUse: () => undefined,
   });

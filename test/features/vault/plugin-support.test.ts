@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { keepPluginCurrent } from "../../../daemon/features/vault/node/install-plugin.js";
 import { readInboxRequest, writeInboxRequest } from "../../../daemon/core/capture/inbox-request.js";
+import { sha256 } from "../../../daemon/node/disk/files.js";
 import { VaultFolder } from "../../../daemon/node/disk/vault-folder.js";
 import { HAND_WRITTEN, learningVault } from "../../support/learning.js";
 import { folderWith, notesIn, vaultWith } from "../../support/vault.js";
@@ -35,11 +36,30 @@ describe("installing", () => {
     };
     expect(keepPluginCurrent(new VaultFolder(folder.root)).state).toBe("installed");
     folder.write(`${PLUGIN}/main.js`, "old");
+    folder.write(
+      ".notewell/cache/plugin-files.json",
+      JSON.stringify(
+        ["main.js", "styles.css", "manifest.json"].map((name) => sha256(folder.read(`${PLUGIN}/${name}`))),
+      ),
+    );
     expect(startAfterUpgrade()).toBe("installed");
     folder.write(`${PLUGIN}/manifest.json`, '{"version": "99.0.0"}');
     expect(startAfterUpgrade()).toBe("newer");
     folder.remove(PLUGIN);
     expect(startAfterUpgrade()).toBeUndefined();
+  });
+
+  test("a plugin that the user installed is never replaced, but the one that the first release wrote is", async () => {
+    const files = { [`${PLUGIN}/main.js`]: "theirs", [`${PLUGIN}/manifest.json`]: '{"version": "0.0.1"}' };
+    const [byHand, released] = [folderWith(files), folderWith({ ...files, ".notewell/cache/plugin-build": "first" })];
+
+    for (let run = 0; run < 2; run++) expect((await byHand.init()).plugin.state).toBe("yours");
+    expect(byHand.read(`${PLUGIN}/main.js`)).toBe("theirs");
+    expect(keepPluginCurrent(new VaultFolder(released.root)).state).toBe("installed");
+
+    released.write(`${PLUGIN}/main.js`, "updated by Obsidian");
+    expect((await released.init()).plugin.state).toBe("yours");
+    expect(released.read(`${PLUGIN}/main.js`)).toBe("updated by Obsidian");
   });
 
   test("nothing is written through a linked Obsidian folder, and init says what to do", async () => {

@@ -1,7 +1,8 @@
-import { existsSync, renameSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import type { NodeHost } from "../../../node/adapters.js";
 import { existingFile } from "../../../node/disk/existing-file.js";
+import { renameWhenFree } from "../../../node/disk/files.js";
 import { scan } from "../../../node/disk/scan.js";
 import type { ListedFile, TranscriptFiles } from "../platform.js";
 import { dequeueTranscript, queuedTranscripts } from "./transcript-queue.js";
@@ -32,7 +33,7 @@ export function transcriptFiles(
       const start = join(vault.untracked("originals"), prefix);
       let target = `${start} ${basename(file)}`;
       for (let attempt = 2; existsSync(target); attempt++) target = `${start} (${attempt}) ${basename(file)}`;
-      for (const end of ["", "-wal", "-shm"]) if (existsSync(file + end)) renameSync(file + end, target + end);
+      for (const end of ["", "-wal", "-shm"]) if (existsSync(file + end)) renameWhenFree(file + end, target + end);
     },
     watchedFolders: () => watchedFolders(device, vault),
     isAgentFolder: (folder) => agentFolders().map(real).includes(folder),

@@ -5,7 +5,7 @@ import { sameBytes } from "../../../core/changes/overlay.js";
 import { type DisplayText, editText } from "../../../core/i18n.js";
 import { causeOf } from "../../../core/system-errors.js";
 import { folderOf } from "../../../core/vault/paths.js";
-import { readIfThere, readJsonIfValid, writeAtomically } from "../../../node/disk/files.js";
+import { readIfThere, readJsonIfValid, sha256, writeAtomically } from "../../../node/disk/files.js";
 import type { VaultFolder } from "../../../node/disk/vault-folder.js";
 import { installation } from "../../../node/installation.js";
 import { vaultMessages } from "../messages.js";
@@ -14,10 +14,12 @@ import { vaultMessages } from "../messages.js";
 const FILES = ["main.js", "styles.css", "manifest.json"];
 /** This file names the build whose plugin was last installed in this copy of the vault. */
 const LAST_BUILD_PATH = ".notewell/cache/plugin-build";
+/** The hashes of the plugin files that Notewell wrote. */
+const WRITTEN_PATH = ".notewell/cache/plugin-files.json";
 
 export interface PluginInstall {
-  /** `newer` means that a later release's plugin is installed, and was left alone. */
-  state: "installed" | "current" | "newer" | "failed";
+  /** A plugin that is `newer`, or is `yours` because you or Obsidian installed it, is left alone. */
+  state: "installed" | "current" | "newer" | "yours" | "failed";
   folder: string;
   problem?: DisplayText;
 }
@@ -31,16 +33,27 @@ export function installPlugin(vault: VaultFolder): PluginInstall {
     const manifest = readJsonIfValid(vault.fileOf(`${folder}/manifest.json`), z.object({ version: z.string() }));
     const isNewer =
       manifest !== undefined && manifest.version.localeCompare(installation.version, "en", { numeric: true }) > 0;
-    const outdated = (isNewer ? [] : FILES)
-      .map((name) => ({
-        file: vault.fileOf(`${folder}/${name}`),
-        bytes: readIfThere(join(installation.plugin, name))!,
-      }))
-      .filter(({ file, bytes }) => !sameBytes(readIfThere(file), bytes));
-    for (const { file, bytes } of outdated) writeAtomically(file, bytes);
+    const files = FILES.map((name) => {
+      const file = vault.fileOf(`${folder}/${name}`);
+      return { file, found: readIfThere(file), bytes: readIfThere(join(installation.plugin, name))! };
+    });
+    const outdated = files.filter(({ found, bytes }) => !sameBytes(found, bytes));
+    const found = files.flatMap((each) => (each.found ? sha256(each.found) : []));
+    // The first release kept no hashes. It always replaced the plugin, so what it left is its own.
+    const written = existsSync(vault.fileOf(WRITTEN_PATH))
+      ? (readJsonIfValid(vault.fileOf(WRITTEN_PATH), z.array(z.string())) ?? [])
+      : existsSync(vault.fileOf(LAST_BUILD_PATH)) && !isNewer
+        ? found
+        : [];
+    const isOurs = found.every((hash) => written.includes(hash));
+    const state = outdated.length === 0 ? "current" : isNewer ? "newer" : isOurs ? "installed" : "yours";
     vault.untracked("cache");
+    // The hashes are saved first, so that a crash between two files leaves both known.
+    const hashes = state === "installed" ? [...found, ...files.map(({ bytes }) => sha256(bytes))] : written;
+    writeAtomically(vault.fileOf(WRITTEN_PATH), JSON.stringify(hashes));
+    if (state === "installed") for (const { file, bytes } of outdated) writeAtomically(file, bytes);
     writeAtomically(vault.fileOf(LAST_BUILD_PATH), installation.build);
-    return { state: isNewer ? "newer" : outdated.length > 0 ? "installed" : "current", folder };
+    return { state, folder };
   } catch (error) {
     // Only the first sentence is kept, because any advice after it is about notes.
     const cause = editText(causeOf(error), (text) => text.split(/\. |。/)[0]!);
