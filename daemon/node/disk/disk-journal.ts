@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { savedText } from "../../core/schemas.js";
 import { DAMAGED_ACTION, type Journal, type JournalEntry } from "../../kernel/ports/journal.js";
 import { flushFolder, readJsonIfValid, writeAtomically } from "./files.js";
-import { toSavedJson } from "./saved-json.js";
+import { toSavedJson } from "../../portable/saved-json.js";
 
 const bytes = z
   .codec(z.string(), z.custom<Uint8Array>(), {

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { dirname, sep } from "node:path";
 import { codeOf } from "../../core/system-errors.js";
-import { fromSavedJson } from "./saved-json.js";
+import { fromSavedJson } from "../../portable/saved-json.js";
 
 export function isMissing(error: unknown): boolean {
   return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";

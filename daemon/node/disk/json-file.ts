@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { z } from "zod";
 import type { State, StateFile } from "../../kernel/ports/state.js";
 import { readJsonIfValid, writeAtomically } from "./files.js";
-import { toSavedJson } from "./saved-json.js";
+import { toSavedJson } from "../../portable/saved-json.js";
 
 /** The `State` port, with one JSON file for each record. The folder is looked up on first use. */
 export function diskState(folder: () => string): State {

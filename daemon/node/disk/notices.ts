@@ -3,7 +3,7 @@ import { type DisplayText, english } from "../../core/i18n.js";
 import { type FileAndReason, savedText } from "../../core/schemas.js";
 import { STATE_FOLDER } from "../../core/vault/layout.js";
 import { readJsonIfValid, writeAtomically } from "./files.js";
-import { toSavedJson } from "./saved-json.js";
+import { toSavedJson } from "../../portable/saved-json.js";
 import type { VaultFolder } from "./vault-folder.js";
 
 const notices = z.array(z.object({ path: z.string(), reason: savedText, at: z.number() }));

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Edit } from "../../core/changes/overlay.js";
 import { filtersOf, requireFilters } from "./filters.js";
-import { leftOutMessages } from "./messages.js";
+import { leftOutMessages } from "../../portable/git/messages.js";
 import { HeldBack, type CommitDescription, type Tip } from "../../kernel/ports/history.js";
 import { advanceBranch, commitTree, privateIndex } from "./commit.js";
 import { nulSeparated } from "./git.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { NotewellError } from "../../core/errors.js";
 import { statOf } from "../disk/files.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 
 /** Git's own files are corrupt. Neither the user nor the remote is the cause. */
 export class DamagedRepository extends NotewellError {

@@ -15,7 +15,7 @@ import { GitHistory } from "./git-history.js";
 import { type CommitRules, frozenAmong } from "./ignore-rules.js";
 import { lockHolder, unlockIndex } from "./index-lock.js";
 import { LazyRepository } from "./lazy-repository.js";
-import { leftOutMessages } from "./messages.js";
+import { leftOutMessages } from "../../portable/git/messages.js";
 import { LocalPlaces } from "./moves/local-places.js";
 import { checkRepositoryReady } from "./readiness.js";
 import { repairNotice, repairRepository } from "./repair.js";

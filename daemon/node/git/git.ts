@@ -1,7 +1,7 @@
 import { type SimpleGit, simpleGit } from "simple-git";
 import { messageOf, NotewellError } from "../../core/errors.js";
 import { DamagedRepository, showsDamage } from "./damage.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 
 export const MIN_GIT_VERSION = "2.28";
 

@@ -1,6 +1,6 @@
 import { detailOf } from "../../core/errors.js";
 import type { DisplayText } from "../../core/i18n.js";
-import { leftOutMessages } from "./messages.js";
+import { leftOutMessages } from "../../portable/git/messages.js";
 import type { FileAndReason } from "../../core/schemas.js";
 import { checkRepositoryReady } from "./readiness.js";
 import { lockHolder } from "./index-lock.js";

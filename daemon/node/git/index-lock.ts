@@ -1,16 +1,9 @@
 import { existsSync, linkSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import * as z from "zod";
 import { codeOf } from "../../core/system-errors.js";
+import { type LockRecord, lockRecord } from "../../portable/git/records.js";
 import { readIfThere, readJsonIfValid, uniqueName, writeAtomically, renameWhenFree } from "../disk/files.js";
 import type { Repository } from "./repository.js";
-
-/**
- * We write this record into git's `index.lock`. While the lock exists nobody can stage, and after a crash the record
- * says what to finish.
- */
-const lockRecord = z.object({ notewell: z.string(), branch: z.string(), commit: z.string() });
-type LockRecord = z.infer<typeof lockRecord>;
 
 const lockFile = ({ gitFolder }: Repository) => join(gitFolder, "index.lock");
 

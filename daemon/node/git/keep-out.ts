@@ -2,27 +2,11 @@ import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
 import { LIMITS, MEGABYTE } from "../../core/limits.js";
 import type { FileAndReason } from "../../core/schemas.js";
 import { causeOf } from "../../core/system-errors.js";
-import { fileNameOf, isHidden, isNotePath, isWindowLayout, isWithin } from "../../core/vault/paths.js";
+import { isHidden, isNotePath, isWithin } from "../../core/vault/paths.js";
+import { reasonInName } from "../../portable/git/keep-out.js";
 import { whyUnsafeToCommit } from "../disk/dropped.js";
 import { isBlank, isMissing } from "../disk/files.js";
-import { leftOutMessages } from "./messages.js";
-
-const OUR_FOLDER = /^\.notewell(?:\/|$)/i;
-const SHARED_STATE = /^\.notewell\/(?:config\.yaml$|devices\/)/;
-const ALWAYS_COMMITTED = /^\.notewell\/|^(?:[^./][^/]*\/)*\.git(?:ignore|attributes|keep)$/;
-const PLUGIN_DATA = /(?:^|\/)\.[^/]+\/plugins\/[^/]+\/data\.json$/;
-const TRASH = /^(?:.*\/)?\.trash\//s;
-const TEMPORARY_FILE =
-  /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|~\$.*|.*\.sw[px]|.*\.crswap|.*\.(?:md|canvas)(?:~|\.tmp[\w.-]*))$/i;
-
-export const isDeviceState = (path: string) => OUR_FOLDER.test(path) && !SHARED_STATE.test(path);
-
-export const needsOptIn = (path: string) => isHidden(path) && !ALWAYS_COMMITTED.test(path);
-
-/** The part of a hidden path that the user opts into by tracking something in it: `.obsidian/`, `.obsidian/plugins/`. */
-export function hiddenAreaOf(path: string): string {
-  return /^(?:.*?\/)??\.[^/]*(?:\/(?:[^/]+\/)?)?/s.exec(path)?.[0] ?? path;
-}
+import { leftOutMessages } from "../../portable/git/messages.js";
 
 export interface Candidate {
   path: string;
@@ -39,19 +23,10 @@ export function reasonToKeepOut(
   trackedAreas: ReadonlySet<string>,
   inbox: string,
 ): FileAndReason | "quietly" | undefined {
-  if (isDeviceState(path) || (!isTracked && TEMPORARY_FILE.test(fileNameOf(path)))) return "quietly";
-  const trash = TRASH.exec(path)?.[0];
-  if (trash) return { path: trash, reason: leftOutMessages.trash() };
+  const byName = reasonInName({ path, isTracked }, trackedAreas);
+  if (byName) return byName;
   const risk = isWithin(path, inbox) && !isHidden(path) && whyUnsafeToCommit(path, file);
   if (risk) return { path, reason: leftOutMessages[risk]() };
-  if (isWindowLayout(path)) return { path, reason: leftOutMessages.windowLayout() };
-  if (!isTracked && needsOptIn(path) && !trackedAreas.has(hiddenAreaOf(path))) {
-    return { path: hiddenAreaOf(path), reason: leftOutMessages.hidden() };
-  }
-  if (!isTracked && PLUGIN_DATA.test(path)) {
-    return { path, reason: leftOutMessages.pluginSettings() };
-  }
-  if (path.endsWith("/")) return { path, reason: leftOutMessages.nestedRepository() };
   try {
     const stats = lstatSync(file);
     if (!stats.isFile()) {

@@ -5,15 +5,14 @@ import { LIMITS } from "../../core/limits.js";
 import { causeOf } from "../../core/system-errors.js";
 import { holdsMostOf, sketchOf } from "../../core/text/sketch.js";
 import { fileNameOf, folderOf, foldersAbove, isHidden, isNotePath } from "../../core/vault/paths.js";
+import { DISCARD_FOLDERS } from "../../portable/git/keep-out.js";
 import { isMissing, statOf } from "../disk/files.js";
 import { plainForm } from "./filters.js";
-import { type LeftOut, leftOutRecord } from "./left-out.js";
-import { leftOutMessages } from "./messages.js";
+import { leftOutRecord } from "./left-out.js";
+import { type LeftOut } from "../../portable/git/records.js";
+import { leftOutMessages } from "../../portable/git/messages.js";
 import type { Repository } from "./repository.js";
 import { submodulesIn } from "./status.js";
-
-/** A file that is moved into one of these folders counts as deleted. */
-const DISCARD_FOLDERS = /(?:^|\/)(?:\.trash[^/]*|\.stversions|\.git|\.notewell|node_modules)(?:\/|$)/i;
 
 /** Comparing is limited, because it runs git for each missing file and reads each candidate. */
 const MAX_COMPARED_NOTES = 500;

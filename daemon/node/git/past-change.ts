@@ -6,7 +6,7 @@ import { foldersAbove } from "../../core/vault/paths.js";
 import type { Commit } from "../../kernel/ports/history.js";
 import { differences } from "./differences.js";
 import { nulSeparated } from "./git.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 import { findChange } from "./history.js";
 import type { Repository } from "./repository.js";
 

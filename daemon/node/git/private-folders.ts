@@ -12,7 +12,7 @@ import type { FoundFile } from "../disk/scan.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { committedFile } from "./blobs.js";
 import { changesIn } from "./history.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 import { followPlaces, recordFile } from "./moves/follow.js";
 import { type PlacesRecord, readRecord } from "./moves/record.js";
 import type { Repository } from "./repository.js";

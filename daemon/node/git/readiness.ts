@@ -2,24 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Message } from "../../core/i18n.js";
 import type { Tip } from "../../kernel/ports/history.js";
+import { OPERATION_FILES } from "../../portable/git/records.js";
 import { readIfThere, writeAtomically } from "../disk/files.js";
 import { DamagedRepository, hasLostItsCommit } from "./damage.js";
 import { lockHolder } from "./index-lock.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 import type { Repository } from "./repository.js";
 import { hasStagedChanges } from "./staged.js";
 
 type Readiness = ({ paused?: undefined } & Tip) | { paused: Message };
-
-const OPERATION_FILES = {
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-  BISECT_LOG: "bisect",
-  sequencer: gitMessages.cherryPickOrRevert(),
-};
 
 export const shortName = (branch: string) => branch.replace(/^refs\/heads\//, "");
 const branchFile = (repository: Repository) => join(repository.stateFolder, "branch");

@@ -5,7 +5,7 @@ import type { Message } from "../../core/i18n.js";
 import { isBlank, readIfThere, statOf, withSlashes, writeAtomically, renameWhenFree } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { hasLostItsCommit } from "./damage.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 import { shortName } from "./readiness.js";
 import { Repository } from "./repository.js";
 

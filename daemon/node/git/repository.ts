@@ -5,7 +5,7 @@ import { isBlank, readIfThere, sha256 } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { DamagedRepository } from "./damage.js";
 import { Git } from "./git.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 
 /** The repository that holds a vault, which may be one folder of something larger. */
 export class Repository {

@@ -11,7 +11,7 @@ import { swapFile } from "../disk/safe-write.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { committedFile } from "./blobs.js";
 import { listChanges } from "./history.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 import type { Repository } from "./repository.js";
 
 /** We wait this long for a save to finish, because an editor empties a file just before it writes to it. */

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { messageOf } from "../../core/errors.js";
 import type { DisplayText } from "../../core/i18n.js";
 import { withoutFsyncWarning } from "./git.js";
-import { gitMessages } from "./messages.js";
+import { gitMessages } from "../../portable/git/messages.js";
 
 export interface RunResult {
   exitCode: number;

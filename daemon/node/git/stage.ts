@@ -3,7 +3,7 @@ import type { FileAndReason } from "../../core/schemas.js";
 import { isNotePath } from "../../core/vault/paths.js";
 import { DamagedRepository, showsDamage } from "./damage.js";
 import { type Git, nulSeparated } from "./git.js";
-import { leftOutMessages } from "./messages.js";
+import { leftOutMessages } from "../../portable/git/messages.js";
 import type { ChangedFile } from "./status.js";
 
 /** How often a failing batch is halved in search of the files at fault. */

@@ -1,3 +1,4 @@
+import type { DisplayText } from "../../core/i18n.js";
 import type { VaultSettings } from "../../kernel/ports/settings.js";
 import type { State } from "../../kernel/ports/state.js";
 import type { BuiltInRepository } from "./repository.js";
@@ -21,4 +22,12 @@ export interface BuiltInHost {
    * up-to-date index. A phone's repository is its own, and is shallow and partial.
    */
   isShared: boolean;
+  /** The text of the user's own list of files to ignore in every repository. */
+  globalExcludes?: () => Promise<string | undefined>;
+  /** Whether an editor holds unsaved text for this note. A check-out leaves such a note for later. */
+  isUnsaved?: (path: string) => boolean;
+  /** Lets history restore lost settings, and write into them what this device knows to be private. */
+  settingsFile?: { readonly isLost: boolean; recover(bytes: Uint8Array): void; repairedText(): string | undefined };
+  /** Tells the user of a file that was put back. */
+  addNotice?: (path: string, reason: DisplayText) => void;
 }

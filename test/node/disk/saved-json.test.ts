@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sentences } from "../../../daemon/core/i18n.js";
 import { writeMessages } from "../../../daemon/kernel/writes/messages.js";
-import { fromSavedJson, toSavedJson } from "../../../daemon/node/disk/saved-json.js";
+import { fromSavedJson, toSavedJson } from "../../../daemon/portable/saved-json.js";
 import { devicesSharing } from "../../support/devices.js";
 
 test("a saved message comes back whole, and an earlier release finds its English text in the same field", () => {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { nulSeparated } from "../../../daemon/node/git/git.js";
-import { hiddenAreaOf } from "../../../daemon/node/git/keep-out.js";
-import { bytesOfName, fieldsOf, leavesTheVault } from "../../../daemon/node/git/sync/names.js";
+import { hiddenAreaOf } from "../../../daemon/portable/git/keep-out.js";
+import { bytesOfName, fieldsOf } from "../../../daemon/node/git/sync/names.js";
+import { leavesTheVault } from "../../../daemon/portable/git/checkout/names.js";
 import { folders, holds, name } from "../../support/file-names.js";
 
 test("any bytes survive as a name, beside any others", () => {

@@ -5,7 +5,7 @@ import type { Device } from "../../../node/disk/device.js";
 import type { VaultFolder } from "../../../node/disk/vault-folder.js";
 import { recentDevices, setUpCommits } from "../../../node/git/history.js";
 import { approveHooks } from "../../../node/git/hooks/approval.js";
-import { gitMessages } from "../../../node/git/messages.js";
+import { gitMessages } from "../../../portable/git/messages.js";
 import type { Repository } from "../../../node/git/repository.js";
 import { sidesOfConflict } from "../../../node/git/sync/conflict-sides.js";
 import { survey } from "../../../node/git/sync/survey.js";

@@ -6,7 +6,7 @@ import { unapproved } from "../../../node/git/hooks/approval.js";
 import type { Hook } from "../../../node/git/hooks/hook.js";
 import { shortName } from "../../../node/git/readiness.js";
 import type { Repository } from "../../../node/git/repository.js";
-import { UnsafeCommit } from "../../../node/git/sync/check-out.js";
+import { UnsafeCommit } from "../../../portable/git/checkout/unsafe-commit.js";
 import { TransportFailure } from "../../../node/git/sync/transport.js";
 import type { Upstream } from "../../../node/git/sync/upstream.js";
 import type { SyncProblem } from "../service.js";

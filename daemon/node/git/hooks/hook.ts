@@ -5,7 +5,7 @@ import { editText, type DisplayText, type Message } from "../../../core/i18n.js"
 import { redact } from "../../../core/safety/secrets.js";
 import { excerpt } from "../../../core/text/script.js";
 import { withSlashes } from "../../disk/files.js";
-import { gitMessages, hookMessages } from "../messages.js";
+import { gitMessages, hookMessages } from "../../../portable/git/messages.js";
 import type { Repository } from "../repository.js";
 import { runAsUser } from "../run-as-user.js";
 import { dependenciesOf } from "./dependencies.js";

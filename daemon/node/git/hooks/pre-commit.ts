@@ -4,7 +4,7 @@ import { isPlainFile, type PathChange } from "../../../core/merge/tree.js";
 import type { FileAndReason } from "../../../core/schemas.js";
 import { readIfThere, sha256 } from "../../disk/files.js";
 import { nulSeparated } from "../git.js";
-import { hookMessages } from "../messages.js";
+import { hookMessages } from "../../../portable/git/messages.js";
 import type { Repository } from "../repository.js";
 import { bytesOfName } from "../sync/names.js";
 import { changesBetween } from "../sync/trees.js";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { foldersAbove, isHidden, isNotePath, isWithin, type VaultPath } from "../../../core/vault/paths.js";
 import { covers } from "../../../core/vault/private-folders.js";
+import { localPlaces } from "../../../portable/git/records.js";
 import { statOf } from "../../disk/files.js";
 import { JsonFile } from "../../disk/json-file.js";
 import { type FoundFile, scan } from "../../disk/scan.js";
@@ -17,23 +18,16 @@ const RECORD = "local-files";
 /** With more paths than this, we scan the whole vault instead of each path. */
 const MAX_ARRIVALS = 2000;
 
-const saved = z.object({
-  /** The visible folders and notes that were ignored or encrypted at the last commit. */
-  ruled: z.array(z.string()).default([]),
-  /** The new names of those that moved, each with its former name. They are held back from commits. */
-  held: z.record(z.string(), z.string()).default({}),
-});
-
 /**
  * Holds back ignored or encrypted folders and notes that were renamed. A rule names them by path, so renaming one would
  * otherwise publish it.
  */
 export class LocalPlaces {
-  private readonly file: JsonFile<z.infer<typeof saved>>;
+  private readonly file: JsonFile<z.infer<typeof localPlaces>>;
   private readonly vault: VaultFolder;
 
   constructor(private readonly repository: Repository) {
-    this.file = new JsonFile(join(repository.stateFolder, "local-places.json"), saved);
+    this.file = new JsonFile(join(repository.stateFolder, "local-places.json"), localPlaces);
     this.vault = new VaultFolder(join(repository.top, repository.prefix));
   }
 

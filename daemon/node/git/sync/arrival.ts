@@ -13,7 +13,7 @@ import { keepAsCopy, swapFile } from "../../disk/safe-write.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 import { reasonToKeepOut } from "../keep-out.js";
 import type { Repository } from "../repository.js";
-import { gitSyncMessages } from "./messages.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
 import { blobIdOf } from "./objects.js";
 import { onceIgnored } from "./once-ignored.js";
 

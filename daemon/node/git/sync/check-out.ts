@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { english, type Message } from "../../../core/i18n.js";
+import { UnsafeCommit } from "../../../portable/git/checkout/unsafe-commit.js";
 import { fileNameOf } from "../../../core/vault/paths.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { Tip } from "../../../kernel/ports/history.js";
@@ -11,22 +11,17 @@ import { REFLOG_SYNC } from "../made-here.js";
 import type { Repository } from "../repository.js";
 import { type Arrival, isAsCommitted, type CheckoutTarget } from "./arrival.js";
 import { CheckoutJournal } from "./checkout-journal.js";
-import { gitSyncMessages } from "./messages.js";
-import { bytesOfName, leavesTheVault } from "./names.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
+import { bytesOfName } from "./names.js";
+import { leavesTheVault } from "../../../portable/git/checkout/names.js";
 import { dropStillIgnored, noteIgnored } from "./once-ignored.js";
 import { placeFiles } from "./place-files.js";
 import { RecentArrivals } from "./recent-arrivals.js";
 import { changesBetween, indexedFiles } from "./trees.js";
 import { untrackedElsewhere } from "./untracked-elsewhere.js";
 import { IncomingFileFilter } from "./incoming-files.js";
-import { saveWithheld, type Withheld, withheldFiles } from "./withheld.js";
-
-/** The commit holds an entry that is unsafe to check out. `detail` names the entry. */
-export class UnsafeCommit extends Error {
-  constructor(readonly detail: Message) {
-    super(english(detail));
-  }
-}
+import { saveWithheld, withheldFiles } from "./withheld.js";
+import { type Withheld } from "../../../portable/git/records.js";
 
 interface CheckoutOptions {
   to: string;

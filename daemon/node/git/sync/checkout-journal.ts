@@ -1,10 +1,9 @@
 import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { checkoutEntry, doneMark, donePathsIn } from "../../../portable/git/records.js";
 import { readIfThere, readJsonIfValid, writeAtomically } from "../../disk/files.js";
 import type { Repository } from "../repository.js";
-
-const entry = z.object({ branch: z.string(), from: z.string(), to: z.string(), allowHidden: z.boolean() });
 
 /**
  * Records a check-out that has begun to change files, and the paths that it has finished, so that it can resume after a
@@ -23,11 +22,11 @@ export class CheckoutJournal {
     return existsSync(this.file);
   }
 
-  read(): z.infer<typeof entry> | undefined {
-    return readJsonIfValid(this.file, entry);
+  read(): z.infer<typeof checkoutEntry> | undefined {
+    return readJsonIfValid(this.file, checkoutEntry);
   }
 
-  open(begun: z.infer<typeof entry>): void {
+  open(begun: z.infer<typeof checkoutEntry>): void {
     if (this.isOpen) return;
     rmSync(this.doneFile, { force: true });
     writeAtomically(this.file, JSON.stringify(begun));
@@ -35,18 +34,11 @@ export class CheckoutJournal {
 
   /** The finished paths. Any later change to them is the user's, and must be kept. */
   done(): Set<string> {
-    // A path counts only if both its markers are there, because a crash may have cut the last entry short.
-    return new Set(
-      this.isOpen
-        ? readIfThere(this.doneFile)
-            ?.toString()
-            .match(/(?<=\0\+)[^\0]+(?=\0\.)/g)
-        : [],
-    );
+    return donePathsIn(this.isOpen ? readIfThere(this.doneFile)?.toString() : undefined);
   }
 
   markDone(path: string): void {
-    appendFileSync(this.doneFile, `\0+${path}\0.`);
+    appendFileSync(this.doneFile, doneMark(path));
   }
 
   close(): void {

@@ -4,10 +4,10 @@ import type { Message } from "../../../core/i18n.js";
 import type { Entry } from "../../../core/merge/tree.js";
 import { fileNameOf, foldedPath, folderOf, isWithin } from "../../../core/vault/paths.js";
 import { readIfThere } from "../../disk/files.js";
-import { hiddenAreaOf, isDeviceState, needsOptIn } from "../keep-out.js";
+import { hiddenAreaOf, isDeviceState, needsOptIn } from "../../../portable/git/keep-out.js";
 import { type Arrival, obstacleAt, type CheckoutTarget } from "./arrival.js";
-import { gitSyncMessages } from "./messages.js";
-import { isFitForWindows, isUtf8Name, mayBeAnAlias } from "./names.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
+import { isFitForWindows, isUtf8Name, mayBeAnAlias } from "../../../portable/git/checkout/names.js";
 import { withheldPaths } from "./withheld.js";
 
 /** Decides which incoming files this device accepts. Pushing to the remote must not let anyone run code here. */

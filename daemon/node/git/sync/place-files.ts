@@ -5,8 +5,8 @@ import { causeOf, codeOf } from "../../../core/system-errors.js";
 import { Pace } from "../../../kernel/pace.js";
 import { type Arrival, type CheckoutTarget, removeArrival, writeArrival } from "./arrival.js";
 import type { CheckoutJournal } from "./checkout-journal.js";
-import { gitSyncMessages } from "./messages.js";
-import { isFitForWindows } from "./names.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
+import { isFitForWindows } from "../../../portable/git/checkout/names.js";
 import type { IncomingFileFilter } from "./incoming-files.js";
 import type { Withheld } from "./withheld.js";
 

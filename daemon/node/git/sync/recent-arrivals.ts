@@ -14,7 +14,7 @@ import { readJsonIfValid, sha256, statOf, writeAtomically } from "../../disk/fil
 import { plainForm } from "../filters.js";
 import type { Repository } from "../repository.js";
 import type { Arrival } from "./arrival.js";
-import { gitSyncMessages } from "./messages.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
 
 /** A save that comes later than this after a sync is never treated as stale. */
 const STALE_SAVE_MS = 10 * 60_000;

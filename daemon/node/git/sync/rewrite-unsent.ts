@@ -2,7 +2,7 @@ import type { TreeEdits } from "../../../core/merge/tree.js";
 import { count } from "../../../core/text/script.js";
 import type { Tip } from "../../../kernel/ports/history.js";
 import { advanceBranch, privateIndex } from "../commit.js";
-import { leftOutMessages } from "../messages.js";
+import { leftOutMessages } from "../../../portable/git/messages.js";
 import { setEntries } from "../index-entries.js";
 import { leftOutRecord, saveLeftOut } from "../left-out.js";
 import { REFLOG_SYNC } from "../made-here.js";

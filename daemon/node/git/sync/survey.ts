@@ -4,8 +4,9 @@ import type { FileAndReason } from "../../../core/schemas.js";
 import { foldedPath } from "../../../core/vault/paths.js";
 import type { Git } from "../git.js";
 import type { Repository } from "../repository.js";
-import { gitSyncMessages } from "./messages.js";
-import { fieldsOf, isUtf8Name } from "./names.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
+import { fieldsOf } from "./names.js";
+import { isUtf8Name } from "../../../portable/git/checkout/names.js";
 
 /** The files in a commit that need the user's attention. */
 interface Survey {

@@ -2,7 +2,7 @@ import { NotewellError } from "../../../core/errors.js";
 import { shortName } from "../readiness.js";
 import type { Repository } from "../repository.js";
 import { listRemotes } from "../remotes.js";
-import { gitSyncMessages } from "./messages.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
 
 /** Where a branch syncs to. */
 export interface Upstream {

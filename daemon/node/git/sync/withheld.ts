@@ -1,24 +1,9 @@
 import * as z from "zod";
 import { join } from "node:path";
-import { savedText } from "../../../core/schemas.js";
+import { type Withheld, withheld } from "../../../portable/git/records.js";
 import { readJsonIfValid, writeAtomically } from "../../disk/files.js";
-import { toSavedJson } from "../../disk/saved-json.js";
+import { toSavedJson } from "../../../portable/saved-json.js";
 import type { Repository } from "../repository.js";
-
-const withheld = z.object({
-  path: z.string(),
-  reason: savedText,
-  /** The version that the file on this disk is based on, if there is one. */
-  base: z.object({ mode: z.string(), id: z.string() }).optional(),
-  /** The cause is temporary, such as a lock or a full disk. */
-  isPassing: z.boolean().optional(),
-});
-
-/**
- * A file that is in git, and that could not or must not be written on this device. Git's skip-worktree flag keeps its
- * absence from being committed as a deletion, so the rest of the vault syncs on.
- */
-export type Withheld = z.infer<typeof withheld>;
 
 const fileOf = ({ stateFolder }: Repository) => join(stateFolder, "withheld.json");
 

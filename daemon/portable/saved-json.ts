@@ -1,5 +1,5 @@
-import { isMessage } from "../../core/i18n.js";
-import { type Fields, isFields } from "../../core/json-fields.js";
+import { isMessage } from "../core/i18n.js";
+import { type Fields, isFields } from "../core/json-fields.js";
 
 const SUFFIX = ":message";
 
