@@ -8,7 +8,7 @@ export function inBrowser(name, tests) {
     beforeAll(async () => void (browser = await launchBrowser()));
     afterAll(() => browser.close());
     tests(async (folder, options = {}) => {
-      const app = await openApp(browser, folder.root, options);
+      const app = await openApp(browser, folder.root, { env: folder.env, ...options });
       app.page.setDefaultTimeout(60_000);
       onTestFinished(async () => {
         await app.close();
@@ -23,7 +23,9 @@ export function inBrowser(name, tests) {
         fitsScreen: () =>
           page.evaluate(() =>
             [
-              ...document.querySelectorAll(".is-shown .view-content, .notewell-results, .notewell-skill-bar, .modal"),
+              ...document.querySelectorAll(
+                ".is-shown .view-content, .notewell-results, .notewell-skill-bar, .modal, .mod-settings > .modal-content",
+              ),
             ].every((el) => el.scrollWidth <= el.clientWidth),
           ),
         /** As an input method does: the letters stand in the text until a word is chosen. */

@@ -11,7 +11,7 @@ const foldCase = (name) => name.normalize("NFC").toLowerCase();
 const failure = (code, path) => Object.assign(new Error(`${code}: ${path}`), { code });
 
 /** Finds each name along the path whatever its case, as the disks of iPhones and Macs do. */
-function findBlindly(root, path) {
+export function findBlindly(root, path) {
   return path.split("/").reduce((folder, name) => {
     const isListed = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory();
     return join(folder, (isListed && fs.readdirSync(folder).find((each) => foldCase(each) === foldCase(name))) || name);
@@ -127,6 +127,7 @@ export function dataAdapter(root, { delayMs = 0, caseBlind = false } = {}) {
       frozen?.thaw();
       frozen = planned = undefined;
     },
+    isKilled: () => isKilled,
     kill() {
       isKilled = true;
       device.thaw();

@@ -1,4 +1,6 @@
 import { Platform } from "obsidian-test-mocks/obsidian";
+import { ButtonComponent } from "./components.js";
+import { setIcon } from "./icons.js";
 
 /** Open dialogs and lists, innermost last. As in Obsidian, the last one gets the keys first. */
 const scopes = [];
@@ -31,8 +33,10 @@ class Scope {
 export class Notice {
   constructor(message, ms = 5000) {
     this.el = document.querySelector(".notice-container").createDiv({ cls: "notice", text: message });
+    this.containerEl = this.messageEl = this.noticeEl = this.el;
     if (ms > 0) setTimeout(() => this.hide(), ms);
   }
+  setMessage = (message) => (this.el.replaceChildren(message), this);
   hide = () => this.el.remove();
 }
 
@@ -46,8 +50,12 @@ export class Modal {
   constructor(app) {
     this.app = app;
     this.scope.own("Escape", () => this.close());
+    const closer = this.modalEl.createDiv("modal-close-button");
+    setIcon(closer, "x");
+    closer.addEventListener("click", () => this.close());
   }
   open() {
+    if (this.containerEl.isConnected) return;
     this.formerFocus = document.activeElement;
     document.body.append(this.containerEl);
     this.scope.enter();
@@ -57,10 +65,52 @@ export class Modal {
     this.containerEl.remove();
     this.scope.leave();
     this.onClose?.();
-    this.formerFocus.focus();
+    this.closeCallback?.();
+    this.formerFocus?.focus();
   }
   setTitle(title) {
     this.titleEl.setText(title);
+    return this;
+  }
+  setContent(content) {
+    this.contentEl.replaceChildren(content);
+    return this;
+  }
+  setCloseCallback(closeCallback) {
+    return Object.assign(this, { closeCallback });
+  }
+}
+
+export class ConfirmationModal extends Modal {
+  buttonContainerEl = this.modalEl.createDiv("modal-button-container");
+
+  addClass(name) {
+    this.modalEl.addClass(name);
+    return this;
+  }
+  addCheckbox(text, changed) {
+    const box = createEl("input", { type: "checkbox" });
+    box.addEventListener("change", () => changed(box.checked));
+    this.buttonContainerEl.createEl("label", { text }).prepend(box);
+    return this;
+  }
+  /** A press closes the dialog, unless its handler returns something true. */
+  addButton(use) {
+    let handler;
+    const button = new ButtonComponent(this.buttonContainerEl);
+    button.onClick(async (event) => (await handler?.(event)) || this.close());
+    use(
+      Object.assign(button, {
+        onClick: (given) => button.then(() => (handler = given)),
+        setInitialFocus: () => button.then(() => setTimeout(() => button.el.focus())),
+        setSecondary: () => button.setClass("mod-secondary"),
+        setCancel: () => button.setClass("mod-cancel"),
+      }),
+    );
+    return this;
+  }
+  addCancelButton(text = "Cancel") {
+    return this.addButton((button) => button.setButtonText(text).setCancel());
   }
 }
 
@@ -121,6 +171,39 @@ export class SuggestModal extends Modal {
   selectSuggestion(value, event) {
     this.close();
     this.onChooseSuggestion(value, event);
+  }
+}
+
+export class AbstractInputSuggest {
+  limit = 100;
+  scope = new Scope();
+  suggestEl = createDiv("suggestion-container");
+  suggestions = new Chooser(this, this.suggestEl);
+
+  constructor(app, textInputEl) {
+    Object.assign(this, { app, textInputEl });
+    this.scope.own("Escape", () => this.close());
+    for (const type of ["focus", "input"]) textInputEl.addEventListener(type, () => this.open());
+    textInputEl.addEventListener("blur", () => this.close());
+  }
+  getValue = () => this.textInputEl.value;
+  setValue = (value) => void (this.textInputEl.value = value);
+  onSelect = (selectCallback) => Object.assign(this, { selectCallback });
+  selectSuggestion(value, event) {
+    this.selectCallback?.(value, event);
+  }
+  async open() {
+    const values = await this.getSuggestions(this.getValue());
+    if (values.length === 0 || document.activeElement !== this.textInputEl) return this.close();
+    const { left, bottom, width } = this.textInputEl.getBoundingClientRect();
+    this.suggestEl.setCssStyles({ left: `${left}px`, top: `${bottom + 4}px`, width: `${width}px` });
+    document.body.append(this.suggestEl);
+    this.suggestions.show(values.slice(0, this.limit || undefined));
+    this.scope.enter();
+  }
+  close() {
+    this.suggestEl.remove();
+    this.scope.leave();
   }
 }
 

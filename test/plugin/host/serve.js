@@ -1,20 +1,45 @@
-// The stand-in app's other half: it serves the page, a real folder as the vault, and requests without CORS.
-import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { delimiter, dirname, join, relative, sep } from "node:path";
-import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
-import { watch } from "chokidar";
-import { build } from "esbuild";
+// Opens the stand-in app in Chromium, and gives a test its controls.
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { dataAdapter } from "./adapter.js";
+import { isLoopback, Network } from "./network.js";
+import { Processes, withoutGit } from "./processes.js";
+import { serve } from "./server.js";
 
-const HERE = dirname(fileURLToPath(import.meta.url));
-const PAGE = `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<link rel="stylesheet" href="/host.css"><body><script type="module" src="/host.js"></script>`;
 const SCREENS = {
   desktop: { viewport: { width: 1200, height: 760 } },
   phone: { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true },
+};
+const PHONE_BODY_BYTES = 16 * 1024 * 1024;
+
+const DEFAULTS = {
+  screen: "desktop",
+  theme: "light",
+  language: "en",
+  scale: 1,
+  /** The plugin is not loaded until the test calls `load`. */
+  waitsToLoad: false,
+  /** The answers to the first screen, and any other entries of local storage. */
+  choices: undefined,
+  storage: {},
+  /** The environment of a computer's workers. By default it has an empty home. */
+  env: undefined,
+  /** Whether a computer has git, and gives its workers Node. */
+  git: true,
+  node: true,
+  /** Whether workers may be started, and WebAssembly gets its memory in the browser. */
+  workers: true,
+  wasm: true,
+  /** See `dataAdapter`. */
+  delayMs: 0,
+  caseBlind: false,
+  /** The ids of the other plugins that are on, and whether Obsidian Sync is connected. */
+  plugins: [],
+  obsidianSync: false,
+  /** A folder with the plugin's three files, to load in place of the vault's copy. */
+  pluginFolder: undefined,
 };
 
 export const chromiumPath =
@@ -29,113 +54,92 @@ export const chromiumPath =
 export const launchBrowser = () =>
   chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic", "--no-first-run"] });
 
-let bundled;
-const bundle = () =>
-  (bundled ??= build({
-    entryPoints: { host: join(HERE, "app.js") },
-    bundle: true,
-    format: "esm",
-    outdir: "/",
-    write: false,
-    logLevel: "error",
-  }));
-
-function callsOn(root) {
-  const file = (path) => join(root, path);
-  const stat = (path) => {
-    const stats = statSync(file(path), { throwIfNoEntry: false });
-    return (
-      stats && { path, isFolder: stats.isDirectory(), stat: { mtime: Math.round(stats.mtimeMs), size: stats.size } }
-    );
-  };
-  const list = (folder) => readdirSync(file(folder)).flatMap((name) => stat(folder ? `${folder}/${name}` : name) ?? []);
-  const tree = (folder) =>
-    list(folder)
-      .filter(({ path }) => !/(^|\/)\./.test(path))
-      .flatMap((entry) => (entry.isFolder ? [entry, ...tree(entry.path)] : entry));
-  const read = (path) => readFileSync(file(path), "utf8").replace(/^\uFEFF/, "");
-  return {
-    stat,
-    list,
-    tree,
-    read,
-    readAll: (paths) => paths.map((path) => stat(path) && read(path)),
-    remove: (path) => rmSync(file(path)),
-    mkdir: (path) => mkdirSync(file(path), { recursive: true }),
-    write: (path, text, flag) => (writeFileSync(file(path), text, { flag }), stat(path)),
-    async request({ url, method, headers, body }) {
-      if (new URL(url).hostname !== "127.0.0.1") throw new Error(`The plugin asked for ${url}`);
-      const reply = await fetch(url, { method, headers, body });
-      return { status: reply.status, text: await reply.text() };
-    },
-  };
-}
-
-async function serve(root) {
-  const [calls, listeners] = [callsOn(root), new Set()];
-  const assets = new Map((await bundle()).outputFiles.map(({ path, text }) => [`/${path.split(sep).at(-1)}`, text]));
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://localhost");
-    if (pathname === "/events") {
-      response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
-      listeners.add(response);
-    } else if (pathname === "/call") {
-      const [name, ...input] = await json(request);
-      const answer = await Promise.resolve()
-        .then(async () => ({ output: await calls[name](...input) }))
-        .catch(({ message }) => ({ problem: message }));
-      response.end(JSON.stringify(answer));
-    } else {
-      const type = { "/host.js": "text/javascript", "/host.css": "text/css" }[pathname] ?? "text/html";
-      response.writeHead(200, { "content-type": type }).end(assets.get(pathname) ?? PAGE);
-    }
-  });
-  const pathOf = (file) => relative(root, file).split(sep).join("/");
-  const watcher = watch(root, { ignoreInitial: true, ignored: (file) => /(^|\/)\./.test(pathOf(file)) }).on(
-    "all",
-    (_, file) => {
-      const path = pathOf(file);
-      for (const listener of listeners) listener.write(`data: ${JSON.stringify(calls.stat(path) ?? { path })}\n\n`);
-    },
-  );
-  await Promise.all([once(server.listen(0, "127.0.0.1"), "listening"), once(watcher, "ready")]);
-  const close = () => (server.closeAllConnections(), server.close(), watcher.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, close };
+function envWithHome(home) {
+  const kept = Object.entries(process.env).filter(([name]) => /^(path|pathext|systemroot|te?mp|tmpdir)$/i.test(name));
+  const own = { HOME: home, USERPROFILE: home, NOTEWELL_HOME: join(home, "notewell"), GIT_CONFIG_NOSYSTEM: "1" };
+  return { ...Object.fromEntries(kept), ...own };
 }
 
 /** Opens a vault in the stand-in, with the plugin that is installed in it. `errors` collects what nothing caught. */
-export async function openApp(
-  browser,
-  root,
-  { screen = "desktop", theme = "light", language = "en", scale = 1, waitsToLoad = false } = {},
-) {
-  const server = await serve(root);
+export async function openApp(browser, root, given = {}) {
+  const options = { ...DEFAULTS, ...given };
+  const isPhone = options.screen === "phone";
+  const home = options.env ? undefined : mkdtempSync(join(tmpdir(), "notewell-home-"));
+  const errors = [];
+  const network = new Network(options.maxBodyBytes ?? (isPhone ? PHONE_BODY_BYTES : Infinity), errors);
+  const processes = new Processes(errors);
+  let run;
+  const server = await serve(root, { run: () => run, network, processes });
   const context = await browser.newContext({
-    ...SCREENS[screen],
-    deviceScaleFactor: scale,
+    ...SCREENS[options.screen],
+    deviceScaleFactor: options.scale,
     permissions: ["clipboard-write"],
   });
   const page = await context.newPage();
-  const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   await page.route(
-    (url) => url.origin !== server.url && url.protocol !== "blob:",
+    (url) => !isLoopback(url.hostname) && url.protocol !== "blob:",
     (route) => (errors.push(`Fetched ${route.request().url()}`), route.abort()),
   );
+  const inPage = (name, ...input) => page.evaluate(([called, all]) => window.host[called](...all), [name, input]);
 
-  const start = async () => {
-    await page.goto(`${server.url}/?${new URLSearchParams({ screen, theme, language, root })}`);
+  /** Ends the app with no warning. */
+  async function kill() {
+    run?.adapter.device.kill();
+    await processes.kill();
+    await page.goto("about:blank");
+  }
+
+  /** Kills the app and opens it again, with any options changed for this run. Storage, secrets and the vault remain. */
+  async function restart(changes = {}) {
+    if (run) await kill();
+    const now = { ...options, ...(run && { choices: undefined, storage: {} }), ...changes };
+    const { env = envWithHome(home), git, choices, ...forPage } = now;
+    const adapter = dataAdapter(root, now);
+    for (const path of run?.adapter.device.unreadable ?? []) adapter.device.unreadable.add(path);
+    run = { ...now, adapter, env: git ? env : withoutGit(env) };
+    const storage = { ...now.storage, "notewell-choices": choices };
+    const query = { options: JSON.stringify({ ...forPage, root, storage, node: now.node && !isPhone }) };
+    await page.goto(`${server.url}/?${new URLSearchParams(query)}`);
     await page.waitForFunction(() => window.host, undefined, { timeout: 120_000 });
-    if (!waitsToLoad) await page.evaluate(() => window.host.load());
-  };
-  await start().catch((error) => Promise.reject(new Error([error.message, ...errors].join("\n"))));
+    if (!now.waitsToLoad) await inPage("load");
+  }
+
+  async function close() {
+    run.adapter.device.kill();
+    await context.close();
+    await Promise.all([server.close(), processes.kill()]);
+    if (home) rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  await restart().catch((error) =>
+    close().then(() => Promise.reject(new Error([error.message, ...errors].join("\n")))),
+  );
   return {
-    page,
-    errors,
-    restart: start,
-    open: (path, mode) => page.evaluate((given) => window.host.open(...given), [path, mode]),
-    command: (id) => page.evaluate((name) => window.host.command(name), id),
+    ...{ page, errors, network, restart, kill, close },
+    load: () => inPage("load"),
+    unload: () => inPage("unload"),
+    quit: () => inPage("quit").then(kill),
+    open: (path, mode) => inPage("open", path, mode),
+    command: (id) => inPage("command", id),
+    follow: (address) => inPage("follow", address),
     text: () => page.evaluate(() => window.host.app.workspace.getMostRecentLeaf().view.editor.getValue()),
-    close: () => context.close().then(server.close),
+    openSettings: () =>
+      page.evaluate(() => (window.host.app.setting.open(), void window.host.app.setting.openTabById("notewell"))),
+    /** The row of a setting, by its exact name. */
+    setting: (name) =>
+      page.locator(".setting-item", { has: page.locator(".setting-item-name").getByText(name, { exact: true }) }),
+    secrets: () => page.evaluate(() => window.host.app.loadLocalStorage("secrets") ?? {}),
+    /** The Node processes of the workers that are running. Each has its worker's `name`. */
+    processes: () => [...processes.running],
+    /** The disk's faults in this run. See `dataAdapter`. After its `killAt`, call `restart`. */
+    device: () => run.adapter.device,
+    hide: () => inPage("setVisible", false),
+    show: () => inPage("setVisible", true),
+    closeDatabases: () => inPage("closeDatabases"),
+    async evictDatabases() {
+      const session = await context.newCDPSession(page);
+      await session.send("Storage.clearDataForOrigin", { origin: server.url, storageTypes: "indexeddb,cache_storage" });
+    },
   };
 }

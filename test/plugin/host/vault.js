@@ -1,84 +1,167 @@
-import { Events, FileSystemAdapter } from "obsidian-test-mocks/obsidian";
+import { Events } from "obsidian-test-mocks/obsidian";
 import { LinkResolver, nameKey } from "../../../daemon/core/links/resolver.js";
+import { call, disk } from "./connection.js";
 
-export async function call(...request) {
-  const { output, problem } = await (await fetch("/call", { method: "POST", body: JSON.stringify(request) })).json();
-  if (problem) throw new Error(problem);
-  return output;
-}
+const READS = "exists stat list read readBinary".split(" ");
+const WRITES = "write writeBinary append appendBinary mkdir rmdir remove rename copy trashLocal trashSystem".split(" ");
 
-let batch;
+/** Calls `adapter.js`. Writes take turns, which is all that makes `process` atomic. */
+class Adapter {
+  #root;
+  #writing = Promise.resolve();
 
-/** Reads that are asked for together share one request, or a large vault would measure HTTP and little else. */
-async function readInBatch(path) {
-  if (!batch) {
-    const paths = [];
-    batch = { paths, texts: Promise.resolve().then(() => ((batch = undefined), call("readAll", paths))) };
+  constructor(root) {
+    this.#root = root;
+    for (const name of READS) this[name] = (...given) => call(name, ...given);
+    for (const name of WRITES) this[name] = (...given) => this.#inTurn(() => call(name, ...given));
   }
-  const [at, { texts }] = [batch.paths.push(path) - 1, batch];
-  return (await texts)[at] ?? Promise.reject(new Error(`${path} has gone`));
+  getName = () => this.#root.split(/[\\/]/).at(-1);
+  getFullPath = (path) => (path ? `${this.#root}/${path}` : this.#root);
+  process = (path, change, options) =>
+    this.#inTurn(async () => {
+      const before = await call("read", path);
+      const after = change(before);
+      if (after !== before) await call("write", path, after, options);
+      return after;
+    });
+  #inTurn(work) {
+    const done = this.#writing.then(work);
+    this.#writing = done.catch(() => undefined);
+    return done;
+  }
 }
 
-/** A real folder, with the events that Obsidian gives when it changes. */
+export class CapacitorAdapter extends Adapter {}
+
+export class FileSystemAdapter extends Adapter {
+  getBasePath = () => this.getFullPath("");
+}
+
+export class TAbstractFile {
+  constructor(vault, path) {
+    Object.assign(this, { vault, path });
+  }
+  get name() {
+    return this.path.split("/").at(-1);
+  }
+  get parent() {
+    return this.path === "/" ? null : this.vault.getFolderByPath(this.path.split("/").slice(0, -1).join("/") || "/");
+  }
+}
+
+export class TFile extends TAbstractFile {
+  get basename() {
+    return this.name.replace(/\.[^.]*$/, "");
+  }
+  get extension() {
+    return /\.([^./]*)$/.exec(this.path)?.[1].toLowerCase() ?? "";
+  }
+}
+
+export class TFolder extends TAbstractFile {
+  isRoot = () => this.path === "/";
+  get children() {
+    return this.vault.getAllLoadedFiles().filter(({ parent }) => parent === this);
+  }
+}
+
+const withoutMark = (text) => text.replace(/^\uFEFF/, "");
+
+/** A real folder, with the events that Obsidian gives when it changes. It knows nothing of hidden files. */
 export class Vault extends Events {
   configDir = ".obsidian";
   namesakes = new Map();
   resolver = new LinkResolver((key) => [...(this.namesakes.get(key) ?? [])]);
   files = new Map();
-  folders = new Map();
+  folders = new Map([["/", new TFolder(this, "/")]]);
   reads = 0;
 
-  async start(root) {
-    this.adapter = Object.assign(FileSystemAdapter.create__(root), {
-      exists: async (path) => Boolean(await call("stat", path)),
-      read: (path) => call("read", path),
-      remove: (path) => call("remove", path),
-      async list(folder) {
-        const entries = await call("list", folder);
-        const paths = (isWanted) => entries.filter(({ isFolder }) => isFolder === isWanted).map(({ path }) => path);
-        return { files: paths(false), folders: paths(true) };
-      },
-    });
-    const events = new EventSource("/events");
-    events.onmessage = ({ data }) => this.notice(JSON.parse(data));
-    await new Promise((resolve) => (events.onopen = resolve));
-    for (const entry of await call("tree", "")) this.notice(entry);
+  async start(adapter) {
+    this.adapter = adapter;
+    disk.on("changed", (entry) => this.notice(entry));
+    disk.on("renamed", (from, to) => this.noticeRename(from, to));
+    for (const entry of await call("tree")) this.notice(entry);
   }
 
-  notice({ path, isFolder, stat }) {
-    const known = this.files.get(path);
-    if (isFolder) return void this.folders.set(path, { path });
+  /** `isWritten`: the app itself wrote the file, so it has changed even if its size and time have not. */
+  notice({ path, isFolder, stat, isWritten }) {
+    const known = this.getAbstractFileByPath(path);
     if (!stat) {
-      this.folders.delete(path);
-      this.files.delete(path);
-      this.namesakes.get(nameKey(path))?.delete(path);
-      if (known) this.trigger("delete", known);
+      for (const each of known ? this.within(known).reverse() : []) this.trigger("delete", this.forget(each));
     } else if (!known) {
-      const [, basename, extension] = /([^/]*?)(?:\.([^./]*))?$/.exec(path);
-      this.files.set(path, { path, basename, extension, stat });
-      this.namesakes.set(nameKey(path), (this.namesakes.get(nameKey(path)) ?? new Set()).add(path));
-      this.trigger("create", this.files.get(path));
-    } else if (JSON.stringify(known.stat) !== JSON.stringify(stat)) {
+      const parent = path.split("/").slice(0, -1).join("/");
+      if (parent) this.notice({ path: parent, isFolder: true, stat });
+      const made = isFolder ? new TFolder(this, path) : Object.assign(new TFile(this, path), { stat });
+      this.trigger("create", this.remember(made));
+    } else if (!isFolder && (isWritten || JSON.stringify(known.stat) !== JSON.stringify(stat))) {
       this.trigger("modify", Object.assign(known, { stat }));
     }
-    return this.files.get(path);
   }
 
+  noticeRename(from, to) {
+    const known = this.getAbstractFileByPath(from);
+    for (const each of known ? this.within(known) : []) {
+      const old = this.forget(each).path;
+      each.path = to + old.slice(from.length);
+      this.trigger("rename", this.remember(each), old);
+    }
+  }
+
+  within(file) {
+    const all = file instanceof TFolder ? this.getAllLoadedFiles() : [];
+    return [file, ...all.filter(({ path }) => path.startsWith(`${file.path}/`))];
+  }
+
+  remember(file) {
+    const { path } = file;
+    if (file instanceof TFolder) return (this.folders.set(path, file), file);
+    this.files.set(path, file);
+    this.namesakes.set(nameKey(path), (this.namesakes.get(nameKey(path)) ?? new Set()).add(path));
+    return file;
+  }
+
+  forget(file) {
+    for (const known of [this.files, this.folders, this.namesakes.get(nameKey(file.path))]) known?.delete(file.path);
+    return file;
+  }
+
+  async make(kind, path, write) {
+    if (await this.adapter.exists(path)) throw new Error(`${kind} already exists.`);
+    await write();
+    return this.getAbstractFileByPath(path);
+  }
+
+  getName = () => this.adapter.getName();
+  getRoot = () => this.folders.get("/");
   getFiles = () => [...this.files.values()];
-  getAllFolders = () => [...this.folders.values()];
+  getMarkdownFiles = () => this.getFiles().filter(({ extension }) => extension === "md");
+  getAllFolders = (withRoot = false) => [...this.folders.values()].slice(withRoot ? 0 : 1);
+  getAllLoadedFiles = () => [...this.folders.values(), ...this.files.values()];
   getFileByPath = (path) => this.files.get(path) ?? null;
   getFolderByPath = (path) => this.folders.get(path) ?? null;
-  read = ({ path }) => (this.reads++, readInBatch(path));
-  cachedRead = ({ path }) => call("read", path);
-  createFolder = (path) => call("mkdir", path);
-  create = async (path, text) => this.notice(await call("write", path, text, "wx"));
-  modify = async ({ path }, text) => this.notice(await call("write", path, text, "w"));
+  getAbstractFileByPath = (path) => this.getFileByPath(path) ?? this.getFolderByPath(path);
+  read = (file) => (this.reads++, this.cachedRead(file));
+  cachedRead = ({ path }) => this.adapter.read(path).then(withoutMark);
+  readBinary = ({ path }) => (this.reads++, this.adapter.readBinary(path));
+  createFolder = (path) => this.make("Folder", path, () => this.adapter.mkdir(path));
+  create = (path, ...given) => this.make("File", path, () => this.adapter.write(path, ...given));
+  createBinary = (path, ...given) => this.make("File", path, () => this.adapter.writeBinary(path, ...given));
+  copy = ({ path }, to) => this.make("File", to, () => this.adapter.copy(path, to));
+  modify = ({ path }, ...given) => this.adapter.write(path, ...given);
+  modifyBinary = ({ path }, ...given) => this.adapter.writeBinary(path, ...given);
+  append = ({ path }, ...given) => this.adapter.append(path, ...given);
+  process = ({ path }, ...given) => this.adapter.process(path, ...given);
+  rename = ({ path }, to) => this.adapter.rename(path, to);
+  trash = ({ path }) => this.adapter.trashLocal(path);
+  delete = (file, isForced = false) =>
+    file instanceof TFolder ? this.adapter.rmdir(file.path, isForced) : this.adapter.remove(file.path);
 }
 
 export function linksOf(vault) {
   const getFirstLinkpathDest = (target, from) => vault.getFileByPath(vault.resolver.resolve(target, from));
   const fileManager = {
     usesMarkdownLinks: false,
+    trashFile: (file) => vault.trash(file),
     generateMarkdownLink(file, _from, subpath = "", alias = "") {
       const name = (vault.resolver.named(file.path).length > 1 ? file.path : file.path.split("/").at(-1)).replace(
         /\.md$/,
