@@ -1,3 +1,4 @@
+import type { PathChange } from "../../core/merge/tree.js";
 import type { Storage } from "../storage.js";
 import type { CommitGraph } from "./graph.js";
 
@@ -12,6 +13,7 @@ export interface CommitObject {
 
 export interface TreeEntry {
   name: string;
+  /** A folder's is `40000`. */
   mode: string;
   id: string;
 }
@@ -47,15 +49,25 @@ export interface Refs {
   reflog(): Promise<{ commit: string; reason: string }[]>;
 }
 
+export interface BuiltInGraph extends CommitGraph {
+  /** The file or folder at a path of a commit. */
+  entryAt(commit: string, path: string): Promise<TreeEntry | undefined>;
+  /** The files that `git diff -M` would pair, from old name to new, judged only by what is on this device. */
+  likelyRenames(paths: Map<string, PathChange>): Promise<Map<string, string>>;
+}
+
 /** A git repository that is read and written with no git program. The vault is its whole work tree. */
 export interface BuiltInRepository {
   /** The git folder. */
   readonly storage: Storage;
   readonly objects: ObjectStore;
   readonly refs: Refs;
-  readonly graph: CommitGraph;
+  readonly graph: BuiltInGraph;
   readonly config: {
     get(key: string): Promise<string | undefined>;
+    getAll(key: string): Promise<string[]>;
+    /** For `remote`, these are the names of the remotes. */
+    subsections(section: string): Promise<string[]>;
     set(key: string, value: string | undefined): Promise<void>;
   };
   /** The commits whose parents were not fetched. */
@@ -64,4 +76,6 @@ export interface BuiltInRepository {
     write(commits: Set<string>): Promise<void>;
   };
   head(): Promise<string | undefined>;
+  /** Git's line for this device's user, at the given time or now. It serves as an author line too. */
+  committerLine(date?: Date): Promise<string>;
 }
