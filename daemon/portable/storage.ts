@@ -13,4 +13,10 @@ export interface Storage {
   remove(path: string): Promise<void>;
   /** The names directly in a folder. A missing folder is empty. */
   list(folder: string): Promise<Listing>;
+  /** A part of a file, up to its end if `end` is undefined. Without this, a pack is read whole. */
+  readRange?(path: string, start: number, end: number | undefined): Promise<Uint8Array | undefined>;
+  /** Adds to a file, and creates it if need be. Without this, the reflog is written whole. */
+  append?(path: string, bytes: Uint8Array): Promise<void>;
+  /** Writes a file only if there is none, in one step, as a lock that other programs share requires. */
+  create?(path: string, bytes: Uint8Array): Promise<boolean>;
 }

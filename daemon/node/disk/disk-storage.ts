@@ -1,5 +1,16 @@
-import { readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import {
+  appendFileSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf } from "../../core/system-errors.js";
 import type { Listing, Storage } from "../../portable/storage.js";
 import { isMissing, readIfThere, writeAtomically } from "./files.js";
 
@@ -16,6 +27,35 @@ export function listFolder(folder: string): Listing {
   }
 }
 
+function readRange(file: string, start: number, end: number | undefined): Uint8Array | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, "r");
+    const bytes = new Uint8Array(Math.max(0, (end ?? fstatSync(descriptor).size) - start));
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function withFolder(file: string): string {
+  mkdirSync(dirname(file), { recursive: true });
+  return file;
+}
+
+function create(file: string, bytes: Uint8Array): boolean {
+  try {
+    writeFileSync(withFolder(file), bytes, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
 /** The built-in git's `Storage` on a real folder. */
 export function diskStorage(root: string): Storage {
   const soon = <T>(call: () => T) => Promise.resolve().then(call);
@@ -23,6 +63,9 @@ export function diskStorage(root: string): Storage {
     read: (path) => soon(() => readIfThere(join(root, path))),
     write: (path, bytes) => soon(() => writeAtomically(join(root, path), bytes)),
     remove: (path) => soon(() => rmSync(join(root, path), { force: true })),
+    readRange: (path, start, end) => soon(() => readRange(join(root, path), start, end)),
+    append: (path, bytes) => soon(() => appendFileSync(withFolder(join(root, path)), bytes)),
+    create: (path, bytes) => soon(() => create(join(root, path), bytes)),
     list: (folder) => soon(() => listFolder(join(root, folder))),
   };
 }

@@ -59,7 +59,11 @@ export async function openRepository(storage: Storage, options: OpenOptions): Pr
   let shallowWrites = 0;
   async function readShallow(): Promise<Set<string>> {
     const writesBefore = shallowWrites;
-    const stored = new Set(textOf(await storage.read("shallow")).split(/\s+/).filter(isId));
+    const stored = new Set(
+      textOf(await storage.read("shallow"))
+        .split(/\s+/)
+        .filter(isId),
+    );
     if (shallowWrites === writesBefore) shallow = stored;
     return new Set(shallow);
   }

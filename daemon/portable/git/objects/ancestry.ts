@@ -64,5 +64,7 @@ export async function mergeBase(store: Commits, a: string, b: string): Promise<s
     store,
     [...met].flatMap((id) => ofA.get(id)!.parents),
   );
-  return [...met].filter((id) => !older.has(id)).sort((x, y) => ofA.get(y)!.committedSeconds - ofA.get(x)!.committedSeconds)[0];
+  return [...met]
+    .filter((id) => !older.has(id))
+    .sort((x, y) => ofA.get(y)!.committedSeconds - ofA.get(x)!.committedSeconds)[0];
 }

@@ -18,7 +18,8 @@ export function builtInGraph(
 ): BuiltInGraph {
   const readTree = async (id: string) => (await store.read(id, "tree")).bytes;
   const treeOf = async (commit: string | undefined) => (commit ? (await store.readCommit(commit)).tree : EMPTY_TREE);
-  const diff = async (from: string | undefined, to: string) => diffTrees(readTree, await treeOf(from), await treeOf(to));
+  const diff = async (from: string | undefined, to: string) =>
+    diffTrees(readTree, await treeOf(from), await treeOf(to));
 
   async function withRenames(sets: Map<string, PathChange>[], detail: Detail): Promise<TreeChanges[]> {
     const pairs = detail === "plain" ? [] : await findRenames(store, sets, "fetch notes");

@@ -15,7 +15,9 @@ const sizeOf = (pack: Pack) => pack.size ?? pack.index.lastOffset;
 export function smallPacks({ all, files }: Packs): Pack[] {
   if ([...files].some((file) => file.includes("multi-pack-index"))) return [];
   const isGits = ({ path }: Pack) => ["keep", "bitmap", "mtimes"].some((kind) => files.has(`${path}.${kind}`));
-  return all.filter((pack) => sizeOf(pack) < MAX_JOINED_BYTES / 2 && !isGits(pack)).sort((a, b) => sizeOf(a) - sizeOf(b));
+  return all
+    .filter((pack) => sizeOf(pack) < MAX_JOINED_BYTES / 2 && !isGits(pack))
+    .sort((a, b) => sizeOf(a) - sizeOf(b));
 }
 
 function unlessDamaged<T>(read: () => T): T | undefined {
@@ -37,7 +39,8 @@ export async function joinPacks(packs: Packs): Promise<void> {
     for (let total = 0; waiting.length > 0 && total + sizeOf(waiting[0]!) <= MAX_JOINED_BYTES;) {
       const pack = waiting.shift()!;
       const bytes = await packs.contentOf(pack);
-      const found = bytes && bytes.length < MAX_JOINED_BYTES / 2 && unlessDamaged(() => entriesOfPack(bytes, pack.index));
+      const found =
+        bytes && bytes.length < MAX_JOINED_BYTES / 2 && unlessDamaged(() => entriesOfPack(bytes, pack.index));
       if (!found) continue;
       // The first copy of an object wins, so no delta leads into a later pack, and none can loop.
       for (const [id, entry] of found) if (!entries.has(id)) entries.set(id, entry);

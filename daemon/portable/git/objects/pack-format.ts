@@ -10,8 +10,7 @@ const ID_DELTA = 7;
 
 /** One object as a pack stores it: whole, or as a delta from a base that is named by its id or by its distance. */
 export type PackEntry = { size: number; compressed: Uint8Array } & (
-  | { type: GitObject["type"]; base?: undefined }
-  | { type?: undefined; base: string | number }
+  { type: GitObject["type"]; base?: undefined } | { type?: undefined; base: string | number }
 );
 
 export function parseEntry(bytes: Uint8Array): PackEntry {

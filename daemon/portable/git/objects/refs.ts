@@ -56,7 +56,9 @@ export class StoredRefs implements Refs {
   }
 
   async all(): Promise<Map<string, string>> {
-    const loose = await Promise.all((await this.namesBelow("refs")).map(async (name) => [name, await this.read(name)] as const));
+    const loose = await Promise.all(
+      (await this.namesBelow("refs")).map(async (name) => [name, await this.read(name)] as const),
+    );
     const commits = new Map<string, string>();
     for (const [name, id] of new Map([...(await this.packed()), ...loose])) {
       const commit = id && (name.startsWith("refs/tags/") ? await this.commitBehind(id) : id);
@@ -115,7 +117,9 @@ export class StoredRefs implements Refs {
 
   async reflog(): Promise<{ commit: string; reason: string }[]> {
     // A line that a crash cut short has no end, and its reason could be mistaken for a shorter one.
-    const lines = textOf(await this.storage.read("logs/HEAD")).split("\n").slice(0, -1);
+    const lines = textOf(await this.storage.read("logs/HEAD"))
+      .split("\n")
+      .slice(0, -1);
     return lines.flatMap((line) => {
       const [, commit, reason = ""] = /^[0-9a-f]{40} ([0-9a-f]{40}) [^\t]*(?:\t(.*))?$/s.exec(line) ?? [];
       return commit && commit !== NO_COMMIT ? { commit, reason } : [];

@@ -39,7 +39,8 @@ export async function diffTrees(
 
 function entryNamed(tree: Uint8Array, name: string): TreeEntry | undefined {
   const bytes = bytesOfName(name);
-  for (const cursor = new TreeCursor(tree); !cursor.isDone; cursor.next()) if (cursor.hasName(bytes)) return cursor.entry();
+  for (const cursor = new TreeCursor(tree); !cursor.isDone; cursor.next())
+    if (cursor.hasName(bytes)) return cursor.entry();
   return undefined;
 }
 
