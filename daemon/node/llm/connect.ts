@@ -1,113 +1,33 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { NotewellError } from "../../core/errors.js";
-import type { Message } from "../../core/i18n.js";
 import { codeOf } from "../../core/system-errors.js";
-import { type Connection, connection, isOnThisMachine } from "../../kernel/model/connection.js";
-import { AMPLE_WINDOW, windowOf } from "../../kernel/model/window.js";
+import { type Connection, connection } from "../../kernel/model/connection.js";
+import { connect, type Connected, type ConnectOptions, type KeySource } from "../../portable/llm/connect.js";
+import type { ModelHost } from "../../portable/llm/host.js";
+import type { AskForPrice } from "../../portable/llm/price-setup.js";
 import { readSettingsFile, writeSettingsFile } from "../disk/device-settings.js";
 import type { Device } from "../disk/device.js";
-import { type Destination, destinationOf, type DestinationOptions } from "./destination.js";
-import { llmMessages } from "./messages.js";
-import { OPENAI } from "./presets.js";
-import {
-  type AskForPrice,
-  localPriceNotices,
-  type PriceOptions,
-  unknownPriceNotices,
-  withPrices,
-} from "./price-setup.js";
-import { listModels, withWindows } from "./server-lists.js";
-
-export interface ConnectOptions extends DestinationOptions, PriceOptions {
-  /** Sets both the cheap and the strong model. */
-  model?: string;
-  cheap?: string;
-  strong?: string;
-  dailyCap?: number;
-  window?: number;
-}
-
-export type Connected = Pick<Connection, "api" | "baseUrl" | "cheap" | "strong" | "dailyCap"> & { notices: Message[] };
-
-type AskForKey = (server: string) => Promise<string | undefined>;
-
-const MAX_NAMES_SHOWN = 20;
+import { nodeNetwork } from "./network.js";
 
 const fileOf = (device: Device) => join(device.home, "model.json");
 
 export const savedConnection = (device: Device) => readSettingsFile(fileOf(device), connection);
 export const saveConnection = (device: Device, next: Connection) => writeSettingsFile(fileOf(device), next);
 
-/** Saves the settings and calls no model. A saved key stays with its address, and is never carried over to another. */
-export async function connectModel(
+export const modelHostOf = (device: Device): ModelHost => ({
+  network: nodeNetwork(device.env),
+  store: { read: () => savedConnection(device), save: (next) => saveConnection(device, next) },
+});
+
+/** Saves the connection in the device's home. The key comes from the server's usual variable, or else is asked for. */
+export function connectModel(
   device: Device,
   options: ConnectOptions,
-  askForKey: AskForKey,
+  askForKey: KeySource["ask"],
   askForPrice?: AskForPrice,
 ): Promise<Connected> {
-  const saved = savedConnection(device);
-  const given = Object.keys(options).filter((name) => options[name as keyof ConnectOptions] !== undefined);
-  const isTuning = saved && given.length > 0 && !given.some((name) => ["api", "preset", "baseUrl"].includes(name));
-  const { base, notices } = isTuning
-    ? { base: saved, notices: [] }
-    : await newConnection(device, options, saved, askForKey);
-  const chosen = connection.parse({
-    ...base,
-    cheap: options.cheap || options.model || base.cheap,
-    strong: options.strong || options.model || base.strong,
-    dailyCap: options.dailyCap ?? base.dailyCap,
-    ...(options.window && { window: options.window, windows: undefined }),
-  });
-  const keepsModels = isTuning && chosen.cheap === saved.cheap && chosen.strong === saved.strong;
-  const priced = await withPrices(chosen, options, device.env, keepsModels ? undefined : askForPrice);
-  const next = await withWindows(priced, device.env);
-  saveConnection(device, next);
-  const { api, baseUrl, cheap, strong, dailyCap } = next;
-  if (baseUrl.startsWith("http:") && !isOnThisMachine(baseUrl)) notices.push(llmMessages.notEncrypted());
-  notices.push(...unknownPriceNotices(next), ...localPriceNotices(next));
-  for (const model of new Set([cheap, strong])) {
-    const window = windowOf(next, model);
-    if (window < AMPLE_WINDOW) notices.push(llmMessages.smallWindow({ model, window }));
-  }
-  return { api, baseUrl, cheap, strong, dailyCap, notices };
-}
-
-/** Takes a key afresh. Models and prices are kept only if the server is the same. */
-async function newConnection(
-  device: Device,
-  options: ConnectOptions,
-  saved: Connection | undefined,
-  askForKey: AskForKey,
-): Promise<{ base: Connection; notices: Message[] }> {
-  const destination = destinationOf(options, saved, device.env);
-  const { api, baseUrl, variable } = destination;
-  const key = await keyFor(destination, device.env, askForKey);
-  const notices =
-    variable && device.env[variable]?.trim() ? [llmMessages.keySaved({ variable, file: fileOf(device) })] : [];
-  if (saved?.baseUrl === baseUrl && saved.api === api) return { base: { ...saved, key, windows: undefined }, notices };
-  const named = options.model || options.strong || options.cheap;
-  let models = destination.models ?? (named ? { cheap: named, strong: named } : undefined);
-  if (!models) {
-    const [only, ...others] = await listModels({ baseUrl, key }, device.env);
-    if (only && others.length > 0) {
-      const names = [only, ...others].slice(0, MAX_NAMES_SHOWN);
-      throw new NotewellError("invalid", llmMessages.whichModel({ baseUrl, names }));
-    }
-    if (!only && options.preset) throw new NotewellError("invalid", llmMessages.noModels({ baseUrl }));
-    if (!only) notices.push(llmMessages.guessedModels());
-    models = only ? { cheap: only, strong: only } : OPENAI.models;
-  }
-  const { cheap, strong } = models;
-  return { base: connection.parse({ api, key, baseUrl, cheap, strong, dailyCap: saved?.dailyCap }), notices };
-}
-
-async function keyFor({ baseUrl, variable }: Destination, env: NodeJS.ProcessEnv, ask: AskForKey): Promise<string> {
-  if (!variable) return "none";
-  const key = env[variable]?.trim() || (await ask(baseUrl))?.trim() || (isOnThisMachine(baseUrl) ? "none" : undefined);
-  if (!key) throw new NotewellError("invalid", llmMessages.noKey({ variable }));
-  if (/[^!-~]/.test(key)) throw new NotewellError("invalid", llmMessages.badKey());
-  return key;
+  const variables = { env: device.env, file: fileOf(device) };
+  return connect(modelHostOf(device), options, { ask: askForKey, variables }, askForPrice);
 }
 
 export function disconnectModel(device: Device): boolean {

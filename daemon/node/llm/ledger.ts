@@ -1,9 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SpendingLedger } from "../../kernel/ports/model.js";
+import type { Device } from "../disk/device.js";
 
 /** Keeps one file a day, with one amount a line. Files are only appended to, so processes need no lock. */
-export function fileLedger(folder: string): SpendingLedger {
+export function deviceLedger({ home }: Device): SpendingLedger {
+  const folder = join(home, "spending");
   const fileOf = (day: string) => join(folder, `${day}.txt`);
   return {
     add(day, amount, model) {

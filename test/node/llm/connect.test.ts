@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { english } from "../../../daemon/core/i18n.js";
 import { Device } from "../../../daemon/node/disk/device.js";
 import { connectModel, savedConnection } from "../../../daemon/node/llm/connect.js";
-import { destinationOf } from "../../../daemon/node/llm/destination.js";
+import { destinationOf } from "../../../daemon/portable/llm/destination.js";
 import { DeviceModels } from "../../../daemon/node/llm/device-models.js";
-import { dialectAt } from "../../../daemon/node/llm/presets.js";
+import { dialectAt } from "../../../daemon/portable/llm/presets.js";
 import { KEY, modelServer, says } from "../../support/model-server.js";
 import { folderWith } from "../../support/vault.js";
 

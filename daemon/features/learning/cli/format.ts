@@ -5,7 +5,7 @@ import { count, dollars, excerpt } from "../../../core/text/script.js";
 import { labels } from "../../../node/cli/labels.js";
 import { formatNotices, section, withReasons } from "../../../node/cli/layout.js";
 import { colours, inert } from "../../../node/cli/terminal.js";
-import type { Connected } from "../../../node/llm/connect.js";
+import type { Connected } from "../../../portable/llm/connect.js";
 import type { Output } from "../../api.js";
 import { learningCliMessages as messages } from "./messages.js";
 

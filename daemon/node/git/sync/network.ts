@@ -1,6 +1,7 @@
 import { CONFIG } from "../git.js";
 import type { Repository } from "../repository.js";
 import { runAsUser, type RunResult } from "../run-as-user.js";
+import { tokenLogins } from "./tokens.js";
 
 const PLAIN_SSH = "ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=15";
 
@@ -21,10 +22,12 @@ export async function overNetwork(
   const ssh =
     process.platform === "win32" && !env.GIT_SSH && (await repository.git.getConfig("core.sshCommand")) === undefined;
   const settings = [...CONFIG, "credential.interactive=false", ...(ssh ? [`core.sshCommand=${PLAIN_SSH}`] : [])];
+  const logins = tokenLogins(env, repository.top);
+  settings.push(...logins.settings);
   return runAsUser([`--git-dir=${repository.gitFolder}`, ...settings.flatMap((each) => ["-c", each]), ...args], {
     cwd: repository.top,
     env,
-    pinned: { LC_ALL: "C" },
+    pinned: { LC_ALL: "C", ...logins.variables },
     signal,
     silenceMs: SILENCE_MS,
   });

@@ -57,5 +57,7 @@ export function requireAddressToSave(address: string): void {
   if (password || TOKEN.test(user)) throw new RemoteFailure("address", remoteMessages.secretInAddress());
 }
 
-export const basicLogin = (user: string, token: string) =>
-  Buffer.from(`${user || DEFAULT_USER}:${token}`).toString("base64");
+export function requireSendable({ isSafe }: HttpAddress, token: string): void {
+  if (!isSafe) throw new RemoteFailure("address", remoteMessages.notEncrypted());
+  if (/[^!-~]/.test(token)) throw new RemoteFailure("sign-in", remoteMessages.badToken());
+}

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Connection, isOnThisMachine } from "../../kernel/model/connection.js";
+import type { ModelNetwork } from "./host.js";
 import { type Listing, readListing, rootOf, validEntries } from "./server-lists.js";
 
 const engineModel = z.object({
@@ -41,13 +42,13 @@ const LISTS: Record<string, (list: Listing, model: string) => boolean> = {
 export async function findLocalModels(
   { api, baseUrl, key }: Connection,
   models: string[],
-  env: NodeJS.ProcessEnv,
+  network: ModelNetwork,
 ): Promise<string[] | undefined> {
   if (!isOnThisMachine(baseUrl)) return [];
   const local = new Set<string>();
   for (const [path, runs] of Object.entries(LISTS)) {
     if (local.size === models.length) break;
-    const list = await readListing((api === "openai" ? rootOf(baseUrl) : baseUrl) + path, key, env);
+    const list = await readListing((api === "openai" ? rootOf(baseUrl) : baseUrl) + path, key, network);
     if (!list) return undefined;
     for (const model of models) if (runs(list, model)) local.add(model);
   }

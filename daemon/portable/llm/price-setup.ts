@@ -1,5 +1,6 @@
 import type { Message } from "../../core/i18n.js";
 import type { Connection } from "../../kernel/model/connection.js";
+import type { ModelNetwork } from "./host.js";
 import { findLocalModels } from "./local-models.js";
 import { modelsPricedAs, UNKNOWN_PRICE, type Price } from "../../kernel/model/prices.js";
 import { llmMessages } from "./messages.js";
@@ -19,8 +20,8 @@ export function withPrice(connection: Connection, model: string, price: Price | 
 }
 
 /** Asks the server which of the models without a price it runs itself. Undefined if it cannot say now. */
-export async function withLocalModels(connection: Connection, env: NodeJS.ProcessEnv): Promise<Connection | undefined> {
-  const local = await findLocalModels(connection, modelsPricedAs(connection, "local", "unknown"), env);
+export async function withLocalModels(connection: Connection, network: ModelNetwork): Promise<Connection | undefined> {
+  const local = await findLocalModels(connection, modelsPricedAs(connection, "local", "unknown"), network);
   return local && { ...connection, local: local.length > 0 ? local : undefined };
 }
 
@@ -28,7 +29,7 @@ export async function withLocalModels(connection: Connection, env: NodeJS.Proces
 export async function withPrices(
   connection: Connection,
   options: PriceOptions,
-  env: NodeJS.ProcessEnv,
+  network: ModelNetwork,
   ask?: AskForPrice,
 ): Promise<Connection> {
   const { cheap, strong } = connection;
@@ -41,7 +42,7 @@ export async function withPrices(
   ] as const) {
     priced = withPrice(priced, model, price);
   }
-  priced = (await withLocalModels(priced, env)) ?? priced;
+  priced = (await withLocalModels(priced, network)) ?? priced;
   for (const model of ask ? modelsPricedAs(priced, "unknown") : []) {
     priced = withPrice(priced, model, await ask?.(model, UNKNOWN_PRICE));
   }

@@ -1,10 +1,9 @@
 import { messageOf } from "../../core/errors.js";
-import { editText, english, type Message } from "../../core/i18n.js";
+import { type DisplayText, editText, english, type Message } from "../../core/i18n.js";
 import { excerpt } from "../../core/text/script.js";
 import { modelMessages } from "../../kernel/model/messages.js";
 import { withoutSecrets } from "../../kernel/model/redaction.js";
 import { ModelFailure, type CallOutcome, type Usage } from "../../kernel/ports/model.js";
-import { networkCauseOf } from "../net/request.js";
 import type { Connection } from "../../kernel/model/connection.js";
 import { llmMessages } from "./messages.js";
 
@@ -13,14 +12,14 @@ export const TIMEOUT_MS = 280_000;
 /** A gateway gives these when it has passed the call on, and then lost or given up on the reply. */
 const LOST_BY_GATEWAY = [408, 502, 504, 520, 524];
 /** If such an error comes sooner than this, it means that the gateway could not reach the model. */
-const MIN_GENERATION_MS = 2000;
+export const MIN_GENERATION_MS = 2000;
 
 /** How far one call got. */
 export interface CallProgress {
   wasSent: boolean;
   status?: number;
   /** What broke the connection. The SDK would report a failure to connect as a model that is slow to answer. */
-  networkError?: unknown;
+  networkCause?: DisplayText;
   /** An error that the server gave in the body of a successful reply. */
   lateError?: string;
 }
@@ -56,18 +55,18 @@ function mayBeBilled({ wasSent, status }: CallProgress, elapsedMs: number): bool
 }
 
 function failureOf(error: unknown, sdk: Sdk, progress: CallProgress, { api, baseUrl, key }: Connection): ModelFailure {
-  const { wasSent, status, networkError, lateError } = progress;
+  const { wasSent, status, networkCause, lateError } = progress;
   const outage = (problem: Message) => new ModelFailure("outage", problem);
   if (error instanceof sdk.APIUserAbortError) return outage(modelMessages.stopping());
   if (wasSent && error instanceof sdk.APIConnectionTimeoutError) {
     // One conversation can make a small model ramble. Counting that as a bad reply lets the others go on.
     return new ModelFailure("reply", llmMessages.timedOut({ baseUrl, seconds: TIMEOUT_MS / 1000 }));
   }
-  const cause = editText(networkError ? networkCauseOf(networkError) : (lateError ?? messageOf(error)), (text) =>
+  const cause = editText(networkCause ?? lateError ?? messageOf(error), (text) =>
     excerpt(withoutSecrets(text, key), 200).replace(/\.$/, ""),
   );
   if (!wasSent) return outage(modelMessages.unreachable({ baseUrl, cause }));
-  if (networkError || status === undefined) return outage(llmMessages.replyLost({ baseUrl, cause }));
+  if (networkCause !== undefined || status === undefined) return outage(llmMessages.replyLost({ baseUrl, cause }));
   if (status < 300 && !lateError) {
     return outage(llmMessages[api === "openai" ? "notChatFormat" : "notMessagesFormat"]({ baseUrl }));
   }

@@ -1,5 +1,6 @@
 import { NotewellError } from "../../core/errors.js";
 import { type Api, type Connection, DEFAULTS } from "../../kernel/model/connection.js";
+import type { Variables } from "./host.js";
 import { llmMessages } from "./messages.js";
 import { OPENAI, type Preset, PRESETS, serviceAt } from "./presets.js";
 
@@ -18,7 +19,7 @@ export interface Destination extends Pick<Preset, "baseUrl" | "variable" | "mode
 export function destinationOf(
   { api, preset: name, baseUrl: given }: DestinationOptions,
   saved: Connection | undefined,
-  env: NodeJS.ProcessEnv,
+  env: Variables,
 ): Destination {
   const savedOpenAi = saved?.api === "openai" ? saved.baseUrl : undefined;
   if (name !== undefined) {
@@ -32,7 +33,7 @@ export function destinationOf(
   if (api === "openai") {
     // People keep other services' keys in `OPENAI_API_KEY`, and these two are the signs of it.
     const other = [env.OPENAI_BASE_URL?.trim(), savedOpenAi].find(
-      (url) => url && !(URL.canParse(url) && serviceAt(url) === OPENAI),
+      (url) => url && !(urlOf(url) && serviceAt(url) === OPENAI),
     );
     if (given === undefined && other) throw new NotewellError("invalid", llmMessages.whichAddress(OPENAI));
     const baseUrl = addressOf(given ?? OPENAI.baseUrl, api);
@@ -45,9 +46,18 @@ export function destinationOf(
   return { api: "anthropic", baseUrl, variable: "ANTHROPIC_API_KEY", models: DEFAULTS };
 }
 
+/** `URL.canParse` would do this, but iOS 16 lacks it. */
+function urlOf(text: string): URL | undefined {
+  try {
+    return new URL(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Anthropic's SDK adds `/v1/messages` and OpenAI's `/chat/completions`, which people often give as part of the address. */
 function addressOf(given: string, api: Api): string {
-  const url = URL.canParse(given) ? new URL(given) : undefined;
+  const url = urlOf(given);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search) {
     throw new NotewellError("invalid", llmMessages.badBaseUrl());
   }

@@ -3,6 +3,7 @@ import type { Connection } from "../../../kernel/model/connection.js";
 import type { CallOutcome, ModelProvider, ModelRequest, PreparedCall, Usage } from "../../../kernel/ports/model.js";
 import { fetchFor } from "../call-fetch.js";
 import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
+import type { ModelNetwork } from "../host.js";
 import { outputTokensOf } from "../output-tokens.js";
 import { messageReply, replyOf, usageOf } from "./reply.js";
 import { bodyOf } from "./request-body.js";
@@ -11,7 +12,7 @@ import { bodyOf } from "./request-body.js";
 export class AnthropicProvider implements ModelProvider {
   constructor(
     private readonly connection: Connection,
-    private readonly env: NodeJS.ProcessEnv,
+    private readonly network: ModelNetwork,
     private readonly now: () => Date,
   ) {}
 
@@ -48,7 +49,9 @@ export class AnthropicProvider implements ModelProvider {
       maxRetries: 0,
       timeout: TIMEOUT_MS,
       logLevel: "off",
-      fetch: fetchFor(apiKey, this.env, progress),
+      // The key is the user's own, so it may be used in Obsidian's window.
+      dangerouslyAllowBrowser: true,
+      fetch: fetchFor(apiKey, this.network, progress),
     });
   }
 }

@@ -13,6 +13,7 @@ import {
 } from "../../../kernel/ports/model.js";
 import { fetchFor } from "../call-fetch.js";
 import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
+import type { ModelNetwork } from "../host.js";
 import { llmMessages } from "../messages.js";
 import { outputTokensOf } from "../output-tokens.js";
 import { type Dialect, dialectAt } from "../presets.js";
@@ -34,7 +35,7 @@ export class OpenAiProvider implements ModelProvider {
   /** `onWindow` is told a model's window when a call shows it, so that later prompts can be made to fit. */
   constructor(
     private readonly connection: Connection,
-    private readonly env: NodeJS.ProcessEnv,
+    private readonly network: ModelNetwork,
     private readonly now: () => Date,
     private readonly onWindow: (model: string, tokens: number) => void,
   ) {
@@ -80,7 +81,7 @@ export class OpenAiProvider implements ModelProvider {
   /** Ollama and LM Studio report a window only once a call has loaded the model. A slight cut shows in no other way. */
   private windowAfterCall(model: string): Promise<number> {
     const ask = async () => {
-      const reported = (await withWindows(this.connection, this.env)).windows?.[model];
+      const reported = (await withWindows(this.connection, this.network)).windows?.[model];
       if (reported && reported !== this.connection.windows?.[model]) this.onWindow(model, reported);
       return reported ?? windowOf(this.connection, model);
     };
@@ -111,7 +112,9 @@ export class OpenAiProvider implements ModelProvider {
       maxRetries: 0,
       timeout: TIMEOUT_MS,
       logLevel: "off",
-      fetch: fetchFor(apiKey, this.env, progress),
+      // The key is the user's own, so it may be used in Obsidian's window.
+      dangerouslyAllowBrowser: true,
+      fetch: fetchFor(apiKey, this.network, progress),
     });
   }
 }

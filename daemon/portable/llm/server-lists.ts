@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Connection } from "../../kernel/model/connection.js";
-import { looksPrivate } from "../net/private-address.js";
-import { request } from "../net/request.js";
+import type { ModelNetwork } from "./host.js";
 
 const TIMEOUT_MS = 3000;
 
@@ -17,17 +16,22 @@ export type Listing = z.infer<typeof listing>;
 export const rootOf = (baseUrl: string) => baseUrl.replace(/\/v1$/, "");
 
 /** What the server answers at this address. Undefined if it cannot say now. */
-export function readListing(url: string, key: string, env: NodeJS.ProcessEnv): Promise<Listing | undefined> {
-  const options = { env, headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(TIMEOUT_MS) };
-  return request(new URL(url), options, async (reply) =>
-    // llama.cpp answers 503 while it loads its model.
-    reply.status === 503 ? undefined : listing.parse(await reply.json().catch(() => undefined)),
-  ).catch(() => undefined);
+export async function readListing(url: string, key: string, network: ModelNetwork): Promise<Listing | undefined> {
+  const headers = { authorization: `Bearer ${key}` };
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const reply = await network.request(url, { method: "GET", headers, signal }).catch(() => undefined);
+  // llama.cpp answers 503 while it loads its model.
+  if (!reply || reply.status === 503) return undefined;
+  try {
+    return listing.parse(JSON.parse(reply.text));
+  } catch {
+    return {};
+  }
 }
 
 /** The names of the chat models that a server with OpenAI's protocol offers. */
-export async function listModels({ baseUrl, key }: Server, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const list = await readListing(`${baseUrl}/models`, key, env);
+export async function listModels({ baseUrl, key }: Server, network: ModelNetwork): Promise<string[]> {
+  const list = await readListing(`${baseUrl}/models`, key, network);
   const names = validEntries(z.object({ id: z.string().min(1) }), list?.data).map(({ id }) => id);
   return names.filter((name) => !/embed/i.test(name));
 }
@@ -49,13 +53,13 @@ const WINDOWS: Record<string, (list: Listing, model: string) => number | undefin
 };
 
 /** Asks a server on the user's own network for its models' windows. Ollama and LM Studio know only a loaded model's. */
-export async function withWindows(connection: Connection, env: NodeJS.ProcessEnv): Promise<Connection> {
+export async function withWindows(connection: Connection, network: ModelNetwork): Promise<Connection> {
   const { api, baseUrl, key, cheap, strong } = connection;
-  if (api !== "openai" || !looksPrivate(baseUrl)) return connection;
+  if (api !== "openai" || !network.isNearby(baseUrl)) return connection;
   const found = new Map<string, number>();
   for (const [path, windowIn] of Object.entries(WINDOWS)) {
     const list =
-      found.has(cheap) && found.has(strong) ? undefined : await readListing(rootOf(baseUrl) + path, key, env);
+      found.has(cheap) && found.has(strong) ? undefined : await readListing(rootOf(baseUrl) + path, key, network);
     if (!list) break;
     for (const model of [cheap, strong]) {
       const window = windowIn(list, model);
