@@ -8,7 +8,12 @@ const IN_JSDOM = ["test/plugin/text.test.ts", "test/plugin/plugin.test.ts"];
 
 export default defineConfig({
   // The real package holds only types.
-  resolve: { alias: { obsidian: "obsidian-test-mocks/obsidian" } },
+  resolve: {
+    alias: {
+      obsidian: "obsidian-test-mocks/obsidian",
+      "bundled-files": join(import.meta.dirname, "test/support/bundled-files.ts"),
+    },
+  },
   test: {
     globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/setup.ts"],

@@ -83,7 +83,7 @@ export class Client extends Component {
   constructor(private readonly app: App) {
     super();
     this.rules = new VaultRules(app.vault);
-    this.engine = new EngineConnection(app, this.rules);
+    this.engine = new EngineConnection(app);
     this.router = new Router(new DaemonConnection(app.vault), this.engine);
     this.fallbacks = createFallbacks(app.vault, this.rules);
     this.started = new Promise((resolve) => (this.markStarted = resolve));

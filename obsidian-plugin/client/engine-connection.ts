@@ -8,7 +8,6 @@ import type { Choices, EngineApi, EngineState, HostApi } from "../engine/protoco
 import { appPdfs } from "../platform/app-pdfs.js";
 import { appVault } from "../platform/app-vault.js";
 import { within } from "../platform/timing.js";
-import type { VaultRules } from "../platform/vault-rules.js";
 import { send } from "../platform/web.js";
 import { type StartedThread, startThread, unpack } from "../threads/start-thread.js";
 import { language } from "../words/index.js";
@@ -31,12 +30,9 @@ export class EngineConnection {
   private opening = Promise.resolve();
   private isStopped = false;
 
-  constructor(
-    private readonly app: App,
-    rules: VaultRules,
-  ) {
+  constructor(private readonly app: App) {
     const host: HostApi = {
-      ...appVault(app, rules),
+      ...appVault(app),
       ...appPdfs(app.vault),
       stateChanged: (state) => this.report(state),
       statusChanged: () => this.events.emit("statusChanged"),

@@ -17,7 +17,7 @@ export interface OpenVault extends Pick<EngineState, "git" | "carrier"> {
   /** Adds Notewell's files and makes the first commit, unless that has been done. Recall works meanwhile. */
   setUp(): Promise<void>;
   /** Absent where the engine watches the folder itself. */
-  filesChanged?(paths: VaultPath[]): void;
+  filesChanged?(paths: VaultPath[]): unknown;
   /** Saves what is still only in memory. */
   save?(): Promise<void>;
 }

@@ -2,16 +2,6 @@ import { defineMessages } from "../../core/i18n.js";
 
 export const diskMessages = defineMessages("disk", {
   notAtHand: ["{path} is not a file that can be read on this device", "{path} 不是本设备上可以读取的文件"],
-  unreadableSettings: [
-    "{cause}. Mend it, or delete it to get the last settings back.",
-    "{cause}。请修正该文件，或删除它以恢复上一次的设置。",
-  ],
-  settingsMissing: [
-    "it is missing or empty, so the last settings still hold",
-    "该文件不存在或为空，所以仍沿用上一次的设置",
-  ],
-  misspeltSetting: ['"{name}" is not a setting; write {meant}', "“{name}”不是设置项；请写成 {meant}"],
-  unknownSetting: ['"{name}" is not a setting that this version knows', "“{name}”不是本版本支持的设置项"],
   noVault: [
     "No vault here. Run `notewell start <folder>` on your vault, or name one with --vault.",
     "这里没有笔记库。请对你的笔记库运行 `notewell start <文件夹>`，或用 --vault 指定一个。",

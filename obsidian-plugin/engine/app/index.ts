@@ -1,13 +1,14 @@
 // UNFINISHED
 import type { DeviceApi } from "../device-api.js";
 import type { OpenVault, Runtime, RuntimeDeps } from "../runtime.js";
+import { openForSearch } from "./search-only.js";
 
 export interface AppRuntime extends Runtime {
   /** Opens the vault in a way that writes nothing to it, and that needs no repository. */
   openForSearch(): Promise<OpenVault>;
 }
 
-export function appRuntime(_deps: RuntimeDeps): Promise<AppRuntime> {
+export function appRuntime(deps: RuntimeDeps): Promise<AppRuntime> {
   const fail = () => Promise.reject(new Error("unfinished"));
   return Promise.resolve({
     isComputer: false,
@@ -16,6 +17,6 @@ export function appRuntime(_deps: RuntimeDeps): Promise<AppRuntime> {
     hasDaemon: () => Promise.resolve(false),
     claim: () => Promise.resolve(() => Promise.resolve()),
     open: fail,
-    openForSearch: fail,
+    openForSearch: () => openForSearch(deps),
   });
 }

@@ -1,66 +1,67 @@
 import type { DisplayText } from "../../../daemon/core/i18n.js";
-import { LIMITS } from "../../../daemon/core/limits.js";
-import type { Progress } from "../../../daemon/core/schemas.js";
-import { isNotePath, type VaultPath } from "../../../daemon/core/vault/paths.js";
-import type { IndexSettings, NoteSource, NoteText, SourceFile } from "../../../daemon/kernel/ports/note-source.js";
+import { LIMITS, MEGABYTE } from "../../../daemon/core/limits.js";
+import type { VaultPath } from "../../../daemon/core/vault/paths.js";
+import { indexMessages } from "../../../daemon/kernel/indexing/messages.js";
+import type { NoteSource, NoteText } from "../../../daemon/kernel/ports/note-source.js";
 import type { Rpc } from "../../../daemon/kernel/rpc.js";
-import type { ListedFile, VaultApi } from "./vault-api.js";
+import { type VaultFile, visitFiles } from "./file-list.js";
+import { appMessages } from "./messages.js";
+import type { VaultApi } from "./vault-api.js";
+import type { VaultConfig } from "./vault-config.js";
 
 /** Each call to the main thread reads at most this much, so that it never blocks typing. */
 const BATCH = { files: 40, bytes: 250_000 };
-
-type VaultFile = ListedFile & SourceFile;
+/** Some phones keep times this coarsely, so a second save within it could leave the stamp as it was. */
+const TIME_RESOLUTION_MS = 2000;
 
 /** Gives the indexer in the worker the notes that Obsidian holds on the main thread. */
-export class ObsidianNoteSource implements NoteSource<IndexSettings> {
-  /** How many notes the last sweep found too large or unreadable. */
-  leftOut = 0;
-  private readonly unsearched = new Set<VaultPath>();
+export class ObsidianNoteSource implements NoteSource {
+  /** Until the indexer is made, invalid settings are no error, so that the vault can still be searched. */
+  isStrict = false;
 
   constructor(
     private readonly vault: Rpc<VaultApi>,
-    public folder: string,
-    private readonly progress: () => Progress | undefined,
+    private readonly config: VaultConfig,
+    readonly followPrivateFiles: NonNullable<NoteSource["followPrivateFiles"]>,
   ) {}
 
-  settings(): IndexSettings {
-    return { folder: this.folder };
+  settings() {
+    return this.isStrict ? this.config.settings.read() : this.lastValidSettings();
   }
 
-  lastValidSettings(): IndexSettings {
-    return this.settings();
+  lastValidSettings() {
+    return this.config.settings.lastValid();
   }
 
-  /** Always lists the whole vault, because the plugin only asks for whole sweeps. */
-  async scan(_: VaultPath, visit: (path: VaultPath, file: VaultFile) => void): Promise<Map<VaultPath, DisplayText>> {
-    this.unsearched.clear();
-    this.leftOut = 0;
-    for (let start = 0, page; (page = await this.vault.list(start)).length > 0; start += page.length) {
-      for (const file of page) {
-        const isTooLarge = isNotePath(file.path) && !file.isExcluded && file.size > LIMITS.noteBytes;
-        if (isTooLarge) this.leftOut++;
-        if (isTooLarge || file.isExcluded) this.unsearched.add(file.path);
-        visit(file.path, { ...file, stamp: `${file.modifiedMs} ${file.size}` });
-      }
-    }
-    return new Map();
+  async scan(scope: VaultPath, visit: (path: VaultPath, file: VaultFile) => void) {
+    await visitFiles(this.vault, scope, (file) => visit(file.path, file));
+    return new Map<VaultPath, DisplayText>();
   }
 
   exclusions() {
-    return (path: VaultPath) => this.unsearched.has(path);
+    const { exclusions } = this.config;
+    return (path: VaultPath) => exclusions.excludes(path);
   }
 
   async *read(files: VaultFile[]): AsyncGenerator<NoteText, void> {
     for (let start = 0; start < files.length;) {
-      const paths = batchFrom(files, start).map(({ path }) => path);
-      start += paths.length;
-      // An update of one batch is over too soon for its progress to be worth showing.
-      for (const text of await this.vault.read(paths)) {
-        if (text === undefined) this.leftOut++;
-        // An unreadable note may be in a cloud folder and not downloaded yet, so the next sweep tries again.
-        yield { text, mustReread: text === undefined };
+      const batch = batchFrom(files, start);
+      start += batch.length;
+      const fitting = batch.filter(({ size }) => size <= LIMITS.noteBytes);
+      const texts = await this.vault.read(fitting.map(({ path }) => path));
+      const readAt = Date.now();
+      for (const file of batch) {
+        const [at, size] = [fitting.indexOf(file), (file.size / MEGABYTE).toFixed(1)];
+        if (at < 0) yield { problem: indexMessages.tooLarge({ size, limit: LIMITS.noteBytes / MEGABYTE }) };
+        else if (texts[at] === undefined) yield { problem: appMessages.unreadableNote(), mustReread: true };
+        else yield { text: texts[at], mustReread: Math.abs(readAt - file.modifiedMs) < TIME_RESOLUTION_MS };
       }
     }
+  }
+
+  warnings() {
+    const { exclusions, appSettingsPath } = this.config;
+    return exclusions.problem ? [{ path: appSettingsPath, reason: exclusions.problem }] : [];
   }
 }
 
