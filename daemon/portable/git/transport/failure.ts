@@ -28,3 +28,4 @@ export class UnfilteredServer extends RemoteFailure {
 }
 
 export const cutShort = () => new RemoteFailure("unreachable", remoteMessages.cutShort());
+export const moved = () => new RemoteFailure("moved", remoteMessages.moved());
