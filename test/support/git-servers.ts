@@ -44,9 +44,9 @@ export async function gitDaemon(remote) {
   return { address: `git://${host}/remote.git`, line };
 }
 
-/** Git's own HTTP backend. With `login` set, as `name:password`, it wants that. */
+/** Git's own HTTP backend. With `login` set, as `name:password`, it wants that. `speaksV2` off makes it an old server. */
 export async function gitOverHttp(remote) {
-  const door = { login: undefined };
+  const door = { login: undefined, speaksV2: true };
   const host = await listening(
     createHttpServer(async (request, response) => {
       if (door.login && request.headers.authorization !== `Basic ${btoa(door.login)}`) {
@@ -62,6 +62,7 @@ export async function gitOverHttp(remote) {
         PATH_INFO: path,
         QUERY_STRING: query,
         CONTENT_TYPE: request.headers["content-type"] ?? "",
+        GIT_PROTOCOL: (door.speaksV2 && request.headers["git-protocol"]) || "",
         HTTP_CONTENT_ENCODING: request.headers["content-encoding"] ?? "",
       };
       const backend = spawn("git", ["http-backend"], { env, stdio: ["pipe", "pipe", "ignore"] });
@@ -78,4 +79,11 @@ export async function gitOverHttp(remote) {
     }),
   );
   return { address: `http://${host}/remote.git`, door };
+}
+
+/** A `Send` that works as Obsidian's does, for loopback servers. */
+export async function sendByFetch({ url, method, headers, body }) {
+  const reply = await fetch(url, { method, headers, body });
+  const bytes = new Uint8Array(await reply.arrayBuffer());
+  return { status: reply.status, headers: Object.fromEntries(reply.headers), body: bytes };
 }
