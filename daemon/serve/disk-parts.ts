@@ -26,7 +26,8 @@ import { noticesOf } from "../node/disk/notices.js";
 import type { VaultFolder } from "../node/disk/vault-folder.js";
 import { VectorCache } from "../node/disk/vector-cache.js";
 import { watchVault } from "../node/disk/watcher.js";
-import { NoteAges } from "../node/git/ages/note-ages.js";
+import { gitAgeSource } from "../node/git/ages/source.js";
+import { NoteAges } from "../portable/git/queries/ages/note-ages.js";
 import { nodeHttp } from "../node/net/node-http.js";
 
 /** What the daemon and the plugin each do in their own way, since only the daemon can start processes and threads. */
@@ -83,7 +84,7 @@ export function diskParts(vault: VaultFolder, device: Device, programs: Programs
       (model) => new VectorCache(vault, model),
       programs.embedding,
     ),
-    ages: new NoteAges(vault, repository, indexer),
+    ages: new NoteAges(() => (repository.isOpen ? gitAgeSource(vault, repository.current) : undefined), indexer),
     openRepository: () => repository.tryOpen(),
     storageWarnings: () => [
       ...vault.settingsFile.warnings().map((reason) => ({ path: SETTINGS_PATH, reason })),

@@ -1,6 +1,9 @@
 import type { VaultPath } from "../../core/vault/paths.js";
 import type { Commit } from "../../kernel/ports/history.js";
 
+/** Git's default of 50% loses a short note that was renamed and edited at once, since in a note a line is a paragraph. */
+export const MOVED_SIMILARITY = 0.4;
+
 /** A file that left its path. */
 export interface Move {
   from: VaultPath;

@@ -1,4 +1,5 @@
 import { isHidden, type VaultPath } from "../../core/vault/paths.js";
+import { spellingsOf } from "../../portable/git/queries/past.js";
 import type { Repository } from "./repository.js";
 
 /** A file as a commit holds it. Under a filter such as git-crypt's, the id is that of the filtered bytes. */
@@ -28,9 +29,6 @@ export async function storedFilesIn(
   }
   return files;
 }
-
-/** Our paths use Unicode form NFC, but a name that came from a Mac may be stored as NFD. */
-export const spellingsOf = (path: string) => [...new Set([path, path.normalize("NFD")])];
 
 /** Reads a file through git's filters, so that encrypted and large-file storage give the real content. */
 export async function readStored(

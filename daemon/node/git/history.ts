@@ -5,7 +5,7 @@ import { readIfThere } from "../disk/files.js";
 import type { Repository } from "./repository.js";
 import { type LogQuery, savedLog } from "./saved-log.js";
 import { unseal } from "./sealed-messages.js";
-import { readTrailers, TRAILERS } from "../../portable/git/trailers.js";
+import { LESSON_MARKS, readTrailers, TRAILERS } from "../../portable/git/trailers.js";
 
 const SHORT_HASH = 10;
 /** Each commit's field starts with a slash, which tells it from a path. */
@@ -105,14 +105,7 @@ export async function listChanges(repository: Repository, limit: number, path?: 
 
 /** The commits that record a lesson, undo or forget something, or change a skill, oldest first. */
 export function lessonCommits(repository: Repository): Promise<Commit[]> {
-  const marks = [
-    `^${TRAILERS.subject}: `,
-    `^${TRAILERS.undoes}: `,
-    `^${TRAILERS.action}: skill$`,
-    `^${TRAILERS.action}: forget$`,
-    `^${TRAILERS.action}: lapse$`,
-    `^${TRAILERS.action}: reject$`,
-  ];
+  const marks = LESSON_MARKS.map(({ name, value }) => `^${name}: ${value ? `${value}$` : ""}`);
   const options = ["--basic-regexp", ...marks.map((mark) => `--grep=${mark}`)];
   return allChanges(repository, options, { name: "lessons", paths: [""], allowsAnyOrder: true });
 }

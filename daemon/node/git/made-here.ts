@@ -1,10 +1,9 @@
+import { isFromElsewhere, isOwnWriting } from "../../portable/git/queries/reflog.js";
 import { remoteAddresses } from "./remotes.js";
 import type { Repository } from "./repository.js";
 import { TRAILERS } from "../../portable/git/trailers.js";
 
-/** The reflog messages for a move to commits from elsewhere, and for a commit that Notewell made here. */
-export const REFLOG_SYNC = "notewell sync";
-export const REFLOG_COMMIT = "notewell";
+export { REFLOG_COMMIT, REFLOG_SYNC } from "../../portable/git/queries/reflog.js";
 
 /**
  * Lists the commits below a path that were made in this clone, by Notewell or the user, and that write something new.
@@ -13,10 +12,10 @@ export const REFLOG_COMMIT = "notewell";
 export async function commitsMadeHere({ git }: Repository, path: string): Promise<string[]> {
   const format = `--format=%H %gs%x09%(trailers:key=${TRAILERS.action},valueonly,separator=%x2C)`;
   const listed = await git.textIfAny(["log", "--walk-reflogs", "--no-show-signature", format, "HEAD", "--", path]);
-  const isOwn = new RegExp(
-    `^(\\w+) (?:${REFLOG_COMMIT}|commit(?: \\(initial\\))?: .*)\\t(?!undo|resolve|accept)[^\\t]*$`,
-  );
-  return (listed ?? "").split("\n").flatMap((line) => isOwn.exec(line)?.[1] ?? []);
+  return (listed ?? "").split("\n").flatMap((line) => {
+    const [, commit, reason = "", action = ""] = /^(\w+) (.*)\t([^\t]*)$/.exec(line) ?? [];
+    return commit && isOwnWriting(reason, action) ? commit : [];
+  });
 }
 
 /** True if the repository has no remote, and its reflog shows that nothing ever came from one. */
@@ -30,5 +29,5 @@ export async function hasNoOtherSource(repository: Repository): Promise<boolean>
     "HEAD",
     "--",
   ]);
-  return !new RegExp(`^(?:${REFLOG_SYNC}|clone|pull|merge)`, "m").test(moves ?? "");
+  return !(moves ?? "").split("\n").some(isFromElsewhere);
 }

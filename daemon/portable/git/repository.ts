@@ -38,6 +38,8 @@ export interface ObjectStore {
 }
 
 export interface Refs {
+  /** Grows with each move that was made through this object. */
+  readonly moveCount: number;
   /** The current branch as `refs/heads/…`, or undefined if HEAD is detached. */
   branch(): Promise<string | undefined>;
   read(name: string): Promise<string | undefined>;
@@ -49,11 +51,18 @@ export interface Refs {
   reflog(): Promise<{ commit: string; reason: string }[]>;
 }
 
+export interface RenameOptions {
+  /** The share of their bytes that two files must have in common. As in git, it defaults to a half. */
+  minSimilarity?: number;
+  /** The contents of files that are not committed yet, by id. */
+  unstored?: Map<string, Uint8Array>;
+}
+
 export interface BuiltInGraph extends CommitGraph {
   /** The file or folder at a path of a commit. */
   entryAt(commit: string, path: string): Promise<TreeEntry | undefined>;
   /** The files that `git diff -M` would pair, from old name to new, judged only by what is on this device. */
-  likelyRenames(paths: Map<string, PathChange>): Promise<Map<string, string>>;
+  likelyRenames(paths: Map<string, PathChange>, options?: RenameOptions): Promise<Map<string, string>>;
 }
 
 /** A git repository that is read and written with no git program. The vault is its whole work tree. */

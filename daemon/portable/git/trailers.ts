@@ -17,6 +17,13 @@ export const TRAILERS = {
   sealed: "Notewell-Sealed",
 } as const;
 
+/** The lines that mark a commit which records a lesson, undoes or forgets something, or changes a skill. */
+export const LESSON_MARKS: { name: string; value?: string }[] = [
+  { name: TRAILERS.subject },
+  { name: TRAILERS.undoes },
+  ...["skill", "forget", "lapse", "reject"].map((value) => ({ name: TRAILERS.action, value })),
+];
+
 export const MAX_TRAILER = 2000;
 
 /** The subject and each value are kept to one line, so that no text of the user's can pose as a trailer. */

@@ -5,12 +5,13 @@ import { PENDING_USES } from "../../../core/skills/uses.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
 import type { NodeHost } from "../../../node/adapters.js";
 import { readIfThere, statOf, withSlashes } from "../../../node/disk/files.js";
-import { readStored, spellingsOf, storedFilesIn } from "../../../node/git/blobs.js";
+import { readStored, storedFilesIn } from "../../../node/git/blobs.js";
 import { editsMadeHere } from "../../../node/git/edits-made-here.js";
 import { allChanges } from "../../../node/git/history.js";
 import { hasNoOtherSource } from "../../../node/git/made-here.js";
 import type { Repository } from "../../../node/git/repository.js";
 import { savedLog } from "../../../node/git/saved-log.js";
+import { spellingsOf } from "../../../portable/git/queries/past.js";
 import type { AddedOrDeletedFile, SkillFiles, SkillFileVersion, SkillsPlatform } from "../platform.js";
 
 const RAW = ["-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative"];

@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { OFFLINE } from "../../../node/git/ages/versions.js";
 import type { Repository } from "../../../node/git/repository.js";
 import { savedLog } from "../../../node/git/saved-log.js";
-import type { Move } from "../platform.js";
+import { type Move, MOVED_SIMILARITY } from "../platform.js";
 
 const RAW = ["-z", "--raw", "--no-abbrev", "--no-relative", "--ignore-submodules", "--diff-filter=DR"];
-/** Git's default of 50% loses a short note that was renamed and edited at once, since in a note a line is a paragraph. */
-const RENAMES = ["-M40%", "-l2000"];
+const RENAMES = [`-M${MOVED_SIMILARITY * 100}%`, "-l2000"];
 const RAW_MOVE = /:\d+ \d+ (\w+) \w+ (?:D\0([^\0]*)|R\d+\0([^\0]*)\0([^\0]*))\0/g;
 /** The start of the empty file's id, under SHA-1 and under SHA-256. */
 const EMPTY = /^(?:e69de29bb2d1d643|473a0f4c3be8a936)/;

@@ -2,28 +2,8 @@ import { dayOf } from "../../../core/index/format.js";
 import type { VaultPath } from "../../../core/vault/paths.js";
 import type { Repository } from "../repository.js";
 import { TRAILERS } from "../../../portable/git/trailers.js";
+import type { DatedCommit } from "../../../portable/git/queries/ages/source.js";
 import { OFFLINE } from "./versions.js";
-
-export interface FileChange {
-  path: VaultPath;
-  /** Missing if the file was deleted. */
-  blob?: string;
-  /** Missing if the file was added, and in a merge. */
-  oldBlob?: string;
-  renamedFrom?: VaultPath;
-  isAdded: boolean;
-}
-
-export interface DatedCommit {
-  /** The author's own day, as YYYYMMDD. A sync keeps it, and it is the same on every device. */
-  day: number;
-  /** True for Notewell's first commit of a vault, and for the oldest commit of a shallow clone. */
-  isAdoption: boolean;
-  parentCount: number;
-  /** The kind of change, if Notewell made the commit. */
-  action: string;
-  changes: FileChange[];
-}
 
 /** The commits that `head` has and `known` lacks, parents first. Gives undefined if git no longer has `known`. */
 export async function commitsSince({ git }: Repository, known: string | undefined, head: string) {

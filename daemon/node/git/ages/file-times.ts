@@ -1,22 +1,10 @@
-import type { NoteHistory } from "../../../core/ages/note-age.js";
-import { dayOf } from "../../../core/index/format.js";
-import { localDate } from "../../../core/notes/dates.js";
 import { isNotePath, isPdfPath } from "../../../core/vault/paths.js";
+import { dayOfTime, noteFileDay } from "../../../portable/git/queries/ages/file-times.js";
+import { HistoryTable } from "../../../portable/git/queries/ages/history-table.js";
 import { walk } from "../../disk/scan.js";
 import type { VaultFolder } from "../../disk/vault-folder.js";
 import type { Repository } from "../repository.js";
-import { HistoryTable } from "./history-table.js";
 import { loadAges, saveAges } from "./saved-ages.js";
-
-/** Archives and build tools put 1970 or 1980 in place of a file's time. */
-export const EARLIEST_REAL_DAY = 1990_01_01;
-
-export const dayOfTime = (ms: number) => dayOf(localDate(new Date(ms)));
-
-/** A file is no younger than its time. This is remembered, because the next save will change that time. */
-export function noteFileDay(history: NoteHistory, day: number): void {
-  if (day >= EARLIEST_REAL_DAY) history.day = Math.min(history.day, day);
-}
 
 /** For a vault that is being adopted, whose files' times may be all that says how old its notes are. */
 export async function rememberFileTimes(vault: VaultFolder, repository: Repository): Promise<void> {

@@ -1,7 +1,5 @@
-import { bodyLinesOf } from "../../../core/ages/line-days.js";
 import { LIMITS, MEGABYTE } from "../../../core/limits.js";
-import { decode } from "../../../core/text/encodings.js";
-import type { VaultPath } from "../../../core/vault/paths.js";
+import { linesOfVersion, type Version } from "../../../portable/git/queries/ages/source.js";
 import { readObjects } from "../read-objects.js";
 import type { Repository } from "../repository.js";
 
@@ -10,16 +8,8 @@ export const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
 
 const BATCH_BYTES = 8 * MEGABYTE;
 
-export interface Version {
-  path: VaultPath;
-  blob: string;
-}
-
 /** The note that is being typed in is compared with one version at each save, and starting git would delay recall. */
 const lastRead = new WeakMap<Repository, { blob: string; lines: string[] }>();
-
-/** Other files, such as PDFs, are dated as a whole. */
-export const hasLines = (path: VaultPath) => /\.(?:md|canvas)$/i.test(path);
 
 /**
  * Gives the lines of each version, in order, with one run of git for several megabytes. A version that is missing, too
@@ -45,9 +35,7 @@ export async function* readVersions(
     const ids = batch.flatMap(({ blob }, at) => (sizes[start + at] === undefined ? [] : blob));
     const objects = await readObjects({ git }, [...new Set(ids)]);
     for (const { path, blob } of batch) {
-      const bytes = objects.get(blob);
-      const text = bytes && decode(bytes).text;
-      const lines = text === undefined ? undefined : bodyLinesOf(path, text);
+      const lines = linesOfVersion(path, objects.get(blob));
       if (lines) lastRead.set(repository, { blob, lines });
       yield lines;
     }

@@ -22,7 +22,7 @@ export function builtInGraph(
     diffTrees(readTree, await treeOf(from), await treeOf(to));
 
   async function withRenames(sets: Map<string, PathChange>[], detail: Detail): Promise<TreeChanges[]> {
-    const pairs = detail === "plain" ? [] : await findRenames(store, sets, "fetch notes");
+    const pairs = detail === "plain" ? [] : await findRenames(store, sets, { mayFetch: true });
     return sets.map((paths, at) => ({ paths, renames: trueRenames(pairs[at] ?? new Map<string, string>(), paths) }));
   }
 
@@ -81,6 +81,6 @@ export function builtInGraph(
     readObjects: (ids) => store.readBlobs(ids),
     writeCommits,
     entryAt: async (commit, path) => entryAt(readTree, await treeOf(commit), path),
-    likelyRenames: async (paths) => (await findRenames(store, [paths]))[0]!,
+    likelyRenames: async (paths, options = {}) => (await findRenames(store, [paths], options))[0]!,
   };
 }

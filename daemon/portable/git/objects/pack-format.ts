@@ -30,7 +30,21 @@ export function parseEntry(bytes: Uint8Array): PackEntry {
   return { size, type, compressed: bytes.subarray(at) };
 }
 
-export const inflateEntry = ({ size, compressed }: PackEntry) => unzlibSync(compressed, { out: new Uint8Array(size) });
+function adlerOf(bytes: Uint8Array): number {
+  let [low, high] = [1, 0];
+  for (let at = 0; at < bytes.length; low %= 65521, high %= 65521) {
+    for (const end = Math.min(bytes.length, at + 2048); at < end; at++) high += low += bytes[at]!;
+  }
+  return high * 65536 + low;
+}
+
+/** fflate does not look at zlib's checksum, so we do. */
+export function inflateEntry({ size, compressed }: PackEntry): Uint8Array {
+  const bytes = unzlibSync(compressed, { out: new Uint8Array(size) });
+  const isIntact = bytes.length === size && adlerOf(bytes) === viewOf(compressed).getUint32(compressed.length - 4);
+  if (!isIntact) throw new RangeError("a pack entry is damaged");
+  return bytes;
+}
 
 function entryHeader(kind: number, size: number): Uint8Array {
   const header = [(kind << 4) | (size & 15)];

@@ -2,7 +2,7 @@ import { hexToBytes } from "@noble/hashes/utils.js";
 import type { Storage } from "../../storage.js";
 import { ByteCache } from "./byte-cache.js";
 import { applyDelta } from "./delta.js";
-import { checksumOf, type GitObject } from "./ids.js";
+import { checksumOf, type GitObject, ID_BYTES } from "./ids.js";
 import { indexOfPack, inflateEntry, type PackEntries, parseEntry, writePack } from "./pack-format.js";
 import { PackIndex } from "./pack-index.js";
 
@@ -89,7 +89,7 @@ export class Packs {
       if (at === undefined || deltas.length > MAX_CHAIN) throw new RangeError("a delta has no base");
       const key = `${at} ${pack.path}`;
       if ((object = this.objects.get(key))) break;
-      const stored = await this.range(pack, at, pack.index.offsetAfter(at));
+      const stored = await this.entryAt(pack, at);
       if (!stored) return undefined;
       const entry = parseEntry(stored);
       const bytes = inflateEntry(entry);
@@ -106,9 +106,12 @@ export class Packs {
     return object;
   }
 
-  private async range(pack: Pack, start: number, end: number | undefined): Promise<Uint8Array | undefined> {
-    if (this.storage.readRange) return this.storage.readRange(`${pack.path}.pack`, start, end);
-    return (await this.contentOf(pack))?.subarray(start, end);
+  private async entryAt(pack: Pack, start: number): Promise<Uint8Array | undefined> {
+    const end = pack.index.offsetAfter(start);
+    const bytes = this.storage.readRange
+      ? await this.storage.readRange(`${pack.path}.pack`, start, end)
+      : (await this.contentOf(pack))?.subarray(start, end);
+    return end === undefined ? bytes?.subarray(0, -ID_BYTES) : bytes;
   }
 
   async contentOf(pack: Pack): Promise<Uint8Array | undefined> {

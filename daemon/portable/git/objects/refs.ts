@@ -14,6 +14,7 @@ export const isRefName = (name: string) =>
   /^(?:[A-Z_]*HEAD|refs\/.+)$/.test(name) && !/[\0- ~^:?*[\\\x7f]|\.\.|@\{|\/[./]|[./]$|\.lock(?:\/|$)/.test(name);
 
 export class StoredRefs implements Refs {
+  moveCount = 0;
   private readonly moves = new PQueue({ concurrency: 1 });
 
   constructor(
@@ -86,7 +87,7 @@ export class StoredRefs implements Refs {
         await this.record(name, `${from ?? NO_COMMIT} ${to}`, reason);
         await this.storage.write(name, bytesOf(`${to}\n`));
         return true;
-      });
+      }).finally(() => this.moveCount++);
       return isMoved ?? false;
     });
   }

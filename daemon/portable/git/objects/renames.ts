@@ -1,13 +1,11 @@
 import { type Entry, isPlainFile, type PathChange } from "../../../core/merge/tree.js";
 import { dateIn } from "../../../core/notes/dates.js";
 import { fileNameOf } from "../../../core/vault/paths.js";
+import type { RenameOptions } from "../repository.js";
 import { EMPTY_BLOB } from "./ids.js";
 import { comparerWith, type Pieces, piecesOf } from "./similarity.js";
 import type { Store } from "./store.js";
 
-const MIN_SIMILARITY = 0.5;
-/** Git pairs two files of one name at once if they are this alike. */
-const MIN_FOR_SAME_NAME = 0.75;
 const MAX_PAIRS = 2000 * 2000;
 const BEST_PER_FILE = 4;
 
@@ -56,7 +54,7 @@ function pairExact(changes: Changes): Pairing {
   };
 }
 
-function pairSimilar({ pairs, sources, targets }: Pairing, pieces: Map<string, Pieces>): void {
+function pairSimilar({ pairs, sources, targets }: Pairing, pieces: Map<string, Pieces>, minSimilarity: number): void {
   const taken = new Set<string>();
   const pair = (source: File, target: File) => {
     if (pairs.has(source.path) || taken.has(target.path)) return;
@@ -64,11 +62,12 @@ function pairSimilar({ pairs, sources, targets }: Pairing, pieces: Map<string, P
     taken.add(target.path);
   };
   const piecesIn = (file: File) => pieces.get(file.id) ?? piecesOf(new Uint8Array());
+  // Git first pairs two files of one name, if they are more alike than it otherwise asks.
   const targetsByName = grouped(targets, nameOf);
   for (const [name, [source, another]] of grouped(sources, nameOf)) {
     const [target, second] = targetsByName.get(name) ?? [];
     if (!source || !target || another || second) continue;
-    if (comparerWith([piecesIn(source)])(piecesIn(target))[0]! >= MIN_FOR_SAME_NAME) pair(source, target);
+    if (comparerWith([piecesIn(source)])(piecesIn(target))[0]! >= (1 + minSimilarity) / 2) pair(source, target);
   }
   const [left, open] = [sources.filter(({ path }) => !pairs.has(path)), targets.filter(({ path }) => !taken.has(path))];
   if (left.length * open.length > MAX_PAIRS) return;
@@ -79,7 +78,7 @@ function pairSimilar({ pairs, sources, targets }: Pairing, pieces: Map<string, P
   const matches = open.flatMap((target) => {
     const found: Match[] = [];
     compare(piecesIn(target)).forEach((score, at) => {
-      if (score >= MIN_SIMILARITY) found.push({ source: left[at]!, target, score });
+      if (score >= minSimilarity) found.push({ source: left[at]!, target, score });
     });
     return found.sort(bestFirst).slice(0, BEST_PER_FILE);
   });
@@ -88,9 +87,10 @@ function pairSimilar({ pairs, sources, targets }: Pairing, pieces: Map<string, P
 
 /**
  * Pairs the deleted and added files of each set of changes as `git diff -M` does. A file that is not on this device is
- * paired only with its exact copy. With `"fetch notes"` the absent notes are fetched, but no attachment, which may be huge.
+ * paired only with its exact copy. With `mayFetch` the absent notes are fetched, but no attachment, which may be huge.
  */
-export async function findRenames(store: Store, sets: Changes[], mayFetch?: "fetch notes") {
+export async function findRenames(store: Store, sets: Changes[], options: RenameOptions & { mayFetch?: boolean }) {
+  const { mayFetch, minSimilarity = 0.5, unstored } = options;
   const pairings = sets.map(pairExact);
   const filesOf = ({ sources, targets }: Pairing) => [...sources, ...targets];
   const files = pairings.flatMap(filesOf);
@@ -104,7 +104,8 @@ export async function findRenames(store: Store, sets: Changes[], mayFetch?: "fet
     const pieces = new Map<string, Pieces>();
     const present = filesOf(pairing).flatMap(({ id }) => (absent.has(id) ? [] : id));
     for (const id of store.inStoredOrder(present)) pieces.set(id, piecesOf((await store.read(id)).bytes));
-    if (pieces.size > 0) pairSimilar(pairing, pieces);
+    for (const { id } of filesOf(pairing)) if (unstored?.has(id)) pieces.set(id, piecesOf(unstored.get(id)!));
+    if (pieces.size > 0) pairSimilar(pairing, pieces, minSimilarity);
   }
   return pairings.map(({ pairs }) => pairs);
 }

@@ -47,16 +47,17 @@ export class Store implements ObjectStore {
     return unpacked.filter((id) => !loose?.has(id));
   }
 
-  /** Undefined if the object is not on this device. Its bytes are checked against its id, and must not be changed. */
+  /** Undefined if the object is not on this device. Its bytes are checked, and must not be changed. */
   async find(id: string): Promise<GitObject | undefined> {
     if (id === EMPTY_TREE) return { type: "tree", bytes: new Uint8Array() };
     if (!isId(id)) return undefined;
     await (this.opening ??= this.packs.refresh().catch(() => undefined));
     let failure: Error | undefined;
-    const fromCopy = async (read: () => Promise<GitObject | undefined>) => {
+    const fromCopy = async (read: () => Promise<GitObject | undefined>, isPacked = false) => {
       try {
         const object = await read();
-        if (!object || this.verified.has(object)) return object;
+        // A walk reads thousands of large trees, so a packed one passes on its entry's checksum alone.
+        if (!object || (isPacked && object.type === "tree") || this.verified.has(object)) return object;
         if (idOf(object) !== id) throw damaged(id);
         this.verified.add(object);
         return object;
@@ -69,7 +70,7 @@ export class Store implements ObjectStore {
     };
     const fromPacks = async () => {
       for (const place of this.packs.placesOf(id)) {
-        const object = await fromCopy(() => this.packs.read(place));
+        const object = await fromCopy(() => this.packs.read(place), true);
         if (object) return object;
       }
       return undefined;

@@ -1,11 +1,9 @@
-import { recordEdit } from "../../../core/ages/line-days.js";
-import { MAX_NOTES_WRITTEN_AT_ONCE, type NoteHistory } from "../../../core/ages/note-age.js";
-import type { VaultPath } from "../../../core/vault/paths.js";
-import { Pace } from "../../../kernel/pace.js";
-import type { Repository } from "../repository.js";
-import type { DatedCommit } from "./commits.js";
+import { recordEdit } from "../../../../core/ages/line-days.js";
+import { MAX_NOTES_WRITTEN_AT_ONCE, type NoteHistory } from "../../../../core/ages/note-age.js";
+import type { VaultPath } from "../../../../core/vault/paths.js";
+import { Pace } from "../../../../kernel/pace.js";
 import type { HistoryTable } from "./history-table.js";
-import { hasLines, readVersions, type Version } from "./versions.js";
+import { type AgeSource, type DatedCommit, hasLines, type Version } from "./source.js";
 
 /** The version that a note had before some commits, and then its last version of each day. */
 type Versions = (Version & { day: number })[];
@@ -21,7 +19,7 @@ const asDeleted = (blob: string) => `/${blob}`;
  * text of a note that was only added or moved.
  */
 export async function replay(
-  repository: Repository,
+  source: AgeSource,
   table: HistoryTable,
   commits: DatedCommit[],
   isDated: (path: VaultPath) => boolean,
@@ -56,7 +54,7 @@ export async function replay(
     }
   }
 
-  const texts = readVersions(repository, [...edited.values()].flat());
+  const texts = source.readVersions([...edited.values()].flat());
   for (const [history, versions] of edited) {
     let before: string[] | undefined;
     const days = (history.lines ??= {});

@@ -1,5 +1,5 @@
-import type { NoteHistory } from "../../../core/ages/note-age.js";
-import { fingerprint } from "../../../core/text/hash.js";
+import type { NoteHistory } from "../../../../core/ages/note-age.js";
+import { fingerprint } from "../../../../core/text/hash.js";
 
 const BUCKETS = 512;
 

@@ -1,23 +1,18 @@
-import { ageOf, type NoteAge, type NoteHistory, plainAge } from "../../../core/ages/note-age.js";
-import type { IndexedNote } from "../../../core/index/indexed-note.js";
-import type { VaultPath } from "../../../core/vault/paths.js";
-import type { Indexer } from "../../../kernel/indexing/indexer.js";
-import { Pace } from "../../../kernel/pace.js";
-import { statOf } from "../../disk/files.js";
-import type { VaultFolder } from "../../disk/vault-folder.js";
-import type { Repository } from "../repository.js";
-import { uncommitted } from "./commits.js";
+import { ageOf, type NoteAge, type NoteHistory, plainAge } from "../../../../core/ages/note-age.js";
+import type { IndexedNote } from "../../../../core/index/indexed-note.js";
+import type { VaultPath } from "../../../../core/vault/paths.js";
+import type { Indexer } from "../../../../kernel/indexing/indexer.js";
+import { Pace } from "../../../../kernel/pace.js";
 import { dayOfTime, EARLIEST_REAL_DAY, noteFileDay } from "./file-times.js";
 import type { HistoryTable } from "./history-table.js";
 import { followMoves, MAX_MOVED } from "./moved-notes.js";
-import { hasLines, readVersions } from "./versions.js";
+import { type AgeSource, hasLines } from "./source.js";
 
 /** Up to this many notes are compared with their last commit. With more, it is quicker to ask git which differ. */
 const MAX_COMPARED = 200;
 
 export interface Dating {
-  repository: Repository;
-  vault: VaultFolder;
+  source: AgeSource;
   indexer: Pick<Indexer, "read">;
   table: HistoryTable;
   /** The notes that git did not know when they were last looked at. */
@@ -28,7 +23,7 @@ export interface Dating {
 
 /** Works out the ages of some notes from their histories, which have been read up to `head`. */
 export async function dateNotes(dating: Dating, head: string, notes: IndexedNote[]): Promise<void> {
-  const { repository, vault, indexer, table, untracked } = dating;
+  const { source, indexer, table, untracked } = dating;
   const pace = new Pace();
   /** A merge may have replaced the note's row, and an edit its text. */
   const read = ({ path, contentHash }: IndexedNote) =>
@@ -42,9 +37,9 @@ export async function dateNotes(dating: Dating, head: string, notes: IndexedNote
     if (!table.get(note.path)?.blob && hasLines(note.path) && !untracked.has(note.path)) unknown.set(note.path, note);
     if (pace.isDue) await pace.pause();
   }
-  const differing = notes.length > MAX_COMPARED || unknown.size > 0 ? await uncommitted(repository, head) : undefined;
+  const differing = notes.length > MAX_COMPARED || unknown.size > 0 ? await source.uncommitted(head) : undefined;
   if (differing && unknown.size > 0 && unknown.size <= MAX_MOVED) {
-    await followMoves(repository, table, differing.deleted, [...unknown.keys()], async (path) =>
+    await followMoves(source, table, differing.deleted, [...unknown.keys()], async (path) =>
       ((await read(unknown.get(path)!))?.passages ?? []).flatMap(({ text }) => text.split("\n")),
     );
     for (const path of unknown.keys()) untracked.add(path);
@@ -65,12 +60,12 @@ export async function dateNotes(dating: Dating, head: string, notes: IndexedNote
     else dating.onDated(note, plainAge(history.day, history.isSure ?? false));
   }
 
-  const texts = readVersions(repository, edited);
+  const texts = source.readVersions(edited);
   for (const { note, history, path } of edited) {
     if (dating.isHalted()) return;
     const [committed, stored] = [(await texts.next()).value, await read(note)];
     if (!stored) continue;
-    const fileDay = note.hasOwnDate ? dayOfTime(statOf(vault.fileOf(path))?.mtimeMs ?? 0) : note.storedDay;
+    const fileDay = note.hasOwnDate ? dayOfTime((await source.modifiedMs(path)) ?? 0) : note.storedDay;
     const savedOn = fileDay >= EARLIEST_REAL_DAY ? fileDay : dayOfTime(Date.now());
     const whole = plainAge(history.day, history.isSure ?? false);
     dating.onDated(note, committed ? await pace.run(ageOf(stored, history, committed, savedOn)) : whole);

@@ -1,7 +1,6 @@
-import type { VaultPath } from "../../../core/vault/paths.js";
-import type { Repository } from "../repository.js";
+import type { VaultPath } from "../../../../core/vault/paths.js";
 import type { HistoryTable } from "./history-table.js";
-import { hasLines, readVersions } from "./versions.js";
+import { type AgeSource, hasLines } from "./source.js";
 
 /** More notes than this are left for git to follow, once their move is committed. */
 export const MAX_MOVED = 2000;
@@ -13,7 +12,7 @@ const textLines = (lines: string[]) => [...new Set(lines)].filter((line) => line
  * a move by the same rule, but only once it is committed.
  */
 export async function followMoves(
-  repository: Repository,
+  source: AgeSource,
   table: HistoryTable,
   deleted: VaultPath[],
   unknown: VaultPath[],
@@ -26,7 +25,7 @@ export async function followMoves(
   if (gone.length === 0 || gone.length > MAX_MOVED) return;
   // A line that several of them have, as from a template, points to none.
   const holders = new Map<string, VaultPath | undefined>();
-  const texts = readVersions(repository, gone);
+  const texts = source.readVersions(gone);
   for (const { path } of gone) {
     for (const line of textLines((await texts.next()).value ?? [])) {
       holders.set(line, holders.has(line) ? undefined : path);

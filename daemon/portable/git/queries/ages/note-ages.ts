@@ -1,22 +1,18 @@
 import PQueue from "p-queue";
-import { detailOf } from "../../../core/errors.js";
-import { defineMessages, type DisplayText } from "../../../core/i18n.js";
-import type { Catalog } from "../../../core/index/catalog.js";
-import type { FileAndReason, Progress } from "../../../core/schemas.js";
-import type { Kind } from "../../../core/vault/layout.js";
-import { isHidden, isNotePath, isPdfPath, type VaultPath } from "../../../core/vault/paths.js";
-import type { Indexer } from "../../../kernel/indexing/indexer.js";
-import { within } from "../../../kernel/within.js";
-import type { VaultFolder } from "../../disk/vault-folder.js";
-import { CachedQuery } from "../cached-query.js";
-import type { LazyRepository } from "../lazy-repository.js";
-import type { Repository } from "../repository.js";
-import { parentOverrides } from "../saved-log.js";
-import { commitsSince, readCommits } from "./commits.js";
+import { detailOf } from "../../../../core/errors.js";
+import { defineMessages, type DisplayText } from "../../../../core/i18n.js";
+import type { Catalog } from "../../../../core/index/catalog.js";
+import type { FileAndReason, Progress } from "../../../../core/schemas.js";
+import type { Kind } from "../../../../core/vault/layout.js";
+import { isHidden, isNotePath, isPdfPath, type VaultPath } from "../../../../core/vault/paths.js";
+import type { Indexer } from "../../../../kernel/indexing/indexer.js";
+import type { NoteDates } from "../../../../kernel/ports/note-dates.js";
+import { within } from "../../../../kernel/within.js";
 import { dateNotes } from "./date-notes.js";
 import { HistoryTable } from "./history-table.js";
 import { replay } from "./replay.js";
-import { loadAges, packAges, type Position, saveAges, unpackAges } from "./saved-ages.js";
+import { packAges, type Position, unpackAges } from "./saved-ages.js";
+import type { AgeSource } from "./source.js";
 
 const messages = defineMessages("ages", {
   stillReading: [
@@ -36,7 +32,7 @@ const MAX_HURRIED_COMMITS = 100;
 const SELF_DATED: Kind[] = ["conversation", "memory"];
 
 /** Keeps the age of each indexed note equal to what git's history says. It never holds up indexing. */
-export class NoteAges {
+export class NoteAges implements NoteDates {
   /** Counts commits, while a long history is read. */
   progress: Progress | undefined;
   /** A process that must answer soon sets this, and leaves a long history for another to read. */
@@ -47,7 +43,7 @@ export class NoteAges {
   private readonly untracked = new Set<VaultPath>();
   private table = new HistoryTable();
   private position: Position = {};
-  private head: CachedQuery<string | undefined> | undefined;
+  private source: AgeSource | undefined;
   private last: { catalog: Catalog; revision: number; head: string } | undefined;
   private failure: DisplayText | undefined;
   private next = Promise.resolve();
@@ -56,8 +52,8 @@ export class NoteAges {
   private isHalted = false;
 
   constructor(
-    private readonly vault: VaultFolder,
-    private readonly repository: LazyRepository,
+    /** Gives nothing while the vault has no repository. */
+    private readonly openSource: () => AgeSource | undefined,
     private readonly indexer: Indexer,
   ) {}
 
@@ -100,26 +96,26 @@ export class NoteAges {
   }
 
   private async catchUp(): Promise<void> {
-    if (this.isHalted || !this.repository.isOpen) return;
-    const [repository, { catalog }] = [this.repository.current, this.indexer];
-    if (!this.head) this.load(repository, catalog);
-    const head = await (this.head ??= new CachedQuery(repository, () => repository.head())).read();
+    const source = this.isHalted ? undefined : (this.source ?? (await this.load()));
+    if (!source) return;
+    const { catalog } = this.indexer;
+    const head = await source.head();
     if (!head) return;
     const { last } = this;
-    const basis = JSON.stringify([catalog.layout.folder, parentOverrides(repository)]);
+    const basis = JSON.stringify([catalog.layout.folder, source.parentOverrides()]);
     const isAsBefore = last?.catalog === catalog && last.revision === catalog.revision && last.head === head;
     if (isAsBefore && basis === this.position.basis) return;
     this.last = { catalog, revision: catalog.revision, head };
-    await this.readHistory(repository, catalog, head, basis);
+    await this.readHistory(source, catalog, head, basis);
     if (this.isHalted) return;
 
     const notes = catalog.notesWhere(
       ({ age, path, kind }) => (!age || this.stale.has(path)) && !SELF_DATED.includes(kind),
     );
-    const { vault, indexer, table, untracked } = this;
+    const { indexer, table, untracked } = this;
     await dateNotes(
       {
-        ...{ repository, vault, indexer, table, untracked },
+        ...{ source, indexer, table, untracked },
         isHalted: () => this.isHalted,
         onDated: ({ path, contentHash }, age) => {
           const note = catalog.note(path);
@@ -136,26 +132,26 @@ export class NoteAges {
     this.failure = undefined;
   }
 
-  private async readHistory(repository: Repository, catalog: Catalog, head: string, basis: string): Promise<void> {
+  private async readHistory(source: AgeSource, catalog: Catalog, head: string, basis: string): Promise<void> {
     const isDated = (path: VaultPath) =>
       (isNotePath(path) || isPdfPath(path)) && !isHidden(path) && !SELF_DATED.includes(catalog.layout.kindOf(path));
     const canContinue = this.position.basis === basis;
     if (canContinue && this.position.head === head) return;
-    let ids = canContinue ? await commitsSince(repository, this.position.head, head) : undefined;
+    let ids = canContinue ? await source.commitsSince(this.position.head, head) : undefined;
     if (!ids) {
-      ids = (await commitsSince(repository, undefined, head))!;
+      ids = (await source.commitsSince(undefined, head))!;
       this.table.forgetVersions();
       this.position = { basis };
       for (const { path } of catalog.notesWhere(({ age }) => age !== undefined)) this.stale.add(path);
     }
     if (this.isHurried && ids.length > MAX_HURRIED_COMMITS) return this.halt();
-    const isShallow = parentOverrides(repository)[0] !== "";
+    const isShallow = source.parentOverrides()[0] !== "";
     for (let start = 0; start < ids.length; start += COMMITS_AT_ONCE) {
       if (this.isHalted) return;
       if (ids.length > COMMITS_AT_ONCE) this.progress = { task: "dating", done: start, total: ids.length };
       const part = ids.slice(start, start + COMMITS_AT_ONCE);
-      const commits = await readCommits(repository, part, isShallow);
-      const touched = await replay(repository, this.table, commits, isDated).catch((error: unknown) => {
+      const commits = await source.readCommits(part, isShallow);
+      const touched = await replay(source, this.table, commits, isDated).catch((error: unknown) => {
         // The histories are half updated, so the next try starts again.
         this.position = {};
         throw error;
@@ -170,19 +166,20 @@ export class NoteAges {
     this.position = { basis, head };
   }
 
-  private load(repository: Repository, catalog: Catalog): void {
-    const saved = loadAges(repository);
-    if (!saved) return;
+  private async load(): Promise<AgeSource | undefined> {
+    const saved = await (this.source = this.openSource())?.load();
+    if (!saved) return this.source;
     const { histories, ages, ...position } = saved;
     [this.table, this.position] = [new HistoryTable(histories), position];
     const savedAgeOf = unpackAges(ages);
-    for (const note of catalog.notesWhere(() => true)) note.age = savedAgeOf(note);
+    for (const note of this.indexer.catalog.notesWhere(() => true)) note.age = savedAgeOf(note);
+    return this.source;
   }
 
-  private write(): void {
+  private async write(): Promise<void> {
     if (!this.isUnsaved) return;
     this.isUnsaved = false;
     const current = this.indexer.catalog.notesWhere(({ age, path }) => age !== undefined && !this.stale.has(path));
-    saveAges(this.repository.current, { ...this.position, histories: this.table.pack(), ages: packAges(current) });
+    await this.source?.save({ ...this.position, histories: this.table.pack(), ages: packAges(current) });
   }
 }
