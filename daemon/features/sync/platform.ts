@@ -9,7 +9,7 @@ import type { WriteQueue } from "../../kernel/writes/write-queue.js";
 import type { Conflict, SyncAnswers, SyncStatus } from "./api.js";
 import type { LearningHooks, RunnerCheck, SyncProblem } from "./service.js";
 
-/** The part of sync that needs the git program. `node/index.ts` implements it for the daemon. */
+/** The part of sync that needs git. `node/` implements it on the git program, and `portable/` on the built-in git. */
 export interface SyncPlatform {
   /** Throws if the vault has no repository. */
   openSyncer(deps: SyncerDeps): Promise<Syncer>;
@@ -45,7 +45,7 @@ export interface Syncer {
   /** `gitPause` is why git is not free, if it is not. */
   status(gitPause?: DisplayText): Promise<Omit<SyncStatus, "runner">>;
   overview(): Promise<Pick<SyncStatus, "remote" | "conflicts" | "warnings" | "largeFiles" | "asksIfPrivate">>;
-  /** Has the next cycle bring a file that was withheld for its size. */
+  /** Brings a file that was withheld for its size. */
   requestFile(path: string): Promise<void>;
   /** How far a long download has come. */
   readonly progress: Progress | undefined;

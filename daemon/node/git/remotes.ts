@@ -1,6 +1,5 @@
+import { withoutLogin } from "../../portable/git/sync/upstream.js";
 import type { Repository } from "./repository.js";
-
-export const withoutLogin = (text: string) => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
 
 /**
  * Lists the addresses as git will use them, after any `insteadOf`, and without a user name or token. It parses the

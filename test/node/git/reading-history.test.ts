@@ -4,7 +4,9 @@ import { differences } from "../../../daemon/node/git/differences.js";
 import { listChanges } from "../../../daemon/node/git/history.js";
 import { REFLOG_SYNC, commitsMadeHere, REFLOG_COMMIT, hasNoOtherSource } from "../../../daemon/node/git/made-here.js";
 import { readObjects } from "../../../daemon/node/git/read-objects.js";
-import { survey } from "../../../daemon/node/git/sync/survey.js";
+import { gitGraph } from "../../../daemon/node/git/sync/git-graph.js";
+import { notesWithMarkers } from "../../../daemon/node/git/sync/markers.js";
+import { survey } from "../../../daemon/portable/git/sync/survey.js";
 import { changesBetween, entriesIn, indexedFiles } from "../../../daemon/node/git/sync/trees.js";
 import { TRAILERS } from "../../../daemon/portable/git/trailers.js";
 import { folders, joined, name } from "../../support/file-names.js";
@@ -74,5 +76,6 @@ test("the reflog tells commits made here from those that arrived, whatever their
 test("a survey that git cannot make fails once, with nothing left unhandled", async () => {
   const repository = await (await vaultWith()).engine.repository.open();
   const last = { commit: await repository.head(), suspects: [], twins: [] };
-  await expect(survey(repository, "1".repeat(40), last)).rejects.toThrow("git ls-tree failed");
+  const search = (commit, since) => notesWithMarkers(repository.git, commit, since);
+  await expect(survey(gitGraph(repository), search, "1".repeat(40), last)).rejects.toThrow("git ls-tree failed");
 });

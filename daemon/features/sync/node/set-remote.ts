@@ -1,24 +1,20 @@
 import { NotewellError } from "../../../core/errors.js";
 import { checkRepositoryReady } from "../../../node/git/readiness.js";
-import { withoutLogin } from "../../../node/git/remotes.js";
 import type { Repository } from "../../../node/git/repository.js";
 import type { Transport } from "../../../node/git/sync/transport.js";
 import {
-  DEFAULT_REMOTE,
   requireAddress,
   setAddress,
   setUpstream,
   upstreamOf,
 } from "../../../node/git/sync/upstream.js";
+import { DEFAULT_REMOTE, withoutLogin } from "../../../portable/git/sync/upstream.js";
 import { syncMessages } from "../messages.js";
-import { pauseMessages } from "./messages.js";
-import { syncProblemOf } from "./pauses.js";
+import { syncProblemOf } from "../portable/pauses.js";
 
 export async function setRemote(repository: Repository, transport: Transport, address: string): Promise<void> {
   requireAddress(address);
-  const { prefix, top } = repository;
-  const ready =
-    prefix === "" ? await checkRepositoryReady(repository) : { paused: pauseMessages.insideLarger({ top }) };
+  const ready = await checkRepositoryReady(repository);
   if (ready.paused !== undefined) {
     throw new NotewellError("unavailable", syncMessages.remoteBlocked({ reason: ready.paused }));
   }

@@ -1,155 +1,24 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Plan, Planning } from "../../../core/changes/plan.js";
-import { conflictCopyOf } from "../../../core/vault/conflict-copy.js";
-import { isBasedOn } from "../../../core/merge/is-based-on.js";
-import { mergeFile } from "../../../core/merge/merge-file.js";
-import { isPlainFile } from "../../../core/merge/tree.js";
-import { comparableText } from "../../../core/text/encodings.js";
-import { excerpt, wordsAndGapsOf } from "../../../core/text/script.js";
-import { lineFingerprints } from "../../../core/text/sketch.js";
-import { isNotePath, noteNameOf } from "../../../core/vault/paths.js";
-import { readJsonIfValid, sha256, statOf, writeAtomically } from "../../disk/files.js";
+import { RecentArrivals, recordedArrival } from "../../../portable/git/sync/recent-arrivals.js";
+import { readJsonIfValid, statOf, writeAtomically } from "../../disk/files.js";
 import { plainForm } from "../filters.js";
 import type { Repository } from "../repository.js";
-import type { Arrival } from "./arrival.js";
-import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
 
-/** A save that comes later than this after a sync is never treated as stale. */
-const STALE_SAVE_MS = 10 * 60_000;
-/** A person needs longer than this to read a new paragraph and delete it. */
-const UNREAD_MS = 5000;
-
-const arrival = z.object({
-  path: z.string(),
-  before: z.string(),
-  after: z.string(),
-  at: z.number(),
-  stamp: z.string(),
-  /** The incoming words were already restored once. */
-  isRestored: z.boolean().optional(),
-});
-type Recorded = z.infer<typeof arrival>;
-
-export const staleSave = arrival.pick({ path: true, before: true, after: true });
-export type StaleSave = z.infer<typeof staleSave>;
-
-/**
- * Tracks the notes that a sync has just changed. An editor that still holds the old text will save it over the new,
- * which we call a stale save. So the first save after a sync is checked for the words that arrived.
- */
-export class RecentArrivals {
-  private readonly file: string;
-
-  constructor(private readonly repository: Repository) {
-    this.file = join(repository.stateFolder, "arrivals.json");
-  }
-
-  add(arrivals: Arrival[]): void {
-    const edits = arrivals.flatMap(({ path, base, after }) =>
-      base && after && base.id !== after.id && [base, after].every(isPlainFile) && isNotePath(path)
-        ? { path, before: base.id, after: after.id, at: Date.now(), stamp: this.stampOf(path) }
-        : [],
-    );
-    const latest = new Map(edits.map(({ path, after, stamp }) => [path, { after, stamp }]));
-    // The editor's text may be from before an earlier sync.
-    if (edits.length > 0) this.save([...this.all().map((each) => ({ ...each, ...latest.get(each.path) })), ...edits]);
-  }
-
-  /** Call this after committing a restore, because an editor that missed the sync can miss the restore too. */
-  async watchAgain(path: string): Promise<void> {
-    const [before, after] = await Promise.all(
-      ["HEAD^", "HEAD"].map((commit) => this.repository.git.textIfAny(["rev-parse", `${commit}:${path}`])),
-    );
-    if (!before || !after || before === after) return;
-    this.save([...this.all(), { path, before, after, at: Date.now(), stamp: this.stampOf(path), isRestored: true }]);
-  }
-
-  /** Stops watching notes that Notewell has changed itself, as an undo does. */
-  forget(paths: string[]): void {
-    const all = this.all();
-    const left = all.filter(({ path }) => !paths.includes(path.normalize("NFC")));
-    if (left.length < all.length) this.save(left);
-  }
-
-  /**
-   * Checks each note that has been saved since, once. `found` is called before the record is dropped, so a crash skips
-   * none.
-   */
-  async check(found: (save: StaleSave) => Promise<void>): Promise<void> {
-    const all = this.all();
-    const [left, stale] = [[] as Recorded[], new Set<string>()];
-    for (const each of all) {
-      const { path, before, after, at, stamp } = each;
-      if (this.stampOf(path) === stamp) {
-        if (Math.abs(Date.now() - at) < STALE_SAVE_MS) left.push(each);
-      } else if (statOf(join(this.repository.top, path))?.size === 0) {
-        // The editor is in the middle of its save.
-        left.push(each);
-      } else if (!stale.has(path) && (await this.isStale(each).catch(() => false))) {
-        stale.add(path);
-        await found({ path, before, after });
-      }
-    }
-    if (left.length < all.length) this.save(left);
-  }
-
-  private async isStale({ path, before, after, at, isRestored }: Recorded): Promise<boolean> {
-    const file = join(this.repository.top, path);
-    const savedAfterMs = statSync(file).mtimeMs - at;
-    if (savedAfterMs > STALE_SAVE_MS) return false;
-    const versions = [await plainForm(this.repository, path, before), await plainForm(this.repository, path, after)];
-    const [old = "", arrived = "", now = ""] = [...versions, readFileSync(file)].map(comparableText);
-    // An editor saves because something was typed, so a save that only removes the new words is probably deliberate.
-    if (now === old) return !isRestored && savedAfterMs < UNREAD_MS;
-    return isBasedOn(now, old, arrived) && !hasRewritten(now, old, arrived);
-  }
-
-  private stampOf(path: string): string {
-    const stats = statOf(join(this.repository.top, path));
-    return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
-  }
-
-  private all(): Recorded[] {
-    return readJsonIfValid(this.file, z.array(arrival)) ?? [];
-  }
-
-  private save(arrivals: Recorded[]): void {
-    writeAtomically(this.file, JSON.stringify(arrivals));
-  }
-}
-
-/** A stale save would bring back the lines that the sync replaced. If none is back, the user has reworded the new lines. */
-function hasRewritten(now: string, old: string, arrived: string): boolean {
-  const [has, got] = [lineFingerprints(now), lineFingerprints(arrived)];
-  const replaced = [...lineFingerprints(old)].filter((line) => !got.has(line));
-  const restored = wordsAndGapsOf(old).filter((word) => /[\p{L}\p{N}]/u.test(word) && !arrived.includes(word));
-  return (
-    replaced.length > 0 &&
-    restored.length > 0 &&
-    !replaced.some((line) => has.has(line)) &&
-    !restored.some((word) => now.includes(word))
-  );
-}
-
-/** Merges what arrived back into the note. The save itself is committed first, so that `undo` can take this back. */
-export async function planRestore(
-  { overlay, layout }: Planning,
-  repository: Repository,
-  { path, before, after }: StaleSave,
-): Promise<Plan> {
-  const name = path.normalize("NFC");
-  const ours = await overlay.bytes(name);
-  if (ours) {
-    const [base, theirs] = [await plainForm(repository, path, before), await plainForm(repository, path, after)];
-    // The note keeps what was typed here if the two clash, since the editor still shows that.
-    const { content, copy } = mergeFile(name, { base, theirs: ours, ours: theirs }, layout);
-    await overlay.write(name, content);
-    if (copy) await overlay.write(conflictCopyOf(name, sha256(copy)), copy);
-  }
-  return {
-    summary: `Restore what a stale save dropped from ${excerpt(noteNameOf(name), 40)}`,
-    message: gitSyncMessages.staleSaveRestored(),
-  };
+/** The watch for stale saves, on the disk and the git program. */
+export function recentArrivals(repository: Repository): RecentArrivals {
+  const file = join(repository.stateFolder, "arrivals.json");
+  return new RecentArrivals({
+    recorded: () => readJsonIfValid(file, z.array(recordedArrival)) ?? [],
+    record: (arrivals) => writeAtomically(file, JSON.stringify(arrivals)),
+    stat(path) {
+      const { ino, size, mtimeMs } = statOf(join(repository.top, path)) ?? {};
+      return Promise.resolve({ stamp: `${ino} ${size} ${mtimeMs}`, size, savedAt: mtimeMs });
+    },
+    read: (path) => Promise.resolve(readFileSync(join(repository.top, path))),
+    contentOf: (path, id) => plainForm(repository, path, id),
+    lastChangeOf: (path) =>
+      Promise.all(["HEAD^", "HEAD"].map((commit) => repository.git.textIfAny(["rev-parse", `${commit}:${path}`]))),
+  });
 }

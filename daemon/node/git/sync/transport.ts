@@ -1,15 +1,15 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { editText, english, type DisplayText } from "../../../core/i18n.js";
+import { editText, english } from "../../../core/i18n.js";
 import { excerpt } from "../../../core/text/script.js";
+import { RemoteFailure } from "../../../portable/git/sync/remote-failure.js";
+import { type Upstream, withoutLogin } from "../../../portable/git/sync/upstream.js";
 import { DamagedRepository, showsDamage } from "../damage.js";
-import { withoutLogin } from "../remotes.js";
 import { blankObjects } from "../repair.js";
 import type { Repository } from "../repository.js";
 import type { RunResult } from "../run-as-user.js";
 import { overNetwork } from "./network.js";
-import type { Upstream } from "./upstream.js";
 
 const FAILURES = [
   ["disk", /^(?!remote:).*(?:No space left on device|Disk quota exceeded|Out of diskspace)/im],
@@ -34,17 +34,14 @@ function summarizeOutput(output: string): string {
   return excerpt(withoutLogin(said), 240).replace(/\.$/, "");
 }
 
-/** A fetch or push failed. The kind `moved` means that another device pushed first. */
-export class TransportFailure extends Error {
-  readonly kind: (typeof FAILURES)[number][0] | "unreachable";
-  readonly detail: DisplayText;
-
+/** A failure as git's output tells it. */
+export class TransportFailure extends RemoteFailure {
   constructor({ stdout, stderr }: Omit<RunResult, "exitCode">) {
-    const detail = editText(stderr, (text) => summarizeOutput(`${text}\n${stdout}`));
-    super(english(detail));
-    this.detail = detail;
     const output = `${english(stderr)}\n${stdout}`;
-    this.kind = FAILURES.find(([, pattern]) => pattern.test(output))?.[0] ?? "unreachable";
+    super(
+      FAILURES.find(([, pattern]) => pattern.test(output))?.[0] ?? "unreachable",
+      editText(stderr, (text) => summarizeOutput(`${text}\n${stdout}`)),
+    );
   }
 }
 

@@ -1,27 +1,14 @@
-import type { Entry, PathChange } from "../../../core/merge/tree.js";
+import type { Entry } from "../../../core/merge/tree.js";
 import { dateIn } from "../../../core/notes/dates.js";
 import { fileNameOf } from "../../../core/vault/paths.js";
+import type { Detail, Step, TreeChanges } from "../../../portable/git/graph.js";
+import { isEmptyFile } from "../../../portable/git/sync/sync-graph.js";
 import { committedFile } from "../blobs.js";
 import type { Repository } from "../repository.js";
 import { fieldsOf } from "./names.js";
 
-export interface TreeChanges {
-  paths: Map<string, PathChange>;
-  /** From old name to new. */
-  renames: Map<string, string>;
-}
-
-export interface Step extends TreeChanges {
-  commit: string;
-}
-
 const RAW = ["diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
 const RENAMES = { plain: ["--no-renames"], "with renames": ["-M", "-l2000"] };
-type Detail = keyof typeof RENAMES;
-
-/** Matches the id of the empty blob, with SHA-1 or SHA-256. */
-export const isEmptyFile = ({ id }: Entry) =>
-  /^(?:e69de29bb2d1d6434b8b29ae775ad8c2|473a0f4c3be8a93681a267e3b1e9a7dc)/.test(id);
 
 const entryOf = (mode: string, id: string, path: string) => (/^0+$/.test(mode) ? undefined : { mode, id, path });
 
@@ -70,57 +57,6 @@ export async function stepsOf({ git }: Repository, commits: string[], detail: De
   if (commits.length === 0) return [];
   const args = [...RAW, ...RENAMES[detail], "--always", "--root", "--stdin"];
   return stepsIn(await git.bytes(args, { input: `${commits.join("\n")}\n` }));
-}
-
-/** Updates `renames` with the renames of one more commit. */
-export function followRenames(renames: Map<string, string>, step: TreeChanges): void {
-  if (step.renames.size === 0) return;
-  const origins = new Map([...renames].map(([origin, name]) => [name, origin]));
-  for (const [from, to] of step.renames) {
-    const origin = origins.get(from);
-    if (origin === to) renames.delete(origin);
-    else if (origin !== undefined || !renames.has(from)) renames.set(origin ?? from, to);
-  }
-}
-
-/**
- * Also follows renames commit by commit, because a note that was renamed and then rewritten no longer resembles its old
- * self.
- */
-export async function renamesBetween(repository: Repository, from: string, to: string): Promise<Map<string, string>> {
-  const [overall, commits] = await Promise.all([
-    changesBetween(repository, from, to, "with renames"),
-    commitsBetween(repository, from, to),
-  ]);
-  const followed = new Map<string, string>();
-  for (const step of await stepsOf(repository, commits, "with renames")) followRenames(followed, step);
-  const stands = ([, name]: [string, string]) => overall.paths.get(name)?.after !== undefined;
-  return new Map([...overall.renames, ...[...followed].filter(stands)]);
-}
-
-/** Lists the commits that `to` has and `from` lacks, oldest first. */
-export async function commitsBetween({ git }: Repository, from: string | undefined, to: string): Promise<string[]> {
-  const listed = await git.text(["rev-list", "--reverse", "--topo-order", ...rangeOf(from, to), "--"]);
-  return listed.split("\n").filter(Boolean);
-}
-
-const rangeOf = (from: string | undefined, to: string) => [to, ...(from ? [`^${from}`] : [])];
-
-export async function anyCommitTouches(
-  { git }: Repository,
-  folder: string,
-  from: string | undefined,
-  to: string,
-): Promise<boolean> {
-  const range = rangeOf(from, to);
-  return (await git.text(["--literal-pathspecs", "rev-list", "-1", "--full-history", ...range, "--", folder])) !== "";
-}
-
-export const mergeBase = ({ git }: Repository, a: string, b: string) =>
-  a === b ? Promise.resolve(a) : git.textIfAny(["merge-base", a, b]);
-
-export async function isAncestor(repository: Repository, ancestor: string, commit: string): Promise<boolean> {
-  return (await mergeBase(repository, ancestor, commit)) === ancestor;
 }
 
 /** The files of a commit, at or below the given paths. */

@@ -1,43 +1,21 @@
 import { NotewellError } from "../../../core/errors.js";
+import { chooseUpstream, DEFAULT_REMOTE, type Upstream } from "../../../portable/git/sync/upstream.js";
 import { shortName } from "../readiness.js";
-import type { Repository } from "../repository.js";
 import { listRemotes } from "../remotes.js";
-import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
+import type { Repository } from "../repository.js";
+import { gitSyncMessages } from "./messages.js";
 
-/** Where a branch syncs to. */
-export interface Upstream {
-  remote: string;
-  /** The branch there, as `refs/heads/…`. */
-  branch: string;
-  /** Where pushes go, with no user name or token in it. Git pushes to all of a remote's addresses, so all are named. */
-  address: string;
-  /** Pushes go somewhere other than where fetches come from. */
-  pushesElsewhere: boolean;
-  /** Git's own record of the remote's branch. */
-  tracking: string;
-  isSet: boolean;
-}
-
-export const DEFAULT_REMOTE = "origin";
-
-/** The branch's upstream, else the branch of the same name on `origin`. */
 export async function upstreamOf(repository: Repository, local: string): Promise<Upstream | undefined> {
   const listed = (await repository.git.textIfAny(["config", "-z", "--get-regexp", "^(branch|remote)\\."])) ?? "";
   const config = new Map(listed.split("\0").map((pair) => pair.split("\n") as [string, string]));
-  const named = config.get(`branch.${shortName(local)}.remote`);
-  const merge = config.get(`branch.${shortName(local)}.merge`);
-  const isSet = named !== undefined && merge !== undefined && config.has(`remote.${named}.url`);
-  const [remote, branch] = isSet ? [named, `refs/heads/${shortName(merge)}`] : [DEFAULT_REMOTE, local];
-  if (!config.has(`remote.${remote}.url`) && !config.has(`remote.${remote}.pushurl`)) return undefined;
-  const places = (await listRemotes(repository)).filter(({ name }) => name === remote);
+  const chosen = await chooseUpstream(local, (key) => config.get(key));
+  if (!chosen) return undefined;
+  const places = (await listRemotes(repository)).filter(({ name }) => name === chosen.remote);
   const pushedTo = new Set(places.filter(({ isPush }) => isPush).map(({ address }) => address));
   return {
-    remote,
-    branch,
+    ...chosen,
     address: [...pushedTo].sort().join(" and "),
     pushesElsewhere: new Set(places.map(({ address }) => address)).size > 1,
-    tracking: `refs/remotes/${remote}/${shortName(branch)}`,
-    isSet,
   };
 }
 

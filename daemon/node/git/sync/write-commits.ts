@@ -1,18 +1,7 @@
-import type { TreeEdits } from "../../../core/merge/tree.js";
+import type { NewCommit } from "../../../portable/git/graph.js";
 import { committerOf } from "../commit.js";
 import type { Repository } from "../repository.js";
 import { bytesOfName } from "./names.js";
-import type { BlobStore } from "./objects.js";
-
-export interface NewCommit {
-  message: string | Buffer;
-  /** Git's author line: name, address and time. It defaults to the committer. */
-  author?: string | Buffer;
-  /** The edits to the previous commit's tree. */
-  edits: TreeEdits;
-  /** If set, the commit is a merge, with this as its first parent. */
-  firstParent?: string;
-}
 
 /** `fast-import` needs a ref to build on. We reset it before the end, so no ref is ever written or locked. */
 const SCRATCH_REF = "refs/notewell/combining";
@@ -23,17 +12,14 @@ const quoted = (path: string) =>
 /** Writes a chain of commits on `parent` in one run of git, and returns the last. No branch moves. */
 export async function writeCommits(
   repository: Repository,
-  blobs: BlobStore,
   parent: string | undefined,
-  planned: NewCommit[],
+  commits: NewCommit[],
+  blobs: Map<string, Uint8Array>,
 ): Promise<string> {
-  if (parent && planned.length === 0) return parent;
-  const commits = await blobs.encrypt(planned);
   const committer = await committerOf(repository);
   const stream: (string | Uint8Array)[] = ["feature done\n"];
   const addData = (data: string | Uint8Array) => stream.push(`data ${Buffer.byteLength(data)}\n`, data, "\n");
-  const used = new Set(commits.flatMap(({ edits }) => [...edits.values()].map((entry) => entry?.id)));
-  for (const [, bytes] of [...blobs.made].filter(([id]) => used.has(id))) {
+  for (const bytes of blobs.values()) {
     stream.push("blob\n");
     addData(bytes);
   }

@@ -1,13 +1,14 @@
 import { count } from "../../../core/text/script.js";
-import { combine, type MergeContext, syncCommitMessage } from "../../../node/git/sync/combine.js";
-import { massDeletion } from "../../../node/git/sync/deletions.js";
-import { withinMemoryLimits } from "../../../node/git/sync/memory-limits.js";
-import { withOppositeChoicesReopened } from "../../../node/git/sync/opposite-choices.js";
-import { withDroppedEdits } from "../../../node/git/sync/stale-phone.js";
-import { isAncestor, mergeBase } from "../../../node/git/sync/trees.js";
-import { withoutDamage } from "../../../node/git/sync/undamaged.js";
-import type { Upstream } from "../../../node/git/sync/upstream.js";
-import { writeCommits } from "../../../node/git/sync/write-commits.js";
+import { combine } from "../../../portable/git/sync/combine.js";
+import { massDeletion } from "../../../portable/git/sync/deletions.js";
+import { isSafeToJoin, join } from "../../../portable/git/sync/join.js";
+import { withinMemoryLimits } from "../../../portable/git/sync/memory-limits.js";
+import { type MergeContext, syncCommitMessage, writeCommits } from "../../../portable/git/sync/merge-context.js";
+import { withOppositeChoicesReopened } from "../../../portable/git/sync/opposite-choices.js";
+import { withDroppedEdits } from "../../../portable/git/sync/stale-phone.js";
+import { isAncestor } from "../../../portable/git/sync/sync-graph.js";
+import { withoutDamage } from "../../../portable/git/sync/undamaged.js";
+import type { Upstream } from "../../../portable/git/sync/upstream.js";
 import type { SyncAnswers } from "../api.js";
 import { pauseMessages } from "./messages.js";
 import { deletions, rewritten, unrelated } from "./pauses.js";
@@ -19,17 +20,20 @@ interface Branches {
   /** The remote's branch, if it has one. */
   remote: string | undefined;
   wasRewritten: boolean;
+  /** This device has never synced, and has no other way to get a vault from the remote. */
+  isNewcomer: boolean;
+  isPartial: boolean;
 }
 
 /** Whether the remote has dropped commits that it once had, and that this device still has. */
 export async function isRewritten(
-  { repository }: MergeContext,
-  { head, remote }: Omit<Branches, "wasRewritten">,
+  { graph }: MergeContext,
+  { head, remote }: Pick<Branches, "head" | "remote">,
   seen: string[],
 ) {
   for (const earlier of new Set(seen.filter((commit) => commit !== remote))) {
-    const shared = await mergeBase(repository, earlier, head);
-    if (shared && !(remote && (await isAncestor(repository, shared, remote)))) return true;
+    const shared = await graph.mergeBase(earlier, head);
+    if (shared && !(remote && (await isAncestor(graph, shared, remote)))) return true;
   }
   return false;
 }
@@ -40,15 +44,26 @@ export async function planSync(context: MergeContext, branches: Branches, answer
   if (wasRewritten && !answers.mergeHistories) throw rewritten(upstream, remote === undefined);
   if (remote === head) return head;
   if (remote === undefined) {
-    await requireValidSettings(context.repository, { head, remote, target: head });
+    await requireValidSettings(context.graph, { head, remote, target: head });
     return head;
   }
-  const base = await mergeBase(context.repository, head, remote);
-  if (base === undefined && !answers.mergeHistories) throw unrelated(upstream);
+  const base = await context.graph.mergeBase(head, remote);
+  if (base === undefined) {
+    const isJoining = branches.isNewcomer && (await isSafeToJoin(context, head, remote));
+    if (!isJoining && !answers.mergeHistories) throw unrelated(upstream);
+    // A shallow history cannot be pushed, so it cannot be one side of a merge.
+    if (isJoining || branches.isPartial) {
+      await requireKnownFormat(context.graph, remote);
+      await requireValidSettings(context.graph, { head, remote, target: remote });
+      const target = await join(context, head, remote);
+      await requireValidSettings(context.graph, { head, remote, target });
+      return target;
+    }
+  }
 
   let target = head;
   if (base !== remote) {
-    await requireKnownFormat(context.repository, remote);
+    await requireKnownFormat(context.graph, remote);
     const restored = await withDroppedEdits(context, head, remote);
     const theirs = base ? await withoutDamage(context, base, restored) : restored;
     let merged = base === head ? theirs : await combine(context, { base, theirs, ours: head, keepsOurs: wasRewritten });
@@ -57,7 +72,7 @@ export async function planSync(context: MergeContext, branches: Branches, answer
     }
     target = merged === theirs ? merged : await withinMemoryLimits(context, theirs, merged);
   }
-  await requireValidSettings(context.repository, { head, remote, target });
+  await requireValidSettings(context.graph, { head, remote, target });
   return answers.deletions === "allow" ? target : withoutMassDeletion(context, { head, remote, target }, answers);
 }
 
@@ -75,7 +90,7 @@ async function withoutMassDeletion(
     if (!lost) continue;
     if (answers.deletions !== "restore") throw deletions([...lost.keys()], where);
     const message = syncCommitMessage(context, `Restore ${count(lost.size, "deleted file")}`);
-    restored = await writeCommits(context.repository, context.blobs, restored, [{ message, edits: lost }]);
+    restored = await writeCommits(context, restored, [{ message, edits: lost }]);
   }
   return restored;
 }

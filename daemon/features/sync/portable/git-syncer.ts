@@ -1,42 +1,35 @@
+import { NotewellError } from "../../../core/errors.js";
 import type { DisplayText } from "../../../core/i18n.js";
 import { DAY_MS } from "../../../core/notes/dates.js";
 import { LockedQueue } from "../../../kernel/locked-queue.js";
-import type { Device } from "../../../node/disk/device.js";
-import type { VaultFolder } from "../../../node/disk/vault-folder.js";
-import { recentDevices, setUpCommits } from "../../../node/git/history.js";
-import { approveHooks } from "../../../node/git/hooks/approval.js";
-import { gitMessages } from "../../../portable/git/messages.js";
-import type { Repository } from "../../../node/git/repository.js";
-import { sidesOfConflict } from "../../../node/git/sync/conflict-sides.js";
-import { survey } from "../../../node/git/sync/survey.js";
-import { Transport } from "../../../node/git/sync/transport.js";
-import { DEFAULT_REMOTE, type Upstream, upstreamOf } from "../../../node/git/sync/upstream.js";
-import { withheldFiles } from "../../../node/git/sync/withheld.js";
+import type { VaultSettings } from "../../../kernel/ports/settings.js";
+import { sidesOfConflict } from "../../../portable/git/sync/conflict-sides.js";
+import { survey } from "../../../portable/git/sync/survey.js";
+import { DEFAULT_REMOTE, type Upstream } from "../../../portable/git/sync/upstream.js";
 import type { SyncAnswers, SyncStatus } from "../api.js";
 import { syncMessages } from "../messages.js";
 import type { Syncer, SyncerDeps, SyncOutcome } from "../platform.js";
 import type { SyncProblem } from "../service.js";
+import type { Clone } from "./clone.js";
 import { conflictsAmong } from "./conflicts.js";
 import { mustAsk } from "./consent.js";
 import { Cycle } from "./cycle.js";
 import { pauseMessages } from "./messages.js";
 import { firstSync, hasReason, Pause, syncProblemOf } from "./pauses.js";
-import { SyncRecord, targetOf } from "./record.js";
-import { type RemoteStatus, remoteStatusOf } from "./remote-status.js";
-import { setRemote } from "./set-remote.js";
+import { type SyncRecord, targetOf } from "./record.js";
 
 interface GitSyncerDeps extends SyncerDeps {
-  vault: VaultFolder;
-  device: Device;
-  repository: Repository;
+  clone: Clone;
+  deviceId: () => string;
+  settings: Pick<VaultSettings, "lastValid">;
 }
 
 const LOCK_WAIT_MS = 15 * 60_000;
 
-/** The `Syncer` on the git program. */
+/** The `Syncer` on either git. */
 export class GitSyncer implements Syncer {
   private readonly record: SyncRecord;
-  private readonly remote: RemoteStatus;
+  private readonly remote: Clone["remoteStatus"];
   private stopper = new AbortController();
   private readonly queue: LockedQueue;
   /** The last problem, if it could not be saved, as on a full disk. */
@@ -44,8 +37,8 @@ export class GitSyncer implements Syncer {
 
   constructor(private readonly deps: GitSyncerDeps) {
     this.queue = new LockedQueue(deps.locks, "sync", { ms: LOCK_WAIT_MS, message: syncMessages.busy() });
-    this.record = new SyncRecord(deps.repository);
-    this.remote = remoteStatusOf(deps.repository);
+    this.record = deps.clone.record;
+    this.remote = deps.clone.remoteStatus;
   }
 
   async interrupt(): Promise<void> {
@@ -56,11 +49,12 @@ export class GitSyncer implements Syncer {
 
   sync(asked?: SyncAnswers, signal = this.stopper.signal): Promise<SyncOutcome> {
     return this.queue.run(async () => {
+      if (!asked && !this.deps.clone.mayRun()) return { problem: undefined, cycle: undefined };
       let outcome = await this.attempt(asked, signal);
       // A push is the first thing to read every new object, so damage from a power cut shows up here.
       if (
         outcome.cycle &&
-        hasReason(outcome.problem, gitMessages.damaged()) &&
+        this.deps.clone.isDamage(outcome.problem) &&
         (await this.deps.writes.repair().catch(() => false))
       ) {
         outcome = await this.attempt(asked, signal);
@@ -75,13 +69,13 @@ export class GitSyncer implements Syncer {
   }
 
   async status(gitPause?: DisplayText): Promise<Omit<SyncStatus, "runner">> {
-    const { repository } = this.deps;
+    const { clone } = this.deps;
     const { upstream, head } = await this.remote.read();
     const overview = await this.overview();
     if (!upstream) {
       return {
         state: "off",
-        reason: repository.prefix ? pauseMessages.insideLarger({ top: repository.top }) : pauseMessages.noRemote(),
+        reason: clone.offReason ?? clone.reworded(new Pause(pauseMessages.noRemote()).problem).reason,
         ...overview,
       };
     }
@@ -89,13 +83,14 @@ export class GitSyncer implements Syncer {
     const isAgreed = target === targetOf(upstream);
     const last = this.unsavedProblem ?? saved;
     const unasked =
-      isAgreed || last || !(await mustAsk(repository, this.record, upstream)) ? undefined : firstSync(upstream).problem;
-    const { state, reason, asks, retry } = (gitPause ? new Pause(gitPause).problem : (last ?? unasked)) ?? {};
+      isAgreed || last || !(await mustAsk(clone, upstream)) ? undefined : clone.reworded(firstSync(upstream).problem);
+    const { state, reason, asks, retry, downloadBytes } = (gitPause ? new Pause(gitPause).problem : (last ?? unasked)) ?? {};
     return {
       // A wait for typing needs nothing from the user.
       state: retry === "soon" ? "pending" : (state ?? (isAgreed && seen === head ? "synced" : "pending")),
       ...(reason && { reason }),
       ...(asks && { asks }),
+      ...(downloadBytes && { downloadBytes }),
       ...overview,
       ...(isAgreed && syncedAt && { syncedAt }),
     };
@@ -104,15 +99,16 @@ export class GitSyncer implements Syncer {
   async overview() {
     const { upstream } = await this.remote.read();
     const { suspects = [], twins = [] } = this.record.read().survey ?? {};
-    const withheld = withheldFiles(this.deps.repository).map(({ path, reason }) => ({
-      path,
-      reason: syncMessages.withheld({ reason }),
-    }));
+    const { files } = this.deps.clone;
+    const absent = await files.withheld();
+    const largeFiles = absent.flatMap(({ path, isLarge }) => (isLarge ? path : []));
+    const withheld = absent.flatMap(({ path, reason, isLarge }) => (isLarge ? [] : { path, reason: syncMessages.withheld({ reason }) }));
     return {
       ...(upstream && { remote: upstream.address }),
       ...(upstream && (await this.deps.learning.privacyHold()) !== undefined && { asksIfPrivate: true }),
-      conflicts: conflictsAmong(this.deps.vault, suspects),
-      warnings: [...withheld, ...twins.filter(({ path }) => !withheld.some((each) => each.path === path))],
+      ...(largeFiles.length > 0 && { largeFiles }),
+      conflicts: await conflictsAmong(files, suspects),
+      warnings: [...(this.deps.clone.notices?.() ?? []), ...withheld, ...twins.filter(({ path }) => !absent.some((each) => each.path === path))],
     };
   }
 
@@ -120,65 +116,74 @@ export class GitSyncer implements Syncer {
     const { record } = this;
     const [head, last] = [(await this.remote.read()).head, record.read().survey];
     if (!head || head === last?.commit) return;
-    const found = await survey(this.deps.repository, head, last);
+    const { graph, files } = this.deps.clone;
+    const found = await survey(graph, files.notesWithMarkers, head, last);
     record.update((saved) => (saved.survey = found));
   }
 
-  conflictSides(path: string) {
-    return sidesOfConflict(this.deps.repository, this.deps.device.id, path);
+  async conflictSides(path: string) {
+    const { clone, deviceId } = this.deps;
+    const head = await clone.head();
+    return head ? sidesOfConflict(clone.graph, head, deviceId(), path) : {};
   }
 
-  setRemote(address: string): Promise<void> {
-    return setRemote(this.deps.repository, this.transport(this.stopper.signal), address);
+  async setRemote(address: string): Promise<void> {
+    const { clone } = this.deps;
+    if (clone.offReason) throw new NotewellError("unavailable", syncMessages.remoteBlocked({ reason: clone.offReason }));
+    await clone.setRemote(address, this.stopper.signal);
   }
 
-  /** A computer withholds no file for its size. */
-  readonly progress = undefined;
-  requestFile = () => Promise.resolve();
+  get progress() {
+    return this.deps.clone.progress?.();
+  }
+
+  requestFile(path: string): Promise<void> {
+    const { clone, index } = this.deps;
+    return this.queue.run(async () => {
+      await clone.requestFile?.(path, this.deps.writes);
+      await index.reindex([path.normalize("NFC")]);
+    });
+  }
 
   approveHooks(): Promise<void> {
-    return approveHooks(this.deps.repository);
+    return this.deps.clone.rules.approveHooks();
   }
 
   recentDevices(): Promise<string[]> {
-    return recentDevices(this.deps.repository);
+    return this.deps.clone.recentDevices();
   }
 
   async setUps() {
     const { upstream, head } = await this.remote.read();
-    return upstream && head ? setUpCommits(this.deps.repository) : [];
-  }
-
-  private transport(signal: AbortSignal): Transport {
-    return new Transport(this.deps.repository, this.deps.device.env, signal);
+    return upstream && head ? this.deps.clone.setUps() : [];
   }
 
   private async attempt(asked: SyncAnswers | undefined, signal: AbortSignal): Promise<SyncOutcome> {
-    const { repository, writes, learning } = this.deps;
+    const { clone, writes, learning } = this.deps;
     let upstream: Upstream | undefined;
     let cycle: Cycle | undefined;
     try {
-      if (repository.prefix !== "") throw new Pause(pauseMessages.insideLarger({ top: repository.top }));
+      if (clone.offReason) throw new Pause(clone.offReason);
       if (!asked && !(await this.remote.read()).upstream) throw new Pause(pauseMessages.noRemote());
       const ready = await writes.atTip((start, commitEdits) => (asked ? commitEdits() : Promise.resolve(start)));
       if (!ready.ok) throw new Pause(ready.reason);
       const tip = ready.value;
-      upstream = await upstreamOf(repository, tip.branch);
+      upstream = await clone.upstreamOf(tip.branch);
       if (!upstream) throw new Pause(pauseMessages.noRemote());
       if (!tip.head) throw new Pause(pauseMessages.noCommits());
       cycle = new Cycle({
         ...this.deps,
-        record: this.record,
         upstream,
         asked,
         beforePush: (hasOutgoing) => this.shareProgress(hasOutgoing),
         isRemotePrivate: async () => (await learning.privacyHold()) === undefined,
-        transport: this.transport(signal),
+        connection: clone.connect(signal, asked),
       });
       await cycle.run({ ...tip, head: tip.head });
       return { problem: undefined, cycle };
     } catch (error) {
-      return { problem: syncProblemOf(error, upstream ?? { remote: DEFAULT_REMOTE, address: DEFAULT_REMOTE }), cycle };
+      const problem = syncProblemOf(error, upstream ?? { remote: DEFAULT_REMOTE, address: DEFAULT_REMOTE });
+      return { problem: clone.reworded(problem), cycle };
     }
   }
 

@@ -1,18 +1,15 @@
 import * as z from "zod";
+import type { DisplayText } from "../../../core/i18n.js";
 import { defineChange, type WriteObserver } from "../../../kernel/writes/change-type.js";
-import { addNotice } from "../../../node/disk/notices.js";
-import { VaultFolder } from "../../../node/disk/vault-folder.js";
-import { LazyRepository } from "../../../node/git/lazy-repository.js";
-import { planRestore, RecentArrivals, staleSave } from "../../../node/git/sync/recent-arrivals.js";
+import { planRestore, type RecentArrivals, staleSave } from "../../../portable/git/sync/recent-arrivals.js";
 import { syncMessages } from "../messages.js";
 
-export function staleSaveGuard(vault: VaultFolder, repository: LazyRepository) {
-  const arrivals = async () => new RecentArrivals(await repository.open());
+export function staleSaveGuard(arrivals: () => Promise<RecentArrivals>, addNotice: (path: string, reason: DisplayText) => void) {
   const change = defineChange({
     action: "restore",
     input: z.object({ save: staleSave }),
     plan: async (context, { save }) => ({
-      ...(await planRestore(context, await repository.open(), save)),
+      ...(await planRestore(context, (await arrivals()).source, save)),
       action: "sync",
     }),
     describe: ({ save }) => syncMessages.restoring({ path: save.path }),
@@ -28,7 +25,7 @@ export function staleSaveGuard(vault: VaultFolder, repository: LazyRepository) {
       if (request.action !== change.action || state !== "committed") return;
       const { path } = change.input.parse(request).save;
       await (await arrivals()).watchAgain(path);
-      addNotice(vault, path, syncMessages.restored({ message, id }));
+      addNotice(path, syncMessages.restored({ message, id }));
     },
   };
   return { change, observer };

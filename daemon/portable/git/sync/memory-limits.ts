@@ -4,20 +4,18 @@ import { Memories } from "../../../core/memory/memories.js";
 import { isPlainFile, PLAIN_MODE, type TreeEdits } from "../../../core/merge/tree.js";
 import { count } from "../../../core/text/script.js";
 import { isWithin } from "../../../core/vault/paths.js";
-import { type MergeContext, syncCommitMessage } from "./combine.js";
-import { changesBetween, entriesIn } from "./trees.js";
-import { writeCommits } from "./write-commits.js";
+import { type MergeContext, syncCommitMessage, writeCommits } from "./merge-context.js";
 
 /**
  * Merging two devices' always-loaded memory can exceed its limit. This adds a commit that moves the excess to long-term
  * memory.
  */
 export async function withinMemoryLimits(context: MergeContext, theirs: string, merged: string): Promise<string> {
-  const { repository, blobs, layout } = context;
-  const { paths } = await changesBetween(repository, theirs, merged);
+  const { graph, blobs, layout } = context;
+  const { paths } = await graph.changesBetween(theirs, merged);
   if (![...paths.keys()].some((path) => isWithin(path, layout.memory))) return merged;
   const entries = new Map(
-    [...(await entriesIn(repository, merged, layout.memory))].filter(([, each]) => isPlainFile(each)),
+    [...(await graph.entriesIn(merged, layout.memory))].filter(([, each]) => isPlainFile(each)),
   );
   const files: VaultReader = {
     async read(path) {
@@ -42,5 +40,5 @@ export async function withinMemoryLimits(context: MergeContext, theirs: string, 
     context,
     `Move ${count(moved.length, "item")} to long-term memory, to stay within the limit`,
   );
-  return writeCommits(repository, blobs, merged, [{ message, edits }]);
+  return writeCommits(context, merged, [{ message, edits }]);
 }

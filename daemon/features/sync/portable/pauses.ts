@@ -2,13 +2,9 @@ import { messageOf } from "../../../core/errors.js";
 import { type DisplayText, english, isMessage, type Message, withoutFullStop } from "../../../core/i18n.js";
 import { causeOf } from "../../../core/system-errors.js";
 import { excerpt } from "../../../core/text/script.js";
-import { unapproved } from "../../../node/git/hooks/approval.js";
-import type { Hook } from "../../../node/git/hooks/hook.js";
-import { shortName } from "../../../node/git/readiness.js";
-import type { Repository } from "../../../node/git/repository.js";
-import { UnsafeCommit } from "../../../portable/git/checkout/unsafe-commit.js";
-import { TransportFailure } from "../../../node/git/sync/transport.js";
-import type { Upstream } from "../../../node/git/sync/upstream.js";
+import { UnsafeCommit } from "../../../node/git/sync/check-out.js";
+import { RemoteFailure } from "../../../portable/git/sync/remote-failure.js";
+import { shortBranch, type Upstream } from "../../../portable/git/sync/upstream.js";
 import type { SyncProblem } from "../service.js";
 import { pauseMessages } from "./messages.js";
 
@@ -16,7 +12,7 @@ import { pauseMessages } from "./messages.js";
 export class Pause extends Error {
   readonly problem: SyncProblem;
 
-  constructor(reason: DisplayText, more: Pick<SyncProblem, "asks" | "retry"> = {}) {
+  constructor(reason: DisplayText, more: Pick<SyncProblem, "asks" | "retry" | "downloadBytes"> = {}) {
     super(english(reason));
     this.problem = { state: "paused", reason, ...more };
   }
@@ -37,14 +33,12 @@ export const firstSync = ({ address }: Upstream) =>
 export const holdsBarred = (paths: string[]) =>
   new Pause(pauseMessages.holdsBarred({ paths: examplesOf(paths) }), { asks: "unsent" });
 
-export function hookNeedsApproval(repository: Repository, hook: Hook): Pause {
-  const paths = examplesOf(unapproved(repository, hook), MAX_NAMED_SCRIPTS);
-  return new Pause(pauseMessages.hookNeedsApproval({ hook: hook.name, paths }), { asks: "hooks" });
-}
+export const hookNeedsApproval = (hook: string, scripts: string[]) =>
+  new Pause(pauseMessages.hookNeedsApproval({ hook, paths: examplesOf(scripts, MAX_NAMED_SCRIPTS) }), { asks: "hooks" });
 
 export const rewritten = ({ remote, branch }: Upstream, isGone: boolean) =>
   new Pause(
-    isGone ? pauseMessages.branchGone({ remote, branch: shortName(branch) }) : pauseMessages.rewritten({ remote }),
+    isGone ? pauseMessages.branchGone({ remote, branch: shortBranch(branch) }) : pauseMessages.rewritten({ remote }),
     { asks: "histories" },
   );
 
@@ -68,7 +62,7 @@ export function syncProblemOf(
   if (error instanceof UnsafeCommit) {
     return { state, reason: pauseMessages.unsafeCommit({ remote, entry: error.detail }) };
   }
-  if (!(error instanceof TransportFailure)) {
+  if (!(error instanceof RemoteFailure)) {
     return {
       state,
       reason: DISK_FULL.test(messageOf(error)) ? pauseMessages.diskFull() : withoutFullStop(causeOf(error)),

@@ -1,9 +1,7 @@
 import { originalOf } from "../../../core/vault/conflict-copy.js";
 import type { Commit } from "../../../kernel/ports/history.js";
-import { changesIn } from "../history.js";
-import type { Repository } from "../repository.js";
-import { TRAILERS } from "../../../portable/git/trailers.js";
 import { REOPENED } from "./opposite-choices.js";
+import type { SyncGraph } from "./sync-graph.js";
 
 interface Side {
   device: string;
@@ -18,31 +16,27 @@ interface Sides {
 }
 
 /** Which device wrote each text of a conflict, and when, as far as history tells. */
-export async function sidesOfConflict(repository: Repository, thisDevice: string, path: string): Promise<Sides> {
+export async function sidesOfConflict(graph: SyncGraph, head: string, thisDevice: string, path: string): Promise<Sides> {
   const note = originalOf(path);
   const sideOf = (commit: Commit | undefined) =>
     // A commit by another git client has only its author's name.
     commit && { device: commit.device ?? commit.actor, isThisDevice: commit.device === thisDevice, date: commit.date };
-  const writersOf = async (revision: string) =>
-    (await changesIn(repository, ["-n20", "--no-merges", "--ignore-missing", revision], [note])).filter(
-      ({ action }) => action !== "sync",
-    );
-  const parentsOf = async ({ hash }: Commit) => Promise.all([writersOf(`${hash}^1`), writersOf(`${hash}^2`)]);
+  const writersOf = async (from: string | undefined) =>
+    from ? (await graph.log({ from, path: note, merges: "none", limit: 20 })).filter(({ action }) => action !== "sync") : [];
+  const parentsOf = async ({ hash }: Commit) => {
+    const [first, second] = (await graph.parentsOf([hash])).get(hash) ?? [];
+    return Promise.all([writersOf(first), writersOf(second)]);
+  };
 
   if (note === path) {
-    const [merge] = await changesIn(repository, ["-n1", "--merges", "HEAD"], [note]);
+    const [merge] = await graph.log({ from: head, path: note, merges: "only", limit: 1 });
     const [upper, lower] = merge ? await parentsOf(merge) : [];
     return { first: sideOf(upper?.[0]), second: sideOf(lower?.[0]) };
   }
-  const [added] = await changesIn(repository, ["-n1", "HEAD"], [path]);
+  const [added] = await graph.log({ from: head, path, limit: 1 });
   if (!added) return {};
   if (added.summary === REOPENED) {
-    const choices = await changesIn(repository, [
-      "-n50",
-      "--basic-regexp",
-      `--grep=^${TRAILERS.action}: resolve$`,
-      added.hash,
-    ]);
+    const choices = await graph.log({ from: added.hash, action: "resolve", limit: 50 });
     const ofNote = choices.filter(({ paths }) => paths.some((each) => originalOf(each) === note));
     // The later choice may list no file, because its replay may have changed nothing.
     const [mine, other] = [

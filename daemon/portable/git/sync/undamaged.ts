@@ -2,15 +2,14 @@ import { isPlainFile, type TreeEdits } from "../../../core/merge/tree.js";
 import { count } from "../../../core/text/script.js";
 import { isNeverEmpty } from "../../../core/vault/own-files.js";
 import { SETTINGS_PATH } from "../../../core/vault/settings.js";
-import { isBlank } from "../../disk/files.js";
-import { syncCommitMessage, type MergeContext } from "./combine.js";
-import { changesBetween } from "./trees.js";
-import { writeCommits } from "./write-commits.js";
+import { type MergeContext, syncCommitMessage, writeCommits } from "./merge-context.js";
+
+const isBlank = (bytes: Uint8Array) => bytes.every((byte) => byte === 0);
 
 /** Another device or git client may have pushed files that a power cut emptied. This adds a commit that restores them. */
 export async function withoutDamage(context: MergeContext, head: string, target: string): Promise<string> {
-  const { repository, blobs, layout } = context;
-  const changed = [...(await changesBetween(repository, head, target)).paths].filter(
+  const { graph, blobs, layout } = context;
+  const changed = [...(await graph.changesBetween(head, target)).paths].filter(
     ([path, { before }]) => before && isPlainFile(before) && isNeverEmpty(layout, path),
   );
   await blobs.load(changed.map(([, { after }]) => after));
@@ -22,7 +21,7 @@ export async function withoutDamage(context: MergeContext, head: string, target:
     suspects.flatMap(([path, { before }]) => (isBlank(blobs.bytes(before)) ? [] : [[path, before]])),
   );
   if (edits.size === 0) return target;
-  return writeCommits(repository, blobs, target, [
+  return writeCommits(context, target, [
     { message: syncCommitMessage(context, `Restore ${count(edits.size, "emptied file")}`), edits },
   ]);
 }
