@@ -12,6 +12,7 @@ export const question = z.enum([
   "sign-in",
 ]);
 
+/** `device` is empty on a phone that knows only that the runner is another device. */
 const runner = z.object({ device: z.string(), isThisDevice: z.boolean() });
 
 const overview = {

@@ -5,7 +5,7 @@ import { resolveChange, runnerChange } from "./changes.js";
 import { syncMessages } from "./messages.js";
 import { type OperationDeps, syncOperations } from "./operations.js";
 import type { Syncer, SyncerDeps, SyncPlatform } from "./platform.js";
-import { findRunner, type RunnerDeps } from "./runner.js";
+import { findRunner, type RunnerDeps, UNKNOWN_DEVICE } from "./runner.js";
 import { type ScheduleDeps, SyncSchedule } from "./schedule.js";
 import type { RunnerCheck } from "./service.js";
 
@@ -31,7 +31,9 @@ export function syncFeature(deps: SyncDeps) {
   const runner: RunnerCheck = {
     isThisDevice: async (report) => {
       const { device, isThisDevice } = await findRunner(deps, await openSyncer());
-      if (!isThisDevice) report?.addNotice(syncMessages.otherRunner({ device }));
+      if (!isThisDevice) {
+report?.addNotice(device === UNKNOWN_DEVICE ? syncMessages.unknownRunner() : syncMessages.otherRunner({ device }));
+}
       return isThisDevice;
     },
   };

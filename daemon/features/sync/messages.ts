@@ -5,6 +5,10 @@ export const syncMessages = defineMessages("sync", {
     "Device {device} runs the curator and the schedules, and takes up the Inbox, ticked items and #remember lines. To move that here: `notewell sync runner`.",
     "设备 {device} 是执行设备，负责定期整理、定时任务，以及处理 Inbox、已勾选的条目和 #remember 行。如需改由本设备执行：`notewell sync runner`。",
   ],
+  unknownRunner: [
+    "Another device runs the curator and the schedules, and takes up the Inbox, ticked items and #remember lines.",
+    "另一台设备是执行设备，负责定期整理、定时任务，以及处理 Inbox、已勾选的条目和 #remember 行。",
+  ],
   unknownDevice: [
     '"{device}" is no device\'s id. Name one of {known}, or run this with no name on the device that you mean.',
     "“{device}”不是任何设备的 ID。请从 {known} 中选择一个，或在目标设备上不带名称运行此命令。",

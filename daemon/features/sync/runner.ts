@@ -3,6 +3,9 @@ import type { VaultSettings } from "../../kernel/ports/settings.js";
 import type { SyncStatus } from "./api.js";
 import type { Syncer } from "./platform.js";
 
+/** Stands for the device that set the vault up, where a shallow history does not reach back to that. */
+export const UNKNOWN_DEVICE = "";
+
 export interface RunnerDeps {
   deviceId: () => string;
   settings: Pick<VaultSettings, "read">;

@@ -7,7 +7,6 @@ import { JsonFile } from "../../../node/disk/json-file.js";
 import type { VaultFolder } from "../../../node/disk/vault-folder.js";
 import { CachedQuery } from "../../../node/git/cached-query.js";
 import { recentDevices, setUpCommits } from "../../../node/git/history.js";
-import { gitMessages } from "../../../node/git/messages.js";
 import type { Repository } from "../../../node/git/repository.js";
 import { wasSetUpHere } from "../../../node/git/set-up-mark.js";
 import { checkOut } from "../../../node/git/sync/check-out.js";
@@ -17,9 +16,10 @@ import { BlobStore } from "../../../node/git/sync/objects.js";
 import { Transport } from "../../../node/git/sync/transport.js";
 import { setUpstream, upstreamOf } from "../../../node/git/sync/upstream.js";
 import { withheldFiles } from "../../../node/git/sync/withheld.js";
+import { gitMessages } from "../../../portable/git/messages.js";
 import type { Clone, CloneFiles } from "../portable/clone.js";
 import { pauseMessages } from "../portable/messages.js";
-import { hasReason } from "../portable/pauses.js";
+import { hasReason, syncProblemOf } from "../portable/pauses.js";
 import { type SyncRecord, syncRecord } from "../portable/record.js";
 import { outgoingRules, requirePrePush } from "./outgoing-rules.js";
 import { setRemote } from "./set-remote.js";
@@ -35,7 +35,7 @@ export function gitClone(vault: VaultFolder, device: Device, repository: Reposit
     offReason: prefix === "" ? undefined : pauseMessages.insideLarger({ top }),
     mayRun: () => true,
     joinsUnasked: false,
-    isPartial: () => Promise.resolve(false),
+    isPartial: false,
     newBlobs: (head) => new BlobStore(repository, head),
     head: () => repository.head(),
     commitAt: (ref) => git.textIfAny(["rev-parse", "--quiet", "--verify", ref]),
@@ -63,7 +63,7 @@ export function gitClone(vault: VaultFolder, device: Device, repository: Reposit
     recentDevices: () => recentDevices(repository),
     setUps: () => setUpCommits(repository),
     isDamage: (problem) => hasReason(problem, gitMessages.damaged()),
-    reworded: (problem) => problem,
+    problemOf: syncProblemOf,
   };
 }
 

@@ -19,7 +19,7 @@ import { hookNeedsApproval, Pause } from "../portable/pauses.js";
 export function outgoingRules(repository: Repository, device: Device): OutgoingRules {
   return {
     ignoredAmong: (paths, settings, layout) => frozenAmong(repository, paths, { ...settings, layout }),
-    movedOutOfGit: () => leftOutRecord(repository).flatMap(({ path, movedTo }) => (movedTo ? { path, movedTo } : [])),
+    leftOut: () => Promise.resolve(leftOutRecord(repository)),
     exposedIn: async (changes, versions) => [
       ...(await refusedByPreCommit(repository, changes, device.id)),
       ...(await storedInTheClear(repository, versions)),

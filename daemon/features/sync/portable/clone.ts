@@ -1,9 +1,10 @@
 import type { DisplayText } from "../../../core/i18n.js";
-import type { FileAndReason, Progress } from "../../../core/schemas.js";
+import type { Progress } from "../../../core/schemas.js";
 import type { Layout } from "../../../core/vault/layout.js";
 import type { Settings } from "../../../core/vault/settings.js";
 import type { Commit, Tip } from "../../../kernel/ports/history.js";
 import type { WriteQueue } from "../../../kernel/writes/write-queue.js";
+import type { LeftOut } from "../../../portable/git/records.js";
 import type { MergeBlobs } from "../../../portable/git/sync/merge-context.js";
 import type { MarkerSearch } from "../../../portable/git/sync/survey.js";
 import type { SyncGraph } from "../../../portable/git/sync/sync-graph.js";
@@ -26,8 +27,7 @@ export interface Connection {
 export interface OutgoingRules {
   /** Those of the paths that the user keeps out of git. */
   ignoredAmong(paths: string[], settings: Settings, layout: Layout): Promise<Set<string>>;
-  /** Files that are missing because they have moved to where they cannot be committed. */
-  movedOutOfGit(): { path: string; movedTo: string }[];
+  leftOut(): Promise<LeftOut[]>;
   /** The files in these commits that a hook refuses, or that a filter should have encrypted. */
   exposedIn(changes: Commit[], versions: [path: string, id: string][]): Promise<string[]>;
   /** Moves the branch to a rewritten history, and changes no file. It returns false if it lost a race. */
@@ -68,7 +68,7 @@ export interface Clone {
    */
   joinsUnasked: boolean;
   /** Whether some of the history was never fetched, as on a phone. */
-  isPartial(): Promise<boolean>;
+  isPartial: boolean;
   newBlobs(head: string): MergeBlobs;
   head(): Promise<string | undefined>;
   commitAt(ref: string): Promise<string | undefined>;
@@ -86,11 +86,9 @@ export interface Clone {
   setUps(): Promise<{ date: string; device: string }[]>;
   /** Whether the problem is damage to the repository, which the write queue may be able to repair. */
   isDamage(problem: SyncProblem | undefined): boolean;
-  /** Puts a problem in the words that suit this device. */
-  reworded(problem: SyncProblem): SyncProblem;
+  /** Words any failure in the way that suits this device. */
+  problemOf(error: unknown, upstream: Pick<Upstream, "remote" | "address">): SyncProblem;
   /** Brings a file that was withheld for its size, or throws. */
   requestFile?(path: string, writes: WriteQueue): Promise<void>;
-  /** Repairs of the last few days, where the engine has no list of its own for them. */
-  notices?(): FileAndReason[];
   progress?(): Progress | undefined;
 }

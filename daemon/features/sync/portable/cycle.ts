@@ -4,8 +4,8 @@ import type { Tip } from "../../../kernel/ports/history.js";
 import type { VaultSettings } from "../../../kernel/ports/settings.js";
 import { sleep } from "../../../kernel/sleep.js";
 import type { MergeContext } from "../../../portable/git/sync/merge-context.js";
-import { RemoteFailure } from "../../../portable/git/sync/remote-failure.js";
 import type { Upstream } from "../../../portable/git/sync/upstream.js";
+import { RemoteFailure } from "../../../portable/git/transport/failure.js";
 import type { SyncAnswers } from "../api.js";
 import type { SyncerDeps } from "../platform.js";
 import type { Clone, Connection } from "./clone.js";
@@ -156,7 +156,7 @@ export class Cycle {
       if (!tip?.head) return undefined;
 
       const context = this.contextAt(tip.head);
-      const branches = { upstream, head: tip.head, remote, isPartial: await clone.isPartial() };
+      const branches = { upstream, head: tip.head, remote, isPartial: clone.isPartial };
       const isNewcomer = clone.joinsUnasked && !record.read().hasSynced;
       const wasRewritten = await isRewritten(context, branches, seen);
       const to = await planSync(context, { ...branches, isNewcomer, wasRewritten }, asked ?? {});

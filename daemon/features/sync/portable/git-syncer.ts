@@ -15,8 +15,8 @@ import { conflictsAmong } from "./conflicts.js";
 import { mustAsk } from "./consent.js";
 import { Cycle } from "./cycle.js";
 import { pauseMessages } from "./messages.js";
-import { firstSync, hasReason, Pause, syncProblemOf } from "./pauses.js";
-import { type SyncRecord, targetOf } from "./record.js";
+import { firstSync, hasReason, Pause } from "./pauses.js";
+import { recentNotices, type SyncRecord, targetOf } from "./record.js";
 
 interface GitSyncerDeps extends SyncerDeps {
   clone: Clone;
@@ -24,6 +24,7 @@ interface GitSyncerDeps extends SyncerDeps {
   settings: Pick<VaultSettings, "lastValid">;
 }
 
+const NO_UPSTREAM = { remote: DEFAULT_REMOTE, address: DEFAULT_REMOTE };
 const LOCK_WAIT_MS = 15 * 60_000;
 
 /** The `Syncer` on either git. */
@@ -75,7 +76,7 @@ export class GitSyncer implements Syncer {
     if (!upstream) {
       return {
         state: "off",
-        reason: clone.offReason ?? clone.reworded(new Pause(pauseMessages.noRemote()).problem).reason,
+        reason: clone.offReason ?? clone.problemOf(new Pause(pauseMessages.noRemote()), NO_UPSTREAM).reason,
         ...overview,
       };
     }
@@ -83,7 +84,7 @@ export class GitSyncer implements Syncer {
     const isAgreed = target === targetOf(upstream);
     const last = this.unsavedProblem ?? saved;
     const unasked =
-      isAgreed || last || !(await mustAsk(clone, upstream)) ? undefined : clone.reworded(firstSync(upstream).problem);
+      isAgreed || last || !(await mustAsk(clone, upstream)) ? undefined : clone.problemOf(firstSync(upstream), upstream);
     const { state, reason, asks, retry, downloadBytes } = (gitPause ? new Pause(gitPause).problem : (last ?? unasked)) ?? {};
     return {
       // A wait for typing needs nothing from the user.
@@ -108,7 +109,7 @@ export class GitSyncer implements Syncer {
       ...(upstream && (await this.deps.learning.privacyHold()) !== undefined && { asksIfPrivate: true }),
       ...(largeFiles.length > 0 && { largeFiles }),
       conflicts: await conflictsAmong(files, suspects),
-      warnings: [...(this.deps.clone.notices?.() ?? []), ...withheld, ...twins.filter(({ path }) => !absent.some((each) => each.path === path))],
+      warnings: [...recentNotices(this.record, this.deps.now()).map(({ path, reason }) => ({ path, reason })), ...withheld, ...twins.filter(({ path }) => !absent.some((each) => each.path === path))],
     };
   }
 
@@ -182,8 +183,7 @@ export class GitSyncer implements Syncer {
       await cycle.run({ ...tip, head: tip.head });
       return { problem: undefined, cycle };
     } catch (error) {
-      const problem = syncProblemOf(error, upstream ?? { remote: DEFAULT_REMOTE, address: DEFAULT_REMOTE });
-      return { problem: clone.reworded(problem), cycle };
+      return { problem: clone.problemOf(error, upstream ?? NO_UPSTREAM), cycle };
     }
   }
 

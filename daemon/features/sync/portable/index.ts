@@ -1,22 +1,24 @@
-import type { DisplayText } from "../../../core/i18n.js";
 import type { BuiltInHistory } from "../../../portable/git/history/index.js";
 import type { BuiltInHost } from "../../../portable/git/host.js";
-import type { Send } from "../../../portable/send.js";
 import type { SyncPlatform } from "../platform.js";
+import { builtInClone, type BuiltInSyncOptions } from "./built-in-clone.js";
+import { builtInArrivals } from "./built-in-files.js";
+import { GitSyncer } from "./git-syncer.js";
+import { addNotice } from "./record.js";
+import { staleSaveGuard } from "./stale-saves.js";
 
-export interface BuiltInSyncOptions {
-  send: Send;
-  /** The token for a remote's address, if the user has given one. */
-  tokenFor(address: string): string | undefined | Promise<string | undefined>;
-  /** False while no sync should begin unasked, as when the app is in the background. */
-  mayRun?: (() => boolean) | undefined;
-  /** Why this device does not sync. If it is set, the network is never used. */
-  offReason?: DisplayText | undefined;
+export type { BuiltInSyncOptions } from "./built-in-clone.js";
+
+/** Sync with no git program, over HTTPS. */
+export function builtInSync(host: BuiltInHost, history: BuiltInHistory, options: BuiltInSyncOptions): SyncPlatform {
+  const arrivals = builtInArrivals(host);
+  const clone = builtInClone(host, history, arrivals, options);
+  const { deviceId, settings } = host;
+  return {
+    openSyncer: (deps) => Promise.resolve(new GitSyncer({ ...deps, clone, deviceId, settings })),
+    staleSaveGuard: staleSaveGuard(
+      () => Promise.resolve(arrivals),
+      (path, reason) => addNotice(clone.record, { path, reason }, host.now()),
+    ),
+  };
 }
-
-// UNFINISHED
-export declare function builtInSync(
-  host: BuiltInHost,
-  history: BuiltInHistory,
-  options: BuiltInSyncOptions,
-): SyncPlatform;

@@ -2,9 +2,9 @@ import { messageOf } from "../../../core/errors.js";
 import { type DisplayText, english, isMessage, type Message, withoutFullStop } from "../../../core/i18n.js";
 import { causeOf } from "../../../core/system-errors.js";
 import { excerpt } from "../../../core/text/script.js";
-import { UnsafeCommit } from "../../../node/git/sync/check-out.js";
-import { RemoteFailure } from "../../../portable/git/sync/remote-failure.js";
+import { UnsafeCommit } from "../../../portable/git/checkout/unsafe-commit.js";
 import { shortBranch, type Upstream } from "../../../portable/git/sync/upstream.js";
+import { RemoteFailure } from "../../../portable/git/transport/failure.js";
 import type { SyncProblem } from "../service.js";
 import { pauseMessages } from "./messages.js";
 
@@ -12,7 +12,7 @@ import { pauseMessages } from "./messages.js";
 export class Pause extends Error {
   readonly problem: SyncProblem;
 
-  constructor(reason: DisplayText, more: Pick<SyncProblem, "asks" | "retry" | "downloadBytes"> = {}) {
+  constructor(reason: DisplayText, more: Pick<SyncProblem, "asks" | "retry"> = {}) {
     super(english(reason));
     this.problem = { state: "paused", reason, ...more };
   }
@@ -76,9 +76,9 @@ export function syncProblemOf(
       return { state: "offline", reason: pauseMessages.unreachable(failure), retry: "seldom" };
     case "sign-in":
       return { state, reason: withNextStep(pauseMessages.signInFailed(failure)), retry: "seldom" };
-    case "refused":
-      return { state, reason: withNextStep(pauseMessages.refused(failure)), retry: "seldom" };
     case "moved":
       return { state, reason: pauseMessages.keptMoving(), retry: "soon" };
+    default:
+      return { state, reason: withNextStep(pauseMessages.refused(failure)), retry: "seldom" };
   }
 }

@@ -16,7 +16,7 @@ import { bytesOfName } from "./names.js";
 import { leavesTheVault } from "../../../portable/git/checkout/names.js";
 import { dropStillIgnored, noteIgnored } from "./once-ignored.js";
 import { placeFiles } from "./place-files.js";
-import { RecentArrivals } from "./recent-arrivals.js";
+import { recentArrivals } from "./recent-arrivals.js";
 import { changesBetween, indexedFiles } from "./trees.js";
 import { untrackedElsewhere } from "./untracked-elsewhere.js";
 import { IncomingFileFilter } from "./incoming-files.js";
@@ -120,7 +120,7 @@ export async function checkOut(
   if (changesRules) await dropStillIgnored(repository);
   const isWithheld = new Set(withheld.map(({ path }) => path));
   const arrived = arrivals.filter(({ path }) => !isWithheld.has(path) && !staying.has(path));
-  new RecentArrivals(repository).add(arrived);
+  await recentArrivals(repository).add(arrived);
   journal.close();
   return arrived.map(({ path }) => path);
 }

@@ -1,4 +1,5 @@
 import type { Tip } from "../../../kernel/ports/history.js";
+import { leftOutMessages } from "../../../portable/git/messages.js";
 import { UNSENT_REFS } from "../../../portable/git/sync/combine.js";
 import { advanceBranch, privateIndex } from "../commit.js";
 import { setEntries } from "../index-entries.js";

@@ -1,9 +1,9 @@
 import { NotewellError } from "../../../core/errors.js";
+import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
 import { chooseUpstream, DEFAULT_REMOTE, type Upstream } from "../../../portable/git/sync/upstream.js";
 import { shortName } from "../readiness.js";
 import { listRemotes } from "../remotes.js";
 import type { Repository } from "../repository.js";
-import { gitSyncMessages } from "./messages.js";
 
 export async function upstreamOf(repository: Repository, local: string): Promise<Upstream | undefined> {
   const listed = (await repository.git.textIfAny(["config", "-z", "--get-regexp", "^(branch|remote)\\."])) ?? "";

@@ -10,7 +10,7 @@ import { excerpt, wordsAndGapsOf } from "../../../core/text/script.js";
 import { lineFingerprints } from "../../../core/text/sketch.js";
 import { conflictCopyOf } from "../../../core/vault/conflict-copy.js";
 import { isNotePath, noteNameOf } from "../../../core/vault/paths.js";
-import { gitSyncMessages } from "./messages.js";
+import { gitSyncMessages } from "../checkout/messages.js";
 
 /** A save that comes later than this after a sync is never treated as stale. */
 const STALE_SAVE_MS = 10 * 60_000;

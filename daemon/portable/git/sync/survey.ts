@@ -1,9 +1,9 @@
 import type { FileAndReason } from "../../../core/schemas.js";
 import { isConflictCopy } from "../../../core/vault/conflict-copy.js";
 import { foldedPath } from "../../../core/vault/paths.js";
+import { gitSyncMessages } from "../checkout/messages.js";
 import { isUtf8Name } from "../checkout/names.js";
 import type { CommitGraph } from "../graph.js";
-import { gitSyncMessages } from "./messages.js";
 
 /** The files in a commit that need the user's attention. */
 interface Survey {
