@@ -32,8 +32,10 @@ export function syncFeature(deps: SyncDeps) {
     isThisDevice: async (report) => {
       const { device, isThisDevice } = await findRunner(deps, await openSyncer());
       if (!isThisDevice) {
-report?.addNotice(device === UNKNOWN_DEVICE ? syncMessages.unknownRunner() : syncMessages.otherRunner({ device }));
-}
+        report?.addNotice(
+          device === UNKNOWN_DEVICE ? syncMessages.unknownRunner() : syncMessages.otherRunner({ device }),
+        );
+      }
       return isThisDevice;
     },
   };

@@ -48,7 +48,8 @@ export function gitClone(vault: VaultFolder, device: Device, repository: Reposit
     saveUpstream: (local, { remote, branch }) => setUpstream(repository, local, remote, branch),
     setRemote: (address, signal) => setRemote(repository, new Transport(repository, device.env, signal), address),
     cameFrom: async ({ tracking }) =>
-      !wasSetUpHere(repository) && (await git.textIfAny(["cat-file", "-t", `${tracking}:${SETTINGS_PATH}`])) !== undefined,
+      !wasSetUpHere(repository) &&
+      (await git.textIfAny(["cat-file", "-t", `${tracking}:${SETTINGS_PATH}`])) !== undefined,
     connect(signal) {
       const transport = new Transport(repository, device.env, signal);
       return {

@@ -2,12 +2,7 @@ import { NotewellError } from "../../../core/errors.js";
 import { checkRepositoryReady } from "../../../node/git/readiness.js";
 import type { Repository } from "../../../node/git/repository.js";
 import type { Transport } from "../../../node/git/sync/transport.js";
-import {
-  requireAddress,
-  setAddress,
-  setUpstream,
-  upstreamOf,
-} from "../../../node/git/sync/upstream.js";
+import { requireAddress, setAddress, setUpstream, upstreamOf } from "../../../node/git/sync/upstream.js";
 import { DEFAULT_REMOTE, withoutLogin } from "../../../portable/git/sync/upstream.js";
 import { syncMessages } from "../messages.js";
 import { syncProblemOf } from "../portable/pauses.js";

@@ -38,6 +38,7 @@ export function builtInClone(
   const { repository } = host;
   const { graph, objects, refs } = repository;
   const record = host.state.open("sync/record", syncRecord);
+  const devices = builtInDevices(repository);
   const remote = new BuiltInRemote(host, record, access);
   if (!offReason) remote.serveMissingBlobs();
 
@@ -63,7 +64,7 @@ export function builtInClone(
     // The built-in git runs no hook or filter, and commits no file that one of them should have seen.
     rules: {
       ignoredAmong: async (paths, settings) => new Set(await history.ignored(paths, settings)),
-      leftOut: () => history.leftOutRecord(),
+      leftOut: () => Promise.resolve([]),
       exposedIn: () => Promise.resolve([]),
       switchTo: (tip, commit) => history.switchTo(tip, commit),
       allSent: () => undefined,
@@ -77,7 +78,10 @@ export function builtInClone(
     head: () => repository.head(),
     commitAt: (ref) => refs.read(ref),
     remoteStatus: {
-      read: async () => ({ upstream: offReason ? undefined : await remote.upstreamOf(), head: await repository.head() }),
+      read: async () => ({
+        upstream: offReason ? undefined : await remote.upstreamOf(),
+        head: await repository.head(),
+      }),
       forget: () => undefined,
     },
     upstreamOf: (branch) => remote.upstreamOf(branch),
@@ -90,11 +94,12 @@ export function builtInClone(
     async cameFrom({ tracking }) {
       // A repository of Notewell's own has no remote but the one that the user gave it.
       if (!host.isShared) return true;
+      if ((await devices.setUps()).some(({ device }) => device === host.deviceId())) return false;
       const tracked = await refs.read(tracking);
       return tracked !== undefined && (await graph.entryAt(tracked, SETTINGS_PATH)) !== undefined;
     },
     connect: (signal, asked) => remote.connect(signal, asked),
-    ...builtInDevices(repository),
+    ...devices,
     isDamage: () => false,
     problemOf: builtInProblemOf,
     requestFile,

@@ -18,7 +18,7 @@ export function builtInArrivals({ repository, workTree, state }: BuiltInHost): R
     record: (arrivals) => file.update((saved) => (saved.arrivals = arrivals)),
     async stat(path) {
       const found = await workTree.stat(path).catch(() => undefined);
-      return { stamp: `${found?.size} ${found?.modifiedAt}`, size: found?.size, savedAt: found?.modifiedAt };
+      return { stamp: found?.stamp ?? "", size: found?.size, savedAt: found?.modifiedMs };
     },
     read: async (path) => (await workTree.read(path)) ?? new Uint8Array(),
     contentOf: async (_, id) => (await objects.readBlobs([id])).get(id)!,
@@ -44,17 +44,19 @@ export function builtInFiles(host: BuiltInHost, history: BuiltInHistory, arrival
       const arrived = await history.checkOut(tip, { to, isCautious, allowHidden, ...(!host.isShared && { isLarge }) });
       if (!arrived) return undefined;
       const { paths } = await graph.changesBetween(tip.head, to);
-      await arrivals.add(arrived.map((path) => ({ path, base: paths.get(path)?.before, after: paths.get(path)?.after })));
+      await arrivals.add(
+        arrived.map((path) => ({ path, base: paths.get(path)?.before, after: paths.get(path)?.after })),
+      );
       return arrived;
     },
     withheld: () => history.withheld(),
-    savedAt: async (path) => (await workTree.stat(path).catch(() => undefined))?.modifiedAt,
+    savedAt: async (path) => (await workTree.stat(path).catch(() => undefined))?.modifiedMs,
     exists: async (path) => (await spelled(path, (name) => workTree.stat(name))) !== undefined,
     read: (path) => spelled(path, (name) => workTree.read(name)),
     async notesWithMarkers(commit, since) {
       const isKnown = since !== undefined && (await objects.missing([since])).length === 0;
-      const notes = [...(await graph.changesBetween(isKnown ? since : undefined, commit)).paths].flatMap(([path, { after }]) =>
-        after && isPlainFile(after) && isNotePath(path) ? { path, id: after.id } : [],
+      const notes = [...(await graph.changesBetween(isKnown ? since : undefined, commit)).paths].flatMap(
+        ([path, { after }]) => (after && isPlainFile(after) && isNotePath(path) ? { path, id: after.id } : []),
       );
       const absent = new Set(await objects.missing(notes.map(({ id }) => id)));
       const marked = [];

@@ -6,7 +6,10 @@ import { syncProblemOf } from "./pauses.js";
 
 /** These stand in for the pauses of the same name, which send the user to a terminal. The screen offers the answers. */
 const withoutCommands = defineMessages("builtInPause", {
-  noRemote: ["no repository is set; enter its address in Notewell's settings", "尚未设置仓库；请在 Notewell 的设置中填写仓库地址"],
+  noRemote: [
+    "no repository is set; enter its address in Notewell's settings",
+    "尚未设置仓库；请在 Notewell 的设置中填写仓库地址",
+  ],
   noCommits: ["the vault is not set up yet", "笔记库尚未完成设置"],
   firstSync: [
     "nothing has been sent to {address} yet, as it may be a public site; begin if all of this vault and its history may go there",

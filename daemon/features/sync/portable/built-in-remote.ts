@@ -2,8 +2,19 @@ import { NotewellError } from "../../../core/errors.js";
 import { isPlainFile } from "../../../core/merge/tree.js";
 import { isNotePath } from "../../../core/vault/paths.js";
 import type { BuiltInHost } from "../../../portable/git/host.js";
-import { chooseUpstream, DEFAULT_REMOTE, shortBranch, type Upstream, withoutLogin } from "../../../portable/git/sync/upstream.js";
-import { openRemote, type Remote, type RemoteOptions, requireAddressToSave } from "../../../portable/git/transport/index.js";
+import {
+  chooseUpstream,
+  DEFAULT_REMOTE,
+  shortBranch,
+  type Upstream,
+  withoutLogin,
+} from "../../../portable/git/sync/upstream.js";
+import {
+  openRemote,
+  type Remote,
+  type RemoteOptions,
+  requireAddressToSave,
+} from "../../../portable/git/transport/index.js";
 import type { Send } from "../../../portable/send.js";
 import type { SyncAnswers } from "../api.js";
 import { builtInMessages, builtInProblemOf } from "./built-in-messages.js";
@@ -52,7 +63,9 @@ export class BuiltInRemote {
     } catch (error) {
       // An address that is refused as it stands may hold a token, so it is not repeated.
       const isInvalid = error instanceof NotewellError && error.code === "invalid";
-      const reason = isInvalid ? error.detail : builtInProblemOf(error, { remote, address: withoutLogin(address) }).reason;
+      const reason = isInvalid
+        ? error.detail
+        : builtInProblemOf(error, { remote, address: withoutLogin(address) }).reason;
       throw new NotewellError(isInvalid ? "invalid" : "unavailable", builtInMessages.notSet({ reason }));
     }
     // The address comes last, because sync begins once it is there, and must then use the right branch.

@@ -85,7 +85,9 @@ export class Cycle {
     const { clone, connection, upstream, asked } = this.deps;
     const { record, graph } = clone;
     const remote = await connection.fetch(upstream, start.head);
-    const mayRetryWithheld = (await clone.files.withheld()).some(({ isPassing, isLarge }) => !isLarge && (asked !== undefined || isPassing));
+    const mayRetryWithheld = (await clone.files.withheld()).some(
+      ({ isPassing, isLarge }) => !isLarge && (asked !== undefined || isPassing),
+    );
     let head =
       remote === start.head && !mayRetryWithheld
         ? remote
@@ -107,14 +109,20 @@ export class Cycle {
     const { clone, settings, index, writes, asked } = this.deps;
     const { rules } = clone;
     const sendable = (head: string) =>
-      commitToSend({ ...this.contextAt(head), rules, index, settings: settings.lastValid(), remote, head, answer: asked?.unsent });
+      commitToSend({
+        ...this.contextAt(head),
+        rules,
+        index,
+        settings: settings.lastValid(),
+        remote,
+        head,
+        answer: asked?.unsent,
+      });
     // The write queue is held only in the rare case that there is something to take out.
     if ((await sendable(planned)) === planned) return planned;
     const outcome = await writes.atTip(async ({ branch, head = planned }) => {
       const commit = await sendable(head);
-      return commit === head || (await rules.switchTo({ branch, head }, commit))
-        ? { commit }
-        : undefined;
+      return commit === head || (await rules.switchTo({ branch, head }, commit)) ? { commit } : undefined;
     });
     if (!outcome.ok) throw new Pause(outcome.reason, { retry: "soon" });
     // A file that was taken out is committed again if it is now encrypted or fixed. Otherwise `status` names it.

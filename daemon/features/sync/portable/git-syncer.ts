@@ -84,8 +84,11 @@ export class GitSyncer implements Syncer {
     const isAgreed = target === targetOf(upstream);
     const last = this.unsavedProblem ?? saved;
     const unasked =
-      isAgreed || last || !(await mustAsk(clone, upstream)) ? undefined : clone.problemOf(firstSync(upstream), upstream);
-    const { state, reason, asks, retry, downloadBytes } = (gitPause ? new Pause(gitPause).problem : (last ?? unasked)) ?? {};
+      isAgreed || last || !(await mustAsk(clone, upstream))
+        ? undefined
+        : clone.problemOf(firstSync(upstream), upstream);
+    const { state, reason, asks, retry, downloadBytes } =
+      (gitPause ? new Pause(gitPause).problem : (last ?? unasked)) ?? {};
     return {
       // A wait for typing needs nothing from the user.
       state: retry === "soon" ? "pending" : (state ?? (isAgreed && seen === head ? "synced" : "pending")),
@@ -103,13 +106,19 @@ export class GitSyncer implements Syncer {
     const { files } = this.deps.clone;
     const absent = await files.withheld();
     const largeFiles = absent.flatMap(({ path, isLarge }) => (isLarge ? path : []));
-    const withheld = absent.flatMap(({ path, reason, isLarge }) => (isLarge ? [] : { path, reason: syncMessages.withheld({ reason }) }));
+    const withheld = absent.flatMap(({ path, reason, isLarge }) =>
+      isLarge ? [] : { path, reason: syncMessages.withheld({ reason }) },
+    );
     return {
       ...(upstream && { remote: upstream.address }),
       ...(upstream && (await this.deps.learning.privacyHold()) !== undefined && { asksIfPrivate: true }),
       ...(largeFiles.length > 0 && { largeFiles }),
       conflicts: await conflictsAmong(files, suspects),
-      warnings: [...recentNotices(this.record, this.deps.now()).map(({ path, reason }) => ({ path, reason })), ...withheld, ...twins.filter(({ path }) => !absent.some((each) => each.path === path))],
+      warnings: [
+        ...recentNotices(this.record, this.deps.now()).map(({ path, reason }) => ({ path, reason })),
+        ...withheld,
+        ...twins.filter(({ path }) => !absent.some((each) => each.path === path)),
+      ],
     };
   }
 
@@ -130,7 +139,8 @@ export class GitSyncer implements Syncer {
 
   async setRemote(address: string): Promise<void> {
     const { clone } = this.deps;
-    if (clone.offReason) throw new NotewellError("unavailable", syncMessages.remoteBlocked({ reason: clone.offReason }));
+    if (clone.offReason)
+      throw new NotewellError("unavailable", syncMessages.remoteBlocked({ reason: clone.offReason }));
     await clone.setRemote(address, this.stopper.signal);
   }
 

@@ -36,8 +36,14 @@ export async function commitToSend(outgoing: Outgoing): Promise<string> {
   const written = new Set(versions.map(([path]) => path));
   const changes = await graph.log({ from: head, until: remote });
   const sources = await sourcesOfLessons(index, changes);
-  const moved = (await rules.leftOut()).flatMap(({ path, movedTo }) => (movedTo && written.has(path) ? { path, movedTo } : []));
-  const ignored = await rules.ignoredAmong([...written, ...sources, ...moved.map(({ movedTo }) => movedTo)], settings, layout);
+  const moved = (await rules.leftOut()).flatMap(({ path, movedTo }) =>
+    movedTo && written.has(path) ? { path, movedTo } : [],
+  );
+  const ignored = await rules.ignoredAmong(
+    [...written, ...sources, ...moved.map(({ movedTo }) => movedTo)],
+    settings,
+    layout,
+  );
   const exposed = await rules.exposedIn(changes, versions);
   const barred = new Set([
     ...[...written].filter((path) => ignored.has(path)),

@@ -34,7 +34,9 @@ export const holdsBarred = (paths: string[]) =>
   new Pause(pauseMessages.holdsBarred({ paths: examplesOf(paths) }), { asks: "unsent" });
 
 export const hookNeedsApproval = (hook: string, scripts: string[]) =>
-  new Pause(pauseMessages.hookNeedsApproval({ hook, paths: examplesOf(scripts, MAX_NAMED_SCRIPTS) }), { asks: "hooks" });
+  new Pause(pauseMessages.hookNeedsApproval({ hook, paths: examplesOf(scripts, MAX_NAMED_SCRIPTS) }), {
+    asks: "hooks",
+  });
 
 export const rewritten = ({ remote, branch }: Upstream, isGone: boolean) =>
   new Pause(

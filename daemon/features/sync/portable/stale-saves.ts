@@ -4,7 +4,10 @@ import { defineChange, type WriteObserver } from "../../../kernel/writes/change-
 import { planRestore, type RecentArrivals, staleSave } from "../../../portable/git/sync/recent-arrivals.js";
 import { syncMessages } from "../messages.js";
 
-export function staleSaveGuard(arrivals: () => Promise<RecentArrivals>, addNotice: (path: string, reason: DisplayText) => void) {
+export function staleSaveGuard(
+  arrivals: () => Promise<RecentArrivals>,
+  addNotice: (path: string, reason: DisplayText) => void,
+) {
   const change = defineChange({
     action: "restore",
     input: z.object({ save: staleSave }),

@@ -27,7 +27,9 @@ export class BlobStore extends MergeBlobs {
   protected override async decrypt(entries: Entry[]): Promise<Map<string, Uint8Array>> {
     const { repository } = this;
     const paths = new Map(
-      entries.flatMap((entry) => (entry.path && isPlainFile(entry) ? [[entry.id, entry.path.slice(repository.prefix.length)]] : [])),
+      entries.flatMap((entry) =>
+        entry.path && isPlainFile(entry) ? [[entry.id, entry.path.slice(repository.prefix.length)]] : [],
+      ),
     );
     const filters = await filtersOf(repository, [...paths.values()]);
     const plain = new Map<string, Uint8Array>();

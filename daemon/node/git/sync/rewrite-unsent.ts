@@ -5,7 +5,6 @@ import { advanceBranch, privateIndex } from "../commit.js";
 import { setEntries } from "../index-entries.js";
 import { leftOutRecord, saveLeftOut } from "../left-out.js";
 import { REFLOG_SYNC } from "../made-here.js";
-import { leftOutMessages } from "../messages.js";
 import type { Repository } from "../repository.js";
 import { changesBetween } from "./trees.js";
 

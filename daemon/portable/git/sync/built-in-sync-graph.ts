@@ -23,7 +23,8 @@ export async function findCommits(repository: BuiltInRepository, query: LogQuery
     const { id = hash.slice(0, SHORT_HASH), actor = author.name, ...trailers } = readTrailers(lines);
     if ((merges && (merges === "only") !== parents.length > 1) || (action && trailers.action !== action)) continue;
     // The edge of a shallow history only seems to have written every file.
-    if (path !== undefined && (edges.has(hash) || (await differences(repository, hash, path)).includes(false))) continue;
+    if (path !== undefined && (edges.has(hash) || (await differences(repository, hash, path)).includes(false)))
+      continue;
     const date = new Date(author.seconds * 1000).toISOString();
     if (found.push({ ...trailers, id, actor, date, summary, paths: [], hash, parent: parents[0] }) >= limit) break;
   }

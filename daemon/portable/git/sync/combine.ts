@@ -23,10 +23,7 @@ interface Diverged {
 export async function combine(context: MergeContext, diverged: Diverged): Promise<string> {
   const { base, theirs, ours, keepsOurs, isJoining } = diverged;
   const { graph, blobs, layout } = context;
-  const [published, local] = await Promise.all([
-    graph.changesBetween(base, theirs),
-    graph.changesBetween(base, ours),
-  ]);
+  const [published, local] = await Promise.all([graph.changesBetween(base, theirs), graph.changesBetween(base, ours)]);
   const isRelated = base !== undefined && !isJoining;
   if (isRelated && removesWhatIsIn(published, local)) published.renames = await renamesBetween(graph, base, theirs);
   if (base && removesWhatIsIn(local, published)) local.renames = await renamesBetween(graph, base, ours);

@@ -16,13 +16,20 @@ interface Sides {
 }
 
 /** Which device wrote each text of a conflict, and when, as far as history tells. */
-export async function sidesOfConflict(graph: SyncGraph, head: string, thisDevice: string, path: string): Promise<Sides> {
+export async function sidesOfConflict(
+  graph: SyncGraph,
+  head: string,
+  thisDevice: string,
+  path: string,
+): Promise<Sides> {
   const note = originalOf(path);
   const sideOf = (commit: Commit | undefined) =>
     // A commit by another git client has only its author's name.
     commit && { device: commit.device ?? commit.actor, isThisDevice: commit.device === thisDevice, date: commit.date };
   const writersOf = async (from: string | undefined) =>
-    from ? (await graph.log({ from, path: note, merges: "none", limit: 20 })).filter(({ action }) => action !== "sync") : [];
+    from
+      ? (await graph.log({ from, path: note, merges: "none", limit: 20 })).filter(({ action }) => action !== "sync")
+      : [];
   const parentsOf = async ({ hash }: Commit) => {
     const [first, second] = (await graph.parentsOf([hash])).get(hash) ?? [];
     return Promise.all([writersOf(first), writersOf(second)]);

@@ -27,8 +27,6 @@ export async function massDeletion(context: MergeContext, from: string, to: stri
   if (gone.length < MIN_DELETIONS) return undefined;
   const renames = await renamesBetween(graph, from, to);
   const lost = gone.filter(([path]) => !renames.has(path));
-  const total = [...(await graph.entriesIn(from)).keys()].filter(
-    (path) => !path.startsWith(".") && !layout.owns(path),
-  );
+  const total = [...(await graph.entriesIn(from)).keys()].filter((path) => !path.startsWith(".") && !layout.owns(path));
   return isMass(lost.length, total.length) ? new Map(lost.map(([path, { before }]) => [path, before])) : undefined;
 }

@@ -82,7 +82,8 @@ async function settingsText({ graph }: MergeContext, commit: string): Promise<st
   return comparableText((await graph.fileIn(commit, SETTINGS_PATH)) ?? new Uint8Array());
 }
 
-const folderIn = async (context: MergeContext, commit: string) => parseSettings(await settingsText(context, commit)).folder;
+const folderIn = async (context: MergeContext, commit: string) =>
+  parseSettings(await settingsText(context, commit)).folder;
 
 /** A folder name that was chosen here would win the merge, and hide the memories and skills of every other device. */
 async function withFolder(context: MergeContext, merged: string): Promise<string> {

@@ -14,9 +14,7 @@ export async function withinMemoryLimits(context: MergeContext, theirs: string, 
   const { graph, blobs, layout } = context;
   const { paths } = await graph.changesBetween(theirs, merged);
   if (![...paths.keys()].some((path) => isWithin(path, layout.memory))) return merged;
-  const entries = new Map(
-    [...(await graph.entriesIn(merged, layout.memory))].filter(([, each]) => isPlainFile(each)),
-  );
+  const entries = new Map([...(await graph.entriesIn(merged, layout.memory))].filter(([, each]) => isPlainFile(each)));
   const files: VaultReader = {
     async read(path) {
       await blobs.load([entries.get(path)]);

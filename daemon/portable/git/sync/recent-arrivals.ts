@@ -55,11 +55,18 @@ export class RecentArrivals {
     const edits: Recorded[] = [];
     for (const { path, base, after } of arrivals) {
       if (!base || !after || base.id === after.id || ![base, after].every(isPlainFile) || !isNotePath(path)) continue;
-      edits.push({ path, before: base.id, after: after.id, at: Date.now(), stamp: (await this.source.stat(path)).stamp });
+      edits.push({
+        path,
+        before: base.id,
+        after: after.id,
+        at: Date.now(),
+        stamp: (await this.source.stat(path)).stamp,
+      });
     }
     const latest = new Map(edits.map(({ path, after, stamp }) => [path, { after, stamp }]));
     // The editor's text may be from before an earlier sync.
-    if (edits.length > 0) this.source.record([...this.source.recorded().map((each) => ({ ...each, ...latest.get(each.path) })), ...edits]);
+    if (edits.length > 0)
+      this.source.record([...this.source.recorded().map((each) => ({ ...each, ...latest.get(each.path) })), ...edits]);
   }
 
   /** Call this after committing a restore, because an editor that missed the sync can miss the restore too. */
@@ -110,7 +117,6 @@ export class RecentArrivals {
     if (now === old) return !isRestored && savedAfterMs < UNREAD_MS;
     return isBasedOn(now, old, arrived) && !hasRewritten(now, old, arrived);
   }
-
 }
 
 /** A stale save would bring back the lines that the sync replaced. If none is back, the user has reworded the new lines. */

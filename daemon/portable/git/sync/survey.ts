@@ -16,7 +16,12 @@ interface Survey {
 /** The notes in a commit that may hold conflict markers. Only what has changed `since` a commit need be searched. */
 export type MarkerSearch = (commit: string, since: string | undefined) => Promise<string[]>;
 
-export async function survey(graph: CommitGraph, search: MarkerSearch, commit: string, last: Survey | undefined): Promise<Survey> {
+export async function survey(
+  graph: CommitGraph,
+  search: MarkerSearch,
+  commit: string,
+  last: Survey | undefined,
+): Promise<Survey> {
   const [entries, found] = await Promise.all([graph.entriesIn(commit), search(commit, last?.commit)]);
   const marked = new Set([...(last?.suspects ?? []), ...found]);
   const paths = [...entries.keys()].filter(isUtf8Name);

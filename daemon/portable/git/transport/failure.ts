@@ -3,7 +3,8 @@ import type { DisplayText } from "../../../core/i18n.js";
 import { remoteMessages } from "./messages.js";
 
 /** `moved` means that another device pushed first, and `address` that the address cannot be used as it is. */
-export type RemoteFailureKind = "sign-in" | "unreachable" | "moved" | "refused" | "not-git" | "address" | "unfiltered" | "disk";
+export type RemoteFailureKind =
+  "sign-in" | "unreachable" | "moved" | "refused" | "not-git" | "address" | "unfiltered" | "disk";
 
 /** The detail fits inside a sentence, and holds neither the address nor the token. */
 export class RemoteFailure extends NotewellError {
