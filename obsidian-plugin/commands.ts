@@ -12,6 +12,7 @@ import { openHistory } from "./skills/history-view.js";
 import { ModelDialog } from "./skills/model-dialog.js";
 import { isSkillFile, type ShownSkill, skillAt } from "./skills/skill-file.js";
 import { attempt } from "./ui/controls.js";
+import { goTo } from "./ui/ways.js";
 import { t } from "./words/index.js";
 
 const names = t.commands;
@@ -95,7 +96,7 @@ export function addSkillCommands(
   const lastAnswer = () => ModelDialog.last;
 
   commands.onNote("run-skill", names.runSkill, "play", ({ file }) => skills.pickAndRun(file));
-  commands.onNote("learn-skill", names.learnSkill, "graduation-cap", ({ file }) => skills.learnFrom(file));
+  commands.onNote("learn-skill", names.learnSkill, "graduation-cap", (note) => skills.learnFrom(note));
   commands.when("last-answer", names.lastAnswer, "message-square", lastAnswer, (dialog) => dialog.open());
   onSkill("skill-run", names.skillRun, "play", (skill) => skills.run(skill));
   onSkill("skill-worked", names.skillWorked, "thumbs-up", (skill) => skills.askForFeedback(skill, "worked"));
@@ -110,8 +111,16 @@ export function addActivityCommands(commands: Commands, app: App, syncNow: () =>
   commands.always("memories", names.memories, "brain", () => openActivity(app, "memories"));
   commands.always("changes", names.changes, "undo-2", () => openActivity(app, "changes"));
   commands.always("journey", names.journey, "route", () => openActivity(app, "journey"));
+  commands.always("feeds", t.ways.feeds, "rss", () => openActivity(app, "feeds"));
   commands.always("sync", names.sync, "refresh-cw", syncNow);
   commands.always("conflicts", names.conflicts, "git-compare", () => openActivity(app, "sync"));
+}
+
+export function addSettingsCommands(commands: Commands, client: Client): void {
+  const beforeSetUp = () => client.engine.state.mode === "search-only" || undefined;
+  commands.when("set-up", names.setUp, "sparkles", beforeSetUp, () => goTo("setUp"));
+  commands.always("model", t.ways.model, "plug", () => goTo("model"));
+  commands.always("status", t.ways.status, "activity", () => goTo("status"));
 }
 
 export function addSelectionItems(

@@ -6,11 +6,13 @@ import {
   addCaptureCommands,
   addRecallCommands,
   addSelectionItems,
+  addSettingsCommands,
   addSkillCommands,
   Commands,
 } from "./commands.js";
 import { Client } from "./client/client.js";
 import { DraftTracker } from "./editor/draft-tracker.js";
+import { feedsPage } from "./feeds/feeds-page.js";
 import { gather } from "./gather/gather-dialog.js";
 import { changesPage } from "./learning/changes.js";
 import { journeyPage } from "./learning/journey.js";
@@ -19,7 +21,7 @@ import { ReviewPage } from "./learning/review.js";
 import { Preferences } from "./platform/preferences.js";
 import { DeviceUiState } from "./platform/device-ui-state.js";
 import { UnsavedNotes } from "./editor/unsaved-notes.js";
-import { ACTIVITY_VIEW, ActivityView } from "./learning/activity-view.js";
+import { ACTIVITY_VIEW, ActivityView, openActivity } from "./learning/activity-view.js";
 import { CardList, type CreateCardList } from "./recall/card-list.js";
 import { Citations } from "./recall/citations.js";
 import { Dismissals } from "./recall/dismissals.js";
@@ -33,13 +35,17 @@ import { Results, type CreateResults } from "./recall/results.js";
 import { SearchDialog } from "./recall/search-dialog.js";
 import { SourceLabels } from "./recall/source-labels.js";
 import { SuggestionFinder } from "./recall/suggestions.js";
+import { FirstRun } from "./settings/first-run.js";
+import { SectionDialog, settingsSections } from "./settings/sections.js";
+import { SettingsTab } from "./settings/settings-tab.js";
 import { SkillActions } from "./skills/actions.js";
 import { SkillBars } from "./skills/bar.js";
 import { HISTORY_VIEW, HistoryView } from "./skills/history-view.js";
-import { syncNow, syncPage } from "./sync/sync-page.js";
+import { syncPage } from "./sync/sync-page.js";
+import { syncNow } from "./sync/sync-state.js";
 import { attempt } from "./ui/controls.js";
-import { SettingsTab } from "./ui/settings-tab.js";
 import { addStatusItem } from "./ui/status.js";
+import { type Way, ways } from "./ui/ways.js";
 import { t } from "./words/index.js";
 
 /** Builds the plugin's parts, gives each what it needs and registers it. Nothing is read until the layout is ready. */
@@ -47,12 +53,12 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   const { app } = plugin;
   const preferences = new Preferences(savedPreferences, (values) => plugin.saveData(values));
   const uiState = new DeviceUiState(app);
-  const { unsent } = uiState;
+  const { unsent, linked } = uiState;
   const client = new Client(app);
   const dismissals = new Dismissals(uiState.dismissed, client);
   const drafts = new DraftTracker(app);
   const unsaved = new UnsavedNotes(app, client);
-  const capture = new CaptureActions({ app, client, drafts, unsaved, unsent });
+  const capture = new CaptureActions({ app, client, drafts, unsaved, unsent, linked });
   const skills = new SkillActions({ app, client, drafts, unsaved, unsent });
   const citations = new Citations(app, drafts, unsaved);
   const sourceLabels = new SourceLabels(uiState, preferences);
@@ -67,12 +73,22 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
     drafts,
     gather: (shown) => gather({ app, client, drafts, citations, sourceLabels }, shown),
   };
+  const deps = { app, client, drafts, unsaved };
+  const firstRun = new FirstRun(app, client, drafts);
+  const sections = settingsSections(deps);
+  const follow = (way: Way) => {
+    if (way === "setUp") return firstRun.open();
+    if (way === "restart") return client.engine.start();
+    if (way in pages) return openActivity(app, way as keyof typeof pages);
+    return new SectionDialog(deps, sections[way as keyof typeof sections]).open();
+  };
   const pages = {
     review: () => new ReviewPage({ client, drafts, unsaved }),
     memories: () => new MemoriesPage({ app, client, drafts, unsaved, unsent }),
-    changes: () => changesPage({ app, client, drafts, unsaved }),
+    changes: () => changesPage(deps),
     journey: () => journeyPage({ client, drafts }),
-    sync: () => syncPage({ app, client, drafts, unsaved }),
+    feeds: () => feedsPage(deps),
+    sync: () => syncPage(deps),
   };
 
   plugin.registerView(RECALL_PANEL, (leaf) => new RecallPanel(leaf, { ...tools, preferences, createResults }));
@@ -99,14 +115,19 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   addRecallCommands(commands, { app, drafts, preferences, openSearch });
   addCaptureCommands(commands, capture);
   addSkillCommands(commands, { app, client, skills });
-  addActivityCommands(commands, app, () => syncNow({ client, drafts, unsaved }));
+  addActivityCommands(commands, app, () => syncNow(deps));
+  addSettingsCommands(commands, client);
   plugin.addRibbonIcon("library", t.commands.recall, () => attempt(() => recallForPost(app, drafts)));
-  addStatusItem(app, client, plugin.addStatusBarItem(), plugin);
-  plugin.addSettingTab(new SettingsTab(plugin, client, preferences));
+  plugin.addRibbonIcon("lightbulb", t.commands.capture, () => capture.openDialog());
+  addStatusItem(client, plugin.addStatusBarItem(), plugin);
+  plugin.addSettingTab(new SettingsTab(plugin, client, preferences, sections));
+  plugin.register(ways.on("chosen", (way) => void attempt(() => follow(way))));
+  plugin.register(client.events.on("statusChanged", () => firstRun.offerOnce()));
 
   app.workspace.onLayoutReady(() => {
     const skillBars = new SkillBars({ app, client, drafts, skills });
     for (const part of [client, drafts, uiState, unsaved, skillBars]) plugin.addChild(part);
+    void attempt(() => capture.finishLinked());
   });
   return preferences;
 }

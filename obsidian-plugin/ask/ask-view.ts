@@ -6,8 +6,8 @@ import type { DraftTracker, Gesture } from "../editor/draft-tracker.js";
 import { isComposingKey } from "../editor/input-method.js";
 import type { CardList, CreateCardList } from "../recall/card-list.js";
 import { passageOf, placeOf, titleOf } from "../recall/passage.js";
-import { button, linkButton, showState } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { button, explain, linkButton, showFailure, showState } from "../ui/controls.js";
+import { t } from "../words/index.js";
 
 export const ASK_VIEW = "notewell-ask";
 
@@ -60,7 +60,14 @@ export class AskView extends ItemView {
     this.question.enterKeyHint = "send";
     button(head, t.ask.submit, () => void this.ask(), "mod-cta");
     const hint = (this.hint = contentEl.createDiv("notewell-ask-hint"));
-    const drawHint = () => hint.setText(client.status?.learning.model ? t.ask.sends : t.ask.sendsNothing);
+    let hadModel: boolean | undefined;
+    const drawHint = () => {
+      const hasModel = Boolean(client.status?.learning.model);
+      if (hasModel === hadModel) return;
+      hadModel = hasModel;
+      hint.empty();
+      explain(hint, hasModel ? t.ask.sends : t.ask.sendsNothing, hasModel ? undefined : "model");
+    };
     drawHint();
     this.register(client.events.on("statusChanged", drawHint));
     const body = contentEl.createDiv("notewell-results");
@@ -91,10 +98,7 @@ export class AskView extends ItemView {
       const numbered = reply.sources.map((source, at) => ({ ...source, number: at + 1 }));
       await this.sources.show(reply.state === "answered" ? numbered : reply.sources, isLatest, () => this.draw(reply));
     } catch (error) {
-      const text = errorText(error);
-      if (isLatest()) {
-        showState(this.replyEl, { icon: "circle-alert", text, action: [t.common.retry, () => this.ask()] });
-      }
+      if (isLatest()) showFailure(this.replyEl, error, () => this.ask());
     } finally {
       if (isLatest()) this.pending = undefined;
     }
@@ -106,11 +110,12 @@ export class AskView extends ItemView {
     // With no model, the reply says what the hint did.
     this.hint.toggleClass("is-hidden", state === "no-model" && !this.deps.client.status?.learning.model);
     const noticesEl = replyEl.createDiv("notewell-notices");
-    for (const text of notices) noticesEl.createEl("p", { text });
+    for (const text of notices) explain(noticesEl.createEl("p"), text);
     const el = replyEl.createEl("p", state === "answered" ? "notewell-ask-answer" : "notewell-ask-no-answer");
     // A model's words are never rendered, because a note that it read could have it write a link or a picture.
-    for (const part of answer.split(/(\[\d+\])/)) {
-      const source = state === "answered" && /^\[\d+\]$/.test(part) && sources[Number(part.slice(1, -1)) - 1];
+    if (state !== "answered") explain(el, answer);
+    for (const part of state === "answered" ? answer.split(/(\[\d+\])/) : []) {
+      const source = /^\[\d+\]$/.test(part) && sources[Number(part.slice(1, -1)) - 1];
       if (!source) el.appendText(part);
       else linkButton(el, part, (event) => this.openSource(source, event)).title = titleOf(source.path);
     }

@@ -23,6 +23,8 @@ const MAX_CAPTURE_LENGTH = MEGABYTE / 8;
 const REPEATABLE = new Set<OperationName>([
   "status",
   "feed/list",
+  "feed/digest",
+  "settings/show",
   "log",
   "unsaved",
   "review",

@@ -20,7 +20,7 @@ import { TypedRange } from "./typed-range.js";
 export type Draft = MarkdownView & { file: TFile };
 export type Gesture = MouseEvent | KeyboardEvent;
 
-/** Obsidian takes a moment to notice a file that the daemon has just written. */
+/** Obsidian takes a moment to notice a file that the engine has just written. */
 const NOTICE_TRIES = 20;
 const NOTICE_MS = 100;
 

@@ -3,7 +3,7 @@ import { cleanText } from "../../daemon/core/text/lines.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { Client } from "../client/client.js";
 
-/** A daemon forgets a report after fifteen seconds. */
+/** The engine forgets a report after fifteen seconds. */
 const RENEW_MS = 4000;
 /**
  * A preview or a canvas card may hold only part of its note, so its text cannot be compared with the file. It counts as
@@ -11,7 +11,7 @@ const RENEW_MS = 4000;
  */
 const ASSUME_SAVED_MS = 5000;
 
-/** Tells the daemon which notes have text that is not on disk yet, so that it does not write to them meanwhile. */
+/** Tells the engine which notes have text that is not on disk yet, so that it does not write to them meanwhile. */
 export class UnsavedNotes extends Component {
   private readonly editors = new Map<VaultPath, { editor: Editor; info: MarkdownFileInfo; at: number }>();
   private readonly id = Math.random().toString(36).slice(2);
@@ -30,7 +30,7 @@ export class UnsavedNotes extends Component {
     this.registerInterval(window.setInterval(() => void this.recheck(), RENEW_MS));
   }
 
-  /** Saves these notes if they have unsaved text. Call it before asking the daemon to read or change them. */
+  /** Saves these notes if they have unsaved text. Call it before asking the engine to read or change them. */
   async save(paths: VaultPath[]): Promise<void> {
     const edited = paths.filter((path) => this.editors.has(path));
     for (const { view } of this.app.workspace.getLeavesOfType("markdown")) {

@@ -12,7 +12,8 @@ import type { Shown } from "../recall/sections.js";
 import type { SourceLabels } from "../recall/source-labels.js";
 import type { Subject } from "../recall/subject.js";
 import { badge, button, linkButton } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { type Leak, leaksOf, originsOf } from "./leaks.js";
 import { freePath, outlineOf } from "./outline.js";
 

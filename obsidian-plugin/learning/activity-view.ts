@@ -8,12 +8,12 @@ import { t } from "../words/index.js";
 
 export const ACTIVITY_VIEW = "notewell-activity";
 
-const TABS = ["review", "memories", "changes", "journey", "sync"] as const;
-type Tab = (typeof TABS)[number];
+const TABS = ["review", "memories", "changes", "journey", "feeds", "sync"] as const;
+export type Tab = (typeof TABS)[number];
 
 export const openActivity = (app: App, tab: Tab) => openPage(app, ACTIVITY_VIEW, { tab });
 
-/** The view with tabs for reviews, memories, recent changes, the learning journey and sync. */
+/** The view with tabs for reviews, memories, recent changes, the learning journey, feeds and sync. */
 export class ActivityView extends ItemView {
   private tab: Tab = "review";
   private page: Component | undefined;

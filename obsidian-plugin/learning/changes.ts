@@ -23,7 +23,7 @@ interface ChangesDeps {
 
 const MAX_CHANGES = 500;
 const MAX_PATHS = 4;
-/** Undoing these would delete the user's notes or settings, and the daemon refuses. */
+/** Undoing these would delete the user's notes or settings, and the engine refuses. */
 const SETUP_ACTIONS = ["adopt", "setup"];
 
 export function changesPage(deps: ChangesDeps): Page<Output<"log">> {

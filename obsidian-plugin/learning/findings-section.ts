@@ -1,9 +1,8 @@
-import { NoEngineError } from "../client/router.js";
 import type { DraftTracker } from "../editor/draft-tracker.js";
 import { titleOf } from "../recall/passage.js";
-import { button, linkButton, showState } from "../ui/controls.js";
+import { button, linkButton, showFailure } from "../ui/controls.js";
 import { renderDiff } from "../ui/diff.js";
-import { errorText, t } from "../words/index.js";
+import { t } from "../words/index.js";
 import type { Finding, Findings } from "./findings.js";
 
 const FIRST_PATHS = 4;
@@ -15,10 +14,8 @@ export function drawFindings(el: HTMLElement, findings: Findings, drawCard: (fin
   const title = head.createEl("h3", { text: t.tidy.title, cls: "notewell-grow" });
   if (waiting.length + more > 0) title.createSpan({ text: ` ${waiting.length + more}`, cls: "notewell-muted" });
   if (isLoading) head.createSpan({ text: t.tidy.looking, cls: "notewell-facts", attr: { role: "status" } });
-  else if (error) {
-    const icon = error instanceof NoEngineError ? "unplug" : "circle-alert";
-    showState(el.createDiv(), { icon, text: errorText(error), action: [t.common.retry, () => findings.load()] });
-  } else {
+  else if (error) showFailure(el.createDiv(), error, () => findings.load());
+  else {
     linkButton(head, t.tidy.lookAgain, () => findings.load());
     if (waiting.length + more === 0) el.createEl("p", { text: t.tidy.none, cls: "notewell-muted" });
   }

@@ -32,7 +32,7 @@ export class Findings {
     return this.all.filter(({ id }) => !this.answered.has(id));
   }
 
-  /** Looks for the first time, or again if there was no daemon to ask. */
+  /** Looks for the first time, or again if there was no engine to ask. */
   start(): void {
     if (this.generation === 0 || this.error instanceof NoEngineError) void this.load();
   }
@@ -82,7 +82,7 @@ export class Findings {
     }
   }
 
-  /** A finding whose dismissal is undone comes back at once. After a fix, only the daemon knows if it still stands. */
+  /** A finding whose dismissal is undone comes back at once. After a fix, only the engine knows if it still stands. */
   undone(finding: Finding, wasAccepted: boolean): void {
     if (wasAccepted) return void this.load();
     this.answered.delete(finding.id);

@@ -51,9 +51,9 @@ export function drawMemory(
       title: words.editTitle,
       hint: words.editHint,
       placeholder: "",
-      submit: words.save,
+      submit: t.common.save,
       initial: text,
-      send: (typed) => change(words.edited, () => client.call("memory/edit", { id, text: typed })),
+      send: (typed) => change(t.common.saved, () => client.call("memory/edit", { id, text: typed })),
     }).open(),
   );
   iconButton(actions, "folder-input", words.move, () => {

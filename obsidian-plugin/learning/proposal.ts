@@ -4,6 +4,7 @@ import type { Client } from "../client/client.js";
 import type { DraftTracker } from "../editor/draft-tracker.js";
 import { button } from "../ui/controls.js";
 import { renderDiff } from "../ui/diff.js";
+import { inPluginWords } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import { drawEvidence } from "./evidence.js";
 
@@ -34,7 +35,7 @@ export function drawProposal(
   if (reason) el.createEl("p", { text: t.commitText(reason), cls: memory ? "notewell-facts" : "" });
   drawEvidence(el, drafts, evidence, memory?.text);
   if (diff && !memory) renderDiff(el, diff, "named");
-  if (problem) el.createEl("p", { text: t.review.problem(problem), cls: "notewell-problem" });
+  if (problem) el.createEl("p", { text: t.review.problem(inPluginWords(problem)), cls: "notewell-problem" });
 
   const row = el.createDiv("notewell-row notewell-offers");
   if (!problem) button(row, t.review.accept, () => answer(true), "mod-cta");

@@ -4,7 +4,8 @@ import { isComposingKey } from "../editor/input-method.js";
 import { type Write, WriteCards } from "../outward/write-cards.js";
 import { attempt, button, DOUBLE_TAP_MS, linkButton, showState } from "../ui/controls.js";
 import type { Page } from "../ui/page-loader.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { Answers } from "./answers.js";
 import { drawFinding, drawFindings } from "./findings-section.js";
 import { type Finding, Findings, type FindingsDeps } from "./findings.js";
@@ -64,7 +65,7 @@ export class ReviewPage implements Page<Waiting> {
     owner.register(() => (this.parts = undefined));
     // The tabs have the focus when the page opens, so keys are heard above both.
     owner.registerDomEvent(el.parentElement!, "keydown", (event) => this.pressed(event));
-    // Findings are asked for only now, so that the daemon is never busy with them while the proposals are awaited.
+    // Findings are asked for only now, so that the engine is never busy with them while the proposals are awaited.
     this.findings.start();
     owner.register(this.findings.events.on("changed", () => this.redraw("findings")));
     this.redraw();

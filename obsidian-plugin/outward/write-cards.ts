@@ -4,7 +4,8 @@ import type { Output } from "../../daemon/features/api.js";
 import type { ReviewDeps } from "../learning/proposal.js";
 import { badge, button, linkButton } from "../ui/controls.js";
 import { notify } from "../ui/notices.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { appendExactly, drawArguments } from "./arguments.js";
 
 export type Write = Output<"tool/approve">;

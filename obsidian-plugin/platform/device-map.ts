@@ -21,6 +21,10 @@ export class DeviceMap<Value> {
     return this.entries.get(name);
   }
 
+  all(): [string, Value][] {
+    return [...this.entries];
+  }
+
   set(name: string, value: Value | undefined): void {
     if (!this.entries.delete(name) && value === undefined) return;
     if (value !== undefined) this.entries.set(name, value);

@@ -11,6 +11,8 @@ export class DeviceUiState extends Component {
   readonly dismissed: DeviceMap<string[]>;
   /** The text that was typed and not sent, for each dialog. */
   readonly unsent: DeviceMap<string>;
+  /** The thoughts that links have brought, until each is saved. */
+  readonly linked: DeviceMap<string>;
   /** When each note was last opened. */
   private readonly opened: DeviceMap<number>;
 
@@ -18,6 +20,7 @@ export class DeviceUiState extends Component {
     super();
     this.dismissed = new DeviceMap(app, "notewell-dismissed", z.array(z.string()), 200);
     this.unsent = new DeviceMap(app, "notewell-unsent", z.string(), 200);
+    this.linked = new DeviceMap(app, "notewell-linked", z.string(), 1000);
     this.opened = new DeviceMap(app, "notewell-opened", z.number(), 5000);
   }
 

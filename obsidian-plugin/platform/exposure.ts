@@ -9,7 +9,7 @@ import { readHidden } from "./vault-files.js";
 /** Matches a line of `.gitattributes` that sends files through a filter such as git-crypt. */
 const ENCRYPTING = /^\s*("[^"]+"|[^\s#]\S*)\s.*?(?:([-!])filter\b|\bfilter=(?!lfs\b))/;
 
-/** Tells who may read a note, from the vault's hidden files as they were when it was made. It needs no daemon. */
+/** Tells who may read a note, from the vault's hidden files as they were when it was made. It needs no engine. */
 export class Exposure {
   private readonly rules = new Map<string, Promise<string>>();
 

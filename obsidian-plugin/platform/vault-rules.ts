@@ -1,8 +1,10 @@
 import type { Vault } from "obsidian";
+import { detailOf } from "../../daemon/core/errors.js";
+import { render } from "../../daemon/core/i18n.js";
 import { type Exclusions, readExclusions } from "../../daemon/core/vault/exclusions.js";
 import { Layout } from "../../daemon/core/vault/layout.js";
 import { DEFAULT_FOLDER, parseSettings, SETTINGS_PATH } from "../../daemon/core/vault/settings.js";
-import { errorText } from "../words/index.js";
+import { language } from "../words/index.js";
 import { readHidden } from "./vault-files.js";
 
 /**
@@ -27,7 +29,7 @@ export class VaultRules {
       this.layout = new Layout(parseSettings(settings).folder);
       this.problem = undefined;
     } catch (error) {
-      this.problem = errorText(error);
+      this.problem = render(detailOf(error), language);
     }
   }
 }

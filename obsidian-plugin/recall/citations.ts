@@ -51,7 +51,7 @@ export class Citations {
     if (vault.getFileByPath(file.path) !== file) throw new Error(t.common.gone(file.path));
     const editor = this.drafts.openNotes().find((view) => view.file === file && view.getMode() === "source")?.editor;
     const isUnchanged = stampOf(file) === passage.stamp;
-    // Only the daemon can read a PDF, so any change to the file counts as a change to the passage.
+    // Only the engine can read a PDF, so any change to the file counts as a change to the passage.
     if (isPdf(file)) return { ...passage, isInNote: isUnchanged };
     if (!editor && isUnchanged && passage.isInNote) return passage;
     const source = editor?.getValue() ?? (await vault.cachedRead(file));
@@ -60,7 +60,7 @@ export class Citations {
       const isInNote = isUnchanged || source.includes(JSON.stringify(passage.text).slice(1, -1));
       return { ...passage, isInNote };
     }
-    // Obsidian reads every note as UTF-8, so it cannot find the daemon's passage in a note that has another encoding.
+    // Obsidian reads every note as UTF-8, so it cannot find the engine's passage in a note that has another encoding.
     const isGarbled = isUnchanged && /[\0\uFFFD]/.test(source);
     const now = locatePassage(passage, source);
     return { ...passage, anchor: undefined, ...now, isInNote: now.isInNote || isGarbled };

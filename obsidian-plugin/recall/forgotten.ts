@@ -17,7 +17,7 @@ export interface ForgottenDeps {
   createCardList: CreateCardList;
 }
 
-/** The panel is usually opened for a search, which must not have to share the daemon with this. */
+/** The panel is usually opened for a search, which must not have to share the engine with this. */
 const IDLE_MS = 1000;
 const BECAUSE_LENGTH = 120;
 
@@ -27,7 +27,7 @@ export class Forgotten extends Component {
   private readonly el: HTMLElement;
   private readonly idle = new Debouncer(IDLE_MS, () => this.fetch());
   private notes: ForgottenNote[] = [];
-  /** The day on which the daemon was last asked. */
+  /** The day on which the engine was last asked. */
   private askedOn: string | undefined;
   private isClosed = false;
 
@@ -69,7 +69,7 @@ export class Forgotten extends Component {
   private async fetch(): Promise<void> {
     const { client } = this.deps;
     const today = localDate(new Date());
-    // The daemon lets a note rest once it has been given out, so nothing is asked for a panel that is out of sight.
+    // The engine lets a note rest once it has been given out, so nothing is asked for a panel that is out of sight.
     if (this.askedOn === today || !client.status || !this.parent.isShown()) return;
     this.askedOn = today;
     // Nobody asked for these notes, so a failure is not reported.

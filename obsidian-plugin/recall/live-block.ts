@@ -3,8 +3,9 @@ import { withoutCode } from "../../daemon/core/text/code-spans.js";
 import { excerpt } from "../../daemon/core/text/script.js";
 import { noteNameOf, type VaultPath } from "../../daemon/core/vault/paths.js";
 import { Client } from "../client/client.js";
-import { showState } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { explain, showFailure, showState } from "../ui/controls.js";
+import { inPluginWords } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { readBlockQuery } from "./block-query.js";
 import { CardList, type CreateCardList } from "./card-list.js";
 import type { Dismissals } from "./dismissals.js";
@@ -59,15 +60,11 @@ export class LiveBlock extends MarkdownRenderChild {
       this.heading.createSpan({ text: t.recall.subjects[asked.query ? "search" : "note"], cls: "notewell-muted" });
       this.heading.createSpan({ text: excerpt(asked.query || noteNameOf(this.path), 120) });
       if (this.list.size === 0) {
-        showState(this.state, { icon: "search-x", text: [t.block.nothing, ...notices].join(" ") });
-      } else for (const text of notices) this.state.createDiv("notewell-notices").createEl("p", { text });
+        showState(this.state, { icon: "search-x", text: [t.block.nothing, ...notices.map(inPluginWords)].join(" ") });
+      } else for (const text of notices) explain(this.state.createDiv("notewell-notices").createEl("p"), text);
     } catch (error) {
       if (!isLatest() || !(await this.list.show([], isLatest))) return;
-      showState(this.state, {
-        icon: "circle-alert",
-        text: errorText(error),
-        action: [t.common.retry, () => this.refresh()],
-      });
+      showFailure(this.state, error, () => this.refresh());
     }
   }
 

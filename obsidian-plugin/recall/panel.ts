@@ -112,7 +112,7 @@ export class RecallPanel extends ItemView {
     this.results = this.addChild(createResults(contentEl.createDiv("notewell-results"), filters, start));
     const following = (this.following = this.addChild(new Following(this.deps, this.results, this.search)));
     this.tools = this.addChild(new ResultTools(this.deps, contentEl, this.results));
-    addStatusLine(app, client, contentEl, this);
+    addStatusLine(client, contentEl, this);
 
     const showPreferences = () => {
       const isTurnedOn = preferences.values.follow && !follow.hasClass("is-active");

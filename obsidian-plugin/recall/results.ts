@@ -2,8 +2,9 @@ import { createNanoEvents } from "nanoevents";
 import { Component } from "obsidian";
 import type { RecallResult } from "../../daemon/core/recall/schemas.js";
 import { excerpt } from "../../daemon/core/text/script.js";
-import { type Action, linkButton, showState } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { type Action, explain, linkButton, showFailure, showState } from "../ui/controls.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { CardList } from "./card-list.js";
 import type { FilterBar } from "./filter-bar.js";
 import { Forgotten, type ForgottenDeps } from "./forgotten.js";
@@ -133,7 +134,7 @@ export class Results extends Component {
       text: subject.type === "note" ? titleOf(subject.file!.path) : excerpt(subject.text, 120),
     });
     if (sections.length > 1) this.drawCoverage(sections.slice(0, -1));
-    for (const text of notices) this.notices.createEl("p", { text });
+    for (const text of notices) explain(this.notices.createEl("p"), text);
     const hidden = sections.reduce((sum, { dismissed }) => sum + dismissed, 0);
     const isEmpty = this.list.size === 0;
     if (isEmpty && (sections.length === 1 || this.filters.isNarrowing)) this.drawNothing(subject, hidden > 0);
@@ -158,7 +159,7 @@ export class Results extends Component {
     this.shown = undefined;
     for (const part of [this.heading, this.notices, this.foot]) part.empty();
     const text = t.recall.failed(errorText(error));
-    showState(this.state, { icon: "circle-alert", text, action: [t.common.retry, () => this.search.refresh()] });
+    showFailure(this.state, error, () => this.search.refresh(), text);
     this.events.emit("drawn");
   }
 

@@ -3,7 +3,8 @@ import type { RecallRequest } from "../../daemon/core/recall/schemas.js";
 import { excerpt } from "../../daemon/core/text/script.js";
 import { pause } from "../platform/timing.js";
 import { iconButton } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { errorText, inPluginWords } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import type { CitationForm } from "./cite.js";
 import type { Dismissals } from "./dismissals.js";
 import { type Passage, passageOf, readableText } from "./passage.js";
@@ -78,7 +79,8 @@ export class SuggestionFinder {
     if (typeof search === "string") return [search];
     const { app, dismissals } = this;
     try {
-      const { results, notices } = await dismissals.recall(search.draft?.path, search.request);
+      const { results, notices: said } = await dismissals.recall(search.draft?.path, search.request);
+      const notices = said.map(inPluginWords);
       const passages: Passage[] = [];
       for (const result of results) {
         const passage = await passageOf(app, result);

@@ -1,10 +1,12 @@
 import type { App, TFile } from "obsidian";
 import { Client } from "../client/client.js";
-import { DraftTracker } from "../editor/draft-tracker.js";
+import type { Draft, DraftTracker } from "../editor/draft-tracker.js";
 import { UnsavedNotes } from "../editor/unsaved-notes.js";
 import { openActivity } from "../learning/activity-view.js";
 import { DeviceMap } from "../platform/device-map.js";
-import { notifyOfChange, notify, type NoticeAction, undoAction } from "../ui/notices.js";
+import { subjectOf } from "../recall/subject.js";
+import type { NoticeAction } from "../ui/controls.js";
+import { notifyOfChange, notify, notifyOfMessage, undoAction } from "../ui/notices.js";
 import { TextDialog } from "../ui/text-dialog.js";
 import { t } from "../words/index.js";
 import { openHistory } from "./history-view.js";
@@ -12,6 +14,7 @@ import { LearnDialog } from "./learn-dialog.js";
 import { SkillPicker } from "./picker.js";
 import { RunDialog } from "./run-dialog.js";
 import { skillAt, type FeedbackOutcome, type ShownSkill } from "./skill-file.js";
+import { WriteSkillDialog } from "./write-skill.js";
 
 interface SkillActionsDeps {
   app: App;
@@ -47,9 +50,14 @@ export class SkillActions {
     new SkillPicker(app, inUse, async (path) => this.run(await skillAt(client, path), note)).open();
   }
 
-  learnFrom(note: TFile): void {
+  async learnFrom(draft: Draft): Promise<void> {
     const { app, client, drafts, unsaved } = this.deps;
-    new LearnDialog(app, { client, drafts, unsaved }, note).open();
+    const [{ file }, { text }] = [draft, subjectOf(draft)];
+    const learn = () => new LearnDialog(app, { client, drafts, unsaved }, file).open();
+    // Before the set-up this throws, which offers the first screen.
+    await client.call("skill/list", {});
+    if ((await client.call("status", {})).learning.model) learn();
+    else new WriteSkillDialog(app, { client, drafts, showPrompt: learn }, file, text).open();
   }
 
   askForFeedback(skill: ShownSkill, outcome: FeedbackOutcome, onCounted?: () => void): void {
@@ -95,7 +103,7 @@ export class SkillActions {
     lastFeedback.set(name, { outcome, at: Date.now() });
     onCounted?.();
     if (reply.state === "inbox") return void notify(t.skill.feedbackInInbox);
-    for (const notice of reply.notices) notify(notice);
+    for (const notice of reply.notices) notifyOfMessage(notice);
     const [verdict] = reply.learned;
     const seeChange: NoticeAction = [t.skill.seeChange, () => openHistory(app, name)];
     if (verdict?.state === "committed") notify(t.skill.improved(name), seeChange, undoAction(client, verdict.change!));

@@ -3,7 +3,8 @@ import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { Client } from "../client/client.js";
 import { DraftTracker } from "../editor/draft-tracker.js";
 import { type Action, badge, button, iconButton, setPressed } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { SkillActions } from "./actions.js";
 import { openHistory } from "./history-view.js";
 import { isSkillFile, type ShownSkill, skillAt } from "./skill-file.js";
@@ -81,8 +82,8 @@ class SkillBar extends Component {
   async refresh(): Promise<void> {
     const generation = ++this.generation;
     const skill = await skillAt(this.deps.client, this.path).catch(errorText);
-    const hasDaemon = this.deps.client.status !== undefined;
-    const drawn = JSON.stringify([skill, hasDaemon]);
+    const isRunning = this.deps.client.status !== undefined;
+    const drawn = JSON.stringify([skill, isRunning]);
     if (generation !== this.generation || drawn === this.drawn) return;
     this.drawn = drawn;
     const { el } = this;
@@ -92,7 +93,7 @@ class SkillBar extends Component {
     el.empty();
     if (typeof skill === "string") return void el.createDiv({ text: skill, cls: "notewell-muted" });
     this.drawFacts(skill);
-    this.drawActions(skill, hasDaemon);
+    this.drawActions(skill, isRunning);
     this.drawFindings(skill, wasOpen);
     controls()[focused]?.focus();
   }
@@ -105,7 +106,7 @@ class SkillBar extends Component {
     facts.createSpan({ text: `${t.skill.authors[author]} · ${t.skill.record(record)}`, cls: "notewell-muted" });
   }
 
-  private drawActions(skill: ShownSkill, hasDaemon: boolean): void {
+  private drawActions(skill: ShownSkill, isRunning: boolean): void {
     const { app, skills } = this.deps;
     const row = this.el.createDiv("notewell-actions");
     const labelled = (icon: string, text: string, action: Action) => {
@@ -123,8 +124,8 @@ class SkillBar extends Component {
       skill.state === "archived" ? ["archive-restore", t.skill.restore] : ["archive", t.skill.archive];
     const archive = iconButton(row, icon, label, () => skills.toggleArchive(skill));
     const history = iconButton(row, "history", t.skill.history, () => openHistory(app, skill.name));
-    // These buttons stay enabled, so that pressing one explains that it needs the daemon.
-    for (const el of [run, pin, archive, history]) el.toggleClass("is-unavailable", !hasDaemon);
+    // These buttons stay enabled, so that pressing one offers the way to set Notewell up.
+    for (const el of [run, pin, archive, history]) el.toggleClass("is-unavailable", !isRunning);
   }
 
   private drawFindings({ findings }: ShownSkill, isOpen: boolean): void {

@@ -12,7 +12,8 @@ import { PageLoader } from "../ui/page-loader.js";
 import { renderInert } from "../ui/markdown.js";
 import { notifyOfChange } from "../ui/notices.js";
 import { actorOf, openPage } from "../ui/pages.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 
 export const HISTORY_VIEW = "notewell-history";
 

@@ -4,9 +4,10 @@ import { Client } from "../client/client.js";
 import { DraftTracker } from "../editor/draft-tracker.js";
 import { UnsavedNotes } from "../editor/unsaved-notes.js";
 import { WriteCards } from "../outward/write-cards.js";
-import { button, showState } from "../ui/controls.js";
-import { notify, notifyUntilSeen } from "../ui/notices.js";
-import { errorText, t } from "../words/index.js";
+import { button, explain, showFailure, showState } from "../ui/controls.js";
+import { copy, notifyUntilSeen } from "../ui/notices.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 import { ProposedChange } from "./proposed-change.js";
 
 export interface ModelDialogDeps {
@@ -75,8 +76,7 @@ export abstract class ModelDialog extends Modal {
       notice = t.run.finished(this.heading);
     } catch (error) {
       const text = errorText(error);
-      const retry = () => this.begin();
-      this.drawState = () => showState(this.contentEl, { icon: "circle-alert", text, action: [t.common.retry, retry] });
+      this.drawState = () => showFailure(this.contentEl, error, () => this.begin());
       notice = t.run.failed(this.heading, text);
     }
     ModelDialog.last = this;
@@ -88,9 +88,10 @@ export abstract class ModelDialog extends Modal {
     const { contentEl } = this;
     contentEl.empty();
     // With no model, the last notice gives advice for the terminal, so the plugin's own wording replaces it.
-    const notices = reply.state === "done" ? reply.notices : [t.run.noModel, ...reply.notices.slice(0, -1)];
+    const notices = reply.state === "done" ? reply.notices : reply.notices.slice(0, -1);
+    if (reply.state !== "done") explain(contentEl.createEl("p", "notewell-caveat"), t.run.noModel, "model");
     // Notices come first, so that the user knows what the model did not see before reading its answer.
-    for (const text of notices) contentEl.createEl("p", { text: text, cls: "notewell-caveat" });
+    for (const text of notices) explain(contentEl.createEl("p", "notewell-caveat"), text);
     const answer = contentEl.createDiv({ cls: "notewell-answer", attr: { tabindex: 0 } });
     if (reply.state === "done") this.drawAnswer(answer, reply);
     else answer.createDiv({ text: reply.text, cls: "notewell-code-block" });
@@ -119,8 +120,7 @@ export abstract class ModelDialog extends Modal {
     if (!row) return;
     row.empty();
     if (reply.state === "done") this.addButtons(row, reply);
-    const copy = () => navigator.clipboard.writeText(reply.text).then(() => notify(t.common.copied));
-    if (reply.text) button(row, t.common.copy, copy, reply.state === "done" ? "" : "mod-cta");
+    if (reply.text) button(row, t.common.copy, () => copy(reply.text), reply.state === "done" ? "" : "mod-cta");
     button(row, t.common.close, () => this.close());
   }
 }

@@ -2,7 +2,8 @@ import type { Rendered } from "../../daemon/core/i18n.js";
 import type { Verdict } from "../../daemon/core/schemas.js";
 import { drawProposal, type ReviewDeps, sendAnswer } from "../learning/proposal.js";
 import { badge, linkButton } from "../ui/controls.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "../ui/ways.js";
+import { t } from "../words/index.js";
 
 const TONES = {
   committed: "good",

@@ -46,7 +46,7 @@ export function drawConflict(deps: SyncDeps, el: HTMLElement, conflict: Conflict
 
   const keep = (choice: Input<"sync/resolve">["keep"]) => async () => {
     try {
-      // Saving first lets the daemon notice if the text has changed since it was compared.
+      // Saving first lets the engine notice if the text has changed since it was compared.
       await unsaved.save([note, path]);
       notifyOfChange(client, await client.call("sync/resolve", { path, keep: choice, version }), t.sync.resolved);
     } finally {

@@ -1,89 +1,46 @@
-import type { Input, Output } from "../../daemon/features/api.js";
-import { formatDateTime } from "../../daemon/core/notes/dates.js";
 import { isHidden } from "../../daemon/core/vault/paths.js";
-import { badge, button } from "../ui/controls.js";
-import type { Page } from "../ui/page-loader.js";
+import type { Client } from "../client/client.js";
+import { choicesInForce } from "../settings/choices.js";
+import { definePage } from "../ui/page-loader.js";
 import { drawInPages } from "../ui/long-list.js";
-import { notifyOfChange, notify } from "../ui/notices.js";
+import { taskText } from "../ui/status-summary.js";
 import { t } from "../words/index.js";
 import { drawConflict, type SyncDeps } from "./conflict.js";
+import { drawSyncState, type SyncState } from "./sync-state.js";
 
-type Sync = Output<"status">["sync"];
-
-const TONES = { off: "plain", synced: "good", pending: "plain", paused: "warning", offline: "warning" } as const;
-
-export function syncPage(deps: SyncDeps): Page<{ sync: Sync } & Output<"sync/conflicts">> {
-  const { client } = deps;
+async function syncStateOf(client: Client): Promise<SyncState> {
+  const { sync, history, daemon, progress } = await client.call("status", {});
+  const heldBack = history.leftOut.filter(({ path }) => !isHidden(path));
+  const choices = daemon ? undefined : choicesInForce(client);
   return {
+    ...sync,
+    warnings: [...sync.warnings, ...heldBack],
+    carrier: daemon ? undefined : client.engine.state.carrier,
+    syncsAnyway: choices?.syncsAnyway ?? false,
+    keepsHistory: choices?.history ?? true,
+    hasDaemon: daemon !== null,
+    hasToken: await client.engine.remote.hasSyncToken(sync.remote ?? "").catch(() => false),
+    task: progress?.task === "syncing" ? taskText(progress) : undefined,
+  };
+}
+
+/** The state of sync and its set-up, for the settings. */
+export const syncStatePage = (deps: SyncDeps) =>
+  definePage({
     refreshesOn: "statusChanged",
-    async fetch() {
-      const { conflicts } = await client.call("sync/conflicts", {});
-      const { sync, history } = await client.call("status", {});
-      const heldBack = history.leftOut.filter(({ path }) => !isHidden(path));
-      return { conflicts, sync: { ...sync, warnings: [...sync.warnings, ...heldBack] } };
-    },
+    fetch: () => syncStateOf(deps.client),
+    draw: (el, sync, { refresh }) => drawSyncState(deps, el, sync, refresh),
+  });
+
+export const syncPage = (deps: SyncDeps) =>
+  definePage({
+    refreshesOn: "statusChanged",
+    fetch: async () => ({ ...(await deps.client.call("sync/conflicts", {})), sync: await syncStateOf(deps.client) }),
     draw(el, { sync, conflicts }, { refresh }) {
-      drawState(deps, el.createDiv("notewell-box"), sync, refresh);
+      drawSyncState(deps, el.createDiv("notewell-box"), sync, refresh);
       if (conflicts.length === 0 && sync.state !== "off") {
         el.createEl("p", { text: t.sync.noConflicts, cls: "notewell-muted" });
       }
       drawInPages(el, conflicts, 10, (conflict) => drawConflict(deps, el.createDiv("notewell-box"), conflict, refresh));
     },
-  };
-}
-
-/** Saves the open notes first, so that their latest text is synced too. */
-export async function syncNow(
-  { client, drafts, unsaved }: Omit<SyncDeps, "app">,
-  answers: Input<"sync"> = {},
-): Promise<void> {
-  await unsaved.save(drafts.openNotes().map(({ file }) => file.path));
-  const { state, reason = "", conflicts } = await client.call("sync", answers);
-  if (state !== "synced") notify(`${t.sync.states[state]}: ${reason}`);
-  else {
-    notify(
-      conflicts.length > 0 ? `${t.sync.states.synced} · ${t.sync.conflicts(conflicts.length)}` : t.sync.states.synced,
-    );
-  }
-}
-
-function drawState(deps: SyncDeps, el: HTMLElement, sync: Sync, refresh: () => Promise<void>): void {
-  const { state, reason, asks, remote = "", syncedAt, runner, warnings } = sync;
-  const head = el.createDiv("notewell-row");
-  badge(head, t.sync.states[state], TONES[state]);
-  head.createSpan({ text: remote, cls: "notewell-grow notewell-address" });
-  if (syncedAt) head.createSpan({ text: t.sync.last(formatDateTime(syncedAt)), cls: "notewell-muted" });
-  if (reason) el.createEl("p", { text: reason, cls: "notewell-reason" });
-  if (state === "off") return;
-
-  const row = el.createDiv("notewell-row notewell-offers");
-  const offer = (label: string, answers: Input<"sync">, cls?: string) =>
-    button(row, label, () => syncNow(deps, answers).finally(refresh), cls);
-  if (asks === "deletions") {
-    offer(t.sync.restore, { deletions: "restore" }, "mod-cta");
-    offer(t.sync.allowDeletions, { deletions: "allow" }, "mod-warning");
-  } else if (asks === "histories") offer(t.sync.mergeHistories, { mergeHistories: true });
-  else if (asks === "hooks") offer(t.sync.allowHooks, { allowHooks: true }, "mod-warning");
-  else if (asks === "unsent") {
-    offer(t.sync.dropIgnored, { unsent: "squash" }, "mod-cta");
-    offer(t.sync.sendIgnored, { unsent: "send" }, "mod-warning");
-  } else offer(asks === "first-sync" ? t.sync.begin : t.sync.now, {});
-
-  if (sync.asksIfPrivate) {
-    const question = el.createEl("p", "notewell-row notewell-facts");
-    question.createSpan({ text: t.sync.isPrivate });
-    button(question, t.sync.confirmPrivate, () => syncNow(deps, { remoteIsPrivate: true }).finally(refresh));
-  }
-
-  const role = el.createEl("p", "notewell-row notewell-facts");
-  role.createSpan({ text: runner.isThisDevice ? t.sync.runsHere : t.sync.runsOn(runner.device) });
-  if (!runner.isThisDevice) {
-    const move = async () => notifyOfChange(deps.client, await deps.client.call("sync/runner", {}), t.sync.runsHere);
-    button(role, t.sync.runHere, move, "notewell-link");
-  }
-  if (warnings.length === 0) return;
-  const details = el.createEl("details", "notewell-findings");
-  details.createEl("summary", { text: t.sync.warnings(warnings.length) });
-  const list = details.createEl("ul");
-  drawInPages(details, warnings, 50, ({ path, reason: why }) => list.createEl("li", { text: `${path}: ${why}` }));
-}
+  });

@@ -1,7 +1,10 @@
 import { Notice, Platform, setIcon } from "obsidian";
-import { errorText } from "../words/index.js";
+import { t } from "../words/index.js";
+import { errorText, inPluginWords, type Way, wayAction, wayIn, wayOutOf } from "./ways.js";
 
 export type Action = (event: MouseEvent) => unknown;
+
+export type NoticeAction = [label: string, run: () => unknown];
 
 const FAILURE_MS = 10_000;
 /** A phone may report a double tap as two single taps. */
@@ -12,8 +15,23 @@ export async function attempt(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    new Notice(errorText(error), FAILURE_MS);
+    const way = wayOutOf(error);
+    showNotice(errorText(error), way ? [wayAction(way)] : [], FAILURE_MS);
   }
+}
+
+export function showNotice(text: string, offers: NoticeAction[], ms: number | undefined): Notice {
+  const message = createFragment();
+  message.createDiv({ text });
+  const row = offers.length > 0 ? message.createDiv("notewell-row notewell-offers") : message;
+  for (const [label, run] of offers) {
+    button(row, label, () => {
+      notice.hide();
+      return run();
+    });
+  }
+  const notice = new Notice(message, ms);
+  return notice;
 }
 
 /**
@@ -70,4 +88,20 @@ export function showState(
   setIcon(el.createDiv({ cls: ["notewell-state-icon", `mod-${icon}`] }), icon);
   el.createEl("p", { text });
   if (action) button(el, ...action);
+}
+
+/** Shows why something failed, with the way to mend it and a button to try again. */
+export function showFailure(parent: HTMLElement, error: unknown, retry: Action, text = errorText(error)): void {
+  const way = wayOutOf(error);
+  const isSetUp = way !== "setUp";
+  showState(parent, { icon: isSetUp ? "circle-alert" : "sparkles", text, ...(way && { action: wayAction(way) }) });
+  if (isSetUp) button(parent.firstElementChild!, t.common.retry, retry);
+}
+
+/** Writes one of the engine's messages, or our own, followed by a link to where the user can act on it. */
+export function explain(el: HTMLElement, message: string, way: Way | undefined = wayIn(message)): void {
+  el.appendText(inPluginWords(message));
+  if (!way) return;
+  el.appendText(" ");
+  linkButton(el, ...wayAction(way));
 }

@@ -1,11 +1,10 @@
-import { Notice } from "obsidian";
+import type { Notice } from "obsidian";
 import type { Rendered } from "../../daemon/core/i18n.js";
 import type { ChangeReply } from "../../daemon/core/schemas.js";
 import { Client } from "../client/client.js";
 import { t } from "../words/index.js";
-import { button } from "./controls.js";
-
-export type NoticeAction = [label: string, run: () => unknown];
+import { type NoticeAction, showNotice } from "./controls.js";
+import { inPluginWords, wayAction, wayIn } from "./ways.js";
 
 const ACTION_NOTICE_MS = 8000;
 
@@ -18,19 +17,13 @@ export function notifyUntilSeen(text: string, offer: NoticeAction): void {
   showNotice(text, [offer], 0);
 }
 
-function showNotice(text: string, offers: NoticeAction[], ms: number | undefined): Notice {
-  const message = createFragment();
-  message.createDiv({ text });
-  const row = offers.length > 0 ? message.createDiv("notewell-row notewell-offers") : message;
-  for (const [label, run] of offers) {
-    button(row, label, () => {
-      notice.hide();
-      return run();
-    });
-  }
-  const notice = new Notice(message, ms);
-  return notice;
+/** Shows one of the engine's messages, with a button for what it advises. */
+export function notifyOfMessage(message: string): Notice {
+  const way = wayIn(message);
+  return notify(inPluginWords(message), ...(way ? [wayAction(way)] : []));
 }
+
+export const copy = (text: string) => navigator.clipboard.writeText(text).then(() => notify(t.common.copied));
 
 export function undoAction(client: Client, change: string): NoticeAction {
   const undo = async () => {
@@ -41,7 +34,7 @@ export function undoAction(client: Client, change: string): NoticeAction {
 }
 
 /**
- * Tells the user the result of a change: `done` with an Undo button if it was committed, or else the daemon's message.
+ * Tells the user the result of a change: `done` with an Undo button if it was committed, or else the engine's message.
  */
 export function notifyOfChange(
   client: Client,
@@ -50,5 +43,5 @@ export function notifyOfChange(
   ...offers: NoticeAction[]
 ): Notice {
   if (reply.state === "committed") return notify(done, ...offers, undoAction(client, reply.change));
-  return notify(reply.state === "waiting" ? t.common.waiting(reply.message) : t.common.unchanged(reply.message));
+  return notifyOfMessage(t.common[reply.state](reply.message));
 }

@@ -1,16 +1,19 @@
 import { Component } from "obsidian";
 import type { Client } from "../client/client.js";
-import { NoEngineError } from "../client/router.js";
-import { errorText, t } from "../words/index.js";
-import { showState } from "./controls.js";
+import { t } from "../words/index.js";
+import { showFailure, showState } from "./controls.js";
+import { keepingInput } from "./form.js";
+import { errorText } from "./ways.js";
 
 export interface Page<Data> {
   /** The page reloads on this event, which defaults to `indexChanged`, and whenever Notewell's own files change. */
   refreshesOn?: "statusChanged";
-  fetch(): Promise<Data>;
+  fetch(): Data | Promise<Data>;
   /** `page.owner` owns the components that are drawn, and is unloaded when the page is drawn again. */
   draw(el: HTMLElement, data: Data, page: { owner: Component; refresh: () => Promise<void> }): void;
 }
+
+export const definePage = <Data>(page: Page<Data>) => page;
 
 /** Fetches and draws a page, keeps it current, and shows its loading and failed states. */
 export class PageLoader<Data> extends Component {
@@ -47,10 +50,8 @@ export class PageLoader<Data> extends Component {
       this.replace(json, (owner) => this.page.draw(this.el, data, { owner, refresh: this.refresh }));
     } catch (error) {
       if (generation !== this.generation) return;
-      const icon = error instanceof NoEngineError ? "unplug" : "circle-alert";
-      this.replace("", () =>
-        showState(this.el, { icon, text: errorText(error), action: [t.common.retry, this.refresh] }),
-      );
+      const failure = `failed: ${errorText(error)}`;
+      if (failure !== this.drawn?.json) this.replace(failure, () => showFailure(this.el, error, this.refresh));
     }
   };
 
@@ -58,9 +59,12 @@ export class PageLoader<Data> extends Component {
     const hadFocus = this.el.contains(this.el.doc.activeElement);
     if (this.drawn) this.removeChild(this.drawn.owner);
     this.drawn = { json, owner: this.addChild(new Component()) };
-    this.el.empty();
-    draw(this.drawn.owner);
+    const { owner } = this.drawn;
+    keepingInput(this.el, () => {
+      this.el.empty();
+      draw(owner);
+    });
     // The focus goes to the page and not to its next button, so that a second Enter cannot decide a proposal unseen.
-    if (hadFocus) this.el.focus({ preventScroll: true });
+    if (hadFocus && !this.el.contains(this.el.doc.activeElement)) this.el.focus({ preventScroll: true });
   }
 }

@@ -1,7 +1,8 @@
 import { type App, Modal, Notice, Platform } from "obsidian";
 import { isComposingKey } from "../editor/input-method.js";
 import { DeviceMap } from "../platform/device-map.js";
-import { errorText, t } from "../words/index.js";
+import { errorText } from "./ways.js";
+import { t } from "../words/index.js";
 import { button } from "./controls.js";
 
 interface TextDialogOptions {

@@ -54,6 +54,10 @@ const PHRASES: [english: string, chinese: string][] = [
   ["Resolve {}: keep the first text", "解决“$1”的冲突：保留第一个版本"],
   ["Resolve {}: keep the second text", "解决“$1”的冲突：保留第二个版本"],
   ["Make device {} the runner", "改由设备 $1 负责整理"],
+  ["Add a private folder", "添加私密文件夹"],
+  ["Remove a private folder", "取消私密文件夹"],
+  ["Turn the daily digest off", "关闭每日订阅摘要"],
+  ["Write the digest at {}", "改为每天 $1 生成订阅摘要"],
   ["Record what this device has read", "记录本设备已处理的内容"],
 
   ["Restore what a stale save dropped from {}", "恢复 $1 中被旧内容覆盖的修改"],

@@ -1,6 +1,5 @@
 import { getLanguage } from "obsidian";
-import { detailOf } from "../../daemon/core/errors.js";
-import { render, type Language } from "../../daemon/core/i18n.js";
+import type { Language } from "../../daemon/core/i18n.js";
 import { english } from "./english.js";
 import { chinese } from "./chinese.js";
 
@@ -9,5 +8,3 @@ export const language: Language = getLanguage().startsWith("zh") ? "zh" : "en";
 
 /** The plugin's interface text, in Obsidian's language. */
 export const t = language === "zh" ? chinese : english;
-
-export const errorText = (error: unknown) => render(detailOf(error), language);

@@ -65,6 +65,10 @@ test("every operation answers as its schema says", async () => {
   );
   await ask("feed/import", { path: "feeds.opml" });
   await ask("feed/run", {});
+  await ask("feed/digest");
+  await ask("settings/private", { folder: "Journal" });
+  await ask("settings/digest", { at: "off" });
+  expect(await ask("settings/show")).toEqual({ privateFolders: ["Journal"], digestAt: "off" });
   await ask("feed/remove", { feed: (await ask("feed/list")).feeds[0].url });
   await ask("curate", {});
   await ask("unsaved", { editor: "test", paths: [] });

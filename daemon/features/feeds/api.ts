@@ -11,8 +11,8 @@ export const FEED_OPERATIONS = {
   },
   "feed/import": {
     method: "POST",
-    /** An OPML file. */
-    input: z.strictObject({ path: words }),
+    /** An OPML file. With `text`, which is its content, the file is not read. */
+    input: z.strictObject({ path: words, text: z.string().optional() }),
     output: changeReply.extend({ notices: z.array(displayText) }),
   },
   /** `feed` is its address or its name. */
@@ -30,6 +30,23 @@ export const FEED_OPERATIONS = {
         }),
       ),
       notices: z.array(displayText),
+    }),
+  },
+  /** The newest digest, without the items that it set aside. */
+  "feed/digest": {
+    method: "GET",
+    input: nothing,
+    output: z.object({
+      path: z.string().optional(),
+      items: z.array(
+        z.object({
+          title: z.string(),
+          address: z.string(),
+          feed: z.string(),
+          summary: z.string(),
+          isTicked: z.boolean(),
+        }),
+      ),
     }),
   },
   "feed/run": {

@@ -35,12 +35,13 @@ export function feedsFeature(deps: FeedsDeps) {
   const feature: Feature<typeof FEED_OPERATIONS> = {
     operations: {
       "feed/add": async (input) => (await subscribing()).addFeed(deps, await openForCommand(), input),
-      "feed/import": async ({ path }) => {
+      "feed/import": async (file) => {
         await openForCommand();
-        return (await subscribing()).importFeeds(deps, path);
+        return (await subscribing()).importFeeds(deps, file);
       },
       "feed/remove": async ({ feed }) => (await subscribing()).removeFeed(deps, await openForCommand(), feed),
       "feed/list": async () => (await subscribing()).listFeeds(deps.state, await openForCommand()),
+      "feed/digest": async () => (await import("./digest/latest-digest.js")).newestDigest(index, openView()),
       "feed/run": async () =>
         (await import("./digest/run.js")).runFeeds(deps, await openForCommand(), new RunReport(true)),
     },

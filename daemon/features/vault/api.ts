@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { recallReply, recallRequest, recallResult } from "../../core/recall/schemas.js";
-import { changeReply, displayText, keptWords, numeric, strings, words } from "../../core/schemas.js";
+import { changeReply, displayText, keptWords, nothing, numeric, strings, words } from "../../core/schemas.js";
 
 const change = z.object({
   id: z.string(),
@@ -107,6 +107,18 @@ export const VAULT_OPERATIONS = {
     output: z.object({ changes: z.array(change) }),
   },
   undo: { method: "POST", input: z.strictObject({ id: words }), output: changeReply },
+  "settings/show": {
+    method: "GET",
+    input: nothing,
+    output: z.object({ privateFolders: strings, digestAt: z.string() }),
+  },
+  "settings/private": {
+    method: "POST",
+    input: z.strictObject({ folder: words, off: z.boolean().optional() }),
+    output: changeReply,
+  },
+  /** `at` is a time such as 06:00, or `off`. */
+  "settings/digest": { method: "POST", input: z.strictObject({ at: words }), output: changeReply },
   unsaved: {
     method: "POST",
     input: z.strictObject({ editor: words, paths: strings }),

@@ -9,6 +9,7 @@ import {
   undoChange,
 } from "./changes.js";
 import { vaultOperations, type VaultDeps } from "./operations.js";
+import { digestTimeChange, privateFolderChange } from "./settings.js";
 import { setupChange, type ReadTemplate, type SetupInput, starterChange } from "./setup.js";
 
 export { askForOthers } from "./ask/ask.js";
@@ -37,6 +38,8 @@ export function vaultFeature(deps: VaultDeps & { readTemplate: ReadTemplate }) {
       forgetChange,
       captureChange,
       undoChange,
+      privateFolderChange,
+      digestTimeChange,
     ],
   };
   return {

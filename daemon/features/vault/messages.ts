@@ -53,5 +53,14 @@ export const vaultMessages = defineMessages("vault", {
     "What that change made private stays private, because notes may have been added there since. See privateFolders in .notewell/config.yaml.",
     "该更改设为私密的位置仍保持私密，因为之后可能有笔记加入其中。见 .notewell/config.yaml 中的 privateFolders。",
   ],
+  changingSettings: ["Change the settings", "修改设置"],
+  nowPrivate: ["Agents and language models no longer see {folder}.", "智能体和语言模型不再能看到 {folder}。"],
+  noLongerPrivate: ["{folder} is no longer a private folder.", "{folder} 不再是私密文件夹。"],
+  digestAt: ["The digest is written at {time} each day.", "每天 {time} 生成订阅摘要。"],
+  digestOff: ["A digest is written only when you ask for one.", "只在你要求时才生成订阅摘要。"],
+  cannotEditSettings: [
+    "Nothing was changed, because {path} is incomplete or has a misspelt name. Correct that file first.",
+    "没有做任何更改，因为 {path} 不完整或有拼错的设置名。请先修正该文件。",
+  ],
   undoing: ["Undo: {id}", "撤销：{id}"],
 });

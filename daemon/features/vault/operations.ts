@@ -17,6 +17,7 @@ import { type MemoryDeps, memoryOperations } from "./memory.js";
 import { vaultMessages } from "./messages.js";
 import type { ModelDeps } from "./model/open-model.js";
 import { runRecall } from "./recall.js";
+import { digestTimeChange, privateFolderChange } from "./settings.js";
 
 const DEFAULT_LOG_LENGTH = 50;
 
@@ -71,6 +72,13 @@ export function vaultOperations(deps: VaultDeps): Vault {
     ...memoryOperations(deps),
     forget: ({ id }) => cancelOrSubmit(forgetChange, id.trim()),
     undo: ({ id }) => cancelOrSubmit(undoChange, id.trim()),
+
+    "settings/show": () => {
+      const { privateFolders, digestAt } = deps.openView().settings;
+      return Promise.resolve({ privateFolders, digestAt });
+    },
+    "settings/private": (input) => writes.submit(privateFolderChange, input),
+    "settings/digest": (input) => writes.submit(digestTimeChange, input),
 
     unsaved: ({ editor, paths }) => {
       unsaved.report(editor, paths.map(toVaultPath));

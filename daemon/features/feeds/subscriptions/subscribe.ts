@@ -54,13 +54,14 @@ export function addFeed(
   });
 }
 
-export function importFeeds(deps: SubscribeDeps, path: string) {
+export function importFeeds(deps: SubscribeDeps, { path, text }: { path: string; text?: string | undefined }) {
   const report = new RunReport(true);
   const cannotImport = (cause: DisplayText) => new NotewellError("invalid", feedMessages.cannotImport({ path, cause }));
   return Web.use(deps, async (web) => {
     let outlines;
     try {
-      const bytes = deps.platform.readFile(path, FETCH_LIMITS.bytes);
+      const bytes =
+        text === undefined ? deps.platform.readFile(path, FETCH_LIMITS.bytes) : new TextEncoder().encode(text);
       outlines = bytes && (await web.parser.run("opml", bytes));
     } catch (error) {
       throw cannotImport(causeOf(error));

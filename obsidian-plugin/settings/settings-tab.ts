@@ -1,19 +1,43 @@
-import { type Plugin, PluginSettingTab, type SettingDefinitionItem } from "obsidian";
+import { type Plugin, PluginSettingTab, type SettingDefinition, type SettingDefinitionItem } from "obsidian";
 import { Client } from "../client/client.js";
 import { MAX_TRIGGER_LENGTH, Preferences, RANGES } from "../platform/preferences.js";
+import { PageLoader } from "../ui/page-loader.js";
 import { t } from "../words/index.js";
-import { summarizeStatus } from "./status-summary.js";
+import type { Row, Sections } from "./sections.js";
 
 export class SettingsTab extends PluginSettingTab {
   constructor(
     plugin: Plugin,
     private readonly client: Client,
     private readonly preferences: Preferences,
+    private readonly sections: Sections,
   ) {
     super(plugin.app, plugin);
   }
 
   override getSettingDefinitions(): SettingDefinitionItem[] {
+    const groupOf = (rows: Row[]): SettingDefinitionItem => ({ type: "group", items: rows.map((row) => this.definitionOf(row)) });
+    const writing = { type: "group" as const, heading: t.settings.writing, items: this.writingDefinitions() };
+    return [...Object.values<Row[]>(this.sections).map(groupOf), writing];
+  }
+
+  private definitionOf({ page, ...words }: Row): SettingDefinition {
+    return {
+      ...words,
+      render: ({ settingEl }) => {
+        settingEl.addClass("notewell-setting-row");
+        const el = settingEl.createDiv("notewell-page notewell-setting");
+        const loader = new PageLoader(this.client, el, page());
+        loader.load();
+        return () => {
+          loader.unload();
+          el.remove();
+        };
+      },
+    };
+  }
+
+  private writingDefinitions(): SettingDefinition[] {
     const { settings } = t;
     const validate = (trigger: string) =>
       /[\p{L}\p{N}\s[]/u.test(trigger) || trigger.length > MAX_TRIGGER_LENGTH ? settings.badTrigger : undefined;
@@ -25,14 +49,6 @@ export class SettingsTab extends PluginSettingTab {
       {
         ...settings.forgotten,
         control: { type: "slider", key: "forgottenAfterMonths", step: 1, ...RANGES.forgottenAfterMonths },
-      },
-      {
-        name: settings.running,
-        // This is worked out on each render, because Obsidian asks for these definitions only once.
-        render: (setting) => {
-          const { mode, missing } = summarizeStatus(this.client);
-          setting.setDesc([mode, ...missing].join("\n")).setClass("notewell-lines");
-        },
       },
     ];
   }

@@ -1,0 +1,109 @@
+import { type App, Modal, Platform, type TFile } from "obsidian";
+import { MODEL_DOWNLOAD_MEGABYTES } from "../../daemon/core/limits.js";
+import type { Client } from "../client/client.js";
+import { NoEngineError } from "../client/router.js";
+import type { DraftTracker } from "../editor/draft-tracker.js";
+import { recallForPost } from "../recall/panel.js";
+import { connectRemote, remoteFields } from "../sync/remote-form.js";
+import { attempt } from "../ui/controls.js";
+import { checkbox, Form } from "../ui/form.js";
+import { goTo } from "../ui/ways.js";
+import { t } from "../words/index.js";
+import { choicesOf, choose } from "./choices.js";
+
+const SHOWN_KEY = "notewell-first-run-shown";
+/** A shorter note says too little to find material for. */
+const MIN_NOTE_BYTES = 80;
+
+/** The one screen that comes before Notewell writes to a vault. */
+export class FirstRun extends Modal {
+  private isShown = false;
+
+  constructor(
+    app: App,
+    private readonly client: Client,
+    private readonly drafts: DraftTracker,
+  ) {
+    super(app);
+  }
+
+  /** Opens by itself only once on a device, and never over another dialog of ours, such as a capture. */
+  offerOnce(): void {
+    const { app, client } = this;
+    if (client.engine.state.mode !== "search-only" || app.loadLocalStorage(SHOWN_KEY)) return;
+    if (!activeDocument.querySelector(".notewell-dialog")) this.open();
+  }
+
+  override open(): void {
+    if (!this.isShown) super.open();
+  }
+
+  override onOpen(): void {
+    const { client, contentEl } = this;
+    const words = t.firstRun;
+    const { carrier } = client.engine.state;
+    const before = choicesOf(client);
+    this.isShown = true;
+    this.app.saveLocalStorage(SHOWN_KEY, true);
+    this.setTitle(t.ways.setUp);
+    this.modalEl.addClass("notewell-dialog");
+    contentEl.createEl("p", { text: words.intro });
+    contentEl.createEl("p", { text: words.adds(client.layout.folder), cls: "notewell-muted" });
+
+    const form = new Form(contentEl, "modal-button-container");
+    const history = checkbox(form.el, "history", t.history.keep, before?.history ?? true);
+    const meaningWords = t.meaning.choice(MODEL_DOWNLOAD_MEGABYTES, Platform.isMobile);
+    const meaning = checkbox(form.el, "meaning", meaningWords, before?.meaning ?? !Platform.isMobile);
+    if (carrier) form.el.createEl("p", { text: t.sync.carried(t.sync.carriers[carrier]), cls: "notewell-caveat" });
+    const remote = Platform.isMobile && !carrier ? this.addJoining(form) : undefined;
+
+    const setUp = async () => {
+      const joined = remote?.();
+      // Sync carries commits, so a device that joins must keep history.
+      const started = choose(client, { history: history.checked || Boolean(joined?.address), meaning: meaning.checked });
+      if (!joined?.address) {
+        this.close();
+        return Promise.all([started.then(() => this.requireStarted()), this.showFirstResult()]);
+      }
+      await started;
+      this.requireStarted();
+      const { asks } = await connectRemote(client, joined);
+      // The two vaults began apart, and the user has just asked to join them.
+      if (asks === "histories") void attempt(() => client.call("sync", { mergeHistories: true }));
+      this.close();
+      goTo("sync");
+    };
+    form.button(words.submit, setUp, "mod-cta");
+    form.button(words.later, () => this.close());
+    // The dialog can open while the user types, so no key that was meant for a note may answer it.
+    contentEl.tabIndex = -1;
+    contentEl.focus();
+  }
+
+  override onClose(): void {
+    this.isShown = false;
+    this.contentEl.empty();
+  }
+
+  private addJoining(form: Form) {
+    const details = form.el.createEl("details");
+    details.createEl("summary", { text: t.firstRun.join });
+    details.createEl("p", { text: t.firstRun.joinHint, cls: "notewell-facts" });
+    return remoteFields(form, details);
+  }
+
+  private requireStarted(): void {
+    if (this.client.engine.state.mode === "failed") throw new NoEngineError("not-running");
+  }
+
+  /** Recalls for the open note, or else for the one that the user wrote last. */
+  private async showFirstResult(): Promise<void> {
+    const { app, client, drafts } = this;
+    const isOwn = ({ path, stat }: TFile) => stat.size >= MIN_NOTE_BYTES && !client.layout.owns(path);
+    if (!drafts.activeNote()) {
+      const [latest] = app.vault.getMarkdownFiles().filter(isOwn).sort((a, b) => b.stat.mtime - a.stat.mtime);
+      if (latest) await drafts.openBeside(latest.path);
+    }
+    await recallForPost(app, drafts);
+  }
+}
