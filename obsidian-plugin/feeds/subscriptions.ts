@@ -33,8 +33,12 @@ export function drawSubscriptions(
   drawInPages(list, feeds, 20, ({ name, url, lastRead, problem }) => {
     const row = list.createDiv("notewell-change");
     const content = row.createDiv({ text: name, cls: "notewell-grow" });
-    content.createDiv({ text: lastRead ? `${url} · ${words.lastRead(formatDateTime(lastRead))}` : url, cls: "notewell-facts" });
-    if (problem) content.createDiv({ text: inPluginWords(problem), cls: "notewell-facts notewell-problem notewell-reason" });
+    content.createDiv({
+      text: lastRead ? `${url} · ${words.lastRead(formatDateTime(lastRead))}` : url,
+      cls: "notewell-facts",
+    });
+    if (problem)
+      content.createDiv({ text: inPluginWords(problem), cls: "notewell-facts notewell-problem notewell-reason" });
     const remove = async () => {
       notifyOfChange(client, await client.call("feed/remove", { feed: url }), words.removed(name));
       await refresh();
@@ -61,7 +65,8 @@ function drawAdding(client: Client, el: HTMLElement, refresh: () => Promise<void
   form.button(words.add, add, "mod-cta");
   form.button(words.import, async () => {
     const file = await pickFile(el);
-    if (file) await report(await client.call("feed/import", { path: file.name, text: await file.text() }), words.imported);
+    if (file)
+      await report(await client.call("feed/import", { path: file.name, text: await file.text() }), words.imported);
   });
 }
 

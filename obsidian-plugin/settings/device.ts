@@ -16,7 +16,7 @@ const leaveToDaemon = (el: HTMLElement) => void el.createEl("p", { text: t.daemo
 export function drawSwitch(
   client: Client,
   el: HTMLElement,
-  name: "history" | "meaning" | "syncsAnyway",
+  name: "history" | "meaning" | "embedsBacklog" | "syncsAnyway",
   words: { label: string; hint?: string },
   isOn: boolean,
 ): void {
@@ -35,13 +35,21 @@ export const historyPage = (client: Client) =>
 export const meaningPage = (client: Client) =>
   definePage({
     refreshesOn: "statusChanged",
-    fetch: () => ({ isOn: choicesInForce(client)?.meaning, state: meaningState(client), isOff: client.status?.semantic === "off" }),
-    draw(el, { isOn, state, isOff }) {
+    fetch() {
+      const { meaning: isOn, embedsBacklog = false } = choicesInForce(client) ?? {};
+      const { semantic, semanticBacklog: backlog = 0 } = client.status ?? {};
+      return { isOn, embedsBacklog, backlog, state: meaningState(client), hasFailed: semantic === "off" };
+    },
+    draw(el, { isOn, embedsBacklog, backlog, state, hasFailed }) {
       if (isOn === undefined) leaveToDaemon(el);
       else drawSwitch(client, el, "meaning", t.meaning.choice(MODEL_DOWNLOAD_MEGABYTES, Platform.isMobile), isOn);
-      if (isOn === false || !state) return;
-      el.createEl("p", { text: inPluginWords(state), attr: { role: "status" } });
-      if (isOn && isOff) button(el.createDiv("notewell-row"), t.common.retry, () => client.engine.start());
+      if (isOn === false) return;
+      if (state) el.createEl("p", { text: inPluginWords(state), attr: { role: "status" } });
+      if (backlog > 0 || embedsBacklog)
+        drawSwitch(client, el, "embedsBacklog", t.meaning.backlog(backlog), embedsBacklog);
+      // After a crash the model stays off until the choice has been made anew.
+      const retry = () => choose(client, { meaning: false }).then(() => choose(client, { meaning: true }));
+      if (isOn && hasFailed) button(el.createDiv("notewell-row"), t.common.retry, retry);
     },
   });
 

@@ -5,8 +5,8 @@ import { NoEngineError } from "../client/router.js";
 import type { DraftTracker } from "../editor/draft-tracker.js";
 import { recallForPost } from "../recall/panel.js";
 import { connectRemote, remoteFields } from "../sync/remote-form.js";
-import { attempt } from "../ui/controls.js";
 import { checkbox, Form } from "../ui/form.js";
+import { summarizeStatus } from "../ui/status-summary.js";
 import { goTo } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import { choicesOf, choose } from "./choices.js";
@@ -56,20 +56,27 @@ export class FirstRun extends Modal {
     const meaning = checkbox(form.el, "meaning", meaningWords, before?.meaning ?? !Platform.isMobile);
     if (carrier) form.el.createEl("p", { text: t.sync.carried(t.sync.carriers[carrier]), cls: "notewell-caveat" });
     const remote = Platform.isMobile && !carrier ? this.addJoining(form) : undefined;
+    const progress = form.el.createDiv({ cls: "notewell-accent", attr: { role: "status" } });
 
     const setUp = async () => {
       const joined = remote?.();
       // Sync carries commits, so a device that joins must keep history.
-      const started = choose(client, { history: history.checked || Boolean(joined?.address), meaning: meaning.checked });
+      const started = choose(client, {
+        history: history.checked || Boolean(joined?.address),
+        meaning: meaning.checked,
+      });
       if (!joined?.address) {
         this.close();
         return Promise.all([started.then(() => this.requireStarted()), this.showFirstResult()]);
       }
       await started;
       this.requireStarted();
-      const { asks } = await connectRemote(client, joined);
-      // The two vaults began apart, and the user has just asked to join them.
-      if (asks === "histories") void attempt(() => client.call("sync", { mergeHistories: true }));
+      // The download is shown here, since the dialog covers the status line.
+      const stop = client.events.on("statusChanged", () => progress.setText(summarizeStatus(client).task ?? ""));
+      await connectRemote(client, joined).finally(() => {
+        stop();
+        progress.empty();
+      });
       this.close();
       goTo("sync");
     };
@@ -101,7 +108,10 @@ export class FirstRun extends Modal {
     const { app, client, drafts } = this;
     const isOwn = ({ path, stat }: TFile) => stat.size >= MIN_NOTE_BYTES && !client.layout.owns(path);
     if (!drafts.activeNote()) {
-      const [latest] = app.vault.getMarkdownFiles().filter(isOwn).sort((a, b) => b.stat.mtime - a.stat.mtime);
+      const [latest] = app.vault
+        .getMarkdownFiles()
+        .filter(isOwn)
+        .sort((a, b) => b.stat.mtime - a.stat.mtime);
       if (latest) await drafts.openBeside(latest.path);
     }
     await recallForPost(app, drafts);

@@ -42,12 +42,15 @@ export function modelPage(client: Client) {
         await show(false, said);
       };
       if (!model || isChanging) {
-        const connect = async (choice: ModelChoice) => test((await remote.connectModel(choice)).map((notice) => inPluginWords(render(notice, language))));
+        const connect = async (choice: ModelChoice) =>
+          test((await remote.connectModel(choice)).map((notice) => inPluginWords(render(notice, language))));
         const form = drawForm(el, presets, model, connect);
         if (model) form.button(t.common.cancel, () => show(false));
         return;
       }
-      el.createEl("p", { text: words.connected(new URL(model.baseUrl).host, [...new Set([model.cheap, model.strong])]) });
+      el.createEl("p", {
+        text: words.connected(new URL(model.baseUrl).host, [...new Set([model.cheap, model.strong])]),
+      });
       if (outcome) {
         const cls = outcome.isProblem ? "notewell-problem" : "notewell-muted";
         el.createEl("p", { text: outcome.text, cls, attr: { role: "status" } });
@@ -83,16 +86,13 @@ function drawForm(
     address.value = address.defaultValue = (service.value === inUse ? current?.baseUrl : chosen()?.baseUrl) ?? "";
     // A key that was typed for one service must not be sent to another.
     key.value = "";
-    key.placeholder = chosen()?.needsKey ? "" : words.keyIfAny;
+    key.placeholder = service.value === inUse ? words.keyKept : chosen()?.needsKey ? "" : words.keyIfAny;
   };
   service.addEventListener("change", fill);
   fill();
   const submit = () => {
     const [preset, baseUrl, typedKey, model] = [chosen(), address.value.trim(), key.value.trim(), name.value.trim()];
-    const isSameServer = baseUrl === current?.baseUrl && service.value === inUse;
-    if (isSameServer && model && !typedKey) return connect({ model });
     if (!baseUrl) throw new Error(t.run.fillIn([words.address]));
-    if (preset?.needsKey && !typedKey) throw new Error(t.run.fillIn([words.key]));
     return connect({
       ...(preset ? { preset: preset.name } : { api: OTHERS[service.value as keyof typeof OTHERS] }),
       ...(baseUrl !== preset?.baseUrl && { baseUrl }),

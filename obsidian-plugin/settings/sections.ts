@@ -23,7 +23,8 @@ export function settingsSections(deps: SyncDeps) {
   const { app, client } = deps;
   const { settings: words } = t;
   const isComputer = !Platform.isMobile;
-  const source = () => addressPage(client, "modelSource", isComputer ? words.mirrorOrFolder : words.mirror, "https://huggingface.co");
+  const source = () =>
+    addressPage(client, "modelSource", isComputer ? words.mirrorOrFolder : words.mirror, "https://huggingface.co");
   const proxy = () => addressPage(client, "proxy", t.model.address, "http://127.0.0.1:7890");
   return {
     status: [{ ...words.running, page: () => statusPage(client) }],

@@ -16,7 +16,10 @@ export class SettingsTab extends PluginSettingTab {
   }
 
   override getSettingDefinitions(): SettingDefinitionItem[] {
-    const groupOf = (rows: Row[]): SettingDefinitionItem => ({ type: "group", items: rows.map((row) => this.definitionOf(row)) });
+    const groupOf = (rows: Row[]): SettingDefinitionItem => ({
+      type: "group",
+      items: rows.map((row) => this.definitionOf(row)),
+    });
     const writing = { type: "group" as const, heading: t.settings.writing, items: this.writingDefinitions() };
     return [...Object.values<Row[]>(this.sections).map(groupOf), writing];
   }

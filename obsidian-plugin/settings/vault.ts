@@ -21,7 +21,9 @@ export function privateFoldersPage({ vault }: App, client: Client) {
       for (const folder of listed) {
         const row = el.createDiv("notewell-change");
         row.createDiv({ text: folder, cls: "notewell-grow" });
-        const exists = [folder, `${folder}.md`].some((path) => vault.getFolderByPath(path) ?? vault.getFileByPath(path));
+        const exists = [folder, `${folder}.md`].some(
+          (path) => vault.getFolderByPath(path) ?? vault.getFileByPath(path),
+        );
         if (!exists) badge(row, words.notFound, "warning");
         button(row, t.common.remove, () => set(folder, true)).setAttribute("aria-label", words.remove(folder));
       }
@@ -31,7 +33,10 @@ export function privateFoldersPage({ vault }: App, client: Client) {
         .filter((path) => !listed.some((folder) => `${path}/`.startsWith(`${folder}/`)))
         .sort();
       const form = new Form(el);
-      const select = form.select("private", words.folder, [["", words.choose], ...others.map((path): [string, string] => [path, path])]);
+      const select = form.select("private", words.folder, [
+        ["", words.choose],
+        ...others.map((path): [string, string] => [path, path]),
+      ]);
       form.button(words.add, () => {
         if (select.value === "") throw new Error(words.chooseFirst);
         return set(select.value, false);
@@ -44,7 +49,10 @@ export function digestTimePage(client: Client) {
   const words = t.feeds;
   return definePage({
     refreshesOn: "statusChanged",
-    fetch: async () => ({ at: (await client.call("settings/show", {})).digestAt, hasDaemon: Boolean(client.status?.daemon) }),
+    fetch: async () => ({
+      at: (await client.call("settings/show", {})).digestAt,
+      hasDaemon: Boolean(client.status?.daemon),
+    }),
     draw(el, { at, hasDaemon }, { refresh }) {
       const form = new Form(el);
       const set = async (time: string) => {
@@ -59,7 +67,8 @@ export function digestTimePage(client: Client) {
       const field = form.field("digest", words.time, { type: "time", value, ...(isOff && { hint: words.isOff }) });
       form.button(isOff ? words.turnOn : t.common.save, () => set(field.value));
       if (!isOff) form.button(words.turnOff, () => set("off"));
-      if (!hasDaemon && client.engine.state.isComputer) explain(el.createEl("p", "notewell-muted"), words.whileOpen, "daemon");
+      if (!hasDaemon && client.engine.state.isComputer)
+        explain(el.createEl("p", "notewell-muted"), words.whileOpen, "daemon");
     },
   });
 }

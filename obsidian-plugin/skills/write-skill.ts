@@ -13,7 +13,14 @@ const words = t.writeSkill;
 
 /** The Agent Skills format allows lower-case words with hyphens between them, up to 64 characters. */
 const skillName = (typed: string) =>
-  [...(typed.normalize("NFKC").toLowerCase().match(/[\p{Ll}\p{Lo}\p{N}]+/gu) ?? []).join("-")]
+  [
+    ...(
+      typed
+        .normalize("NFKC")
+        .toLowerCase()
+        .match(/[\p{Ll}\p{Lo}\p{N}]+/gu) ?? []
+    ).join("-"),
+  ]
     .slice(0, 64)
     .join("")
     .replace(/-$/, "");
@@ -46,13 +53,17 @@ export class WriteSkillDialog extends Modal {
     const name = form.field("name", words.name, { value: isClosed ? "" : skillName(note.basename) });
     const when = form.field("when", words.when, { placeholder: words.whenExample });
     when.maxLength = 1000;
-    const create = () => this.create(skillName(name.value), when.value.trim(), isClosed ? "" : withoutProperties(this.text));
+    const create = () =>
+      this.create(skillName(name.value), when.value.trim(), isClosed ? "" : withoutProperties(this.text));
     const leave = (next: () => void) => () => {
       this.close();
       next();
     };
     form.button(words.create, create, "mod-cta");
-    form.button(t.ways.model, leave(() => goTo("model")));
+    form.button(
+      t.ways.model,
+      leave(() => goTo("model")),
+    );
     if (!isClosed) form.button(words.prompt, leave(this.deps.showPrompt));
     (isClosed ? name : when).focus();
   }

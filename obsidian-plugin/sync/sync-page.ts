@@ -20,7 +20,7 @@ async function syncStateOf(client: Client): Promise<SyncState> {
     keepsHistory: choices?.history ?? true,
     hasDaemon: daemon !== null,
     hasToken: await client.engine.remote.hasSyncToken(sync.remote ?? "").catch(() => false),
-    task: progress?.task === "syncing" ? taskText(progress) : undefined,
+    task: progress?.task === "fetching" ? taskText(progress) : undefined,
   };
 }
 

@@ -153,7 +153,9 @@ function drawFiles(client: Client, el: HTMLElement, state: SyncState, refresh: R
   const details = fold(el, "warnings", words.warnings(warnings.length));
   details.addClass("notewell-findings");
   const list = details.createEl("ul");
-  drawInPages(details, warnings, 50, ({ path, reason }) => list.createEl("li", { text: `${path}: ${inPluginWords(reason)}` }));
+  drawInPages(details, warnings, 50, ({ path, reason }) =>
+    list.createEl("li", { text: `${path}: ${inPluginWords(reason)}` }),
+  );
   if (warnings.some(({ reason }) => reason.includes("--allow-hidden"))) {
     button(details.createDiv("notewell-row notewell-offers"), words.allowHidden, allowHidden, "mod-warning");
   }

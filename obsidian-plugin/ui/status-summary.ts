@@ -59,12 +59,13 @@ export function summarizeStatus(client: Client): StatusSummary {
     };
   }
   if (!status) {
-    if (mode === "standing-by") return { icon: "circle-pause", mode: running.standingBy, missing: [[running.elsewhere]] };
+    if (mode === "standing-by")
+      return { icon: "circle-pause", mode: running.standingBy, missing: [[running.elsewhere]] };
     if (mode !== "failed") return { icon: "loader", mode: running.starting, missing: [[running.startsSoon]] };
     const text = running.failedBecause(render(problem, language));
     return { icon: "circle-alert", mode: running.failed, needs: "status", missing: [[text, "restart"]] };
   }
-  const { progress, semantic, semanticReason = "", history, learning, skipped, warnings } = status;
+  const { progress, semantic, semanticReason = "", semanticBacklog = 0, history, learning, skipped, warnings } = status;
   const problemCount = skipped.length + warnings.length;
   const routes = semantic === "off" ? running.withoutMeaning : running.withMeaning;
   const isDeclined = !status.daemon && choices?.meaning === false;
@@ -74,6 +75,7 @@ export function summarizeStatus(client: Client): StatusSummary {
     task: progress && taskText(progress),
     missing: present([
       semantic === "off" && [isDeclined ? running.meaningDeclined : running.meaningOff(semanticReason), "meaning"],
+      semanticBacklog > 0 && [running.backlog(semanticBacklog), "meaning"],
       !learning.model && [running.noModel, "model"],
       history.paused && [running.historyPaused(history.paused)],
       history.waiting.length > 0 && [running.waiting(history.waiting.length), "status"],

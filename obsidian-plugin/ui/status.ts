@@ -20,7 +20,9 @@ function keepDrawn(client: Client, owner: Component, draw: (running: StatusSumma
 }
 
 export function addStatusItem(client: Client, item: HTMLElement, owner: Component): void {
-  const el = linkButton(item, "", () => goTo(summarizeStatus(client).needs ?? (client.reviewCount > 0 ? "review" : "changes")));
+  const el = linkButton(item, "", () =>
+    goTo(summarizeStatus(client).needs ?? (client.reviewCount > 0 ? "review" : "changes")),
+  );
   el.addClass("notewell-status");
   const syncEl = linkButton(item, "", () => goTo("sync"));
   syncEl.addClass("notewell-status");
@@ -39,7 +41,9 @@ export function addStatusItem(client: Client, item: HTMLElement, owner: Componen
     if (task) el.createSpan({ text: task });
     if (reviews > 0) el.createSpan({ text: t.running.reviews(reviews), cls: "notewell-accent" });
     if (spending) el.createSpan({ text: spending });
-    setTooltip(el, [`Notewell · ${mode}`, ...missing.map(([text]) => inPluginWords(text))].join("\n"), { placement: "top" });
+    setTooltip(el, [`Notewell · ${mode}`, ...missing.map(([text]) => inPluginWords(text))].join("\n"), {
+      placement: "top",
+    });
   });
 }
 
@@ -77,7 +81,8 @@ export const statusPage = (client: Client) =>
     refreshesOn: "statusChanged",
     fetch() {
       const { skipped = [], warnings = [], history } = client.status ?? client.searchStatus ?? {};
-      const waiting = history?.waiting.map(({ summary, problem }) => [summary, problem].filter(Boolean).join(": ")) ?? [];
+      const waiting =
+        history?.waiting.map(({ summary, problem }) => [summary, problem].filter(Boolean).join(": ")) ?? [];
       const problems = [...warnings, ...skipped].map(({ path, reason }) => `${path}: ${reason}`);
       return { ...summarizeStatus(client), details: [...waiting, ...problems] };
     },

@@ -17,9 +17,10 @@ export const chineseSettings: typeof englishSettings = {
   },
   firstRun: {
     intro: "关键词搜索现在就能用。完成设置后，还可以记想法、保存记忆和技能、撤销和同步。",
-    adds: (folder) => `设置会在仓库里添加“${folder}”文件夹，以及保存设置和历史的隐藏文件。你的笔记不会被改动，也不会被上传。`,
+    adds: (folder) =>
+      `设置会在仓库里添加“${folder}”文件夹，以及保存设置和历史的隐藏文件。你的笔记不会被改动，也不会被上传。`,
     join: "加入已在 git 上的仓库",
-    joinHint: "那边的笔记会同步过来，这里已有的笔记也会同步过去，并会保留历史。",
+    joinHint: "那边的笔记会同步过来，这里已有的笔记也会同步过去。不需要加入则留空。",
     submit: "完成设置",
     later: "以后再说",
   },
@@ -27,6 +28,10 @@ export const chineseSettings: typeof englishSettings = {
     choice: (megabytes, isPhone) => ({
       label: `语义搜索（需下载 ${megabytes} MB）`,
       hint: `措辞不同、语言不同的段落也能找到。模型从 huggingface.co 下载，在本机运行；可在设置里改用镜像。${isPhone ? "它会占用手机较多内存。" : ""}`,
+    }),
+    backlog: (passages) => ({
+      label: passages > 0 ? `包括以前的笔记（${passages} 个段落）` : "包括以前的笔记",
+      hint: "否则只有新写和改过的笔记能按语义找到。这可能需要几个小时，请接上电源并保持 Obsidian 打开。",
     }),
     states: { ready: "已就绪。", indexing: "正在处理你的笔记，搜索效果会逐渐变好。" },
   },
@@ -37,6 +42,7 @@ export const chineseSettings: typeof englishSettings = {
     address: "地址",
     key: "API 密钥",
     keyHint: "保存在本机 Obsidian 的密钥存储里，不会写入仓库。",
+    keyKept: "留空则沿用现有密钥",
     keyIfAny: "服务器不要求则留空",
     name: "模型（可选）",
     nameHint: "留空则使用该服务商的常用模型。",
@@ -106,7 +112,8 @@ export const chineseSettings: typeof englishSettings = {
     install: "需要 Node.js 20.19 或更高版本，以及 git。打开终端，在 Notewell 的源码目录中运行：",
     start: "为本仓库启动它：",
     atLogin: "或者让它在每次登录时启动：",
-    cannotReadKeys: "后台服务读不到 Obsidian 的密钥存储。共享后，模型密钥和同步令牌会复制到这台电脑上 Notewell 自己的文件夹里（不在仓库内）。",
+    cannotReadKeys:
+      "后台服务读不到 Obsidian 的密钥存储。共享后，模型密钥和同步令牌会复制到这台电脑上 Notewell 自己的文件夹里（不在仓库内）。",
     shareKeys: "把密钥共享给后台服务",
     keysShared: "后台服务现在可以使用你的密钥了。",
   },

@@ -87,6 +87,7 @@ export const chinese: typeof english = {
     elsewhere: "另一个窗口或后台服务正在使用本仓库。它结束后，Notewell 会在这里继续运行。",
     failed: "Notewell 未能启动",
     failedBecause: (problem) => `${problem.replace(/[.。]$/, "")}。你的笔记不受影响，记下的想法会先放在 Inbox 里。`,
+    backlog: (passages) => `还有 ${passages} 个以前的段落不能按语义搜索。`,
     meaningDeclined: "语义搜索未开启。",
     leftOut: (notes) => `有 ${notes} 篇笔记未在本机搜索：它们过大或无法读取。`,
     meaningOff: (reason) => `语义搜索已关闭：${reason}。`,
@@ -107,7 +108,7 @@ export const chinese: typeof english = {
       embedding: "语义索引中",
       reading: "读取中",
       learning: "学习中",
-      syncing: "同步中",
+      fetching: "正在获取笔记",
     },
   },
   recall: {
@@ -297,7 +298,8 @@ export const chinese: typeof english = {
   },
   writeSkill: {
     fromNote: "尚未连接模型，技能会直接用你的原文起稿：有选中的内容就用选中的，否则用整篇笔记。创建后会打开供你修改。",
-    fromTemplate: "尚未连接模型，需要你自己编写技能。智能体能读到所有技能，而这篇笔记可能是私密的，所以会从空白模板开始。",
+    fromTemplate:
+      "尚未连接模型，需要你自己编写技能。智能体能读到所有技能，而这篇笔记可能是私密的，所以会从空白模板开始。",
     name: "名称",
     when: "何时使用",
     whenExample: "需要精简草稿时使用。",
@@ -346,7 +348,12 @@ export const chinese: typeof english = {
     change: "更改地址或令牌",
     forgetToken: "删除令牌",
     needsHistory: "本设备没有保留历史，所以你自己的笔记不会同步。",
-    carriers: { "obsidian-git": " Git 插件", "obsidian-sync": " Obsidian Sync ", icloud: " iCloud ", git: "其他 git 应用" },
+    carriers: {
+      "obsidian-git": " Git 插件",
+      "obsidian-sync": " Obsidian Sync ",
+      icloud: " iCloud ",
+      git: "其他 git 应用",
+    },
     carried: (carrier) => `本仓库似乎已由${carrier}同步。它会照常工作，Notewell 不会再同步一遍。`,
     anyway: (carrier) => ({
       label: "仍然用 Notewell 同步",
@@ -371,7 +378,7 @@ export const chinese: typeof english = {
     reopened: "两台设备对这处冲突做了相反的选择，请重新决定。",
     writtenOn: (device, moment) => `（${device ? `设备 ${device}` : "本设备"}，${moment}）`,
     runsHere: "由本设备执行定时任务、读取订阅和整理 Inbox。",
-    runsOn: (device) => `由设备 ${device} 执行定时任务、读取订阅和整理 Inbox。`,
+    runsOn: (device) => `由${device ? `设备 ${device} ` : "另一台设备"}执行定时任务、读取订阅和整理 Inbox。`,
     runHere: "改由本设备执行",
     warnings: (files) => `有 ${files} 个文件需要留意`,
     conflicts: (conflicts) => `${conflicts} 处冲突`,

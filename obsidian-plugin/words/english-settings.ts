@@ -21,7 +21,7 @@ export const englishSettings = {
     adds: (folder: string) =>
       `This adds a “${folder}” folder to your vault, and hidden files for its settings and history. Your notes are not changed, and are sent nowhere.`,
     join: "Join a vault that is already in git",
-    joinHint: "Its notes come here, and any notes that are here go there. History is kept.",
+    joinHint: "Its notes come here, and any notes that are here go there. Leave this empty to start afresh.",
     submit: "Set up",
     later: "Not now",
   },
@@ -29,6 +29,10 @@ export const englishSettings = {
     choice: (megabytes: number, isPhone: boolean) => ({
       label: `Search by meaning (a ${megabytes} MB download)`,
       hint: `Finds passages that say it in other words, or in another language. The model comes from huggingface.co and runs on this device.${isPhone ? " It takes much of a phone's memory." : ""}`,
+    }),
+    backlog: (passages: number) => ({
+      label: passages > 0 ? `Include older notes (${count(passages, "passage")})` : "Include older notes",
+      hint: "Otherwise only new and edited notes are found by meaning. It can take hours, so plug the phone in and keep Obsidian open.",
     }),
     states: { ready: "Ready.", indexing: "Working through your notes. Search improves as it goes." },
   },
@@ -39,6 +43,7 @@ export const englishSettings = {
     address: "Address",
     key: "API key",
     keyHint: "Kept in Obsidian's secret storage on this device, and never in the vault.",
+    keyKept: "Leave it empty to keep the key",
     keyIfAny: "If the server asks for one",
     name: "Model (optional)",
     nameHint: "Leave it empty for the service's usual models.",

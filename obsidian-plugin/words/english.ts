@@ -87,12 +87,13 @@ export const english = {
     standingBy: "Standing by",
     elsewhere: "Another window or a daemon has this vault. Notewell carries on here as soon as it is free.",
     failed: "Notewell could not start",
-    failedBecause: (problem: string) => `${problem.replace(/\.$/, "")}. Your notes are safe, and captures wait in the Inbox.`,
+    failedBecause: (problem: string) =>
+      `${problem.replace(/\.$/, "")}. Your notes are safe, and captures wait in the Inbox.`,
+    backlog: (passages: number) => `Not searched by meaning yet: ${count(passages, "older passage")}.`,
     meaningDeclined: "Search by meaning is off.",
     leftOut: (notes: number) => `Not searched here: ${count(notes, "note")}, being too large or unreadable.`,
     meaningOff: (reason: string) => `Search by meaning is off: ${reason}.`,
-    noModel:
-      "No language model is connected, so skills give a prompt to paste.",
+    noModel: "No language model is connected, so skills give a prompt to paste.",
     historyPaused: (reason: string) => `Commits are paused: ${reason}.`,
     learningPaused: (reason: string) => `Learning is paused: ${reason}.`,
     waiting: (changes: number) => `Waiting to be written: ${count(changes, "change")}.`,
@@ -109,7 +110,7 @@ export const english = {
       embedding: "Embedding",
       reading: "Reading",
       learning: "Learning",
-      syncing: "Syncing",
+      fetching: "Fetching notes",
     },
   },
   recall: {
@@ -300,8 +301,7 @@ export const english = {
     toApprove: "A proposed change is made only if you accept it. What you leave undecided waits in Review.",
     counted: { worked: "Counted as worked", failed: "Counted as failed" },
     finished: (title: string) => `Finished: ${title}.`,
-    noModel:
-      "No model is connected, so this is a prompt to paste into any chat.",
+    noModel: "No model is connected, so this is a prompt to paste into any chat.",
     nothingNew: "Your skills hold this already, so nothing was changed.",
     insert: "Insert at the cursor",
     noteClosed: "That note is no longer open. Copy the text instead.",
@@ -316,8 +316,10 @@ export const english = {
     },
   },
   writeSkill: {
-    fromNote: "No model is connected, so the skill starts from your own words: the selection, or else the whole note. It then opens for you to edit.",
-    fromTemplate: "No model is connected, so you write the skill yourself. Agents read every skill and this note may be private, so it starts from an empty template.",
+    fromNote:
+      "No model is connected, so the skill starts from your own words: the selection, or else the whole note. It then opens for you to edit.",
+    fromTemplate:
+      "No model is connected, so you write the skill yourself. Agents read every skill and this note may be private, so it starts from an empty template.",
     name: "Name",
     when: "When to use it",
     whenExample: "Use when editing a draft for length.",
@@ -350,7 +352,14 @@ export const english = {
   },
   activity: {
     title: "Notewell",
-    tabs: { review: "Review", memories: "Memories", changes: "Changes", journey: "Journey", feeds: "Feeds", sync: "Sync" },
+    tabs: {
+      review: "Review",
+      memories: "Memories",
+      changes: "Changes",
+      journey: "Journey",
+      feeds: "Feeds",
+      sync: "Sync",
+    },
   },
   sync: {
     states: {
@@ -361,10 +370,12 @@ export const english = {
       offline: "Offline",
     },
     last: (moment: string) => `Last synced ${moment}`,
-    intro: "Keep this vault in step across your devices through a git repository, such as an empty private one on GitHub. Your notes and their history are sent there.",
+    intro:
+      "Keep this vault in step across your devices through a git repository, such as an empty private one on GitHub. Your notes and their history are sent there.",
     address: "Repository address",
     token: "Access token",
-    tokenHint: "Make one on the repository's site, with permission to read and write its contents. It is kept in Obsidian's secret storage.",
+    tokenHint:
+      "Make one on the repository's site, with permission to read and write its contents. It is kept in Obsidian's secret storage.",
     tokenKept: "Leave it empty to keep the one in use.",
     privateChoice: { label: "This repository is private", hint: "Conversations with agents are synced only if it is." },
     loginInAddress: "Take the name and the @ out of the address, and put the token in its own field.",
@@ -372,13 +383,20 @@ export const english = {
     change: "Change the address or the token",
     forgetToken: "Forget the token",
     needsHistory: "History is off on this device, so your own notes are not synced.",
-    carriers: { "obsidian-git": "the Git plugin", "obsidian-sync": "Obsidian Sync", icloud: "iCloud", git: "another git app" },
-    carried: (carrier: string) => `This vault seems to be synced by ${carrier}. That goes on as before, and Notewell does not sync it.`,
+    carriers: {
+      "obsidian-git": "the Git plugin",
+      "obsidian-sync": "Obsidian Sync",
+      icloud: "iCloud",
+      git: "another git app",
+    },
+    carried: (carrier: string) =>
+      `This vault seems to be synced by ${carrier}. That goes on as before, and Notewell does not sync it.`,
     anyway: (carrier: string) => ({
       label: "Sync with Notewell anyway",
       hint: `Turn off ${carrier} for this vault first. Two programs that sync one vault can undo each other's work.`,
     }),
-    firstSync: "Nothing has been sent to this address yet. Send it only if all of this vault and its history may go there.",
+    firstSync:
+      "Nothing has been sent to this address yet. Send it only if all of this vault and its history may go there.",
     downloadSize: (megabytes: number) => `The download is about ${megabytes} MB.`,
     allowDownload: "Download it all",
     largeFiles: (files: number) => `${count(files, "large file")} not on this device`,
@@ -399,7 +417,8 @@ export const english = {
     writtenOn: (device: string | undefined, moment: string) =>
       `(${device ? `device ${device}` : "this device"}, ${moment})`,
     runsHere: "This device runs the schedules, reads feeds and files the Inbox.",
-    runsOn: (device: string) => `Device ${device} runs the schedules, reads feeds and files the Inbox.`,
+    runsOn: (device: string) =>
+      `${device ? `Device ${device}` : "Another device"} runs the schedules, reads feeds and files the Inbox.`,
     runHere: "Do that here",
     warnings: (files: number) => `${count(files, "file")} to look at`,
     conflicts: (conflicts: number) => count(conflicts, "conflict"),
