@@ -108,7 +108,6 @@ export const chinese: typeof english = {
       embedding: "语义索引中",
       reading: "读取中",
       learning: "学习中",
-      fetching: "正在获取笔记",
     },
   },
   recall: {

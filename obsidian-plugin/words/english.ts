@@ -110,7 +110,6 @@ export const english = {
       embedding: "Embedding",
       reading: "Reading",
       learning: "Learning",
-      fetching: "Fetching notes",
     },
   },
   recall: {
