@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { inBrowser } from "../support/browser.js";
 import { bareRemote, filesOf } from "../support/devices.js";
 import { gitOverHttp } from "../support/git-servers.js";
-import { claudeCodeLines, jsonLines, outside, RELEASE_TALK } from "../support/learning.js";
+import { claudeCodeLines, outside, RELEASE_TALK } from "../support/learning.js";
 import { KEY, modelServer, raw, says } from "../support/model-server.js";
 import { daemonOn } from "../support/program.js";
 import { folderWith } from "../support/vault.js";
@@ -49,7 +49,7 @@ inBrowser("the settings", (start) => {
 
   test("private folders, the digest's time, history and conversations are set with no file to edit", async () => {
     const vault = folderWith(NOTES);
-    outside(vault, "talks/one.jsonl", jsonLines(claudeCodeLines(RELEASE_TALK)));
+    outside(vault, "talks/one.jsonl", claudeCodeLines(RELEASE_TALK));
     const { page, press, sees, openSettings, setting, restart } = await start(vault, SET_UP);
     await openSettings();
     await page.getByLabel("Add a folder").selectOption("Work");
@@ -110,6 +110,8 @@ inBrowser("the settings", (start) => {
       .locator(".notewell-setting :is(button, select, .notewell-check, .notewell-field input):visible")
       .evaluateAll((all) => all.map((el) => el.getBoundingClientRect().height));
     expect(Math.min(...heights)).toBeGreaterThanOrEqual(44);
-    expect(await page.locator(".notewell-setting").allInnerTexts()).not.toContainEqual(expect.stringMatching(/notewell \w/));
+    expect(await page.locator(".notewell-setting").allInnerTexts()).not.toContainEqual(
+      expect.stringMatching(/notewell \w/),
+    );
   });
 });
