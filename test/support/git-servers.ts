@@ -5,6 +5,8 @@ import { createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
 async function listening(server) {
+  // A client that was busy for seconds could otherwise reuse a connection just as it is closed.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections?.());
   return `127.0.0.1:${server.address().port}`;

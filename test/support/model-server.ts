@@ -26,6 +26,28 @@ export const calls = (...tools) =>
     stop_reason: "tool_use",
   });
 
+// The replies that the model contract asks for, in each protocol.
+export const ANTHROPIC_REPLIES = {
+  text: (text, { input, output }) => raw({ ...says(text).raw, usage: { input_tokens: input, output_tokens: output } }),
+  refusal: (status, error = "no") => raw({ status, headers: { "retry-after": "0" }, error }),
+  never: raw({ hangs: true }),
+  cutAfterHeaders: raw({ ...says("Oolong.").raw, cut: "body" }),
+  cutBeforeHeaders: raw({ cut: "headers" }),
+  otherFormat: raw({ choices: [] }),
+  otherFormatMessage: /Messages format/,
+};
+
+export const OPENAI_REPLIES = {
+  text: (text, { input, output }) =>
+    raw({ ...says(text).raw, usage: { prompt_tokens: input, completion_tokens: output } }),
+  refusal: (status, error = "no") => raw({ status, headers: { "retry-after": "0" }, error }),
+  never: raw({ hangs: true }),
+  cutAfterHeaders: raw({ ...says("Oolong.").raw, cut: "body" }),
+  cutBeforeHeaders: raw({ cut: "headers" }),
+  otherFormat: raw({ content: [] }),
+  otherFormatMessage: /Chat Completions format/,
+};
+
 const FINISH_REASONS = { end_turn: "stop", tool_use: "tool_calls", max_tokens: "length" };
 
 /** Words a reply from `says` or `calls` in OpenAI's protocol. Any other is sent as it is. */

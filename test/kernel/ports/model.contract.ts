@@ -6,7 +6,7 @@ const QUESTION = { tier: "strong", system: "A test.", messages: ["Hello."], maxT
  * What every provider must do behind `budgetedModel`. `modelAt` connects it, with `key`, to a loopback server, at $2 in
  * and $10 out for a million tokens. `replies` builds that server's answers in the provider's protocol.
  */
-export function modelContract({ modelAt, replies, key }) {
+export function modelContract({ modelAt, replies, key, proxyAdvice = "HTTPS_PROXY" }) {
   test("a reply gives its text, and costs what its usage says", async () => {
     const { server, ask, spent } = await modelAt();
     server.reply(replies.text("Oolong.", { input: 1000, output: 100 }));
@@ -85,7 +85,7 @@ export function modelContract({ modelAt, replies, key }) {
     server.reply(replies.refusal(403, "Request not allowed"));
 
     const { message } = await ask(QUESTION).catch((error) => error);
-    expect(message).toMatch(/Request not allowed.*region.*HTTPS_PROXY/);
+    expect(message).toMatch(new RegExp(`Request not allowed.*region.*${proxyAdvice}`));
     expect(message).not.toContain("key");
   });
 }

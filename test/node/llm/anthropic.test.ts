@@ -3,23 +3,14 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as z from "zod";
 import { modelContract } from "../../kernel/ports/model.contract.js";
-import { KEY, modelAt, raw, says } from "../../support/model-server.js";
+import { ANTHROPIC_REPLIES, KEY, modelAt, raw, says } from "../../support/model-server.js";
 
 const QUESTION = { tier: "strong", system: "A test.", messages: ["Hello."], maxTokens: 1000 };
 
 modelContract({
   modelAt,
   key: KEY,
-  replies: {
-    text: (text, { input, output }) =>
-      raw({ ...says(text).raw, usage: { input_tokens: input, output_tokens: output } }),
-    refusal: (status, error = "no") => raw({ status, headers: { "retry-after": "0" }, error }),
-    never: raw({ hangs: true }),
-    cutAfterHeaders: raw({ ...says("Oolong.").raw, cut: "body" }),
-    cutBeforeHeaders: raw({ cut: "headers" }),
-    otherFormat: raw({ choices: [] }),
-    otherFormatMessage: /Messages format/,
-  },
+  replies: ANTHROPIC_REPLIES,
 });
 
 test("effort and a schema go only to models that take them, and thinking room only to those that may think", async () => {

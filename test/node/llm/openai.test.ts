@@ -2,7 +2,17 @@ import { expect, test, vi } from "vitest";
 import * as z from "zod";
 import { modelContract } from "../../kernel/ports/model.contract.js";
 import { HAND_WRITTEN, learningVault } from "../../support/learning.js";
-import { calls, connected, KEY, modelAt, modelServer, NOTHING, raw, says } from "../../support/model-server.js";
+import {
+  calls,
+  connected,
+  KEY,
+  modelAt,
+  modelServer,
+  NOTHING,
+  OPENAI_REPLIES,
+  raw,
+  says,
+} from "../../support/model-server.js";
 import { proxyTo } from "../../support/proxy.js";
 
 const QUESTION = { tier: "strong", system: "A test.", messages: ["Hello."], maxTokens: 1000 };
@@ -17,15 +27,7 @@ const answers = (message, reason = "stop") => raw({ choices: [{ message, finish_
 modelContract({
   modelAt: openAiAt,
   key: KEY,
-  replies: {
-    text: (text, { input, output }) => counted(text, input, output),
-    refusal: (status, error = "no") => raw({ status, headers: { "retry-after": "0" }, error }),
-    never: raw({ hangs: true }),
-    cutAfterHeaders: raw({ ...says("Oolong.").raw, cut: "body" }),
-    cutBeforeHeaders: raw({ cut: "headers" }),
-    otherFormat: raw({ content: [] }),
-    otherFormatMessage: /Chat Completions format/,
-  },
+  replies: OPENAI_REPLIES,
 });
 
 test("the SDK's variables change neither the address nor the key, and no redirect is followed", async () => {
