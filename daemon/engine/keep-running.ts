@@ -50,7 +50,7 @@ export function keepRunning(engine: Engine): Running {
     const recovered = commits.flush("leave");
     await watcher.ready;
     // This scan finds the edits from before the watcher was ready. It is the first one, unless a query came sooner.
-    await Promise.all([indexer.refresh(), engine.index.ready()]);
+    await Promise.all([watcher.missesNothing ? undefined : indexer.refresh(), engine.index.ready()]);
     void indexer.save();
     await recovered;
     if (isClosed) return;

@@ -23,6 +23,8 @@ export interface Choices {
   proxy?: string | undefined;
   /** The user wants Notewell to sync, although another program seems to carry the vault. */
   syncsAnyway?: boolean | undefined;
+  /** The user has checked the list of private folders on this device. */
+  confirmsPrivateFolders?: boolean | undefined;
 }
 
 /** Another program that already copies this vault between devices. */
@@ -53,6 +55,8 @@ export interface EngineState {
   /** The choices in force. A vault that the command line set up on this computer has them without being asked. */
   choices?: Choices | undefined;
   carrier?: Carrier | undefined;
+  /** True if the private folders may not have reached this device. No note goes to a model until they are confirmed. */
+  asksPrivateFolders?: boolean | undefined;
   /** Why it failed. */
   problem?: DisplayText | undefined;
 }

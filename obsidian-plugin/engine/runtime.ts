@@ -10,9 +10,10 @@ export interface RuntimeDeps {
   host: Rpc<HostApi>;
   threads: Threads;
   options: EngineOptions;
+  now?: () => Date;
 }
 
-export interface OpenVault extends Pick<EngineState, "git" | "carrier"> {
+export interface OpenVault extends Pick<EngineState, "git" | "carrier" | "asksPrivateFolders"> {
   engine: Engine;
   /** Adds Notewell's files and makes the first commit, unless that has been done. Recall works meanwhile. */
   setUp(): Promise<void>;

@@ -99,7 +99,13 @@ export class Session {
     const vault = this.use(await runtime.open(choices));
     const setUp = vault.setUp().then(() => (this.running = keepRunning(vault.engine)));
     this.setUp = setUp.catch(() => undefined);
-    this.report({ mode: "running", choices, git: vault.git, carrier: vault.carrier });
+    this.report({
+      mode: "running",
+      choices,
+      git: vault.git,
+      carrier: vault.carrier,
+      asksPrivateFolders: vault.asksPrivateFolders,
+    });
     await setUp;
     this.deps.onStatus();
   }

@@ -88,6 +88,22 @@ export function appVault(app: App): VaultApi {
     editFile: (edit) => editFile(vault, edit),
     loadLocal: (key) => (app.loadLocalStorage(key) as unknown) ?? undefined,
     saveLocal: (key, value) => app.saveLocalStorage(key, value ?? null),
-    location: () => (adapter as { getFullPath?(path: string): string }).getFullPath?.("") ?? "",
+    surroundings: () => surroundingsOf(app),
+  };
+}
+
+/** Parts of Obsidian that its typings leave out, and that a later release may drop. */
+interface Unlisted {
+  internalPlugins?: { plugins?: { sync?: { enabled?: boolean; instance?: { vaultId?: unknown } } } };
+  vault: { adapter: Partial<Record<"getFullPath" | "getResourcePath", (path: string) => string>> };
+}
+
+function surroundingsOf({ internalPlugins, vault: { adapter } }: Unlisted) {
+  const sync = internalPlugins?.plugins?.sync;
+  // The Sync plugin can be on although no remote vault was ever chosen.
+  const isKnown = sync?.instance !== undefined && "vaultId" in sync.instance;
+  return {
+    location: [adapter.getFullPath?.(""), adapter.getResourcePath?.(".notewell")].join("\n"),
+    usesObsidianSync: isKnown ? Boolean(sync.enabled && sync.instance!.vaultId) : undefined,
   };
 }

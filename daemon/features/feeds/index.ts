@@ -47,7 +47,7 @@ export function feedsFeature(deps: FeedsDeps) {
     },
     changes: [feedChange],
     tools: [feedItemsTool(deps)],
-    jobs: [gatherJob(deps)],
+    jobs: deps.platform.cannotFetch ? [] : [gatherJob(deps)],
     start: () => ({
       noteChanged: (path) => {
         if (isWithin(path, index.layout.digests)) scheduler.runIn(AFTER_TICK_MS);

@@ -12,6 +12,8 @@ export interface FeedsPlatform {
   locale: string | undefined;
   /** Another address for arXiv's API, such as a mirror, which the user gave on this device. */
   arxivApi: string | undefined;
+  /** True on a device that cannot fetch, which leaves the scheduled work to a computer. */
+  cannotFetch?: boolean;
   openParser(stopping: AbortSignal): FeedParser;
   /** Reads a file inside or outside the vault. It returns nothing if the file is larger than `maxBytes`. */
   readFile(path: string, maxBytes: number): Uint8Array | undefined;

@@ -38,6 +38,7 @@ export { REPLY_TOKENS } from "./lessons/distil.js";
 export { type ExistingKnowledge, showSkill, showSkills } from "./lessons/existing-knowledge.js";
 export { type Load, skillLoads } from "./lessons/skill-loads.js";
 export type { ModelWork } from "./model/model-work.js";
+export { parseSharedKeys, sharedProgressPath } from "./shared-progress.js";
 export {
   DATA_NOT_ORDERS,
   JSON_ONLY,

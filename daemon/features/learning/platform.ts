@@ -14,11 +14,11 @@ export interface LearningPlatform {
   /** True if git ignores the file and does not track it. */
   isIgnored(path: VaultPath): Promise<boolean>;
   /** Rewrites a folder's `.gitignore` in one step. A missing file reads as "", and "" removes the file. */
-  editIgnoreRules(folder: string, edit: (rules: string) => string): void;
+  editIgnoreRules(folder: string, edit: (rules: string) => string): void | Promise<void>;
   /** The keys in every other device's shared progress file. */
   handledByOtherDevices(): string[];
   /** Why a file in the Inbox must not be committed as it is. */
-  whyUnsafeToCommit(path: VaultPath): "transcript" | "secret" | undefined;
+  whyUnsafeToCommit(path: VaultPath): Promise<"transcript" | "secret" | undefined>;
   /** Whether the user keeps work in this folder out of the vault. */
   isExcluded(folder: string | undefined): boolean;
   exclusions(): string[];

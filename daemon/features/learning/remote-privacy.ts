@@ -44,7 +44,7 @@ export class RemotePrivacy {
     const { folder, conversationsInGit } = this.deps.settings.read();
     const isOut = !conversationsInGit || (await this.hold()) !== undefined;
     let wasOut = false;
-    this.deps.platform.editIgnoreRules(new Layout(folder).conversations, (rules) => {
+    await this.deps.platform.editIgnoreRules(new Layout(folder).conversations, (rules) => {
       wasOut = rules.includes(IGNORE_ALL);
       if (!isOut) return rules.replace(IGNORE_ALL, "");
       return wasOut ? rules : `${rules}${/[^\n]$/.test(rules) ? "\n" : ""}${IGNORE_ALL}`;

@@ -30,7 +30,7 @@ export class SettledFiles {
   async text(path: VaultPath, seconds: number, view: VaultView, report: RunReport): Promise<string | undefined> {
     const { files, unsaved, platform } = this.deps;
     const stats = await files.stat(path);
-    const isRaw = isWithin(path, view.layout.inbox) && platform.whyUnsafeToCommit(path) !== undefined;
+    const isRaw = isWithin(path, view.layout.inbox) && (await platform.whyUnsafeToCommit(path)) !== undefined;
     const isSettled = stats && !unsaved.has(path) && this.isQuiet(stats.modifiedMs, seconds, report);
     const text = isSettled && !isRaw ? await view.overlay().readable(path) : undefined;
     return text === undefined || isInConflict(path, text) ? undefined : text;

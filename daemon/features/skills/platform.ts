@@ -42,7 +42,7 @@ export interface SkillsPlatform {
   /** Those of the paths that git ignores. */
   ignored(paths: VaultPath[]): Promise<VaultPath[]>;
   /** Everything below a folder, including empty folders, hidden files and links. It is empty for any other path. */
-  entriesBelow(path: VaultPath): VaultPath[];
+  entriesBelow(path: VaultPath): VaultPath[] | Promise<VaultPath[]>;
   /** Writes to the untracked file `PENDING_USES`. */
   writePendingUses(text: string, mode: "append" | "replace"): void;
 }

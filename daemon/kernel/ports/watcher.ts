@@ -10,5 +10,7 @@ export interface WatchEvents {
 export interface Watcher {
   /** Changes from before this resolves may not be reported. */
   ready: Promise<unknown>;
+  /** True if every change since the engine was made is reported or indexed, even before `ready`. */
+  missesNothing?: boolean;
   close(): Promise<void>;
 }

@@ -1,10 +1,9 @@
 import type { FileAndReason } from "../../core/schemas.js";
 import type { VaultPath } from "../../core/vault/paths.js";
-import { covers, isPrivate, readingsOf } from "../../core/vault/private-folders.js";
-import { SETTINGS_PATH, type Settings } from "../../core/vault/settings.js";
-import { indexMessages } from "../../kernel/indexing/messages.js";
+import type { Settings } from "../../core/vault/settings.js";
 import type { NoteSource } from "../../kernel/ports/note-source.js";
 import type { PdfReader } from "../../kernel/ports/pdf-reader.js";
+import { isOnlyPublicEdits } from "../../portable/moves/private-places.js";
 import type { PrivateFolders } from "../git/private-folders.js";
 import { readNotes } from "./read-note.js";
 import { type FoundFile, walk } from "./scan.js";
@@ -44,22 +43,13 @@ export class DiskNoteSource implements NoteSource {
   }
 
   async followPrivateFiles(changed: VaultPath[], added: Map<VaultPath, FoundFile>, settings: Settings) {
-    const isOnlyPublicEdits =
-      changed.length > 0 && added.size === 0 && !changed.some((path) => isPrivate(settings, path));
-    if (isOnlyPublicEdits && this.privateFolders.places.join() === settings.privateFolders.join()) return false;
+    const isHarmless = changed.length > 0 && isOnlyPublicEdits(changed, added, settings);
+    if (isHarmless && this.privateFolders.places.join() === settings.privateFolders.join()) return false;
     await this.privateFolders.follow(added);
     return true;
   }
 
-  warnings({ privateFolders }: Settings, indexed: ReadonlyMap<VaultPath, unknown> | undefined) {
-    const warnings = this.exclusionsWarning ? [this.exclusionsWarning] : [];
-    if (!indexed || privateFolders.length === 0) return warnings;
-    const paths = [...indexed.keys()];
-    for (const place of privateFolders) {
-      if (this.privateFolders.hasMoved(place)) continue;
-      if (readingsOf(place).some((each) => paths.some((path) => covers(each, path)))) continue;
-      warnings.push({ path: SETTINGS_PATH, reason: indexMessages.hidesNothing({ place }) });
-    }
-    return warnings;
+  warnings(settings: Settings, indexed: ReadonlyMap<VaultPath, unknown> | undefined) {
+    return [this.exclusionsWarning ?? [], this.privateFolders.warnings(settings, indexed)].flat();
   }
 }

@@ -1,24 +1,20 @@
 import * as z from "zod/mini";
-import { type DisplayText, english } from "../../core/i18n.js";
-import { type FileAndReason, savedText } from "../../core/schemas.js";
+import type { DisplayText } from "../../core/i18n.js";
 import { STATE_FOLDER } from "../../core/vault/layout.js";
-import { readJsonIfValid, writeAtomically } from "./files.js";
+import { recentNotices, savedNotice, withNotice } from "../../portable/notices.js";
 import { toSavedJson } from "../../portable/saved-json.js";
+import { readJsonIfValid, writeAtomically } from "./files.js";
 import type { VaultFolder } from "./vault-folder.js";
 
-const notices = z.array(z.object({ path: z.string(), reason: savedText, at: z.number() }));
+const notices = z.array(savedNotice);
 const PATH = `${STATE_FOLDER}/run/notices.json`;
-const SHOWN_MS = 3 * 24 * 60 * 60_000;
 
-const recent = (vault: VaultFolder) =>
-  (readJsonIfValid(vault.fileOf(PATH), notices) ?? []).filter(({ at }) => Math.abs(Date.now() - at) < SHOWN_MS);
+const savedIn = (vault: VaultFolder) => readJsonIfValid(vault.fileOf(PATH), notices) ?? [];
 
 /** The repairs that Notewell made by itself in the last few days. */
-export const noticesOf = (vault: VaultFolder): FileAndReason[] =>
-  recent(vault).map(({ path, reason }) => ({ path, reason }));
+export const noticesOf = (vault: VaultFolder) => recentNotices(savedIn(vault));
 
 export function addNotice(vault: VaultFolder, path: string, reason: DisplayText): void {
-  const others = recent(vault).filter((each) => each.path !== path || english(each.reason) !== english(reason));
   vault.untracked("run");
-  writeAtomically(vault.fileOf(PATH), toSavedJson([...others, { path, reason, at: Date.now() }]));
+  writeAtomically(vault.fileOf(PATH), toSavedJson(withNotice(savedIn(vault), path, reason)));
 }

@@ -1,11 +1,16 @@
 import type { VaultPath } from "../../../daemon/core/vault/paths.js";
 import { Indexer } from "../../../daemon/kernel/indexing/indexer.js";
-import type { NoteSource } from "../../../daemon/kernel/ports/note-source.js";
 import type { Watcher, WatchEvents } from "../../../daemon/kernel/ports/watcher.js";
+import { within } from "../../../daemon/kernel/within.js";
 import type { RuntimeDeps } from "../runtime.js";
-import { ObsidianNoteSource } from "./note-source.js";
+import { ObsidianNoteSource, type Privacy } from "./note-source.js";
 import { SegmentDatabase } from "./segment-database.js";
 import type { VaultConfig } from "./vault-config.js";
+
+/** Background work waits this long once the index is open, so that the first recall has the worker to itself. */
+const HEAD_START_MS = 1000;
+/** A hidden file that changes alone, such as Obsidian's list of excluded files, is noticed this soon. */
+const CONFIG_CHECK_MS = 60_000;
 
 /** The index in IndexedDB, kept equal to the vault by Obsidian's events. */
 export class AppIndex {
@@ -16,10 +21,10 @@ export class AppIndex {
   constructor(
     { host, options }: RuntimeDeps,
     private readonly config: VaultConfig,
-    followPrivateFiles: NonNullable<NoteSource["followPrivateFiles"]>,
+    privacy: Privacy = {},
   ) {
     this.indexedVersion = config.version;
-    const source = new ObsidianNoteSource(host, config, followPrivateFiles);
+    const source = new ObsidianNoteSource(host, config, privacy);
     this.indexer = new Indexer(source, new SegmentDatabase(options.cache, options.isPhone), undefined, {
       formats: () => config.dailyFormats,
       datesOf: (paths, formats) => host.dailyDates(paths, formats),
@@ -42,7 +47,19 @@ export class AppIndex {
 
   watch(events: WatchEvents): Watcher {
     this.watching = events;
-    return { ready: Promise.resolve(), close: () => Promise.resolve((this.watching = undefined)) };
+    const closed = new AbortController();
+    const timer = setInterval(() => void this.filesChanged([]), CONFIG_CHECK_MS);
+    const pause = () =>
+      within(HEAD_START_MS, new Promise((resolve) => closed.signal.addEventListener("abort", resolve)));
+    return {
+      ready: this.indexer.settled().then(() => closed.signal.aborted || pause()),
+      missesNothing: true,
+      close: () => {
+        this.watching = undefined;
+        clearInterval(timer);
+        return Promise.resolve(closed.abort());
+      },
+    };
   }
 
   private changed(path: VaultPath): void {

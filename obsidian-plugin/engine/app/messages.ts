@@ -36,6 +36,14 @@ export const appMessages = defineMessages("app", {
     "This device does not know which folders are private, so no note goes to a model. Confirm them in Notewell's settings.",
     "本设备不知道哪些文件夹是私密的，因此不会把任何笔记发给模型。请在 Notewell 的设置中确认私密文件夹。",
   ],
+  carried: [
+    "another program syncs this vault, so Notewell does not. You can change that in Notewell's settings.",
+    "此笔记库由另一个程序同步，因此 Notewell 不再同步。可以在 Notewell 的设置中更改。",
+  ],
+  needsHistory: [
+    "sync needs the history of your notes, which is turned off in Notewell's settings",
+    "同步需要保留笔记的历史，而该功能已在 Notewell 的设置中关闭",
+  ],
   cannotSave: ["this device's records cannot be saved: {cause}", "无法保存本设备的记录：{cause}"],
 });
 

@@ -65,6 +65,7 @@ export function noComputer(
     feeds: {
       locale,
       arxivApi: undefined,
+      cannotFetch: true,
       openParser: () => ({ run: rejecting(webNeedsComputer), close: () => Promise.resolve() }),
       readFile: throwing(filesNeedComputer),
     },

@@ -1,6 +1,7 @@
 import type { DisplayText } from "../../../daemon/core/i18n.js";
 import { LIMITS, MEGABYTE } from "../../../daemon/core/limits.js";
 import type { VaultPath } from "../../../daemon/core/vault/paths.js";
+import type { Settings } from "../../../daemon/core/vault/settings.js";
 import { indexMessages } from "../../../daemon/kernel/indexing/messages.js";
 import type { NoteSource, NoteText } from "../../../daemon/kernel/ports/note-source.js";
 import type { Rpc } from "../../../daemon/kernel/rpc.js";
@@ -14,6 +15,8 @@ const BATCH = { files: 40, bytes: 250_000 };
 /** Some phones keep times this coarsely, so a second save within it could leave the stamp as it was. */
 const TIME_RESOLUTION_MS = 2000;
 
+export type Privacy = Pick<NoteSource, "followPrivateFiles" | "warnings">;
+
 /** Gives the indexer in the worker the notes that Obsidian holds on the main thread. */
 export class ObsidianNoteSource implements NoteSource {
   /** Until the indexer is made, invalid settings are no error, so that the vault can still be searched. */
@@ -22,8 +25,12 @@ export class ObsidianNoteSource implements NoteSource {
   constructor(
     private readonly vault: Rpc<VaultApi>,
     private readonly config: VaultConfig,
-    readonly followPrivateFiles: NonNullable<NoteSource["followPrivateFiles"]>,
+    private readonly privacy: Privacy,
   ) {}
+
+  followPrivateFiles(changed: VaultPath[], added: Map<VaultPath, VaultFile>, settings: Settings) {
+    return this.privacy.followPrivateFiles?.(changed, added, settings) ?? Promise.resolve(false);
+  }
 
   settings() {
     return this.isStrict ? this.config.settings.read() : this.lastValidSettings();
@@ -59,9 +66,10 @@ export class ObsidianNoteSource implements NoteSource {
     }
   }
 
-  warnings() {
+  warnings(settings: Settings, indexed: ReadonlyMap<VaultPath, unknown> | undefined) {
     const { exclusions, appSettingsPath } = this.config;
-    return exclusions.problem ? [{ path: appSettingsPath, reason: exclusions.problem }] : [];
+    const warnings = this.privacy.warnings?.(settings, indexed) ?? [];
+    return exclusions.problem ? [...warnings, { path: appSettingsPath, reason: exclusions.problem }] : warnings;
   }
 }
 

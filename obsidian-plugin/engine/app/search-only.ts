@@ -1,5 +1,4 @@
 import { PrivacyPolicy } from "../../../daemon/core/privacy/policy.js";
-import { SETTINGS_PATH } from "../../../daemon/core/vault/settings.js";
 import { Engine, type EngineParts } from "../../../daemon/engine/engine.js";
 import type { LearningPlatform } from "../../../daemon/features/learning/platform.js";
 import type { SyncPlatform } from "../../../daemon/features/sync/platform.js";
@@ -14,6 +13,7 @@ import { AppIndex } from "./app-index.js";
 import { appEmbedding } from "./embedder.js";
 import { filesBelow } from "./file-list.js";
 import { appMessages } from "./messages.js";
+import { carrierOf } from "./neighbours.js";
 import { noComputer, noProjects, noTranscripts, noWeb, rejecting, throwing } from "./no-computer.js";
 import { VaultConfig } from "./vault-config.js";
 import { VaultReads } from "./vault-reads.js";
@@ -47,9 +47,9 @@ export async function openForSearch(deps: RuntimeDeps): Promise<OpenVault> {
     kept: () => kept,
     keep: (copy) => (kept = copy),
   });
-  await config.reread();
+  const [carrier] = await Promise.all([carrierOf(deps), config.reread()]);
   const { settings } = config;
-  const index = new AppIndex(deps, config, () => Promise.resolve(false));
+  const index = new AppIndex(deps, config);
   const { indexer } = index;
   const state: EngineParts["adapters"]["state"] = {
     open: (_, schema) => ({ read: () => schema.parse({}), update: fail }),
@@ -110,8 +110,9 @@ export async function openForSearch(deps: RuntimeDeps): Promise<OpenVault> {
     semantic: await appEmbedding(deps, indexer, undefined, state),
     ages: noDates,
     openRepository: nothing,
-    storageWarnings: () => settings.warnings().map((reason) => ({ path: SETTINGS_PATH, reason })),
-    watch: (events) => index.watch(events),
+    storageWarnings: () => config.warnings(),
+    // Nobody closes the watcher of an engine that only searches, and `filesChanged` already reaches the index.
+    watch: () => ({ ready: nothing(), close: nothing }),
   });
-  return { engine, setUp: refuse, filesChanged: (paths) => index.filesChanged(paths) };
+  return { engine, carrier, setUp: refuse, filesChanged: (paths) => index.filesChanged(paths) };
 }

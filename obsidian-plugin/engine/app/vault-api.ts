@@ -50,6 +50,6 @@ export interface VaultApi {
   /** The app's local storage for this vault, which no sync copies. */
   loadLocal(key: string): unknown;
   saveLocal(key: string, value: unknown): void;
-  /** The vault's folder, as far as the app tells. */
-  location(): string;
+  /** `location` names the vault's folder in each way that the app does. `usesObsidianSync` is absent if it does not tell. */
+  surroundings(): { location: string; usesObsidianSync: boolean | undefined };
 }

@@ -1,11 +1,20 @@
+import * as z from "zod";
 import { sameBytes } from "../../../daemon/core/changes/overlay.js";
 import { detailOf, NotewellError } from "../../../daemon/core/errors.js";
 import { DAILY_NOTE_SETTINGS, type DailyFormat, readDailyFormats } from "../../../daemon/core/notes/daily-notes.js";
+import type { FileAndReason } from "../../../daemon/core/schemas.js";
 import { decode } from "../../../daemon/core/text/encodings.js";
 import { type Exclusions, readExclusions } from "../../../daemon/core/vault/exclusions.js";
 import { vaultFileMessages } from "../../../daemon/core/vault/messages.js";
 import { SETTINGS_PATH } from "../../../daemon/core/vault/settings.js";
-import { SettingsKeeper, type SettingsStore } from "../../../daemon/portable/settings-keeper.js";
+import type { State } from "../../../daemon/kernel/ports/state.js";
+import { keptSettings, SettingsKeeper, type SettingsStore } from "../../../daemon/portable/settings-keeper.js";
+
+/** Keeps this device's copy of the last valid settings among its records. */
+export function keptIn(state: State): Omit<SettingsStore, "written"> {
+  const record = state.open("settings", z.object({ kept: z.optional(keptSettings) }));
+  return { kept: () => record.read().kept, keep: (copy) => record.update((data) => (data.kept = copy)) };
+}
 
 /**
  * Notewell's settings, Obsidian's excluded files and the formats of daily notes. They are in hidden files, for which
@@ -33,6 +42,15 @@ export class VaultConfig {
       return this.written;
     };
     this.settings = new SettingsKeeper({ ...copy, written });
+  }
+
+  warnings(): FileAndReason[] {
+    try {
+      return this.settings.warnings().map((reason) => ({ path: SETTINGS_PATH, reason }));
+    } catch {
+      // The indexer reports a file that cannot be read.
+      return [];
+    }
   }
 
   async reread(): Promise<void> {

@@ -31,7 +31,7 @@ export function journalContract(storageWith) {
   test("a damaged entry is listed, never dropped", async () => {
     const { ports, damage } = await storageWith();
     await ports.journal.save(entry("g1", 1));
-    damage("journal", "g1");
+    await damage("journal", "g1");
 
     expect(await ports.journal.unfinished()).toMatchObject([{ id: "g1", request: { action: DAMAGED_ACTION } }]);
   });

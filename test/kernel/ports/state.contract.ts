@@ -4,8 +4,16 @@ import { afterEveryCrash, counter } from "./scenarios.js";
 const open = ({ state }) => state.open("test/counter", counter);
 const increase = (ports) => open(ports).update((data) => data.count++);
 
-export function stateContract(storageWith) {
-  test("a record starts from its defaults, and includes what another process has saved", async () => {
+/** `isShared` is false for an adapter that only one process can have at a time. */
+export function stateContract(storageWith, { isShared = true } = {}) {
+  test("a record outlives the process", async () => {
+    const { ports, reopen } = await storageWith();
+    increase(ports);
+
+    expect(open(await reopen()).read()).toEqual({ count: 1 });
+  });
+
+  test.runIf(isShared)("a record starts from its defaults, and includes what another process has saved", async () => {
     const { ports, reopen } = await storageWith();
     const record = open(ports);
     expect(record.read()).toEqual({ count: 0 });
@@ -30,7 +38,7 @@ export function stateContract(storageWith) {
   test("a damaged record reads as its defaults, and can be updated", async () => {
     const { ports, damage } = await storageWith();
     increase(ports);
-    damage("state", "test/counter");
+    await damage("state", "test/counter");
 
     expect(open(ports).read()).toEqual({ count: 0 });
     increase(ports);

@@ -52,8 +52,8 @@ export class TranscriptSources {
     this.disk = deps.platform.transcripts;
   }
 
-  isRawTranscript(path: VaultPath, layout: Layout): boolean {
-    return isWithin(path, layout.inbox) && this.deps.platform.whyUnsafeToCommit(path) === "transcript";
+  async isRawTranscript(path: VaultPath, layout: Layout): Promise<boolean> {
+    return isWithin(path, layout.inbox) && (await this.deps.platform.whyUnsafeToCommit(path)) === "transcript";
   }
 
   /** Evidence must be a redacted note that a link can reach, so a transcript is archived before it is cited. */
@@ -62,7 +62,7 @@ export class TranscriptSources {
     if (!disk.isAbsolute(given) && !(await deps.files.stat(toVaultPath(given)))) return given;
     const file = disk.resolve(given);
     const path = disk.pathInVault(file);
-    if (path !== undefined && !this.isRawTranscript(path, view.layout)) return path;
+    if (path !== undefined && !(await this.isRawTranscript(path, view.layout))) return path;
     const { lastNote, problem, unrecognised } = await deps.lock.run(async () => {
       const importer = new TranscriptImporter(deps, view, report);
       const result = await importer.read(file, "given", "from the start");
@@ -108,7 +108,7 @@ export class TranscriptSources {
     const importer = new TranscriptImporter(this.deps, view, report);
     const dropped: DroppedFile[] = [];
     for (const [path, { modifiedMs }] of await files.scan(layout.inbox)) {
-      if (transcriptForm(fileNameOf(path)) === "companion" || !this.isRawTranscript(path, layout)) continue;
+      if (transcriptForm(fileNameOf(path)) === "companion" || !(await this.isRawTranscript(path, layout))) continue;
       // A transcript that a phone committed is on every device, so only the runner imports it.
       if ((await history.tracks(files.storedName(path))) && !(await runner.isThisDevice(report))) continue;
       const file = this.disk.fileOf(path);

@@ -42,7 +42,7 @@ export function learningPlatform(
         .filter((entry) => entry.isDirectory() && entry.name !== device.id)
         .flatMap(({ name }) => parseSharedKeys(textOf(vault.fileOf(sharedProgressPath(name)))));
     },
-    whyUnsafeToCommit: (path) => whyUnsafeToCommit(path, vault.fileOf(path)),
+    whyUnsafeToCommit: (path) => Promise.resolve().then(() => whyUnsafeToCommit(path, vault.fileOf(path))),
     isExcluded: (folder) => isExcluded(device, folder),
     exclusions: () => exclusions(device),
     turnLedger: turnLedger(ledgerFile),

@@ -79,7 +79,7 @@ export async function revertToVersion(
   const ignored = await platform.ignored(files.map(pathOf));
   const tracked = files.filter((file) => !ignored.includes(pathOf(file)));
   const removed = tracked.filter(({ content }) => content === undefined).map(pathOf);
-  for (const file of tracked) if (file.content !== undefined) requireReplaceable(platform, pathOf(file), removed);
+  for (const file of tracked) if (file.content !== undefined) await requireReplaceable(platform, pathOf(file), removed);
   const asked = { name: skill.name, base: skill.version, to, content: target.content, files: tracked };
   // This dry run tells the user at once about a revert that cannot work, even while git is busy.
   await revertSkill(view.overlay(), skill, asked);
@@ -87,9 +87,9 @@ export async function revertToVersion(
 }
 
 /** A file may replace a folder only if the revert empties it, because what git does not hold could not be brought back. */
-function requireReplaceable(platform: SkillsPlatform, path: VaultPath, removed: VaultPath[]): void {
-  const entry = platform
-    .entriesBelow(path)
-    .find((each) => !removed.some((file) => file === each || file.startsWith(`${each}/`)));
+async function requireReplaceable(platform: SkillsPlatform, path: VaultPath, removed: VaultPath[]): Promise<void> {
+  const entry = (await platform.entriesBelow(path)).find(
+    (each) => !removed.some((file) => file === each || file.startsWith(`${each}/`)),
+  );
   if (entry !== undefined) throw new NotewellError("conflict", skillMessages.folderInTheWay({ path, entry }));
 }

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { foldersAbove, isHidden, isNotePath, isWithin, type VaultPath } from "../../../core/vault/paths.js";
 import { covers } from "../../../core/vault/private-folders.js";
 import { localPlaces } from "../../../portable/git/records.js";
+import { followPlaces } from "../../../portable/moves/follow.js";
 import { statOf } from "../../disk/files.js";
 import { JsonFile } from "../../disk/json-file.js";
 import { type FoundFile, scan } from "../../disk/scan.js";
@@ -12,7 +13,7 @@ import { encryptedAmong, hasFilters } from "../filters.js";
 import { type CommitRules, frozenAmong, ignoreRulesFor } from "../ignore-rules.js";
 import type { Repository } from "../repository.js";
 import type { WorkTreeStatus } from "../status.js";
-import { followPlaces, recordFile } from "./follow.js";
+import { followedDisk, recordFile } from "./followed-disk.js";
 
 const RECORD = "local-files";
 /** With more paths than this, we scan the whole vault instead of each path. */
@@ -65,9 +66,7 @@ export class LocalPlaces {
       }
     };
     await followPlaces({
-      vault,
-      repository: () => Promise.resolve(repository),
-      name: RECORD,
+      vault: followedDisk(vault, () => Promise.resolve(repository), RECORD),
       places,
       arrived,
       onMoved,

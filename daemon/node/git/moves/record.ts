@@ -1,10 +1,10 @@
 import { closeSync, constants, openSync, readdirSync, readSync } from "node:fs";
-import * as z from "zod/mini";
 import { isPlainFile } from "../../../core/merge/tree.js";
 import { comparableText } from "../../../core/text/encodings.js";
 import { sketchOf } from "../../../core/text/sketch.js";
 import { foldedPath, isNotePath, isPdfPath, type VaultPath } from "../../../core/vault/paths.js";
 import { covers, namesNote } from "../../../core/vault/private-folders.js";
+import { type FollowedFile, type PastFiles, placesRecord } from "../../../portable/moves/record.js";
 import { readJsonIfValid, sha256 } from "../../disk/files.js";
 import { readNote } from "../../disk/read-note.js";
 import { type FoundFile, scan } from "../../disk/scan.js";
@@ -15,37 +15,8 @@ import { entriesIn } from "../sync/trees.js";
 
 const PDF_END_BYTES = 64 * 1024;
 
-const file = z.object({
-  stamp: z.string(),
-  identity: z.string(),
-  size: z.number(),
-  sketch: z.array(z.number()),
-  /** Set once the file is missing: the time until which we search for it. */
-  until: z.optional(z.number()),
-  /** The user moved the file out of its folder, so it is no longer hidden. */
-  isOpened: z.optional(z.boolean()),
-  /** The file was found at a new place, so only its old name still matters. */
-  isFollowed: z.optional(z.boolean()),
-});
-export type FollowedFile = z.infer<typeof file>;
+export const readRecord = (file: string) => readJsonIfValid(file, placesRecord) ?? placesRecord.parse({});
 
-const record = z.object({
-  at: z._default(z.number(), 0),
-  /** HEAD at that time. Any file that it holds outside the places was already not hidden. */
-  commit: z.optional(z.string()),
-  files: z._default(z.record(z.string(), file), {}),
-  /** The identity of each folder. */
-  folders: z._default(z.record(z.string(), z.string()), {}),
-  /** Empty places that were already looked up in history. */
-  searched: z._default(z.array(z.string()), []),
-  /** Places that are known to have moved. */
-  moved: z._default(z.array(z.string()), []),
-});
-export type PlacesRecord = z.infer<typeof record>;
-
-export const readRecord = (file: string) => readJsonIfValid(file, record) ?? record.parse({});
-
-/** The files at these places, which the user may have spelt in any letter case. */
 export async function filesAt(vault: VaultFolder, places: string[]): Promise<Map<VaultPath, FoundFile>> {
   const files = new Map<VaultPath, FoundFile>();
   for (const place of places) {
@@ -98,10 +69,7 @@ export function textOf(path: VaultPath, found: FoundFile): string {
 }
 
 /** The notes and PDFs that a place last held in git, for a place that moved before this device had seen it. */
-export async function filesInHistory(
-  repository: Repository,
-  place: string,
-): Promise<{ at: number; commit: string; files: Map<VaultPath, FollowedFile> } | undefined> {
+export async function filesInHistory(repository: Repository, place: string): Promise<PastFiles | undefined> {
   const { git, prefix } = repository;
   const patterns = ["", ".md", ".canvas"].map((ending) => `:(icase,literal)${prefix}${place}${ending}`);
   const last = await git.textIfAny(

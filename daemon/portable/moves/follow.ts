@@ -1,38 +1,30 @@
-import { DAY_MS } from "../../../core/notes/dates.js";
-import { sketchOf } from "../../../core/text/sketch.js";
-import { STATE_FOLDER } from "../../../core/vault/layout.js";
-import { foldersAbove, type VaultPath } from "../../../core/vault/paths.js";
-import { covers } from "../../../core/vault/private-folders.js";
-import { writeAtomically } from "../../disk/files.js";
-import { Pace } from "../../../kernel/pace.js";
-import { type FoundFile, scan } from "../../disk/scan.js";
-import type { VaultFolder } from "../../disk/vault-folder.js";
-import { filesAt, filesInHistory, type PlacesRecord, readRecord, textOf } from "./record.js";
-import { folderIdentity, searchFor, type SearchScope } from "./search.js";
+import { DAY_MS } from "../../core/notes/dates.js";
+import { sketchOf } from "../../core/text/sketch.js";
+import { foldersAbove, type VaultPath } from "../../core/vault/paths.js";
+import { covers } from "../../core/vault/private-folders.js";
+import { Pace } from "../../kernel/pace.js";
+import type { PlacesRecord, SeenFile } from "./record.js";
+import { searchFor, type SearchScope } from "./search.js";
 
 /** We search this long for a missing file, because a cloud client or the trash can return it later under another name. */
 const SEARCH_PERIOD_MS = 30 * DAY_MS;
 /** We wait this long before a note counts as taken out of its folder, because the folder may be moving one file at a time. */
 const MOVING_MS = 10 * 60_000;
 
-export interface FollowOptions extends SearchScope {
-  /** The name of the record in the vault's untracked state. */
-  name: string;
+export interface FollowOptions<File extends SeenFile> extends SearchScope<File> {
   /** New files, which may be copies. */
-  arrived: Map<VaultPath, FoundFile>;
+  arrived: Map<VaultPath, File>;
   /** Called with the new places and their former names, before the record is saved. `since` is the record's commit. */
   onMoved(added: Map<string, string>, since: string | undefined): Promise<void>;
 }
 
-export const recordFile = (vault: VaultFolder, name: string) => vault.fileOf(`${STATE_FOLDER}/run/${name}.json`);
-
 /** Records the files at the given places, and finds where any have moved since the last scan. */
-export async function followPlaces(options: FollowOptions): Promise<PlacesRecord> {
-  const { vault, name, places, arrived } = options;
-  const [record, startedAt] = [readRecord(recordFile(vault, name)), Date.now()];
+export async function followPlaces<File extends SeenFile>(options: FollowOptions<File>): Promise<PlacesRecord> {
+  const { vault, places, arrived } = options;
+  const [record, startedAt] = [vault.readRecord(), Date.now()];
   const before = JSON.stringify(record);
   const isCovered = (path: VaultPath) => places.some((place) => covers(place, path));
-  const present = await filesAt(vault, places);
+  const present = await vault.filesAt(places);
   record.files = Object.fromEntries(
     Object.entries(record.files).filter(([path, { until = Infinity }]) => isCovered(path) && until > startedAt),
   );
@@ -47,12 +39,12 @@ export async function followPlaces(options: FollowOptions): Promise<PlacesRecord
     const { stamp, identity, size } = found;
     const known = record.files[path];
     if (known?.stamp !== stamp || known.until) {
-      record.files[path] = { stamp, identity, size, sketch: sketchOf(textOf(path, found)) };
-    }
+      record.files[path] = { stamp, identity, size, sketch: sketchOf(await vault.textOf(path, found)) };
+    } else known.identity = identity;
     if (pace.isDue) await pace.pause();
   }
 
-  const files = justGone.length > 0 ? (await scan(vault)).files : arrived;
+  const files = justGone.length > 0 ? await vault.scan("") : arrived;
   const open = new Map(isFirst ? [] : [...files].filter(([path]) => !isCovered(path)));
   const { moves, added } = await searchFor(options, record, open, justGone.length > 0);
   for (const { from, to } of moves.filter((move) => move.from.isGone)) {
@@ -63,15 +55,14 @@ export async function followPlaces(options: FollowOptions): Promise<PlacesRecord
   if (added.size > 0) await options.onMoved(added, record.commit);
   record.moved = [...new Set([...record.moved, ...added.values()])];
   const folders = new Set([...present.keys()].flatMap(foldersAbove).filter(isCovered));
-  record.folders = Object.fromEntries([...folders].map((folder) => [folder, folderIdentity(vault, folder)]));
+  record.folders = Object.fromEntries([...folders].map((folder) => [folder, vault.folderIdentity(folder)]));
 
   if (JSON.stringify(record) === before && record.commit) return record;
-  const commit = await (await options.repository())?.head();
+  const commit = await vault.head();
   if (JSON.stringify(record) === before && !commit) return record;
   const saved = { ...record, at: startedAt, commit };
   try {
-    vault.untracked("run");
-    writeAtomically(recordFile(vault, name), JSON.stringify(saved));
+    vault.saveRecord(saved);
   } catch {
     // On a full or read-only disk, the next scan starts from the last saved record and reaches the same result.
   }
@@ -79,18 +70,16 @@ export async function followPlaces(options: FollowOptions): Promise<PlacesRecord
 }
 
 /** Looks up empty places in history, because they may have moved before this device first saw them. */
-async function addFilesFromHistory(
-  options: FollowOptions,
+async function addFilesFromHistory<File extends SeenFile>(
+  { vault, places }: SearchScope<File>,
   record: PlacesRecord,
-  present: Map<VaultPath, FoundFile>,
+  present: Map<VaultPath, File>,
 ): Promise<void> {
-  const { places } = options;
   const paths = [...present.keys(), ...Object.keys(record.files)];
   record.searched = record.searched.filter((place) => places.includes(place));
   for (const place of places.filter((each) => !record.searched.includes(each))) {
     record.searched.push(place);
-    const repository = paths.some((path) => covers(place, path)) ? undefined : await options.repository();
-    const past = repository && (await filesInHistory(repository, place));
+    const past = paths.some((path) => covers(place, path)) ? undefined : await vault.filesInHistory(place);
     if (!past) continue;
     Object.assign(record.files, Object.fromEntries(past.files));
     if (record.at === 0 || past.at < record.at) Object.assign(record, { at: past.at, commit: past.commit });
