@@ -3,6 +3,7 @@ import { idOf } from "./ids.js";
 import { listLoose, loosePath, parseLoose } from "./loose.js";
 import { entriesOfPack, type PackEntries, wholeEntry } from "./pack-format.js";
 import type { Pack, Packs } from "./packs.js";
+import { withTreeDeltas } from "./tree-deltas.js";
 
 /** A phone reads a pack whole, so joined packs stay small. */
 const MAX_JOINED_BYTES = 4_000_000;
@@ -34,7 +35,7 @@ export async function joinPacks(packs: Packs): Promise<void> {
   const waiting = smallPacks(packs);
   if (waiting.length <= MAX_SMALL_PACKS) return;
   while (waiting.length > 1) {
-    const entries: PackEntries = new Map();
+    const parts: PackEntries[] = [];
     const joined: Pack[] = [];
     for (let total = 0; waiting.length > 0 && total + sizeOf(waiting[0]!) <= MAX_JOINED_BYTES;) {
       const pack = waiting.shift()!;
@@ -42,14 +43,17 @@ export async function joinPacks(packs: Packs): Promise<void> {
       const found =
         bytes && bytes.length < MAX_JOINED_BYTES / 2 && unlessDamaged(() => entriesOfPack(bytes, pack.index));
       if (!found) continue;
-      // The first copy of an object wins, so no delta leads into a later pack, and none can loop.
-      for (const [id, entry] of found) if (!entries.has(id)) entries.set(id, entry);
+      // The largest goes first, so that the bases of its deltas stay whole and their chains stay short.
+      parts.unshift(found);
       joined.push(pack);
       total += bytes.length;
     }
     if (joined.length < 2) continue;
+    // The first copy of an object wins, so no delta leads into a later pack, and none can loop.
+    const entries: PackEntries = new Map();
+    for (const part of parts) for (const [id, entry] of part) if (!entries.has(id)) entries.set(id, entry);
     const isPromisor = joined.some(({ path }) => packs.files.has(`${path}.promisor`));
-    const added = await packs.add(entries, isPromisor);
+    const added = await packs.add(withTreeDeltas(entries), isPromisor);
     for (const pack of joined) if (pack.path !== added.path) await packs.remove(pack);
   }
 }

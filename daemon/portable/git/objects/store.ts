@@ -9,6 +9,7 @@ import { listLoose, loosePath, parseLoose } from "./loose.js";
 import { AbsentObject, damaged } from "./messages.js";
 import { type PackEntries, wholeEntry, writePack } from "./pack-format.js";
 import { Packs } from "./packs.js";
+import { withTreeDeltas } from "./tree-deltas.js";
 import { parseTree } from "./tree-format.js";
 
 /** Past this, a write joins the packs itself, in case nothing else asks for it. */
@@ -132,14 +133,14 @@ export class Store implements ObjectStore {
       if (this.isPacked(id)) continue;
       const entry = wholeEntry(object);
       if (size > 0 && size + entry.length > MAX_NEW_PACK_BYTES) {
-        await this.packs.add(entries, false);
+        await this.packs.add(withTreeDeltas(entries), false);
         entries = new Map();
         size = 0;
       }
       entries.set(id, entry);
       size += entry.length;
     }
-    if (size > 0) await this.keep(entries, false);
+    if (size > 0) await this.keep(withTreeDeltas(entries), false);
   }
 
   private async keep(entries: PackEntries, isPromisor: boolean): Promise<void> {
@@ -159,7 +160,7 @@ export class Store implements ObjectStore {
   async packOf(ids: string[]): Promise<Uint8Array> {
     const entries: PackEntries = new Map();
     for (const id of this.inStoredOrder(ids)) entries.set(id, wholeEntry(await this.read(id)));
-    return writePack(entries);
+    return writePack(withTreeDeltas(entries));
   }
 
   compact(): Promise<void> {

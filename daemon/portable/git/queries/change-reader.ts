@@ -1,7 +1,16 @@
-import { fileChanges, isPlainFile } from "../../../core/merge/tree.js";
+import { type FileChange, fileChanges, isPlainFile, type PathChange } from "../../../core/merge/tree.js";
+import type { BuiltInGraph } from "../repository.js";
 import type { Difference } from "../subject.js";
 import { type ChangeReader, FOLLOWED_SIMILARITY } from "./past-change.js";
 import type { Past } from "./past.js";
+
+/** In git's order, where a renamed file stands at its new name. */
+export async function changedFiles(graph: BuiltInGraph, paths: Map<string, PathChange>): Promise<FileChange[]> {
+  const files = new Map(
+    fileChanges(paths, await graph.likelyRenames(paths)).map((file) => [file.to ?? file.from, file]),
+  );
+  return [...paths.keys()].flatMap((path) => files.get(path) ?? []);
+}
 
 /** Reads a change for an undo. Its own files are fetched if need be, since the user asked for it. */
 export function changeReader(past: Past, find: ChangeReader["find"]): ChangeReader {
@@ -15,14 +24,11 @@ export function changeReader(past: Past, find: ChangeReader["find"]): ChangeRead
       const files = [...paths.values()].flatMap(({ before, after }) => [before, after]);
       const absent = await objects.missing(files.flatMap((file) => (file && isPlainFile(file) ? file.id : [])));
       if (absent.length > 0) await objects.fetchMissing?.([...new Set(absent)]);
-      const order = new Map([...paths.keys()].map((path, at) => [path, at]));
-      return fileChanges(paths, await graph.likelyRenames(paths))
-        .map(({ from: old, to: next, before, after }): Difference => {
-          const status = !old ? "added" : !next ? "deleted" : old === next ? "edited" : "renamed";
-          const isFile = [before, after].every((file) => !file || isPlainFile(file));
-          return { status, path: (next ?? old)!, oldPath: (old ?? next)!, isFile };
-        })
-        .sort((a, b) => order.get(a.path)! - order.get(b.path)!);
+      return (await changedFiles(graph, paths)).map(({ from: old, to: next, before, after }): Difference => {
+        const status = !old ? "added" : !next ? "deleted" : old === next ? "edited" : "renamed";
+        const isFile = [before, after].every((file) => !file || isPlainFile(file));
+        return { status, path: (next ?? old)!, oldPath: (old ?? next)!, isFile };
+      });
     },
 
     async filesAt(commit, paths) {
@@ -37,12 +43,15 @@ export function changeReader(past: Past, find: ChangeReader["find"]): ChangeRead
     },
 
     async renamesSince(commit) {
+      const head = (await past.head()) ?? commit;
+      const later = new Set(await graph.commitsBetween(commit, head));
       const steps: Map<string, string>[] = [];
-      for (const hash of await graph.commitsBetween(commit, (await past.head()) ?? commit)) {
-        if ((await past.namesChangedBy(hash)).length < 2) continue;
+      for await (const { hash } of past.walk(head)) {
+        if (later.size === 0) break;
+        if (!later.delete(hash) || (await past.namesChangedBy(hash)).length < 2) continue;
         steps.push(await graph.likelyRenames(await past.changesOf(hash), { minSimilarity: FOLLOWED_SIMILARITY }));
       }
-      return (start) => steps.reduce((path, renames) => renames.get(path) ?? path, start);
+      return (start) => steps.reduceRight((path, renames) => renames.get(path) ?? path, start);
     },
   };
 }

@@ -1,10 +1,10 @@
 import { dayOf } from "../../../core/index/format.js";
 import { LIMITS } from "../../../core/limits.js";
-import { fileChanges } from "../../../core/merge/tree.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { BuiltInHost } from "../host.js";
 import type { BuiltInRepository } from "../repository.js";
 import { type DatedCommit, type FileChange, linesOfVersion, type Version } from "./ages/source.js";
+import { changedFiles } from "./change-reader.js";
 import { authorDate, trailersOf } from "./commit-message.js";
 
 const VERSIONS_AT_ONCE = 50;
@@ -17,7 +17,7 @@ async function changesOf({ graph }: BuiltInRepository, hash: string, parents: st
       .filter(([path]) => others.every((other) => other.paths.has(path)))
       .map(([path, { after }]) => ({ path: path.normalize("NFC"), isAdded: false, ...(after && { blob: after.id }) }));
   }
-  return fileChanges(paths, await graph.likelyRenames(paths)).map(({ from, to, before, after }) => ({
+  return (await changedFiles(graph, paths)).map(({ from, to, before, after }) => ({
     path: (to ?? from!).normalize("NFC"),
     isAdded: !before,
     ...(before && { oldBlob: before.id }),

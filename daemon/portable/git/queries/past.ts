@@ -22,11 +22,14 @@ export interface PastQuery<Entry> {
 }
 
 interface Answer {
-  head: string;
   /** Newest first. */
-  found: { hash: string; entry: unknown }[];
+  entries: unknown[];
+  /** For some recent commits, how many of the last entries are the answer for that commit. */
+  counts: Map<string, number>;
 }
 
+/** A sync replays the newest commits, so an answer is kept for this many of the commits below them too. */
+const MAX_COUNTS = 1000;
 const NAMES_CACHE_BYTES = 12_000_000;
 const pasts = new WeakMap<BuiltInRepository, Past>();
 
@@ -96,12 +99,14 @@ export class Past {
 
   /**
    * Yields commits newest first. With `paths` it leaves out those that changed nothing there, and of a merge that took
-   * them from one parent it follows only that parent. It stops, and returns true, when only `known` is left to walk.
+   * them from one parent it follows only that parent. Whenever all that is left is exactly the history of one
+   * commit, it asks `isKnown` whether to stop there.
    */
-  async *walk(head: string, paths?: string[], known?: string): AsyncGenerator<Visit, boolean> {
+  async *walk(head: string, paths?: string[], isKnown?: (hash: string) => boolean): AsyncGenerator<Visit, void> {
     const [waiting, seen, pace] = [[await this.visit(head)], new Set([head]), new Pace()];
-    while (waiting.length > 0) {
-      if (waiting.length === 1 && waiting[0]!.hash === known) return true;
+    // Until one line of commits has ended, nothing that was seen can be an ancestor of the only one that waits.
+    for (let hasEnded = false; waiting.length > 0;) {
+      if (waiting.length === 1 && !hasEnded && isKnown?.(waiting[0]!.hash)) return;
       const next = waiting.shift()!;
       let { parents } = next.commit;
       let isShown = true;
@@ -111,6 +116,7 @@ export class Past {
         [parents, isShown] = [parent ? [parent] : [], false];
         break;
       }
+      hasEnded ||= parents.length === 0;
       if (isShown) yield next;
       for (const hash of parents.filter((parent) => !seen.has(parent))) {
         seen.add(hash);
@@ -120,7 +126,6 @@ export class Past {
       }
       if (pace.isDue) await pace.pause();
     }
-    return false;
   }
 
   /** Answers a query for a commit, or for the current branch, oldest first. */
@@ -130,20 +135,27 @@ export class Past {
     if (!head) return [];
     const key = JSON.stringify([query.name, query.paths, this.edgeList]);
     const known = this.answers.get(key);
-    let found: Answer["found"] = [];
-    const walk = this.walk(head, query.paths, known?.head);
-    let step = await walk.next();
-    for (; !step.done; step = await walk.next()) {
-      const entry = await query.read(step.value);
-      if (entry !== undefined) found.push({ hash: step.value.hash, entry });
+    const found: unknown[] = [];
+    const starts = new Map<string, number>();
+    let kept: number | undefined;
+    let older: [string, number][] = [];
+    const isKnown = (hash: string) => {
+      if ((kept = known?.counts.get(hash)) === undefined) {
+        if (starts.size < MAX_COUNTS) starts.set(hash, found.length);
+        return false;
+      }
+      const counts = [...known!.counts];
+      older = counts.slice(counts.findIndex(([each]) => each === hash));
+      return true;
+    };
+    for await (const visit of this.walk(head, query.paths, isKnown)) {
+      const entry = await query.read(visit);
+      if (entry !== undefined) found.push(entry);
     }
-    if (step.value) {
-      // After a wrong clock, the walk may have passed some of the known commits already.
-      const passed = new Set(found.map(({ hash }) => hash));
-      found = found.concat(known!.found.filter(({ hash }) => !passed.has(hash)));
-    }
-    this.answers.set(key, { head, found });
-    return found.map(({ entry }) => entry as Entry).reverse();
+    const entries = found.concat(kept ? known!.entries.slice(-kept) : []);
+    const newer = [...starts].map(([hash, start]) => [hash, entries.length - start] as const);
+    this.answers.set(key, { entries, counts: new Map([...newer, ...older].slice(0, MAX_COUNTS)) });
+    return [...entries].reverse() as Entry[];
   }
 
   /** The commits whose message passes a test, oldest first. */
