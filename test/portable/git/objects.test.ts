@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { diskStorage } from "../../../daemon/node/disk/disk-storage.js";
 import { VaultFolder } from "../../../daemon/node/disk/vault-folder.js";
 import { Repository } from "../../../daemon/node/git/repository.js";
-import * as withGit from "../../../daemon/node/git/sync/trees.js";
+import { gitGraph } from "../../../daemon/node/git/sync/git-graph.js";
 import { blobId, createRepository, openRepository } from "../../../daemon/portable/git/open.js";
 import { builtInOn, emptyRepository, gitBytes, plainStorage, randomHistory } from "../../support/random-history.js";
 import { folderWith, TODAY } from "../../support/vault.js";
@@ -14,6 +14,8 @@ const bytes = (text) => new TextEncoder().encode(text);
 const textOf = (content) => new TextDecoder().decode(content);
 const packsIn = (folder) => readdirSync(folder.file(".git/objects/pack")).filter((name) => name.endsWith(".idx"));
 const expectClean = (folder) => expect(folder.git("fsck", "--strict", "--full", "--no-dangling")).toBe("");
+
+const graphWithGit = async ({ root, env }) => gitGraph(await Repository.find(new VaultFolder(root), env));
 
 async function created(storageOf = diskStorage) {
   const folder = folderWith();
@@ -46,19 +48,19 @@ describe("reading what git wrote", () => {
       gitBytes(folder, ["unpack-objects", "-q"], pack);
     }
     const { graph, objects } = await builtInOn(folder, storageOf, { cacheBytes: 20_000 });
-    const git = await Repository.find(new VaultFolder(folder.root), folder.env);
+    const withGit = await graphWithGit(folder);
 
     const steps = await graph.stepsOf(folder.commits, "with renames");
-    expect(steps).toEqual(await withGit.stepsOf(git, folder.commits, "with renames"));
+    expect(steps).toEqual(await withGit.stepsOf(folder.commits, "with renames"));
     expect(steps.some(({ renames }) => renames.size > 0)).toBe(true);
     for (let round = 0; round < 8; round++) {
       const [a, b] = [folder.pick(folder.commits), folder.pick(folder.commits)];
-      const { paths: changed, renames } = await withGit.changesBetween(git, a, b, "with renames");
+      const { paths: changed, renames } = await withGit.changesBetween(a, b, "with renames");
       expect(await graph.changesBetween(a, b, "with renames")).toEqual({ paths: changed, renames });
-      expect(await graph.commitsBetween(a, b)).toEqual(await withGit.commitsBetween(git, a, b));
-      expect(await graph.mergeBase(a, b)).toBe(await withGit.mergeBase(git, a, b));
+      expect(await graph.commitsBetween(a, b)).toEqual(await withGit.commitsBetween(a, b));
+      expect(await graph.mergeBase(a, b)).toBe(await withGit.mergeBase(a, b));
       const paths = ["a", "陶窑/", "first.md"].slice(round % 4);
-      expect(await graph.entriesIn(a, ...paths)).toEqual(await withGit.entriesIn(git, a, ...paths));
+      expect(await graph.entriesIn(a, ...paths)).toEqual(await withGit.entriesIn(a, ...paths));
     }
     const files = await graph.entriesIn(folder.git("rev-parse", "HEAD"));
     const blobs = await objects.readBlobs([...files.values()].map(({ id }) => id));
@@ -80,7 +82,7 @@ describe("reading what git wrote", () => {
     folder.git("tag", "two");
     folder.git("pack-refs", "--all");
     const repository = await builtInOn(folder);
-    const git = await Repository.find(new VaultFolder(folder.root), folder.env);
+    const withGit = await graphWithGit(folder);
 
     expect(await repository.objects.readCommit(first)).toMatchObject({
       parents: [],
@@ -89,11 +91,11 @@ describe("reading what git wrote", () => {
     });
     expect([...(await repository.refs.all()).values()]).toEqual([first, first, first]);
     const entries = await repository.graph.entriesIn(first);
-    expect(entries).toEqual(await withGit.entriesIn(git, first));
+    expect(entries).toEqual(await withGit.entriesIn(first));
 
     const odd = [...entries.keys()].at(-1);
     const second = await commit(repository, { [odd]: "Coffee\n", "陶/b.md": "B\n" });
-    expect([...(await withGit.entriesIn(git, second)).keys()]).toEqual(["module", "陶/b.md", odd]);
+    expect([...(await withGit.entriesIn(second)).keys()]).toEqual(["module", "陶/b.md", odd]);
     expect(await repository.refs.move("refs/tags/one", folder.git("rev-parse", "one"), undefined, "")).toBe(true);
     expect(folder.git("show-ref", "--dereference", "--tags")).toBe(`${first} refs/tags/two`);
     expectClean(folder);

@@ -3,12 +3,11 @@ import type { BuiltInHost } from "../../../portable/git/host.js";
 import { hasTrailerLine } from "../../../portable/git/queries/commit-message.js";
 import { untrackedAndIgnored } from "../../../portable/git/queries/ignored.js";
 import { Past } from "../../../portable/git/queries/past.js";
+import { withoutLogin } from "../../../portable/git/sync/upstream.js";
 import { LESSON_MARKS } from "../../../portable/git/trailers.js";
 import type { LearningPlatform } from "../platform.js";
 
 type GitSide = Pick<LearningPlatform, "openRepository" | "remoteAddresses" | "lessonCommits" | "isIgnored">;
-
-const withoutLogin = (text: string) => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
 
 export function builtInLearning(host: BuiltInHost, history: BuiltInHistory): GitSide {
   const { config } = host.repository;

@@ -1,7 +1,6 @@
 import type { Entry } from "../../../core/merge/tree.js";
-import { dateIn } from "../../../core/notes/dates.js";
-import { fileNameOf } from "../../../core/vault/paths.js";
 import type { Detail, Step, TreeChanges } from "../../../portable/git/graph.js";
+import { isTrueRename } from "../../../portable/git/objects/renames.js";
 import { isEmptyFile } from "../../../portable/git/sync/sync-graph.js";
 import { committedFile } from "../blobs.js";
 import type { Repository } from "../repository.js";
@@ -33,9 +32,7 @@ function stepsIn(output: Buffer): Step[] {
       paths
         .set(path, { before, after: undefined })
         .set(target, { before: undefined, after: entryOf(newMode, newId, target) });
-      // These are not renames: any two empty files look alike, and so do two daily notes from one template.
-      const [day, otherDay] = [path, target].map((each) => dateIn(fileNameOf(each)));
-      if (!isEmptyFile(before!) && !(day && otherDay && day !== otherDay)) renames.set(path, target);
+      if (isTrueRename(path, target, isEmptyFile(before!))) renames.set(path, target);
     }
   }
   return steps;
