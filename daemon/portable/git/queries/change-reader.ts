@@ -46,9 +46,9 @@ export function changeReader(past: Past, find: ChangeReader["find"]): ChangeRead
       const head = (await past.head()) ?? commit;
       const later = new Set(await graph.commitsBetween(commit, head));
       const steps: Map<string, string>[] = [];
-      for await (const { hash } of past.walk(head)) {
-        if (later.size === 0) break;
-        if (!later.delete(hash) || (await past.namesChangedBy(hash)).length < 2) continue;
+      // With a path, the walk leaves out the side of a merge whose renames were not kept.
+      for await (const { hash } of past.walk(head, [""], (rest) => !later.has(rest))) {
+        if (!later.has(hash) || (await past.namesChangedBy(hash)).length < 2) continue;
         steps.push(await graph.likelyRenames(await past.changesOf(hash), { minSimilarity: FOLLOWED_SIMILARITY }));
       }
       return (start) => steps.reduceRight((path, renames) => renames.get(path) ?? path, start);
