@@ -12,14 +12,14 @@ import { VaultRules } from "../platform/vault-rules.js";
 import { createFallbacks, type Fallbacks, type Reply } from "./fallbacks.js";
 import { EngineConnection } from "./engine-connection.js";
 import { INPUT_CHECKS } from "./input-checks.js";
-import { NoEngineError, Router } from "./router.js";
+import { type Delivery, NoEngineError, Router } from "./router.js";
 
 const AFTER_CHANGE_MS = 700;
 
 /** JSON can take six bytes for one character, so a longer capture might exceed the daemon's limit on a request. */
 const MAX_CAPTURE_LENGTH = MEGABYTE / 8;
 
-/** These may be sent again if the daemon restarts. Every other operation is sent only once. */
+/** These may be sent again if the daemon restarts. */
 const REPEATABLE = new Set<OperationName>([
   "status",
   "feed/list",
@@ -39,6 +39,12 @@ const REPEATABLE = new Set<OperationName>([
   "skill/diff",
   "sync/conflicts",
 ]);
+
+/** An engine that gets the same words twice keeps them once. */
+const KNOWN_IF_REPEATED = new Set<OperationName>(["capture", "remember"]);
+
+const deliveryOf = (name: OperationName): Delivery =>
+  REPEATABLE.has(name) ? "read" : KNOWN_IF_REPEATED.has(name) ? "resend" : "once";
 
 const CHANGES_SKILLS = new Set<OperationName>([
   "undo",
@@ -85,8 +91,9 @@ export class Client extends Component {
   constructor(private readonly app: App) {
     super();
     this.rules = new VaultRules(app.vault);
-    this.engine = new EngineConnection(app);
-    this.router = new Router(new DaemonConnection(app.vault), this.engine);
+    const daemon = new DaemonConnection(app.vault);
+    this.engine = new EngineConnection(app, () => daemon.status !== undefined);
+    this.router = new Router(daemon, this.engine);
     this.fallbacks = createFallbacks(app.vault, this.rules);
     this.started = new Promise((resolve) => (this.markStarted = resolve));
   }
@@ -146,9 +153,9 @@ export class Client extends Component {
     this.afterChange.flush();
     const sent = name === "ask" ? { ...input, language, ...this.routes } : input;
     try {
-      return await this.router.call(name, sent, REPEATABLE.has(name));
+      return await this.router.call(name, sent, deliveryOf(name));
     } catch (error) {
-      // A daemon may have saved the text before it stopped. The Inbox gets it anyway, since a duplicate loses nothing.
+      // No engine can say whether a daemon saved the text. The Inbox gets it anyway, since a duplicate loses nothing.
       if (fallback && (error instanceof NoEngineError || error instanceof NoDaemonError)) return await fallback(input);
       throw error;
     } finally {
@@ -162,7 +169,7 @@ export class Client extends Component {
     await this.started;
     this.afterChange.flush();
     // A deep search costs money, so it is never sent twice.
-    return this.router.call("recall", { ...request, ...this.routes }, !request.deep);
+    return this.router.call("recall", { ...request, ...this.routes }, request.deep ? "once" : "read");
   }
 
   /** The status line already says when search by meaning is off, so this keeps that notice out of every reply. */
@@ -185,7 +192,7 @@ export class Client extends Component {
     if (this.isListingWrites) return;
     this.isListingWrites = true;
     // The review page reports a failure.
-    const { writes } = await this.router.call("tool/waiting", {}, true).catch(() => ({ writes: [] }));
+    const { writes } = await this.router.call("tool/waiting", {}, "read").catch(() => ({ writes: [] }));
     this.isListingWrites = false;
     const ids = writes.map(({ id }) => id);
     if (ids.join() === this.waitingWrites.join()) return;

@@ -30,17 +30,23 @@ export class EngineConnection {
   private opening = Promise.resolve();
   private isStopped = false;
 
-  constructor(private readonly app: App) {
+  constructor(
+    private readonly app: App,
+    hasDaemon: () => boolean,
+  ) {
     const host: HostApi = {
       ...appVault(app),
       ...appPdfs(app.vault),
       stateChanged: (state) => this.report(state),
       statusChanged: () => this.events.emit("statusChanged"),
+      hasDaemon,
       send,
       readSecret: (name) => app.secretStorage.getSecret(name) || undefined,
       writeSecret: (name, value) => app.secretStorage.setSecret(name, value ?? ""),
       startThread: async (id, name) => {
-        this.threads.set(id, await startThread(name, (packet) => void this.remote.fromThread.asEvent(id, packet)));
+        const thread = await startThread(name, (packet) => void this.remote.fromThread.asEvent(id, packet));
+        if (this.remote.$closed) thread.end();
+        else this.threads.set(id, thread);
       },
       toThread: (id, packet) => this.threads.get(id)?.post(packet),
       endThread: (id) => {
@@ -87,8 +93,13 @@ export class EngineConnection {
 
   /** Returns nothing, and has done nothing, if this engine cannot take the call now. */
   async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
-    if (this.isStopped || this.state.mode === "failed") return undefined;
-    return (await this.remote.call(name, input, language))?.output as Output<Name> | undefined;
+    if (this.isStopped || this.remote.$closed) return undefined;
+    const reply = await this.remote.call(name, input, language).catch((error: unknown) => {
+      // A call that waited for a worker which never started has done nothing.
+      if (this.isStopped || !this.remote.$closed) throw error;
+      return undefined;
+    });
+    return reply?.output as Output<Name> | undefined;
   }
 
   async stop(): Promise<void> {
@@ -96,7 +107,8 @@ export class EngineConnection {
     this.isStopped = true;
     if (this.worker) await within(STOP_WAIT_MS, this.remote.stop()).catch(() => undefined);
     this.remote.$close();
-    for (const thread of [...this.threads.values(), await this.worker?.catch(() => undefined)]) thread?.end();
+    for (const thread of this.threads.values()) thread.end();
+    (await this.worker?.catch(() => undefined))?.end();
   }
 
   private report(state: EngineState): void {

@@ -19,6 +19,12 @@ export class NoEngineError extends Error {
   }
 }
 
+/**
+ * What becomes of a call if the daemon stops while it has it. `read`: it is abandoned and asked anew. `resend`: once
+ * it has failed, it goes to the next owner, which knows a repeat. `once`: it fails.
+ */
+export type Delivery = "read" | "resend" | "once";
+
 /** Sends each operation to whichever has the vault now: a daemon, or the plugin's own engine. */
 export class Router {
   readonly events = createNanoEvents<{ checked: () => void }>();
@@ -36,25 +42,28 @@ export class Router {
     for (const event of ["stateChanged", "statusChanged"] as const) engine.events.on(event, () => void this.check());
   }
 
-  /** `isRepeatable`: it may be sent again if a daemon stops while it has it. */
-  async call<Name extends OperationName>(name: Name, input: Input<Name>, isRepeatable: boolean): Promise<Output<Name>> {
+  async call<Name extends OperationName>(name: Name, input: Input<Name>, delivery: Delivery): Promise<Output<Name>> {
     const { daemon, engine } = this;
     for (let deadline = performance.now() + HANDOVER_MS; ; await pause(RETRY_MS)) {
       const { mode } = engine.state;
       if (daemon.status && mode !== "running") {
         try {
-          return await (isRepeatable ? daemon.read(name, input) : daemon.change(name, input));
+          return await (delivery === "read" ? daemon.read(name, input) : daemon.change(name, input));
         } catch (error) {
-          if (!(error instanceof NoDaemonError) || (error.wasSent && !isRepeatable)) throw error;
+          if (!(error instanceof NoDaemonError) || (error.wasSent && delivery === "once")) throw error;
+          if (error.wasSent && delivery === "resend") return this.call(name, input, "once");
         }
       } else {
         const output = await engine.call(name, input);
         if (output) return output;
+        // A daemon may have started since the last check, so it is looked for once more before the call is given up.
+        if ((mode === "search-only" || mode === "failed") && !Platform.isMobile) await daemon.check();
+        if (daemon.status && mode !== "running") continue;
         if (mode === "search-only" && engine.state.mode === mode) throw new NoEngineError("not-set-up");
         if (mode === "starting") deadline = performance.now() + HANDOVER_MS;
-        if (mode === "failed" || this.isClosed) deadline = 0;
+        if (mode === "failed") deadline = 0;
       }
-      if (performance.now() > deadline) throw new NoEngineError("not-running");
+      if (this.isClosed || performance.now() > deadline) throw new NoEngineError("not-running");
     }
   }
 
@@ -78,14 +87,18 @@ export class Router {
   private get interval(): number {
     const status = this.daemon.status ?? this.ownStatus;
     if (!status) return this.engine.state.mode === "failed" ? CHECK_MS.busy : CHECK_MS.absent;
-    return status.progress || status.indexing ? CHECK_MS.busy : CHECK_MS.quiet;
+    const looksForDaemon = !Platform.isMobile && !this.engine.state.isComputer;
+    return status.progress || status.indexing || looksForDaemon ? CHECK_MS.busy : CHECK_MS.quiet;
   }
 
   private async readStatus(): Promise<void> {
     const { daemon, engine } = this;
-    const isOwn = engine.state.mode === "running" || engine.state.mode === "search-only";
+    const { mode, isComputer } = engine.state;
+    const isOwn = mode === "running" || mode === "search-only";
+    // An engine with Node sees a daemon's lock by itself.
+    const mayHaveDaemon = !isOwn || !isComputer || daemon.status;
     // A phone has no daemon. Any card on it was copied from a computer by a file sync.
-    if (!Platform.isMobile && (!isOwn || daemon.status)) await daemon.check();
+    if (!Platform.isMobile && mayHaveDaemon) await daemon.check();
     this.ownStatus = isOwn ? await engine.call("status", {}).catch(() => this.ownStatus) : undefined;
   }
 }

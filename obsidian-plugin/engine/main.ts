@@ -30,7 +30,7 @@ const api: EngineApi = {
     await session?.stop();
     const deps = { host, threads, options };
     const app = await appRuntime(deps);
-    runtime = (await computerRuntime(deps)) ?? app;
+    runtime = (await computerRuntime(deps)) ?? (options.isPhone ? app : { ...app, hasDaemon: () => host.hasDaemon() });
     session = new Session({
       runtime,
       choices: options.choices,

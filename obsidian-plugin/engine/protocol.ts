@@ -94,6 +94,8 @@ export interface HostApi extends PdfApi, VaultApi {
   stateChanged(state: EngineState): void;
   /** Something that `status` shows has changed. */
   statusChanged(): void;
+  /** Whether a daemon answered when the main thread last asked. An engine with no Node cannot see its lock. */
+  hasDaemon(): boolean;
   send: Send;
   /** Obsidian's secret storage. A name has lower-case letters, digits and dashes. */
   readSecret(name: string): string | undefined;

@@ -10,6 +10,8 @@ import type { Choices, EngineState } from "./protocol.js";
 import type { OpenVault, Runtime } from "./runtime.js";
 
 const DAEMON_CHECK_MS = 500;
+/** After a reload, the last engine holds the vault for a moment. One that holds it for this many checks is another window's. */
+const CHECKS_BEFORE_SEARCH = 6;
 /** These only read, so they are answered before the vault is set up. */
 const SEARCHES = new Set<OperationName>(["status", "recall", "ask", "links"]);
 
@@ -31,6 +33,7 @@ export class Session {
   private running: Running | undefined;
   private release: Release | undefined;
   private setUp: Promise<unknown> = Promise.resolve();
+  private refusedClaims = 0;
   private timer: ReturnType<typeof setInterval> | undefined;
 
   constructor(private readonly deps: SessionDeps) {
@@ -78,6 +81,8 @@ export class Session {
       this.follow().catch(async (error: unknown) => {
         await this.close().catch(() => undefined);
         clearInterval(this.timer);
+        // Recall needs neither git nor the lock, so it goes on.
+        await this.openForSearch().catch(() => undefined);
         this.report({ mode: "failed", problem: detailOf(error) });
       }),
     );
@@ -90,11 +95,16 @@ export class Session {
       this.report({ mode: "standing-by" });
       return this.close();
     }
-    if (this.vault) return;
+    if (this.release || this.state.mode === "search-only") return;
     const choices = this.deps.choices ?? (await runtime.impliedChoices());
-    if (!choices) return this.searchOnly();
-    this.release = await runtime.claim();
-    if (!this.release) return this.report({ mode: "standing-by" });
+    if (!choices) return this.report({ mode: "search-only", carrier: (await this.openForSearch()).carrier });
+    const release = await runtime.claim();
+    if (!release) {
+      if (++this.refusedClaims >= CHECKS_BEFORE_SEARCH) await this.openForSearch();
+      return this.report({ mode: "standing-by", choices });
+    }
+    this.refusedClaims = 0;
+    await this.close().finally(() => (this.release = release));
 
     const vault = this.use(await runtime.open(choices));
     const setUp = vault.setUp().then(() => (this.running = keepRunning(vault.engine)));
@@ -110,14 +120,16 @@ export class Session {
     this.deps.onStatus();
   }
 
-  private async searchOnly(): Promise<void> {
-    const { engine, carrier } = this.use(await this.deps.openForSearch());
+  private async openForSearch(): Promise<OpenVault> {
+    if (this.vault) return this.vault;
+    const vault = this.use(await this.deps.openForSearch());
+    const { engine } = vault;
     engine.parts.watch({ changed: (path) => void engine.indexer.refresh(path), failed: () => undefined });
     void engine.index
       .ready()
       .then(() => engine.indexer.save())
       .finally(this.deps.onStatus);
-    this.report({ mode: "search-only", carrier });
+    return vault;
   }
 
   private use(vault: OpenVault): OpenVault {

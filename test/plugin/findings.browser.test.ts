@@ -21,8 +21,8 @@ inBrowser("findings in the review", (start) => {
     await vault.propose({ kind: "memory", type: "fact", text, evidence, isDoubtful: true });
     vault.rename("Celadon.md", "Green glazes.md");
     await daemonOn(vault);
-    const { page, command, sees } = await start(vault);
-    const tidy = await watchRequests(page, "tidy");
+    const { page, network, command, sees } = await start(vault);
+    const tidy = watchRequests(network, "tidy");
     const marked = "[aria-current=true]";
 
     await command("review");
@@ -66,10 +66,10 @@ inBrowser("findings in the review", (start) => {
     });
     for (const name of names) vault.rename(`${name}.md`, `Old ${name}.md`);
     await daemonOn(vault);
-    const { page, command, sees } = await start(vault);
-    const tidy = await watchRequests(page, "tidy");
+    const { page, network, command, sees } = await start(vault);
+    const tidy = watchRequests(network, "tidy");
     tidy.release();
-    await watchRequests(page, "tidy/dismiss");
+    watchRequests(network, "tidy/dismiss");
     await command("review");
     await sees("Show more (3 left)");
 
@@ -99,7 +99,8 @@ inBrowser("findings in the review", (start) => {
     expect(vault.read("Plans.md")).toBe("No glaze after all.\n");
     daemon.child.kill();
     await daemon.ended;
+    vault.write("Plans.md", PLANS);
     await command("review");
-    await sees("notewell start", ".notewell-page");
+    await sees("链接已失效", ".notewell-finding");
   });
 });

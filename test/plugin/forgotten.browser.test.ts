@@ -37,7 +37,7 @@ const openPanel = (page) =>
 inBrowser("forgotten notes", (start) => {
   test("the empty panel offers an old note to quote, and a late one never covers a search", async () => {
     const { vault, longAgo } = await vaultWithOldNote();
-    const { page, open, restart, sees, sources, text } = await start(vault);
+    const { page, network, open, restart, sees, sources, text } = await start(vault);
     await open("Studio.md");
     await page.keyboard.press("Control+End");
     await openPanel(page);
@@ -51,14 +51,13 @@ inBrowser("forgotten notes", (start) => {
 
     vault.write("Studio.md", `${RECENT}\n\n`);
     await restart();
-    const resurface = await watchRequests(page, "resurface");
+    const resurface = watchRequests(network, "resurface");
     await openPanel(page);
     await expect.poll(() => resurface.count).toBe(1);
     await page.getByRole("searchbox").fill("violins");
     await expect.poll(() => sources()).toEqual(["Violins"]);
-    const late = page.waitForResponse((reply) => reply.request().postData()?.includes("/v1/resurface") ?? false);
     resurface.release();
-    expect(await (await late).text()).toContain("Firing.md");
+    await expect.poll(resurface.replies).toEqual([expect.stringContaining("Firing.md")]);
     await page.getByRole("searchbox").fill("owls");
     await expect.poll(() => sources()).toEqual(["Owls"]);
   });

@@ -41,7 +41,7 @@ inBrowser("the stand-in app", (start) => {
     });
     expect(processes()).toHaveLength(1);
     await page.goto("about:blank");
-    await expect.poll(processes).toEqual([]);
+    await expect.poll(() => processes().length).toBe(0);
   });
 
   test("a phone has no Node, refuses what the app refuses, and can die in a write", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inBrowser } from "../support/browser.js";
+import { inBrowser, PHONE_NOT_SET_UP } from "../support/browser.js";
 import { HAND_WRITTEN, learningVault } from "../support/learning.js";
 import { DRAFT, NOTES, QUOTE } from "./notes.js";
 
@@ -62,7 +62,7 @@ inBrowser("inserting", (start) => {
     await expect.poll(text).toBe(`${DRAFT}[[Sourdough]]`);
 
     await command("changes");
-    await sees("This needs the Notewell daemon");
+    await sees("Undo", ".notewell-change");
     await command("search");
     await keyboard.type("meeting room");
     await keyboard.press("Shift+Enter");
@@ -86,7 +86,7 @@ inBrowser("inserting", (start) => {
   });
 
   test("under Android's keyboard a composing word is searched for and replaced, and Chinese still works", async () => {
-    const { page, keyboard, compose, sources, text } = await writing({}, { screen: "phone" });
+    const { page, keyboard, compose, sources, text } = await writing({}, PHONE_NOT_SET_UP);
     const session = await page.context().newCDPSession(page);
     await keyboard.insertText("@@");
     await session.send("Input.imeSetComposition", { text: "sourdough", selectionStart: 9, selectionEnd: 9 });
@@ -106,7 +106,7 @@ inBrowser("inserting", (start) => {
     const skill = "Notewell/Skills/brew/SKILL.md";
     const { page, command, open, press, sees, keyboard, fitsScreen } = await writing(
       { [skill]: HAND_WRITTEN },
-      { screen: "phone" },
+      PHONE_NOT_SET_UP,
     );
     const tooSmall = () =>
       page.locator(":is(button, summary, select, input):visible").evaluateAll((controls) =>

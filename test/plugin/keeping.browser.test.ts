@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inBrowser } from "../support/browser.js";
+import { inBrowser, PHONE_NOT_SET_UP } from "../support/browser.js";
 import { learningVault } from "../support/learning.js";
 import { daemonOn } from "../support/program.js";
 
@@ -20,9 +20,9 @@ inBrowser("keeping words", (start) => {
     await sees("Prefer **records**", ".is-shown .cm-content");
   });
 
-  test("with no daemon a key is refused with the reason, and the text stays in the dialog", async () => {
+  test("before the set-up a key is refused with the reason, and the text stays in the dialog", async () => {
     const vault = await learningVault();
-    const { page, command, press, sees } = await start(vault, { screen: "phone" });
+    const { page, command, press, sees } = await start(vault, PHONE_NOT_SET_UP);
     const typed = `Deploy with ghp_${"a1B2".repeat(9)} on Tuesdays`;
     await command("capture");
     await page.keyboard.insertText(typed);

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { inBrowser } from "../support/browser.js";
+import { inBrowser, PHONE_NOT_SET_UP } from "../support/browser.js";
 import { HAND_WRITTEN, learningVault } from "../support/learning.js";
 import { DRAFT, NOTES, QUOTE } from "./notes.js";
 
 const BREW = "Notewell/Skills/brew/SKILL.md";
 
-inBrowser("on a phone", (start) => {
+inBrowser("on a phone that is not set up", (start) => {
   test("recall answers from a cache that keeps up with the vault", async () => {
     const vault = await learningVault({
       ...NOTES,
@@ -13,7 +13,7 @@ inBrowser("on a phone", (start) => {
       "Diary.md": DRAFT.toUpperCase(),
     });
     const { page, open, command, sources, fitsScreen, restart, text, press, sees } = await start(vault, {
-      screen: "phone",
+      ...PHONE_NOT_SET_UP,
       theme: "dark",
     });
     const recalled = async () => {
@@ -34,7 +34,7 @@ inBrowser("on a phone", (start) => {
     expect(page.workers()).toHaveLength(1);
     expect(await fitsScreen()).toBe(true);
     await page.locator(".notewell-running summary").tap();
-    await sees("Search by meaning, running skills, review and history need the daemon.");
+    await sees("Skills, memories, undo and sync begin once you set up.");
     await expect.poll(() => page.evaluate(isCached)).toBe(true);
 
     await page.goto("about:blank");
@@ -50,14 +50,15 @@ inBrowser("on a phone", (start) => {
   test("feedback and thoughts become new files, which a daemon files later", async () => {
     const vault = await learningVault({ [BREW]: HAND_WRITTEN });
     const { page, open, command, press, sees, fitsScreen, restart } = await start(vault, {
-      screen: "phone",
+      ...PHONE_NOT_SET_UP,
       language: "zh",
     });
     await open(BREW);
     await sees("你编写的 · 尚未使用");
     expect(await fitsScreen()).toBe(true);
     await press("固定");
-    await sees("请在电脑上操作");
+    await page.locator(".notice").getByRole("button").waitFor();
+    expect(vault.read(BREW)).toBe(HAND_WRITTEN);
     await press("失败");
     await page.keyboard.insertText("三分钟才够");
     await press("发送");

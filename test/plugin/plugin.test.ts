@@ -18,7 +18,7 @@ const script = readFileSync("dist/plugin/main.js", "utf8");
 const manifest = JSON.parse(readFileSync("dist/plugin/manifest.json", "utf8"));
 const CARD = ".notewell/run/daemon.json";
 
-/** The built plugin on the mock app. Only hidden files are real, and only if a folder is given. */
+/** The built plugin on the mock app. No worker can start here, so it has no engine. Only hidden files are real, and only if a folder is given. */
 async function loaded({
   files = {},
   folder = undefined,
@@ -76,18 +76,6 @@ async function loaded({
   };
 }
 
-test("the release is one script under 1 MB that needs nothing a phone lacks", () => {
-  const { version } = JSON.parse(readFileSync("package.json", "utf8"));
-  expect(manifest).toMatchObject({ id: "notewell", version, isDesktopOnly: false });
-  expect(JSON.parse(readFileSync("versions.json", "utf8"))[version]).toBe(manifest.minAppVersion);
-  expect(Buffer.byteLength(script)).toBeLessThan(1_000_000);
-  expect(new Set([...script.matchAll(/\brequire\("([^"]*)"\)/g)].map(([, name]) => name))).toEqual(
-    new Set(["obsidian", "@codemirror/state", "@codemirror/view"]),
-  );
-  // The YAML library tries two such patterns, and does without them where they fail.
-  expect(script.replace(/try\{[^{}]*\}/g, "").match(/.{0,40}\(\?<[=!].{0,40}/g)).toBeNull();
-});
-
 test("loading only registers, and no command takes a hotkey", async () => {
   const folder = folderWith();
   await daemonOn(folder);
@@ -103,27 +91,6 @@ test("loading only registers, and no command takes a hotkey", async () => {
   expect(requests).toEqual([]);
   app.workspace.setLayoutReady__();
   await expect.poll(() => requests[0]?.url).toMatch(/\/v1\/status$/);
-});
-
-test("with no daemon, a daily note is dated by the vault's format", async () => {
-  const folder = folderWith({ ".obsidian/daily-notes.json": '{"format":"D MMMM YY"}' });
-  const { plugin } = await loaded({ folder, files: { "4 March 25.md": "Oolong wants cooler water." } });
-  const el = createDiv();
-  plugin.markdownCodeBlockProcessors__.get("notewell")("oolong", el, {
-    sourcePath: "Draft.md",
-    addChild: (child) => plugin.addChild(child),
-  });
-  await expect.poll(() => el.textContent).toContain("2025");
-});
-
-test("with no worker and no storage, recall still answers", async () => {
-  const { plugin } = await loaded({ files: { "Tea.md": "Oolong wants cooler water.", "Bread.md": "Flour." } });
-  const el = createDiv();
-  plugin.markdownCodeBlockProcessors__.get("notewell")("oolong", el, {
-    sourcePath: "Draft.md",
-    addChild: (child) => plugin.addChild(child),
-  });
-  await expect.poll(() => el.querySelector(".notewell-source")?.textContent).toBe("Tea");
 });
 
 test("a link keeps a thought word for word in the vault's own Inbox, and never twice under one name", async () => {

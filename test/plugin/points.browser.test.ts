@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inBrowser } from "../support/browser.js";
+import { inBrowser, PHONE_NOT_SET_UP } from "../support/browser.js";
 import { folderWith } from "../support/vault.js";
 
 // These notes are model-written.
@@ -138,7 +138,7 @@ inBrowser("a draft's points", (start) => {
       await command("search");
       await keyboard.type("equal weights");
     };
-    await page.evaluate(() => window.host.plugin.settingTabs__[0].setControlValue("marks", true));
+    await page.evaluate(() => window.host.app.setting.pluginTabs[0].setControlValue("marks", true));
     await page.locator(".notewell-mark").waitFor();
     await card("Sourdough").press("x");
     await page.locator(".notewell-mark").waitFor({ state: "detached" });
@@ -176,7 +176,7 @@ inBrowser("a draft's points", (start) => {
   test("on a phone, a question gets its sources, and every screen fits", async () => {
     const { page, keyboard, command, press, sees, sources, fitsScreen } = await recalled(
       {},
-      { screen: "phone", language: "zh" },
+      { ...PHONE_NOT_SET_UP, language: "zh" },
     );
     expect(await fitsScreen()).toBe(true);
     expect(await page.locator(".notewell-deep").isVisible()).toBe(false);

@@ -1,10 +1,11 @@
 import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { inBrowser } from "../support/browser.js";
+import { inBrowser, NOT_SET_UP } from "../support/browser.js";
 import { pdfSaying } from "../support/pdf.js";
 import { daemonOn } from "../support/program.js";
 import { folderWith } from "../support/vault.js";
 import { DRAFT, NOTES, QUOTE } from "./notes.js";
+import { watchRequests } from "./requests.js";
 
 inBrowser("recall", (start) => {
   async function writing(files = {}, options = {}) {
@@ -51,13 +52,12 @@ inBrowser("recall", (start) => {
     await daemon.ended;
     await page.locator(".notewell-panel input[type=search]").fill("sourdough");
     await expect.poll(sources).toEqual(["Sourdough"]);
-    await sees("No daemon · words and links");
+    await sees("Searching by words and links");
     await command("recall");
     await expect.poll(() => page.locator(".notewell-why").allTextContents()).toEqual(withDaemon);
 
     await daemonOn(folder);
     await sees(/^Daemon · /);
-    expect(page.workers()).toEqual([]);
   });
 
   test("results can be filtered, dismissed for good, linked in the user's style and dragged", async () => {
@@ -99,7 +99,7 @@ inBrowser("recall", (start) => {
   });
 
   test("the panel follows the paragraph, keeps its cards, and drops an answer that comes late", async () => {
-    const { page, keyboard, command, press, sources, card, sees } = await writing({}, { hasDaemon: true });
+    const { page, network, keyboard, command, press, sources, card, sees } = await writing({}, { hasDaemon: true });
     await command("recall");
     await press("Follow the paragraph");
     await sees("For the paragraph");
@@ -110,16 +110,13 @@ inBrowser("recall", (start) => {
     await sees("Really.", ".notewell-subject");
     expect(await kept.evaluate((el) => el.isConnected)).toBe(true);
 
-    const held = [];
-    await page.route("**/call", (route) =>
-      route.request().postData().includes("/v1/recall") && held.length === 0 ? held.push(route) : route.continue(),
-    );
+    const recall = watchRequests(network, "recall", 1);
     await keyboard.insertText("\n\nA starter for sourdough needs flour and water, I found.");
-    await expect.poll(() => held.length).toBe(1);
+    await expect.poll(() => recall.count).toBe(1);
     await keyboard.insertText("\n\n我想写一写乌龙茶要用多少度的水来泡才好喝呢");
     await expect.poll(sources).toEqual(["泡茶"]);
-    await held[0].continue();
-    await (await held[0].request().response()).finished();
+    recall.release();
+    await expect.poll(recall.replies).toHaveLength(1);
     await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 300)));
     expect(await sources()).toEqual(["泡茶"]);
   });
@@ -187,8 +184,13 @@ inBrowser("recall", (start) => {
   test("a PDF's passage is plain text, and is opened and cited by its page without the file being read", async () => {
     const paper = pdfSaying("A preface on herons.", "A merged group takes a *fortnight* over a decision [[7]].");
     const { page, card, command, text } = await writing({ "Work/Study.pdf": paper }, { hasDaemon: true });
-    const read = [];
-    page.on("request", (request) => request.postData()?.includes("Study.pdf") && read.push(request.postData()));
+    await page.evaluate(() => {
+      const { adapter } = window.host.app.vault;
+      window.read = [];
+      for (const [name, read] of Object.entries({ read: adapter.read, readBinary: adapter.readBinary })) {
+        adapter[name] = (path) => (window.read.push(path), read(path));
+      }
+    });
     await expect.poll(() => command("recall").then(() => card("Study").count()), { interval: 2000 }).toBe(1);
     expect(await card("Study").innerText()).toMatch(/a \*fortnight\* over a decision \[\[7\]\]\.[^]*PDF, page 2/);
 
@@ -197,12 +199,27 @@ inBrowser("recall", (start) => {
     await card("Study").press("q");
     const quote = "> A merged group takes a \\*fortnight\\* over a decision \\[\\[7]].";
     await expect.poll(text).toBe(`${DRAFT}\n${quote}\n>\n> — [[Study.pdf#page=2|Study, page 2]]\n\n`);
-    expect(read).toEqual([]);
+    expect(await page.evaluate(() => window.read)).not.toContain("Work/Study.pdf");
   });
+
+  test.each([{ node: false }, { workers: false }])(
+    "before the set-up, recall answers and dates a daily note with %o",
+    async (limits) => {
+      const folder = folderWith({
+        ".obsidian/daily-notes.json": '{"format":"D MMMM YY"}',
+        "4 March 25.md": "Oolong wants cooler water.",
+        "Live.md": "```notewell\noolong\n```\n",
+      });
+      const { open, sees } = await start(folder, { ...limits, ...NOT_SET_UP, pluginFolder: "dist/plugin" });
+      await open("Live.md", "preview");
+      await sees("2025-03-04", ".notewell-block");
+      expect([folder.exists(".notewell"), folder.exists(".git")]).toEqual([false, false]);
+    },
+  );
 
   test("a mark stands only beside a paragraph with strong material, and opens it", async () => {
     const { page, keyboard, sources } = await writing();
-    await page.evaluate(() => window.host.plugin.settingTabs__[0].setControlValue("marks", true));
+    await page.evaluate(() => window.host.app.setting.pluginTabs[0].setControlValue("marks", true));
     await keyboard.press("Control+a");
     await keyboard.insertText(
       "The dentist said that my teeth were fine, more or less, and sent me home.\n\nEach morning my sourdough starter wants its flour and its water again.",

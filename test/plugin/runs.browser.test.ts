@@ -3,6 +3,7 @@ import { inBrowser } from "../support/browser.js";
 import { HAND_WRITTEN, learningVault } from "../support/learning.js";
 import { calls, connected, raw, says } from "../support/model-server.js";
 import { daemonOn } from "../support/program.js";
+import { watchRequests } from "./requests.js";
 
 const BREW = "Notewell/Skills/brew/SKILL.md";
 const TEA = "Green tea wants water at 80 degrees.";
@@ -71,21 +72,18 @@ inBrowser("a run", (start) => {
   });
 
   test("that fails gives the reason, also once its dialog is closed, and so does feedback", async () => {
-    const { page, model, run, sees, command, open, press } = await running();
+    const { page, network, model, run, sees, command, open, press } = await running();
     const refusal = raw({ status: 401, error: "bad key" });
     model.reply(refusal, refusal, refusal);
     await run();
     await sees("refused the key (401)", ".modal");
     await page.keyboard.press("Escape");
 
-    const held = [];
-    await page.route("**/call", (route) =>
-      route.request().postData().includes("/v1/skill/learn") ? held.push(route) : route.continue(),
-    );
+    const learning = watchRequests(network, "skill/learn");
     await command("learn-skill");
-    await expect.poll(() => held.length).toBe(1);
+    await expect.poll(() => learning.count).toBe(1);
     await page.keyboard.press("Escape");
-    await held[0].continue();
+    learning.release();
     await sees(/^Failed: Learn a skill from Tea\. .*refused the key/, ".notice");
 
     await open(BREW);

@@ -3,6 +3,7 @@ import { inBrowser } from "../support/browser.js";
 import { learningVault, RELEASE_SKILL, SKILL, vaultWithSkill } from "../support/learning.js";
 import { connected, says } from "../support/model-server.js";
 import { daemonOn } from "../support/program.js";
+import { watchRequests } from "./requests.js";
 
 inBrowser("skills and learning", (start) => {
   test("a skill's history says who used it, and opens the conversation", async () => {
@@ -59,14 +60,13 @@ inBrowser("skills and learning", (start) => {
   test("a capture that is under way is neither offered again nor kept twice when the daemon seems gone", async () => {
     const vault = await learningVault();
     await daemonOn(vault);
-    const { page, command, sees, press } = await start(vault);
+    const { page, network, command, sees, press } = await start(vault);
     await command("recall");
     await sees(/^Daemon · /);
-    const held = [];
-    await page.route("**/call", (route) => {
-      const request = route.request().postData();
-      if (request.includes("/v1/capture")) return held.push(route);
-      return held.length === 1 && request.includes("/v1/status") ? route.abort() : route.continue();
+    const capture = watchRequests(network, "capture");
+    let isSilent = true;
+    network.gates.push(({ url }) => {
+      if (isSilent && capture.count === 1 && url.endsWith("/v1/status")) throw new Error("net::ERR_TIMED_OUT");
     });
     await command("capture");
     await page.keyboard.type("Only once");
@@ -74,10 +74,11 @@ inBrowser("skills and learning", (start) => {
     await page.keyboard.press("Escape");
     await command("capture");
     await sees("still being sent");
-    await expect.poll(() => held.length).toBe(1);
+    await expect.poll(() => capture.count).toBe(1);
     vault.write("Notewell/Nudge.md", "A change here has the plugin look for the daemon.");
-    await sees("No daemon");
-    await held.pop().continue();
+    await sees("Standing by");
+    isSilent = false;
+    capture.release();
     await sees("Captured “Only once”");
     expect(vault.list("Notewell/Inbox")).toHaveLength(1);
     await command("capture");
@@ -131,7 +132,7 @@ inBrowser("skills and learning", (start) => {
     await sees("brew-tea", ".notewell-skill-bar");
   });
 
-  test("proposals are decided, changes undone and the journey followed, and each view says when the daemon has gone", async () => {
+  test("proposals are decided, changes undone and the journey followed, and the views outlive the daemon", async () => {
     const vault = await vaultWithSkill();
     vault.configure("reviewEverything: true");
     await vault.talk([
@@ -140,7 +141,7 @@ inBrowser("skills and learning", (start) => {
       "Remember that staging lives on port 4100.",
     ]);
     const daemon = await daemonOn(vault);
-    const { page, press, sees, fitsScreen } = await start(vault, { theme: "dark" });
+    const { page, sees, fitsScreen } = await start(vault, { theme: "dark" });
     await page.setViewportSize({ width: 375, height: 720 });
     await page.locator(".status-bar").getByText("2 to review").click();
     const proposal = (words) => page.locator(".notewell-box", { has: page.locator("strong", { hasText: words }) });
@@ -172,7 +173,8 @@ inBrowser("skills and learning", (start) => {
     expect(vault.exists("Notewell/Memory/shop.md")).toBe(false);
 
     daemon.child.kill();
-    await sees("Run “notewell start” in this vault", ".notewell-page");
-    await press("Try again");
+    await daemon.ended;
+    await page.locator(".notewell-change", { hasText: /^Undo/ }).getByRole("button", { name: "Undo" }).press("Enter");
+    await expect.poll(() => vault.exists("Notewell/Memory/shop.md")).toBe(true);
   });
 });

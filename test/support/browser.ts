@@ -1,6 +1,10 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { chromiumPath, launchBrowser, openApp } from "../plugin/host/serve.js";
 
+/** The options for a user who has put off the first screen, so that the plugin only searches. */
+export const NOT_SET_UP = { storage: { "notewell-first-run-shown": true } };
+export const PHONE_NOT_SET_UP = { ...NOT_SET_UP, screen: "phone" };
+
 /** Tests of the built plugin in Chromium. They are skipped where there is none, but never once CHROMIUM names one. */
 export function inBrowser(name, tests) {
   describe.skipIf(!chromiumPath)(name, () => {

@@ -66,7 +66,12 @@ export function vaultOperations(deps: VaultDeps): Vault {
       requireNoKey(text, topic);
       const withPages = await captureWithPages({ text, topic });
       if (withPages) return withPages;
-      return writes.submit(captureChange, { text, filing: await filingFor(index, text, topic), isOwner: true });
+      // Someone who got no answer sends the same words again. The index cannot know a thought that is still in the journal.
+      const earlier = (await writes.pending.all()).find(
+        ({ request, problem }) => request.action === "capture" && request.isOwner && request.text === text && !problem,
+      );
+      const filing = await filingFor(index, text, topic);
+      return writes.submit(captureChange, { text, filing, isOwner: true }, earlier);
     },
 
     ...memoryOperations(deps),

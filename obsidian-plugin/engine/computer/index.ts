@@ -5,7 +5,7 @@ import { Engine } from "../../../daemon/engine/engine.js";
 import { Parser } from "../../../daemon/features/feeds/parser.js";
 import { setWatched } from "../../../daemon/features/learning/node/index.js";
 import { Device } from "../../../daemon/node/disk/device.js";
-import { tryLock } from "../../../daemon/node/disk/lock.js";
+import { tryLock, waitForLock } from "../../../daemon/node/disk/lock.js";
 import { VaultFolder } from "../../../daemon/node/disk/vault-folder.js";
 import { Repository } from "../../../daemon/node/git/repository.js";
 import { isMarkedSetUp } from "../../../daemon/node/git/set-up-mark.js";
@@ -21,6 +21,8 @@ import { conversationFolders } from "./conversation-folders.js";
 import { computerKeys } from "./keys.js";
 import { AppPdfReader } from "./pdf-reader.js";
 import { hasSystemGit, withUsualPath } from "./system-git.js";
+
+const DAEMON_PROOF_MS = 250;
 
 /** The daemon's own adapters, in the worker. The plugin and a daemon share their locks, journal, index and identity. */
 export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<Runtime> {
@@ -68,7 +70,8 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
     async hasDaemon() {
       // On macOS a lock is a file in the vault, and nothing may be written there before the set-up.
       if (!existsSync(join(vault.root, ".notewell", "run")) && process.platform === "darwin") return false;
-      const release = await tryLock(vault, "daemon");
+      // Another window looks for a daemon by taking this lock for an instant, so one failed try proves nothing.
+      const release = await waitForLock(vault, "daemon", DAEMON_PROOF_MS);
       await release?.();
       return !release;
     },

@@ -42,6 +42,10 @@ export class Network {
   requests = [];
   sent = 0;
   received = 0;
+  /** Each is awaited with a request before it is sent, and may hold it back or throw. */
+  gates = [];
+  /** The requests whose replies have come, each with its reply's `bytes`. Kept only while there is a gate. */
+  answered = [];
 
   /** A body over `maxBytes` would end the app on a phone, so it goes into `errors`. */
   constructor(maxBytes, errors) {
@@ -51,6 +55,7 @@ export class Network {
   async request({ url, method = "GET", contentType, headers, body }) {
     if (this.isOffline) throw new Error("net::ERR_INTERNET_DISCONNECTED");
     this.requests.push(`${method} ${url}`);
+    for (const gate of this.gates) await gate({ url, method, body });
     this.sent += this.sizeOf(body ?? "", url);
     const named = { ...(contentType && { "content-type": contentType }), ...headers };
     const reply = await exchange({ url, method, headers: named, body }).catch((error) => {
@@ -59,6 +64,7 @@ export class Network {
         : error;
     });
     this.received += this.sizeOf(reply.bytes, url);
+    if (this.gates.length > 0) this.answered.push({ url, body, bytes: reply.bytes });
     return reply;
   }
 
