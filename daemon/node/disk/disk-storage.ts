@@ -2,6 +2,7 @@ import {
   appendFileSync,
   closeSync,
   fstatSync,
+  linkSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -12,7 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { codeOf } from "../../core/system-errors.js";
 import type { Listing, Storage } from "../../portable/storage.js";
-import { isMissing, readIfThere, writeAtomically } from "./files.js";
+import { isMissing, readIfThere, renameWhenFree, uniqueName, writeNewFile } from "./files.js";
 
 export function listFolder(folder: string): Listing {
   try {
@@ -46,9 +47,26 @@ function withFolder(file: string): string {
   return file;
 }
 
+/** Git would take a file that a crash left beside a ref for a branch, unless its name ends as a lock's does. */
+function viaTemporary(file: string, bytes: Uint8Array, place: (temporary: string, file: string) => void): void {
+  const temporary = `${withFolder(file)}.${uniqueName()}.lock`;
+  try {
+    writeNewFile(temporary, bytes);
+    place(temporary, file);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** The file is linked into place, because a lock that a crash left empty would look like another program's. */
 function create(file: string, bytes: Uint8Array): boolean {
   try {
-    writeFileSync(withFolder(file), bytes, { flag: "wx" });
+    try {
+      viaTemporary(file, bytes, linkSync);
+    } catch {
+      // Some file systems have no hard links.
+      writeFileSync(file, bytes, { flag: "wx" });
+    }
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
@@ -61,7 +79,7 @@ export function diskStorage(root: string): Storage {
   const soon = <T>(call: () => T) => Promise.resolve().then(call);
   return {
     read: (path) => soon(() => readIfThere(join(root, path))),
-    write: (path, bytes) => soon(() => writeAtomically(join(root, path), bytes)),
+    write: (path, bytes) => soon(() => viaTemporary(join(root, path), bytes, renameWhenFree)),
     remove: (path) => soon(() => rmSync(join(root, path), { force: true })),
     readRange: (path, start, end) => soon(() => readRange(join(root, path), start, end)),
     append: (path, bytes) => soon(() => appendFileSync(withFolder(join(root, path)), bytes)),

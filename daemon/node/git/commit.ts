@@ -4,7 +4,7 @@ import type { Tip } from "../../kernel/ports/history.js";
 import { checkRepositoryReady } from "./readiness.js";
 import type { Git } from "./git.js";
 import { lockIndex, nextIndexFile, unlockIndex } from "./index-lock.js";
-import { REFLOG_COMMIT } from "./made-here.js";
+import { REFLOG_COMMIT } from "../../portable/git/queries/reflog.js";
 import type { Repository } from "./repository.js";
 
 /** A commit is built in a private copy of the index, so that nothing is visible until the branch moves. */

@@ -1,6 +1,7 @@
 import { existsSync, linkSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { codeOf } from "../../core/system-errors.js";
+import { OWN_LOCK } from "../../portable/git/objects/lock.js";
 import { type LockRecord, lockRecord } from "../../portable/git/records.js";
 import { readIfThere, readJsonIfValid, uniqueName, writeAtomically, renameWhenFree } from "../disk/files.js";
 import type { Repository } from "./repository.js";
@@ -61,6 +62,6 @@ async function clearRefLocks({ git, top }: Repository, { branch, commit }: LockR
   const files = await git.text(["rev-parse", "--git-path", `${branch}.lock`, "--git-path", "HEAD.lock"]);
   for (const file of files.split("\n").map((path) => resolve(top, path))) {
     const held = readIfThere(file)?.toString().trim();
-    if (held === "" || held === commit) rmSync(file, { force: true });
+    if (held === "" || held === commit || held === OWN_LOCK.trim()) rmSync(file, { force: true });
   }
 }

@@ -2,7 +2,7 @@ import type { Exposure } from "../../core/changes/plan.js";
 import { originalOf } from "../../core/vault/conflict-copy.js";
 import type { Layout } from "../../core/vault/layout.js";
 import { encryptedAmong } from "./filters.js";
-import { isHookRefusal } from "./hooks/hook.js";
+import { isHookRefusal } from "../../portable/git/messages.js";
 import { ignoredAmong } from "./ignore-rules.js";
 import { leftOut } from "./left-out.js";
 import { LocalPlaces } from "./moves/local-places.js";

@@ -1,4 +1,4 @@
-import { defineMessages } from "../../core/i18n.js";
+import { defineMessages, type DisplayText } from "../../core/i18n.js";
 
 /** Git's failures, the reasons why commits are paused, and what Notewell has repaired or restored. */
 export const gitMessages = defineMessages("git", {
@@ -153,3 +153,8 @@ export const hookMessages = defineMessages("hookRefusal", {
     "{refusal}；它会改动文字，如果你同意，请自己运行 `git commit`",
   ],
 });
+
+/** This decides what is kept from a remote, so it must also recognise the English strings that earlier releases saved. */
+export function isHookRefusal(reason: DisplayText): boolean {
+  return typeof reason === "string" ? /^your pre-\w+ hook refused/.test(reason) : reason.id.startsWith("hookRefusal.");
+}

@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { editText, type DisplayText, type Message } from "../../../core/i18n.js";
+import { editText, type Message } from "../../../core/i18n.js";
 import { redact } from "../../../core/safety/secrets.js";
 import { excerpt } from "../../../core/text/script.js";
 import { withSlashes } from "../../disk/files.js";
@@ -43,11 +43,6 @@ interface HookRun {
   args?: string[];
   input?: string;
   signal?: AbortSignal;
-}
-
-/** This decides what is kept from a remote, so it must also recognise the English strings that earlier releases saved. */
-export function isHookRefusal(reason: DisplayText): boolean {
-  return typeof reason === "string" ? /^your pre-\w+ hook refused/.test(reason) : reason.id.startsWith("hookRefusal.");
 }
 
 /** Returns the hook's refusal, or undefined if it passes. */

@@ -7,7 +7,7 @@ import type { Tip } from "../../../kernel/ports/history.js";
 import { advanceBranch, privateIndex } from "../commit.js";
 import { type Git, nulSeparated } from "../git.js";
 import { ALLOW_ANY_NAME } from "../index-entries.js";
-import { REFLOG_SYNC } from "../made-here.js";
+import { REFLOG_SYNC } from "../../../portable/git/queries/reflog.js";
 import type { Repository } from "../repository.js";
 import { type Arrival, isAsCommitted, type CheckoutTarget } from "./arrival.js";
 import { CheckoutJournal } from "./checkout-journal.js";

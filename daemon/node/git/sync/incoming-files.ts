@@ -7,7 +7,7 @@ import { readIfThere } from "../../disk/files.js";
 import { hiddenAreaOf, isDeviceState, needsOptIn } from "../../../portable/git/keep-out.js";
 import { type Arrival, obstacleAt, type CheckoutTarget } from "./arrival.js";
 import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
-import { isFitForWindows, isUtf8Name, mayBeAnAlias } from "../../../portable/git/checkout/names.js";
+import { reasonInForeignName } from "../../../portable/git/checkout/names.js";
 import { withheldPaths } from "./withheld.js";
 
 /** Decides which incoming files this device accepts. Pushing to the remote must not let anyone run code here. */
@@ -33,11 +33,8 @@ export class IncomingFileFilter {
 
   /** Why nothing at this path may be touched, whatever the disk holds. */
   forbids(path: string): Message | undefined {
-    if (!isUtf8Name(path)) return gitSyncMessages.nameNotUtf8();
-    if (process.platform === "win32" && !isFitForWindows(path)) {
-      return gitSyncMessages.nameNotOnWindows();
-    }
-    if (mayBeAnAlias(path)) return gitSyncMessages.nameIsAlias();
+    const inName = reasonInForeignName(path);
+    if (inName) return inName;
     const { vault, repository } = this.target;
     const folded = (file: string) => foldedPath(file).replaceAll("\\", "/");
     // The device's home and git's folder can be inside the vault. One that is around the vault, as the home is around the

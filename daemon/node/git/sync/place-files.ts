@@ -8,7 +8,7 @@ import type { CheckoutJournal } from "./checkout-journal.js";
 import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
 import { isFitForWindows } from "../../../portable/git/checkout/names.js";
 import type { IncomingFileFilter } from "./incoming-files.js";
-import type { Withheld } from "./withheld.js";
+import type { Withheld } from "../../../portable/git/records.js";
 
 interface PlaceOptions {
   target: CheckoutTarget;

@@ -4,7 +4,7 @@ import { UNSENT_REFS } from "../../../portable/git/sync/combine.js";
 import { advanceBranch, privateIndex } from "../commit.js";
 import { setEntries } from "../index-entries.js";
 import { leftOutRecord, saveLeftOut } from "../left-out.js";
-import { REFLOG_SYNC } from "../made-here.js";
+import { REFLOG_SYNC } from "../../../portable/git/queries/reflog.js";
 import type { Repository } from "../repository.js";
 import { changesBetween } from "./trees.js";
 

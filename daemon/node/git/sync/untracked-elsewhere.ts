@@ -5,7 +5,7 @@ import { ignoreRulesFor } from "../ignore-rules.js";
 import type { Repository } from "../repository.js";
 import type { Arrival } from "./arrival.js";
 import { bytesOfName, fieldsOf } from "./names.js";
-import { isUtf8Name } from "../../../portable/git/checkout/names.js";
+import { isUtf8Name } from "../../../portable/git/objects/names.js";
 
 /**
  * Returns the incoming deletions that must not delete the file. The other device still has these files and only took

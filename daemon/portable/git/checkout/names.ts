@@ -1,7 +1,9 @@
-/** Only a computer has `process`, and a phone is never Windows. */
-export const isOnWindows = () => (globalThis as { process?: { platform?: string } }).process?.platform === "win32";
+import type { Message } from "../../../core/i18n.js";
+import { isUtf8Name } from "../objects/names.js";
+import { gitSyncMessages } from "./messages.js";
 
-export const isUtf8Name = (name: string) => !/\p{Cs}/u.test(name);
+/** Only a computer has `process`, and a phone is never Windows. */
+const isOnWindows = () => (globalThis as { process?: { platform?: string } }).process?.platform === "win32";
 
 /** HFS+ ignores these characters. NTFS ignores a trailing dot, space or stream name, and accepts `git~1` for `.git`. */
 const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
@@ -26,3 +28,10 @@ export function mayBeAnAlias(path: string): boolean {
 }
 
 export const isFitForWindows = (path: string) => !UNFIT_FOR_WINDOWS.test(path);
+
+/** Why a name from another device cannot be used on this one, if it cannot. */
+export function reasonInForeignName(path: string): Message | undefined {
+  if (!isUtf8Name(path)) return gitSyncMessages.nameNotUtf8();
+  if (isOnWindows() && !isFitForWindows(path)) return gitSyncMessages.nameNotOnWindows();
+  return mayBeAnAlias(path) ? gitSyncMessages.nameIsAlias() : undefined;
+}

@@ -2,7 +2,7 @@ import type { Storage } from "../../storage.js";
 import { bytesOf, textOf } from "./ids.js";
 
 /** One Notewell writes to a repository at a time, so a lock with this in it was left by a crash. */
-const OWN_LOCK = "notewell\n";
+export const OWN_LOCK = "notewell\n";
 
 /** Runs work while holding git's lock on a file. It returns undefined if another program holds the lock. */
 export async function withLock<T>(storage: Storage, file: string, work: () => Promise<T>): Promise<T | undefined> {

@@ -1,9 +1,10 @@
-import { isUtf8Name } from "../checkout/names.js";
 import { bytesOf } from "./ids.js";
 
 /** In a name that is not UTF-8, each non-ASCII byte is stored as a lone surrogate, so that the name survives a merge. */
 const STRAY_BYTE = 0xdc00;
 const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export const isUtf8Name = (name: string) => !/\p{Cs}/u.test(name);
 
 export function nameOf(bytes: Uint8Array): string {
   try {

@@ -2,7 +2,7 @@ import type { FileAndReason } from "../../../core/schemas.js";
 import { isConflictCopy } from "../../../core/vault/conflict-copy.js";
 import { foldedPath } from "../../../core/vault/paths.js";
 import { gitSyncMessages } from "../checkout/messages.js";
-import { isUtf8Name } from "../checkout/names.js";
+import { isUtf8Name } from "../objects/names.js";
 import type { CommitGraph } from "../graph.js";
 
 /** The files in a commit that need the user's attention. */
