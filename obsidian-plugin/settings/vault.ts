@@ -5,6 +5,7 @@ import { Form } from "../ui/form.js";
 import { notifyOfChange } from "../ui/notices.js";
 import { definePage } from "../ui/page-loader.js";
 import { t } from "../words/index.js";
+import { choose } from "./choices.js";
 
 /** A folder is chosen from a list, because a mistyped name would hide nothing. */
 export function privateFoldersPage({ vault }: App, client: Client) {
@@ -41,6 +42,9 @@ export function privateFoldersPage({ vault }: App, client: Client) {
         if (select.value === "") throw new Error(words.chooseFirst);
         return set(select.value, false);
       });
+      if (!client.engine.state.asksPrivateFolders) return;
+      el.createEl("p", { text: words.unconfirmed, cls: "notewell-caveat" });
+      button(el, words.confirm, () => choose(client, { confirmsPrivateFolders: true }).then(refresh));
     },
   });
 }

@@ -68,6 +68,9 @@ export const chineseSettings: typeof englishSettings = {
     add: "设为私密",
     remove: (folder) => `取消 ${folder} 的私密`,
     notFound: "仓库中没有",
+    unconfirmed:
+      "本仓库由另一个程序同步，私密文件夹的设置可能没有一起传过来。在你确认此列表之前，本设备不会把任何笔记发给模型。",
+    confirm: "列表已完整",
   },
   conversations: {
     otherFolder: "其他存放对话的文件夹（完整路径）",

@@ -69,6 +69,9 @@ export const englishSettings = {
     add: "Make it private",
     remove: (folder: string) => `Stop keeping ${folder} private`,
     notFound: "Not in this vault",
+    unconfirmed:
+      "Another program syncs this vault, and your private folders may not have come with it. No note goes to a model from this device until you confirm this list.",
+    confirm: "This list is complete",
   },
   conversations: {
     otherFolder: "Another folder of conversations, by its full path",

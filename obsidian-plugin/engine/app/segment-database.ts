@@ -42,10 +42,10 @@ export class SegmentDatabase implements IndexStore {
 
   /** Also deletes the pages that an interrupted write left behind. */
   async list(): Promise<string[]> {
-    const all = await keys<string>(this.store);
+    const all = await this.use((store) => keys<string>(store));
     const names = new Set(all.filter((key) => key === segmentOf(key)));
     const orphans = all.filter((key) => !names.has(segmentOf(key)));
-    await delMany(orphans, this.store);
+    if (orphans.length > 0) await this.use((store) => delMany(orphans, store));
     return [...names];
   }
 
@@ -58,18 +58,16 @@ export class SegmentDatabase implements IndexStore {
     for (let start = 0; start < bytes.length; start += PAGE_BYTES) {
       pages.push([pageKey(name, start / PAGE_BYTES), bytes.slice(start, start + PAGE_BYTES)]);
       if (pages.length < PAGES_PER_WRITE && start + PAGE_BYTES < bytes.length) continue;
-      await setMany(pages, this.store);
+      await this.use((store) => setMany(pages, store));
       pages = [];
     }
-    await set(name, true, this.store);
+    await this.use((store) => set(name, true, store));
   }
 
   remove(name: string): Promise<void> {
     // "0" is the character after "/", so the range holds the name and its pages.
-    return delMany(
-      [name, IDBKeyRange.bound(`${name}/`, `${name}0`, false, true) as unknown as IDBValidKey],
-      this.store,
-    );
+    const pages = IDBKeyRange.bound(`${name}/`, `${name}0`, false, true) as unknown as IDBValidKey;
+    return this.use((store) => delMany([name, pages], store));
   }
 
   private async read(name: string, start: number, length: number): Promise<Uint8Array> {
@@ -97,7 +95,7 @@ export class SegmentDatabase implements IndexStore {
       const wanted: string[] = [];
       const pages = Promise.resolve().then(() => {
         this.batch = undefined;
-        return getMany<Uint8Array | undefined>(wanted, this.store);
+        return this.use((store) => getMany<Uint8Array | undefined>(wanted, store));
       });
       this.batch = { keys: wanted, pages };
     }
@@ -105,7 +103,14 @@ export class SegmentDatabase implements IndexStore {
     return this.batch.pages.then((pages) => pages[at]);
   }
 
-  private get store(): UseStore {
-    return (this.opened ??= createStore(this.name, "index"));
+  /** An iPhone closes the database while the app is hidden, and does not always say so. So it is opened again once. */
+  private async use<T>(work: (store: UseStore) => Promise<T>): Promise<T> {
+    const store = (this.opened ??= createStore(this.name, "index"));
+    try {
+      return await work(store);
+    } catch {
+      if (this.opened === store) this.opened = createStore(this.name, "index");
+      return work(this.opened);
+    }
   }
 }

@@ -7,6 +7,7 @@ import { GitSyncer } from "./git-syncer.js";
 import { addNotice } from "./record.js";
 import { staleSaveGuard } from "./stale-saves.js";
 
+export { UNKNOWN_DEVICE } from "../runner.js";
 export type { BuiltInSyncOptions } from "./built-in-clone.js";
 
 /** Sync with no git program, over HTTPS. */
