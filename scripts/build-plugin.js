@@ -2,6 +2,7 @@ import { appendFileSync, copyFileSync, readdirSync, readFileSync, realpathSync, 
 import { builtinModules } from "node:module";
 import { join, sep } from "node:path";
 import { licenceNotices, packagesIn } from "./licences.js";
+import { onnxWasm, wasmFileIn } from "./onnx-wasm.js";
 import { pack } from "./pack.js";
 
 const THREADS = {
@@ -61,7 +62,7 @@ export async function buildPlugin(esbuild, root, { version, build }) {
       // The browser build of one of remark's parts needs a document, which a worker lacks.
       conditions: ["worker"],
       external: ["node:*", ...builtinModules.filter((name) => name !== "buffer")],
-      plugins: [generated("bundled-files", bundledFiles), withoutPackageFolder(root)],
+      plugins: [generated("bundled-files", bundledFiles), withoutPackageFolder(root), onnxWasm],
       metafile: true,
       write: false,
     });
@@ -69,7 +70,7 @@ export async function buildPlugin(esbuild, root, { version, build }) {
     return `function (threadPort) {\n${outputFiles[0].text}}`;
   }
 
-  const parts = { runtime: await pack(root, readFileSync(join(runtime, "dist", "ort-wasm-simd-threaded.wasm"))) };
+  const parts = { runtime: await pack(root, readFileSync(wasmFileIn(root))) };
   for (const [name, entry] of Object.entries(THREADS))
     parts[name] = await pack(root, Buffer.from(await threadOf(entry)));
   const unpacker = await threadOf("obsidian-plugin/threads/unpack-main.ts");

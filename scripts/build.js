@@ -13,6 +13,7 @@ import {
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { buildPlugin } from "./build-plugin.js";
+import { onnxWasm, wasmFileIn } from "./onnx-wasm.js";
 
 const PLATFORM = join(process.platform, process.arch);
 
@@ -66,10 +67,12 @@ export async function build(root) {
         setup: (bundler) =>
           bundler.onResolve({ filter: /^onnxruntime-node$/ }, () => ({ path: "./onnx/lib/index.cjs", external: true })),
       },
+      onnxWasm,
       feishuSdk(require),
     ],
   });
   await copyRuntime(esbuild, common, dirname(require.resolve("onnxruntime-node/package.json")), join(dist, "onnx"));
+  cpSync(wasmFileIn(root), join(dist, "onnx", "runtime.wasm"));
   await buildPdfThread(esbuild, common, dirname(require.resolve("pdfjs-dist/package.json")), join(dist, "pdf"));
   await buildPlugin(esbuild, root, { version, build: hash });
   chmodSync(join(dist, "notewell.js"), 0o755);
@@ -107,7 +110,8 @@ async function buildPdfThread(esbuild, common, library, target) {
 
 /**
  * As a dependency, ONNX Runtime would run an install script that downloads CUDA libraries, which Notewell does not
- * use, and that fails offline. So this platform's CPU build is copied into `dist/` instead.
+ * use, and that fails offline. So this platform's CPU build is copied into `dist/` instead. Where that cannot load,
+ * as in a packed copy on another system, the WebAssembly build serves.
  */
 async function copyRuntime(esbuild, common, runtime, target) {
   mkdirSync(target, { recursive: true });

@@ -15,6 +15,7 @@ export const installation = {
   template: join(root, "vault-template"),
   plugin: join(root, "dist", "plugin"),
   embedWorker: join(root, "dist", "embed-worker.js"),
+  wasmRuntime: join(root, "dist", "onnx", "runtime.wasm"),
   indexWorker: join(root, "dist", "index-worker.js"),
   feedWorker: join(root, "dist", "feed-worker.js"),
   pdfWorker: join(root, "dist", "pdf-worker.js"),

@@ -9,7 +9,7 @@ import type { Device } from "../node/disk/device.js";
 import { waitForLock } from "../node/disk/lock.js";
 import type { VaultFolder } from "../node/disk/vault-folder.js";
 import { ProcessEmbedder } from "../node/embed/embedder.js";
-import { readModelCard } from "../node/embed/model-card.js";
+import { readModelCard } from "../node/embed/model-cache.js";
 import { isSemanticOff, modelChoiceOf } from "../node/embed/model-source.js";
 import { Git, MIN_GIT_VERSION } from "../node/git/git.js";
 import { repairNotice, repairRepository } from "../node/git/repair.js";

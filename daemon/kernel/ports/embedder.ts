@@ -10,7 +10,7 @@ export interface EmbeddingModel {
 /** Turns text into vectors on this device, without blocking the caller's thread. */
 export interface Embedder {
   readonly name: string;
-  /** The bytes so far of the file that is being downloaded. */
+  /** The bytes so far of the model's files, while they are being downloaded. */
   readonly download: { done: number; total: number } | undefined;
   /** The model, if all of it is on this device. This never downloads or loads anything. */
   downloadedModel(): EmbeddingModel | undefined;

@@ -1,6 +1,9 @@
 import type { PackedVector, VectorIndex } from "../../core/recall/vectors.js";
 import type { EmbeddingModel } from "./embedder.js";
 
+/** Increase this when `textToEmbed` changes, because a passage's hash covers its source and not the embedded text. */
+export const TEXT_VERSION = 1;
+
 /**
  * One model's vectors, by passage hash. It is only a cache: a crash or damage loses some vectors but never gives a wrong
  * one, and a failed write does not throw.

@@ -3,15 +3,13 @@ import { SignTable } from "../../core/recall/sign-table.js";
 import { type PackedVector, type StoredVector, VectorIndex } from "../../core/recall/vectors.js";
 import { codeOf } from "../../core/system-errors.js";
 import type { EmbeddingModel } from "../../kernel/ports/embedder.js";
-import type { VectorStore } from "../../kernel/ports/vector-store.js";
+import { TEXT_VERSION, type VectorStore } from "../../kernel/ports/vector-store.js";
 import { statOf } from "./files.js";
 import { replaceInParts } from "./replace-in-parts.js";
 import { readSignsFile, type SavedSigns, writeSignsFile } from "./signs-file.js";
 import type { VaultFolder } from "./vault-folder.js";
 import { recordBytesFor, recordOf, VectorFile } from "./vector-file.js";
 
-/** Increase this when `textToEmbed` changes, because a passage's hash covers its source and not the embedded text. */
-const TEXT_VERSION = 1;
 /** The signs are saved again once this many records are missing from them. Fewer are quicker to read at each opening. */
 const unlistedLimitFor = (records: number) => Math.max(2000, records / 50);
 const RECORDS_A_WRITE = 1024;

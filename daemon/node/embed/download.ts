@@ -3,12 +3,11 @@ import { constants } from "node:fs";
 import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Response } from "undici";
+import { EmbeddingError } from "../../portable/embed/embedding-error.js";
+import type { OnDownload } from "../../portable/embed/fetch-model.js";
+import { embedMessages } from "../../portable/embed/messages.js";
 import { request } from "../net/request.js";
 import { isChecksum, matchesChecksum } from "./checksum.js";
-import { EmbeddingError } from "./embedding-error.js";
-import { embedMessages } from "./messages.js";
-
-export type OnDownload = (done: number, total: number) => void;
 
 export interface Download {
   url: URL;
@@ -18,6 +17,7 @@ export interface Download {
   temporaryFolder: string;
   env: NodeJS.ProcessEnv;
   onDownload: OnDownload;
+  signal?: AbortSignal | undefined;
 }
 
 const STALL_MS = 60_000;
@@ -34,6 +34,7 @@ class StalePart extends EmbeddingError {}
 export async function download(job: Download): Promise<string | undefined> {
   for (let attempt = 1; ; attempt++) {
     const before = await partIn(job.folder);
+    job.signal?.throwIfAborted();
     try {
       return await transfer(job, before);
     } catch (error) {
@@ -56,6 +57,8 @@ async function partIn(folder: string): Promise<Part | undefined> {
 async function transfer(job: Download, part: Part | undefined): Promise<string | undefined> {
   const stalled = new AbortController();
   const timer = setTimeout(() => stalled.abort(new EmbeddingError(embedMessages.stalled())), STALL_MS);
+  const stop = () => stalled.abort(job.signal?.reason);
+  job.signal?.addEventListener("abort", stop);
   // The last byte is requested again, because a finished file would give an empty range, which servers refuse.
   const offset = Math.max(0, (part?.size ?? 0) - 1);
   const headers = { ...UNCOMPRESSED, ...(offset > 0 && { range: `bytes=${offset}-` }) };
@@ -83,6 +86,7 @@ async function transfer(job: Download, part: Part | undefined): Promise<string |
     });
   } finally {
     clearTimeout(timer);
+    job.signal?.removeEventListener("abort", stop);
   }
 }
 

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Device } from "../disk/device.js";
+import type { DisplayText } from "../../core/i18n.js";
+import { DEFAULT_HUB, DEFAULT_MODEL } from "../../portable/embed/default-model.js";
+import { EmbeddingError } from "../../portable/embed/embedding-error.js";
+import { DownloadFailure, hubSource, type ModelSource } from "../../portable/embed/fetch-model.js";
+import { embedMessages } from "../../portable/embed/messages.js";
+import type { Device } from "../disk/device.js";
 import { networkCauseOf } from "../net/request.js";
 import { type Download, download } from "./download.js";
-import { EmbeddingError } from "./embedding-error.js";
-import { embedMessages } from "./messages.js";
-
-export const DEFAULT_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2";
 
 export interface ModelChoice {
   /** A hub name such as `owner/model`, or a folder. */
@@ -16,40 +17,31 @@ export interface ModelChoice {
 }
 
 export function modelChoiceOf({ env, modelCache }: Device): ModelChoice {
-  return {
-    name: env.NOTEWELL_MODEL || DEFAULT_MODEL,
-    hub: env.HF_ENDPOINT || "https://huggingface.co",
-    cacheFolder: modelCache,
-  };
+  return { name: env.NOTEWELL_MODEL || DEFAULT_MODEL, hub: env.HF_ENDPOINT || DEFAULT_HUB, cacheFolder: modelCache };
 }
 
 export function isSemanticOff({ env }: Device): boolean {
   return /^(off|0|false|no)$/i.test(env.NOTEWELL_SEMANTIC ?? "");
 }
 
-/** Gives the local path of one of a model's files, or nothing if the model has no such file. */
-export type ModelSource = (file: string) => Promise<string | undefined>;
-
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-
-/** After this error the partial download is kept, because the next try resumes it. */
-export class DownloadFailure extends EmbeddingError {}
-
-export function localFolderOf({ name }: ModelChoice): string | undefined {
+export function localFolderOf({ name }: Pick<ModelChoice, "name">): string | undefined {
   return statSync(name, { throwIfNoEntry: false })?.isDirectory() ? resolve(name) : undefined;
 }
 
-export function sourceOf(choice: ModelChoice, downloads: Omit<Download, "url">): ModelSource {
+export interface Downloads extends Omit<Download, "url" | "onDownload"> {
+  /** Words a failure. By default, it names the environment variables for a mirror and a proxy. */
+  explain?: (failure: { file: string; hub: string; cause: DisplayText }) => DisplayText;
+}
+
+export function sourceOf(choice: ModelChoice, { explain = embedMessages.downloadFailed, ...job }: Downloads): ModelSource {
   const folder = localFolderOf(choice);
   if (folder) return (file) => Promise.resolve(existsSync(join(folder, file)) ? join(folder, file) : undefined);
-  if (!HUB_NAME.test(choice.name)) throw new EmbeddingError(embedMessages.badName());
-  return async (file) => {
-    const url = `${choice.hub.replace(/\/$/, "")}/${choice.name}/resolve/main/${file}`;
+  return hubSource(choice, async (url, file, onDownload) => {
     try {
-      return await download({ ...downloads, url: new URL(url), folder: join(downloads.folder, file) });
+      return await download({ ...job, url: new URL(url), folder: join(job.folder, file), onDownload });
     } catch (error) {
       const cause = error instanceof EmbeddingError ? error.detail : networkCauseOf(error);
-      throw new DownloadFailure(embedMessages.downloadFailed({ file, hub: choice.hub, cause }));
+      throw new DownloadFailure(explain({ file, hub: choice.hub, cause }));
     }
-  };
+  });
 }

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { connectRpc, type Rpc } from "../../kernel/rpc.js";
-import type { OnDownload } from "./download.js";
-import { EmbeddingError } from "./embedding-error.js";
-import { embedMessages } from "./messages.js";
+import { EmbeddingError } from "../../portable/embed/embedding-error.js";
+import type { OnDownload } from "../../portable/embed/fetch-model.js";
+import { embedMessages } from "../../portable/embed/messages.js";
 import type { EmbedWorker } from "./worker.js";
 
 /** The model runs in a process and not a thread, so that ending it frees all its memory and a crash spares the daemon. */

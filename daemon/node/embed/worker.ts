@@ -1,41 +1,36 @@
 import { constants, setPriority } from "node:os";
-import PQueue from "p-queue";
 import { MEGABYTE } from "../../core/limits.js";
 import type { TextRole } from "../../kernel/ports/embedder.js";
 import { connectRpc } from "../../kernel/rpc.js";
-import { centred } from "./centre.js";
-import type { OnDownload } from "./download.js";
-import { EmbeddingError } from "./embedding-error.js";
-import { type Encoder, loadEncoder } from "./encoder.js";
-import { embedMessages } from "./messages.js";
-import { readModelCard, readyFolderOf } from "./model-card.js";
+import { assemble } from "../../portable/embed/assemble.js";
+import type { OnDownload } from "../../portable/embed/fetch-model.js";
+import type { ModelCard } from "../../portable/embed/model-card.js";
+import { type Embed, runModel } from "../../portable/embed/run-model.js";
 import type { ModelChoice } from "./model-source.js";
+import { nodeHost } from "./node-host.js";
 import { prepareModel } from "./prepare-model.js";
 
 const REPORT_EVERY_MS = 100;
 
-const queue = new PQueue({ concurrency: 1 });
-let encoder: Encoder | undefined;
+let embed: Embed | undefined;
 let reportedAt = 0;
 
 const functions = {
   async prepare(choice: ModelChoice): Promise<void> {
-    await prepareModel(choice, reportDownload);
+    // The runtime starts first, so that nothing is downloaded for a system that could not run it.
+    const host = await nodeHost();
+    await prepareModel(choice, {
+      env: process.env,
+      onDownload: reportDownload,
+      assemble: (model, folder) => assemble(host, model, folder),
+    });
   },
 
-  async load(choice: ModelChoice): Promise<void> {
-    const card = readModelCard(choice);
-    if (!card) throw new EmbeddingError(embedMessages.filesGone());
-    const encode = await loadEncoder(readyFolderOf(choice), card);
-    encoder = async (text, role) => centred(await encode(text, role), card.centres);
+  async load(folder: string, card: ModelCard): Promise<void> {
+    embed = await runModel(await nodeHost(), folder, card);
   },
 
-  embed: (texts: string[], role: TextRole): Promise<Float32Array[]> =>
-    queue.add(async () => {
-      const vectors: Float32Array[] = [];
-      for (const text of texts) vectors.push(await encoder!(text, role));
-      return vectors;
-    }),
+  embed: (texts: string[], role: TextRole) => embed!(texts, role),
 };
 
 export type EmbedWorker = typeof functions;

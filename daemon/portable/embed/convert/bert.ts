@@ -19,11 +19,11 @@ export function bert(config: z.infer<typeof bertConfig>, weights: Weights): Uint
   const norm = (input: string, name: string) =>
     normalise(graph, input, config.layer_norm_eps, weights(`${name}.weight`), weights(`${name}.bias`));
   const dense = (input: string, name: string) =>
-    add(linear(graph, input, weights(`${name}.weight`)), graph.constant(weights(`${name}.bias`).values));
+    add(linear(graph, input, weights(`${name}.weight`)), graph.constant(weights(`${name}.bias`).values()));
 
   const words = lookUp(graph, weights("embeddings.word_embeddings.weight"), graph.tokenIds);
   const places = lookUp(graph, weights("embeddings.position_embeddings.weight"), positions(graph));
-  const firstSegment = graph.constant(rowsOf(weights("embeddings.token_type_embeddings.weight"), 0, 1).values);
+  const firstSegment = graph.constant(rowsOf(weights("embeddings.token_type_embeddings.weight"), 0, 1).values());
   let state = norm(add(add(words, places), firstSegment), "embeddings.LayerNorm");
   for (let i = 0; i < config.num_hidden_layers; i++) {
     const layer = `encoder.layer.${i}`;

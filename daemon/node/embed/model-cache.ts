@@ -1,33 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod";
+import { CONVERSION_VERSION, MODEL_FILES, type ModelCard, modelCard } from "../../portable/embed/model-card.js";
 import { localFolderOf, type ModelChoice } from "./model-source.js";
-
-const schema = z.object({
-  /** Changes whenever the vectors would. */
-  id: z.string(),
-  pooling: z.enum(["first", "mean"]),
-  prefixes: z.object({ query: z.string(), passage: z.string() }),
-  maxTokens: z.number(),
-  /** These are subtracted from every vector: see `measureCentres`. */
-  centres: z.array(z.array(z.number())).min(1),
-  /** Each file's size, which reveals a damaged copy. */
-  sizes: z.record(z.string(), z.number()),
-});
-
-/** How to run a model that has been fetched and converted. The card is saved beside the model's files. */
-export type ModelCard = z.infer<typeof schema>;
-
-export const MODEL_FILES = {
-  card: "card.json",
-  onnx: "model.onnx",
-  tokenizer: "tokenizer.json",
-  tokenizerConfig: "tokenizer_config.json",
-};
-
-/** Increase this when conversion changes what a model computes. */
-const CONVERSION_VERSION = 1;
 
 export function readyFolderOf(choice: ModelChoice): string {
   const local = localFolderOf(choice);
@@ -46,7 +21,7 @@ export function readyFolderOf(choice: ModelChoice): string {
 export function readModelCard(choice: ModelChoice): ModelCard | undefined {
   try {
     const folder = readyFolderOf(choice);
-    const card = schema.parse(JSON.parse(readFileSync(join(folder, MODEL_FILES.card), "utf8")));
+    const card = modelCard.parse(JSON.parse(readFileSync(join(folder, MODEL_FILES.card), "utf8")));
     return Object.entries(card.sizes).every(([file, size]) => statSync(join(folder, file)).size === size)
       ? card
       : undefined;

@@ -1,24 +1,26 @@
 import { ELEMENT, type OnnxGraph } from "./onnx-graph.js";
 import type { Weight } from "./safetensors.js";
 
-/** Rounds each run of `width` values to whole numbers within ±`range`, with one scale for each run. */
-function quantise(values: Float32Array, width: number, range: number): { steps: Int8Array; scales: Float32Array } {
-  const steps = new Int8Array(values.length);
-  const scales = new Float32Array(values.length / width);
-  for (let run = 0; run < scales.length; run++) {
-    const start = run * width;
+/** Rounds a matrix to whole numbers within ±`range`, with one scale for each row. */
+function quantise(matrix: Weight, range: number): { steps: Int8Array; scales: Float32Array } {
+  const [rows = 0, width = 0] = matrix.shape;
+  const steps = new Int8Array(rows * width);
+  const scales = new Float32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    const start = row * width;
+    const values = matrix.values(start, start + width);
     let largest = 0;
-    for (let i = start; i < start + width; i++) largest = Math.max(largest, Math.abs(values[i]!));
+    for (let i = 0; i < width; i++) largest = Math.max(largest, Math.abs(values[i]!));
     const scale = largest / range || 1;
-    scales[run] = scale;
-    for (let i = start; i < start + width; i++) steps[i] = Math.round(values[i]! / scale);
+    scales[row] = scale;
+    for (let i = 0; i < width; i++) steps[start + i] = Math.round(values[i]! / scale);
   }
   return { steps, scales };
 }
 
 export function lookUp(graph: OnnxGraph, table: Weight, ids: string): string {
-  const [rows = 0, width = 0] = table.shape;
-  const { steps, scales } = quantise(table.values, width, 127);
+  const [rows = 0] = table.shape;
+  const { steps, scales } = quantise(table, 127);
   const found = graph.op("Cast", [graph.op("Gather", [graph.constant(steps, table.shape), ids])], {
     to: ELEMENT.float,
   });
@@ -31,7 +33,7 @@ const WEIGHT_RANGE = 63;
 /** Multiplies by a weight matrix in whole numbers. */
 export function linear(graph: OnnxGraph, input: string, weight: Weight): string {
   const [outputs = 0, inputs = 0] = weight.shape;
-  const { steps, scales } = quantise(weight.values, inputs, WEIGHT_RANGE);
+  const { steps, scales } = quantise(weight, WEIGHT_RANGE);
   const transposed = new Int8Array(steps.length);
   for (let row = 0; row < outputs; row++) {
     for (let column = 0; column < inputs; column++) transposed[column * outputs + row] = steps[row * inputs + column]!;
@@ -46,11 +48,12 @@ export function linear(graph: OnnxGraph, input: string, weight: Weight): string 
 
 /** Rows `from` to `to` of a matrix: one of several projections that were trained as one. */
 export function rowsOf({ shape: [, width = 0], values }: Weight, from: number, to: number): Weight {
-  return { shape: [to - from, width], values: values.subarray(from * width, to * width) };
+  const offset = from * width;
+  return { shape: [to - from, width], values: (start = 0, end = (to - from) * width) => values(offset + start, offset + end) };
 }
 
 export function normalise(graph: OnnxGraph, input: string, epsilon: number, ...gainAndBias: Weight[]): string {
-  const constants = gainAndBias.map((weight) => graph.constant(weight.values));
+  const constants = gainAndBias.map((weight) => graph.constant(weight.values()));
   return graph.op("LayerNormalization", [input, ...constants], { axis: -1, epsilon: { float: epsilon } });
 }
 

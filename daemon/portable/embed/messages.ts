@@ -4,9 +4,10 @@ export const embedMessages = defineMessages("embed", {
   stopped: ["it was stopped", "已被停止"],
   killed: ["its process ended with {signal}", "其进程因 {signal} 而结束"],
   exited: ["its process ended with code {code}", "其进程已结束，退出码为 {code}"],
-  noRuntime: [
-    "this build has no working ONNX Runtime for {platform} on {arch}",
-    "此版本没有可在 {platform}（{arch}）上运行的 ONNX Runtime",
+  noRuntime: ["its WebAssembly runtime could not start ({cause})", "其 WebAssembly 运行时无法启动（{cause}）"],
+  noSession: [
+    "it could not be loaded, perhaps for lack of memory ({cause})",
+    "无法加载它，可能是内存不足（{cause}）",
   ],
   badName: [
     "it is neither a folder nor a hub name like owner/model",
@@ -34,5 +35,6 @@ export const embedMessages = defineMessages("embed", {
   stalled: ["no answer for a minute", "一分钟内没有响应"],
   changedMeanwhile: ["it changed while it was being fetched", "文件在下载过程中发生了变化"],
   badChecksum: ["it does not match its checksum", "文件与校验和不符"],
+  notAsPublished: ["{file} is not the file that was published", "{file} 与发布的文件不一致"],
   tooManyRedirects: ["it redirects too often", "重定向次数过多"],
 });

@@ -11,6 +11,6 @@ const encoderConfig = z.discriminatedUnion("model_type", [bertConfig, modernBert
 export function toOnnx(config: unknown, safetensors: Uint8Array, maxTokens: number): Uint8Array {
   const parsed = encoderConfig.safeParse(config);
   if (!parsed.success) throw new EmbeddingError(embedMessages.unsupportedModel());
-  const weights = readSafetensors(Buffer.from(safetensors.buffer, safetensors.byteOffset, safetensors.length));
+  const weights = readSafetensors(safetensors);
   return parsed.data.model_type === "bert" ? bert(parsed.data, weights) : modernBert(parsed.data, weights, maxTokens);
 }

@@ -1,0 +1,4 @@
+import { readFile, writeFile } from "node:fs/promises";
+import type { ModelFiles } from "../../portable/embed/model-host.js";
+
+export const diskModelFiles: ModelFiles = { read: readFile, write: writeFile };
