@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-export const wasmFileIn = (root) => join(root, "node_modules", "onnxruntime-web", "dist", "ort-wasm-simd-threaded.wasm");
+export const wasmFileIn = (root) =>
+  join(root, "node_modules", "onnxruntime-web", "dist", "ort-wasm-simd-threaded.wasm");
 
 /** The library's own entry point, which would fetch its loader from an address. */
 const API_EDITS = [
@@ -20,11 +21,15 @@ const LOADER_EDITS = [
 ];
 
 function edited(path, edits) {
-  const text = edits.reduce((before, [old, next]) => {
-    const after = before.replace(old, next);
-    if (after === before) throw new Error(`${path} no longer holds ${old}. Update scripts/onnx-wasm.js for this version.`);
-    return after;
-  }, readFileSync(path, "utf8"));
+  const text = edits.reduce(
+    (before, [old, next]) => {
+      const after = before.replace(old, next);
+      if (after === before)
+        throw new Error(`${path} no longer holds ${old}. Update scripts/onnx-wasm.js for this version.`);
+      return after;
+    },
+    readFileSync(path, "utf8"),
+  );
   return text.replaceAll("import.meta.url", '""');
 }
 

@@ -33,7 +33,10 @@ export interface Downloads extends Omit<Download, "url" | "onDownload"> {
   explain?: (failure: { file: string; hub: string; cause: DisplayText }) => DisplayText;
 }
 
-export function sourceOf(choice: ModelChoice, { explain = embedMessages.downloadFailed, ...job }: Downloads): ModelSource {
+export function sourceOf(
+  choice: ModelChoice,
+  { explain = embedMessages.downloadFailed, ...job }: Downloads,
+): ModelSource {
   const folder = localFolderOf(choice);
   if (folder) return (file) => Promise.resolve(existsSync(join(folder, file)) ? join(folder, file) : undefined);
   return hubSource(choice, async (url, file, onDownload) => {

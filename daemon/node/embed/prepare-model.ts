@@ -15,7 +15,10 @@ interface Preparation extends Omit<Downloads, "folder" | "temporaryFolder"> {
 }
 
 /** Fetches and converts the model. Its folder appears only once it is whole. */
-export async function prepareModel(choice: ModelChoice, { onDownload, assemble, ...job }: Preparation): Promise<ModelCard> {
+export async function prepareModel(
+  choice: ModelChoice,
+  { onDownload, assemble, ...job }: Preparation,
+): Promise<ModelCard> {
   await mkdir(choice.cacheFolder, { recursive: true });
   const downloads = join(choice.cacheFolder, UNFINISHED + basename(readyFolderOf(choice)));
   await removeAbandoned(choice.cacheFolder, downloads);

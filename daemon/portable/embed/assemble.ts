@@ -49,7 +49,10 @@ async function writeFiles(files: ModelFiles, { name, paths }: FetchedModel, fold
     ? await read(exported)
     : toOnnx(await json(PUBLISHED.config), await read(PUBLISHED.weights), usage.maxTokens);
   await write(MODEL_FILES.onnx, onnx);
-  const hash = sha256.create().update(onnx).update(utf8ToBytes(JSON.stringify([usage, PROBES])));
+  const hash = sha256
+    .create()
+    .update(onnx)
+    .update(utf8ToBytes(JSON.stringify([usage, PROBES])));
   return { id: bytesToHex(hash.digest()).slice(0, 16), usage, sizes };
 }
 

@@ -5,10 +5,7 @@ export const embedMessages = defineMessages("embed", {
   killed: ["its process ended with {signal}", "其进程因 {signal} 而结束"],
   exited: ["its process ended with code {code}", "其进程已结束，退出码为 {code}"],
   noRuntime: ["its WebAssembly runtime could not start ({cause})", "其 WebAssembly 运行时无法启动（{cause}）"],
-  noSession: [
-    "it could not be loaded, perhaps for lack of memory ({cause})",
-    "无法加载它，可能是内存不足（{cause}）",
-  ],
+  noSession: ["it could not be loaded, perhaps for lack of memory ({cause})", "无法加载它，可能是内存不足（{cause}）"],
   badName: [
     "it is neither a folder nor a hub name like owner/model",
     "它既不是文件夹，也不是 owner/model 形式的模型名称",

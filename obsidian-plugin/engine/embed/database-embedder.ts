@@ -3,8 +3,18 @@ import { detailOf } from "../../../daemon/core/errors.js";
 import { MEGABYTE } from "../../../daemon/core/limits.js";
 import { DEFAULT_HUB, DEFAULT_MODEL, pinOf } from "../../../daemon/portable/embed/default-model.js";
 import { EmbeddingError } from "../../../daemon/portable/embed/embedding-error.js";
-import { fetchModel, hubSource, type ModelSource, type OnDownload } from "../../../daemon/portable/embed/fetch-model.js";
-import { CONVERSION_VERSION, MODEL_FILES, type ModelCard, modelCard } from "../../../daemon/portable/embed/model-card.js";
+import {
+  fetchModel,
+  hubSource,
+  type ModelSource,
+  type OnDownload,
+} from "../../../daemon/portable/embed/fetch-model.js";
+import {
+  CONVERSION_VERSION,
+  MODEL_FILES,
+  type ModelCard,
+  modelCard,
+} from "../../../daemon/portable/embed/model-card.js";
 import { type LoadedModel, OnDemandEmbedder } from "../../../daemon/portable/embed/on-demand-embedder.js";
 import type { Choices } from "../protocol.js";
 import type { RuntimeDeps } from "../runtime.js";

@@ -19,7 +19,8 @@ let embed: Embed | undefined;
 
 const functions = {
   async start(binary: Uint8Array, { storage, maxBytes }: ThreadSettings): Promise<void> {
-    const files = storage === "disk" ? (await import("../computer/model-files.js")).diskModelFiles : new ModelDatabase();
+    const files =
+      storage === "disk" ? (await import("../computer/model-files.js")).diskModelFiles : new ModelDatabase();
     host = { files, runtime: await wasmRuntime(binary, files, maxBytes) };
   },
   assemble: (model: FetchedModel, folder: string) => assemble(host!, model, folder),

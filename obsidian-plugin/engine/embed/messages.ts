@@ -9,7 +9,10 @@ export const meaningMessages = defineMessages("meaning", {
   badSource: ["{source} is neither a web address nor a folder", "{source} 既不是网址，也不是文件夹"],
   badMirror: ["{source} is not a web address", "{source} 不是网址"],
   noRoom: ["the app could not store it ({cause})", "应用无法保存它（{cause}）"],
-  evicted: ["the system removed it to free space, so it will be downloaded again", "系统为释放空间删除了它，稍后会重新下载"],
+  evicted: [
+    "the system removed it to free space, so it will be downloaded again",
+    "系统为释放空间删除了它，稍后会重新下载",
+  ],
   crashed: ["the app closed while it was loading the model", "应用在加载模型时退出了"],
   switchedOff: [
     "{cause}. To try again, turn search by meaning off and on in Notewell's settings",

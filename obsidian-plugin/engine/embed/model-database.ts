@@ -30,7 +30,7 @@ export class ModelDatabase implements ModelFiles {
     const file = await this.stat(path);
     if (!file?.isWhole) throw new EmbeddingError(embedMessages.filesGone());
     const bytes = new Uint8Array(file.size);
-    for (let start = 0; start < file.size; ) {
+    for (let start = 0; start < file.size;) {
       const piece = await get<Uint8Array>(pieceKey(path, start), this.store);
       if (!piece?.length) throw new EmbeddingError(embedMessages.filesGone());
       bytes.set(piece, start);
@@ -49,7 +49,13 @@ export class ModelDatabase implements ModelFiles {
 
   /** Saves a download's newest piece and its progress in one transaction. `file.size` includes the piece. */
   append(path: string, piece: Uint8Array, file: StoredFile): Promise<void> {
-    return setMany([[pieceKey(path, file.size - piece.length), piece], [path, file]], this.store);
+    return setMany(
+      [
+        [pieceKey(path, file.size - piece.length), piece],
+        [path, file],
+      ],
+      this.store,
+    );
   }
 
   removeFolder(folder: string): Promise<void> {

@@ -18,7 +18,12 @@ interface Batch {
 export async function vectorDatabase(name: string): Promise<OpenVectorStore> {
   const store = createStore(name, "vectors");
   const saved = await entries<string, Batch>(store).catch(() => []);
-  return (model) => new DatabaseVectors(store, model, saved.splice(0).map(([, batch]) => batch));
+  return (model) =>
+    new DatabaseVectors(
+      store,
+      model,
+      saved.splice(0).map(([, batch]) => batch),
+    );
 }
 
 /** One model's vectors in IndexedDB, and also in memory, since IndexedDB cannot be read in the middle of a search. */
@@ -33,7 +38,9 @@ class DatabaseVectors implements VectorStore {
   ) {
     this.model = `${TEXT_VERSION}-${id}`;
     this.vectors = new VectorIndex(dimensions);
-    const own = saved.filter(({ model, hashes, steps }) => model === this.model && steps.length === hashes.length * dimensions);
+    const own = saved.filter(
+      ({ model, hashes, steps }) => model === this.model && steps.length === hashes.length * dimensions,
+    );
     for (const { hashes, scales, steps } of own) {
       hashes.forEach((hash, at) => {
         this.vectors.set(hash, { steps: steps.subarray(at * dimensions, (at + 1) * dimensions), scale: scales[at]! });
@@ -78,6 +85,11 @@ class DatabaseVectors implements VectorStore {
     const { dimensions } = this.vectors;
     const steps = new Int8Array(vectors.length * dimensions);
     vectors.forEach(([, vector], at) => steps.set(vector.steps, at * dimensions));
-    return { model: this.model, hashes: vectors.map(([hash]) => hash), scales: vectors.map(([, { scale }]) => scale), steps };
+    return {
+      model: this.model,
+      hashes: vectors.map(([hash]) => hash),
+      scales: vectors.map(([, { scale }]) => scale),
+      steps,
+    };
   }
 }

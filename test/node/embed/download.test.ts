@@ -2,8 +2,12 @@ import { createHash, randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, test } from "vitest";
+import { MODEL_DOWNLOAD_MEGABYTES } from "../../../daemon/core/limits.js";
+import { diskModelFiles } from "../../../daemon/node/embed/disk-model-files.js";
 import { sourceOf } from "../../../daemon/node/embed/model-source.js";
 import { prepareModel } from "../../../daemon/node/embed/prepare-model.js";
+import { assemble } from "../../../daemon/portable/embed/assemble.js";
+import { DEFAULT_MODEL } from "../../../daemon/portable/embed/default-model.js";
 import { listening, proxyTo } from "../../support/proxy.js";
 import { folderWith } from "../../support/vault.js";
 
@@ -39,13 +43,23 @@ async function hubWith(bytes, checksum = hash("sha256", bytes)) {
     }),
   );
   const { file } = folderWith();
-  const onDownload = (done) => hub.onProgress?.(done);
+  const totals = new Set();
+  // The hub counts each file's bytes from its own start.
+  const onDownload = (done, total) => (
+    totals.add(total),
+    hub.onProgress?.(done > WEIGHTS.length ? done % WEIGHTS.length : done)
+  );
   const choice = { name: "owner/model", hub: url, cacheFolder: file("models") };
   const fetch = async (address = url, env = {}) => {
-    const downloads = { folder: file("parts"), temporaryFolder: file("work"), env, onDownload };
-    return readFileSync(await sourceOf({ ...choice, hub: address }, downloads)("model.safetensors"));
+    const downloads = { folder: file("parts"), temporaryFolder: file("work"), env };
+    return readFileSync(await sourceOf({ ...choice, hub: address }, downloads)("model.safetensors", onDownload));
   };
-  return Object.assign(hub, { url, choice, fetch, prepare: () => prepareModel(choice, onDownload) });
+  const prepare = (name = choice.name) =>
+    prepareModel(
+      { ...choice, name },
+      { env: {}, onDownload, assemble: (...given) => assemble({ files: diskModelFiles }, ...given) },
+    );
+  return Object.assign(hub, { url, choice, fetch, prepare, totals });
 }
 
 async function halfFetched() {
@@ -106,6 +120,14 @@ test.each([hash("sha256", WEIGHTS), hash("sha1", "blob 10000\0", WEIGHTS)])(
     expect([await hub.fetch(), hub.starts]).toEqual([WEIGHTS, [0, 0]]);
   },
 );
+
+test("a mirror cannot replace the default model, whose whole size is known from the first byte", async () => {
+  const hub = await hubWith(WEIGHTS);
+
+  await expect(hub.prepare(DEFAULT_MODEL)).rejects.toThrow("is not the file that was published");
+  expect([...hub.totals].map((total) => Math.round(total / 1e6))).toEqual([MODEL_DOWNLOAD_MEGABYTES]);
+  expect(readdirSync(hub.choice.cacheFolder)).toEqual([]);
+});
 
 test("the storage's own tag is not taken for a checksum", async () => {
   expect(await (await hubWith(WEIGHTS, "")).fetch()).toEqual(WEIGHTS);

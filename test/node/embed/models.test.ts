@@ -1,10 +1,11 @@
-import { resolve } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { cpSync, mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { ProcessEmbedder } from "../../../daemon/node/embed/embedder.js";
-import { loadEncoder } from "../../../daemon/node/embed/encoder.js";
-import { readModelCard, readyFolderOf } from "../../../daemon/node/embed/model-card.js";
-import { DEFAULT_MODEL } from "../../../daemon/node/embed/model-source.js";
-import { prepareModel } from "../../../daemon/node/embed/prepare-model.js";
+import { readModelCard, readyFolderOf } from "../../../daemon/node/embed/model-cache.js";
+import { nodeHost } from "../../../daemon/node/embed/node-host.js";
+import { DEFAULT_MODEL } from "../../../daemon/portable/embed/default-model.js";
+import { loadEncoder } from "../../../daemon/portable/embed/encoder.js";
 import { cosine, embedderContract } from "../../kernel/ports/embedder.contract.js";
 import { folderWith, TEST_MODEL } from "../../support/vault.js";
 
@@ -15,8 +16,8 @@ const choiceOf = (name) => ({
 });
 const DOWNLOAD_MS = 480_000;
 
-async function fetched(name) {
-  const embedder = new ProcessEmbedder(choiceOf(name), resolve("dist/embed-worker.js"));
+async function fetched(name, { dist = "dist", ...changes } = {}) {
+  const embedder = new ProcessEmbedder({ ...choiceOf(name), ...changes }, resolve(dist, "embed-worker.js"));
   onTestFinished(() => embedder.unload());
   await embedder.load();
   return embedder;
@@ -24,14 +25,37 @@ async function fetched(name) {
 
 embedderContract(() => fetched(TEST_MODEL.NOTEWELL_MODEL), { timeout: DOWNLOAD_MS });
 
+describe("in a copy that was packed on another system", () => {
+  function withoutNativeRuntime() {
+    const { root } = folderWith();
+    mkdirSync(join(root, "vault-template"));
+    cpSync("package.json", join(root, "package.json"));
+    cpSync("dist", join(root, "dist"), { recursive: true, filter: (path) => !/onnx[\\/]bin|plugin|pdf/.test(path) });
+    return fetched(TEST_MODEL.NOTEWELL_MODEL, { dist: join(root, "dist") });
+  }
+
+  embedderContract(withoutNativeRuntime, { timeout: DOWNLOAD_MS });
+
+  test("WebAssembly's vectors agree with the native ones", { timeout: DOWNLOAD_MS }, async () => {
+    const embedders = [await fetched(TEST_MODEL.NOTEWELL_MODEL), await withoutNativeRuntime()];
+    const [[native], [wasm]] = await Promise.all(
+      embedders.map((each) => each.embed(["The kiln must cool overnight."], "passage")),
+    );
+    expect(cosine(native, wasm)).toBeGreaterThan(0.98);
+  });
+});
+
 /** The model's own vectors, before their centre is taken out. */
-const rawEncoder = (name) => loadEncoder(readyFolderOf(choiceOf(name)), readModelCard(choiceOf(name)));
+const rawEncoder = async (name, choice = choiceOf(name)) =>
+  loadEncoder(await nodeHost(), readyFolderOf(choice), readModelCard(choice));
 
 test(
   "the default model, converted here, crosses languages and agrees with its published weights",
   { timeout: DOWNLOAD_MS },
   async () => {
     const embedder = await fetched(DEFAULT_MODEL);
+    // Another id would make every vault embed its notes again.
+    expect(embedder.downloadedModel().id).toBe("c1a258f49e7612d7");
     const [question] = await embedder.embed(["怎样烤面包？"], "query");
     const [bread, bicycle] = await embedder.embed(
       ["Knead the dough, let it rise and bake it.", "Oil the chain and pump up the tyres."],
@@ -58,7 +82,8 @@ test("BERT weights converted here agree with an ONNX export of the same model", 
   const local = { ...choiceOf(folder.root), cacheFolder: folder.file("../models") };
   await fetched(exported);
 
-  const ours = await loadEncoder(readyFolderOf(local), await prepareModel(local, () => undefined));
+  await fetched(local.name, local);
+  const ours = await rawEncoder(local.name, local);
 
   const text = "The kiln must cool overnight before its door is opened.";
   expect(cosine(await ours(text, "passage"), await (await rawEncoder(exported))(text, "passage"))).toBeGreaterThan(

@@ -49,7 +49,10 @@ export function linear(graph: OnnxGraph, input: string, weight: Weight): string 
 /** Rows `from` to `to` of a matrix: one of several projections that were trained as one. */
 export function rowsOf({ shape: [, width = 0], values }: Weight, from: number, to: number): Weight {
   const offset = from * width;
-  return { shape: [to - from, width], values: (start = 0, end = (to - from) * width) => values(offset + start, offset + end) };
+  return {
+    shape: [to - from, width],
+    values: (start = 0, end = (to - from) * width) => values(offset + start, offset + end),
+  };
 }
 
 export function normalise(graph: OnnxGraph, input: string, epsilon: number, ...gainAndBias: Weight[]): string {

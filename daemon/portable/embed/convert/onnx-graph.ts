@@ -47,7 +47,9 @@ export class OnnxGraph {
   op(op: string, inputs: string[], attributes: Attributes = {}): string {
     const output = `value${this.nodes.length}`;
     const settings = Object.entries(attributes).map(([name, value]) => attribute(name, value));
-    this.nodes.push(node(op, inputs, output, [...settings, text(NODE.domain, RUNTIME_OPS.has(op) ? RUNTIME_DOMAIN : "")]));
+    this.nodes.push(
+      node(op, inputs, output, [...settings, text(NODE.domain, RUNTIME_OPS.has(op) ? RUNTIME_DOMAIN : "")]),
+    );
     return output;
   }
 
@@ -72,7 +74,9 @@ function node(op: string, inputs: string[], output: string, rest: Field[]): Fiel
 
 function attribute(name: string, value: Attributes[string]): Field {
   const [field, type] =
-    typeof value === "number" ? [integer(SETTING.int, value), ATTRIBUTE.int] : [float(SETTING.float, value.float), ATTRIBUTE.float];
+    typeof value === "number"
+      ? [integer(SETTING.int, value), ATTRIBUTE.int]
+      : [float(SETTING.float, value.float), ATTRIBUTE.float];
   return nested(NODE.attribute, [text(SETTING.name, name), field, integer(SETTING.type, type)]);
 }
 

@@ -20,7 +20,9 @@ const tensorEntry = z.object({
 export function readSafetensors(file: Uint8Array): Weights {
   const view = new DataView(file.buffer, file.byteOffset, file.length);
   const dataStart = 8 + Number(view.getBigUint64(0, true));
-  const header = z.record(z.string(), z.unknown()).parse(JSON.parse(new TextDecoder().decode(file.subarray(8, dataStart))));
+  const header = z
+    .record(z.string(), z.unknown())
+    .parse(JSON.parse(new TextDecoder().decode(file.subarray(8, dataStart))));
   return (name) => {
     const entry = tensorEntry.safeParse(header[name]);
     if (!entry.success) throw new EmbeddingError(embedMessages.missingTensor({ name }));
