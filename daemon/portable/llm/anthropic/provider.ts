@@ -1,4 +1,6 @@
-import Anthropic from "@anthropic-ai/sdk";
+// The full client names every part of the API, and is four times the size in the plugin.
+import { BaseAnthropic } from "@anthropic-ai/sdk/client";
+import { APIConnectionTimeoutError, APIError, APIUserAbortError } from "@anthropic-ai/sdk/core/error";
 import type { Connection } from "../../../kernel/model/connection.js";
 import type { CallOutcome, ModelProvider, ModelRequest, PreparedCall, Usage } from "../../../kernel/ports/model.js";
 import { fetchFor } from "../call-fetch.js";
@@ -7,6 +9,8 @@ import type { ModelNetwork } from "../host.js";
 import { outputTokensOf } from "../output-tokens.js";
 import { messageReply, replyOf, usageOf } from "./reply.js";
 import { bodyOf } from "./request-body.js";
+
+const ERRORS = { APIError, APIUserAbortError, APIConnectionTimeoutError };
 
 /** Any server that speaks Anthropic's Messages protocol. */
 export class AnthropicProvider implements ModelProvider {
@@ -29,19 +33,20 @@ export class AnthropicProvider implements ModelProvider {
     const progress: CallProgress = { wasSent: false };
     const startedAt = this.now().getTime();
     try {
-      const answer = await this.sdkFor(progress).messages.create({ ...body, max_tokens: reserved.output }, { signal });
+      const limited = { ...body, max_tokens: reserved.output };
+      const answer = await this.sdkFor(progress).post("/v1/messages", { body: limited, signal });
       const message = messageReply.parse(answer);
       const usage = usageOf(message, reserved);
       return { result: replyOf(message, usage), usage };
     } catch (error) {
-      return failedCall(error, Anthropic, progress, this.connection, reserved, this.now().getTime() - startedAt);
+      return failedCall(error, ERRORS, progress, this.connection, reserved, this.now().getTime() - startedAt);
     }
   }
 
   /** A client for one call, which records how far that call gets. */
-  private sdkFor(progress: CallProgress): Anthropic {
+  private sdkFor(progress: CallProgress): BaseAnthropic {
     const { key: apiKey, baseUrl: baseURL } = this.connection;
-    return new Anthropic({
+    return new BaseAnthropic({
       apiKey,
       authToken: null,
       baseURL,
