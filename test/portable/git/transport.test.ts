@@ -202,11 +202,23 @@ test("a history that was replaced comes shallow, and is deepened to find the mer
   const old = host.commit(edits(60, "old"));
   const { remote, depthOf } = await deviceOf(host);
   await remote.fetch(MAIN);
-  host.git("branch", "kept", old);
   const tip = host.commit(edits(70, "new"), base);
 
   expect([await remote.fetch(MAIN), await depthOf(tip)]).toEqual([tip, 50]);
   expect(await remote.findMergeBase(old, tip)).toBe(base);
+});
+
+test("a history is deepened although the server has dropped the one that it replaced", async () => {
+  const host = await server();
+  const base = host.commit(edits(1));
+  const old = host.commit(edits(55, "old"));
+  const { remote, depthOf } = await deviceOf(host);
+  await remote.fetch(MAIN);
+  const tip = host.commit(edits(55, "new"), base);
+  host.git("gc", "--quiet", "--prune=now");
+  await remote.fetch(MAIN);
+
+  expect([await remote.findMergeBase(old, tip), await depthOf(tip)]).toEqual([undefined, 56]);
 });
 
 test("a device with a history of its own joins without fetching the remote's whole history", async () => {

@@ -22,7 +22,7 @@ export async function overNetwork(
   const ssh =
     process.platform === "win32" && !env.GIT_SSH && (await repository.git.getConfig("core.sshCommand")) === undefined;
   const settings = [...CONFIG, "credential.interactive=false", ...(ssh ? [`core.sshCommand=${PLAIN_SSH}`] : [])];
-  const logins = tokenLogins(env, repository.top);
+  const logins = await tokenLogins(repository, env, args);
   settings.push(...logins.settings);
   return runAsUser([`--git-dir=${repository.gitFolder}`, ...settings.flatMap((each) => ["-c", each]), ...args], {
     cwd: repository.top,

@@ -1,7 +1,7 @@
 import { ancestorsOf } from "../objects/ancestry.js";
 import type { BuiltInRepository } from "../repository.js";
 import type { BlobFetcher } from "./blobs.js";
-import { cutShort } from "./failure.js";
+import { cutShort, RemoteFailure } from "./failure.js";
 import { commitsHeld, readFetched, saveFetched } from "./fetched.js";
 import type { PackReply, PackRequest, UploadPack } from "./upload-pack.js";
 import { walkTree } from "./walk.js";
@@ -43,8 +43,13 @@ export class CommitFetcher {
     const shallows = await this.edges();
     if (shallows.length === 0) return false;
     await this.requireFiltersOrConsent();
-    const request = { wants: [tip], haves: [tip], shallows, depth, isRelative: true, filter: NO_BLOBS };
-    const reply = await this.server.pack(request);
+    const request = { haves: [tip, ...shallows], shallows, filter: NO_BLOBS };
+    // The edges are asked for by name, because a newer git deepens only those that lie behind what is wanted.
+    const reply = await this.server.pack({ ...request, wants: shallows, depth: depth + 1 }).catch((error: unknown) => {
+      if (!(error instanceof RemoteFailure && error.kind === "refused")) throw error;
+      // The server has dropped one of them, with a history that was replaced.
+      return this.server.pack({ ...request, wants: [tip], depth, isRelative: true });
+    });
     await this.keep([], reply);
     return reply.unshallow.some((id) => shallows.includes(id));
   }
