@@ -221,8 +221,9 @@ describe("writing", () => {
     );
     const stored = () => Number(/size-pack: (\d+)/.exec(folder.git("count-objects", "-v"))[1]);
     const before = stored();
-    for (let at = 0; at < 26; at++)
+    for (let at = 0; at < 26; at++) {
       await commit(repository, { [`n${at * 37}.md`]: at % 2 ? undefined : "Edited", [`m${at}.md`]: "New" });
+    }
     await repository.objects.compact();
 
     // Whole copies of the folder would take about 600 kB.

@@ -18,8 +18,9 @@ export async function listLoose(storage: Storage, near?: string[]): Promise<Set<
   const found = new Set<string>();
   for (const folder of (await storage.list("objects")).folders) {
     if (folder.length !== 2 || wanted?.has(folder) === false) continue;
-    for (const name of (await storage.list(`objects/${folder}`)).files)
+    for (const name of (await storage.list(`objects/${folder}`)).files) {
       if (isId(folder + name)) found.add(folder + name);
+    }
   }
   return found;
 }

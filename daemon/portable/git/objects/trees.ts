@@ -39,8 +39,9 @@ export async function diffTrees(
 
 function entryNamed(tree: Uint8Array, name: string): TreeEntry | undefined {
   const bytes = bytesOfName(name);
-  for (const cursor = new TreeCursor(tree); !cursor.isDone; cursor.next())
+  for (const cursor = new TreeCursor(tree); !cursor.isDone; cursor.next()) {
     if (cursor.hasName(bytes)) return cursor.entry();
+  }
   return undefined;
 }
 

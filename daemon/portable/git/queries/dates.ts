@@ -23,7 +23,7 @@ interface Edits {
   uncommitted(): Promise<Map<string, "added" | "changed" | "deleted">>;
 }
 
-function ageSource(host: BuiltInHost, history: Edits | undefined): AgeSource {
+function ageSource(host: BuiltInHost, history: Edits): AgeSource {
   const { repository, workTree } = host;
   const { storage, refs, graph, objects } = repository;
   const past = Past.of(repository);
@@ -42,7 +42,7 @@ function ageSource(host: BuiltInHost, history: Edits | undefined): AgeSource {
     readVersions: (versions) => versionLines(repository, versions),
 
     async uncommitted() {
-      const edits = [...((await history?.uncommitted()) ?? [])].filter(([, kind]) => kind !== "added");
+      const edits = [...(await history.uncommitted())].filter(([, kind]) => kind !== "added");
       const pathsOf = (some: typeof edits) => some.map(([name]) => name.normalize("NFC"));
       return { changed: new Set(pathsOf(edits)), deleted: pathsOf(edits.filter(([, kind]) => kind === "deleted")) };
     },
@@ -62,10 +62,7 @@ function ageSource(host: BuiltInHost, history: Edits | undefined): AgeSource {
   };
 }
 
-/**
- * Dates notes by the built-in git's history, and fetches nothing. Without `history`, a note that was moved, or edited
- * among very many others, is dated rightly only once that is committed.
- */
-export function builtInDates(host: BuiltInHost, indexer: Indexer, history?: Edits): NoteDates {
+/** Dates notes by the built-in git's history, and fetches nothing. */
+export function builtInDates(host: BuiltInHost, indexer: Indexer, history: Edits): NoteDates {
   return new NoteAges(() => ageSource(host, history), indexer);
 }
