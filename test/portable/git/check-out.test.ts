@@ -175,6 +175,36 @@ test("a phone joins with a partial copy, fetches the rest in batches, and a larg
   expect([folder.read("film.mov"), await phone.withheld(), await phone.commitEdits()]).toEqual(["film", {}, undefined]);
 });
 
+test("a note that is already here is kept up to date whatever its size", async () => {
+  const vault = await historyWith(START, { isShared: false });
+  await vault.checkOut(await vault.elsewhere(INCOMING), { isLarge: async ({ path }) => path.endsWith(".md") });
+  expect([vault.read("tea.md"), vault.exists("new/note.md")]).toEqual([INCOMING["tea.md"], false]);
+});
+
+test("a decomposed name keeps its spelling in git on a device that composes every name", async () => {
+  const [decomposed, composed] = ["cafe\u0301.md", "caf\u00e9.md"];
+  const composing = (tree) => ({
+    ...tree,
+    stat: (name) => tree.stat(name.normalize("NFC")),
+    read: (name) => tree.read(name.normalize("NFC")),
+    replace: (edit) => tree.replace({ ...edit, path: edit.path.normalize("NFC") }),
+  });
+  let isUnsaved = false;
+  const vault = await historyWith({ "tea.md": NOTE }, { isShared: false, wrap: composing, isUnsaved: () => isUnsaved });
+  await vault.checkOut(await vault.elsewhere({ [decomposed]: "One.\n" }));
+  expect(await vault.commitEdits()).toBeUndefined();
+  isUnsaved = true;
+  await vault.checkOut(await vault.elsewhere({ [decomposed]: "One, later.\n" }));
+  expect(await vault.commitEdits()).toBeUndefined();
+  isUnsaved = false;
+  await vault.checkOut(await vault.history.head());
+  await vault.checkOut(await vault.elsewhere({ [composed]: "Another note.\n" }));
+  expect([vault.read(composed), Object.keys(await vault.withheld())]).toEqual(["One, later.\n", [composed]]);
+
+  vault.write(composed, "Two.\n");
+  expect(Object.fromEntries(await vault.history.uncommitted())).toEqual({ [decomposed]: "changed" });
+});
+
 test("a lost connection changes no file", async () => {
   const vault = await historyWith(START, { isShared: false });
   const to = await partial(vault.repository, () => false).remotely(() => vault.elsewhere(INCOMING));

@@ -58,8 +58,9 @@ describe("finding the user's edits", () => {
       ...tree,
       async scan() {
         const { files, unknown } = await tree.scan();
-        for (const file of files.values())
+        for (const file of files.values()) {
           Object.assign(file, { stamp: "same", modifiedMs: Math.max(modifiedMs, Date.now()) });
+        }
         return { files, unknown };
       },
     });

@@ -1,5 +1,5 @@
 import { isPlainFile } from "../../../core/merge/tree.js";
-import { fileNameOf, foldersAbove, isRuleFile } from "../../../core/vault/paths.js";
+import { fileNameOf, foldersAbove, isNotePath, isRuleFile } from "../../../core/vault/paths.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { Tip } from "../../../kernel/ports/history.js";
 import { advanceBranch } from "../history/branch.js";
@@ -148,6 +148,8 @@ async function planCheckOut(workspace: Workspace, tip: Tip, options: Options, do
   const here = isResumed ? new Set<string>() : await alreadyHere(view, taken);
   for (const { path, base, after } of taken) {
     if (here.has(path) || path === options.requested || isRuleFile(path) || base?.id === after!.id) continue;
+    // Edits to a withheld file wait, and those to a note that is already here should not.
+    if (base && isNotePath(path)) continue;
     const staysLarge = held.get(path)?.isLarge && !paths.has(path);
     if (staysLarge || (await options.isLarge?.({ ...after!, path }))) {
       refused.set(path, { reason: builtInMessages.large(), isLarge: true });

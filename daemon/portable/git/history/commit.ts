@@ -75,9 +75,9 @@ function differencesOf(tracked: Tracked, edits: TreeEdits): Difference[] {
 export async function gitNames(workspace: Workspace, tracked: Tracked): Promise<(name: string) => string> {
   const composes = await workspace.composesNames();
   return (name) => {
-    if (tracked.has(name)) return name;
     const alias = workspace.aliases.get(name);
-    return alias !== undefined && tracked.has(alias) ? alias : composes ? name.normalize("NFC") : name;
+    if (alias !== undefined && tracked.has(alias)) return alias;
+    return composes && !tracked.has(name) ? name.normalize("NFC") : name;
   };
 }
 
@@ -96,7 +96,8 @@ export async function commitEdits(
     workspace.scope(),
   ];
   const withheld = new Set((await workspace.records.withheld.read()).map(({ path }) => path));
-  const [earlier, edits]: [TreeEdits, TreeEdits] = [new Map(), new Map()];
+  const earlier: TreeEdits = new Map();
+  const edits: TreeEdits = new Map();
   const [blobs, held] = [new Map<string, Uint8Array>(), [] as HeldBack["files"]];
   for (const { path: name, before, after, isExecutable } of wanted) {
     const path = pathOf(name);

@@ -39,7 +39,7 @@ export async function listFiles(workspace: Workspace, tracked: Tracked): Promise
   const [scanned, isInScope, pace] = [await workTree.scan(), workspace.scope(), new Pace()];
   const ruleFiles = new Set<string>();
   const rules = await workspace.rules(tracked, { onFound: (path) => ruleFiles.add(path) });
-  const { files, respelled } = await spelledAsGit(workspace, tracked, scanned.files, isInScope);
+  const { files, respelled } = await spelledAsGit({ workspace, tracked, skipped }, scanned.files, isInScope);
   const trackedAreas = trackedAreasOf(tracked, skipped);
   const listing: Listing = {
     workspace,
@@ -92,14 +92,16 @@ export async function listFiles(workspace: Workspace, tracked: Tracked): Promise
 
 /** On a disk that ignores letter case or Unicode form, a tracked file may be listed under another spelling. */
 async function spelledAsGit(
-  workspace: Workspace,
-  tracked: Tracked,
+  { workspace, tracked, skipped }: Pick<Listing, "workspace" | "tracked" | "skipped">,
   scanned: Map<string, WorkFile>,
   isInScope: (path: string) => boolean,
 ) {
   const { workTree, isShared } = workspace.host;
+  // Of two tracked spellings, the one that is not withheld is the file that is here.
   const unlisted = new Map(
-    [...tracked.keys()].flatMap((path) => (scanned.has(path) ? [] : [[foldedPath(path), path]])),
+    [...skipped, ...[...tracked.keys()].filter((path) => !skipped.has(path))]
+      .filter((path) => !scanned.has(path))
+      .map((path) => [foldedPath(path), path]),
   );
   const composes = await workspace.composesNames();
   const isSameFile = async (name: string, path: string) => {
@@ -116,10 +118,10 @@ async function spelledAsGit(
   for (const [name, file] of scanned) {
     if (!isInScope(name)) continue;
     let path = name;
-    if (!tracked.has(name)) {
+    if (!tracked.has(name) || skipped.has(name)) {
       const twin = unlisted.get(foldedPath(name));
       if (twin && (await isSameFile(name, twin))) aliases.set(name, (path = twin));
-      else if (composes && !scanned.has(name.normalize("NFC"))) path = name.normalize("NFC");
+      else if (composes && !tracked.has(name) && !scanned.has(name.normalize("NFC"))) path = name.normalize("NFC");
       if (twin && twin !== path) respelled.add(twin);
     }
     files.set(path, { ...file, path, name });

@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove } from "../../../core/vault/paths.js";
+import { folderOf } from "../../../core/vault/paths.js";
 import { type Pattern, patternOf, unquoted } from "./patterns.js";
 
 export interface IgnoreRule {
@@ -53,13 +53,8 @@ export class PathRules {
   }
 
   async attributesOf(path: string): Promise<Attributes> {
-    const lines: AttributeLine[] = [];
-    for (const folder of ["", ...foldersAbove(path)]) {
-      const prefix = folder && `${folder}/`;
-      const load = async () => this.attributesIn((await this.read(`${prefix}.gitattributes`)) ?? "", prefix);
-      lines.push(...(await once(this.attributeLines, folder, load)));
-    }
-    lines.push(...(await once(this.attributeLines, "/", async () => this.attributesIn(this.outer.attributes, ""))));
+    const outer = () => Promise.resolve(this.attributesIn(this.outer.attributes, ""));
+    const lines = [...(await this.attributesAbove(folderOf(path))), ...(await once(this.attributeLines, "/", outer))];
     const values = new Map<string, string | boolean | undefined>();
     const apply = (setting: string, depth: number) => {
       const [, sign, name = "", value] = /^([-!]?)([^=]*)(?:=(.*))?$/s.exec(setting)!;
@@ -82,6 +77,13 @@ export class PathRules {
       const source = `${prefix}.gitignore`;
       const above = folder ? await this.ignoresIn(folderOf(folder)) : this.ignoreLinesOf(this.outer.excludes, "", "");
       return [...above, ...this.ignoreLinesOf((await this.read(source)) ?? "", source, prefix)];
+    });
+  }
+
+  private attributesAbove(folder: string): Promise<AttributeLine[]> {
+    return once(this.attributeLines, folder, async () => {
+      const [above, prefix] = folder ? [await this.attributesAbove(folderOf(folder)), `${folder}/`] : [[], ""];
+      return [...above, ...this.attributesIn((await this.read(`${prefix}.gitattributes`)) ?? "", prefix)];
     });
   }
 

@@ -133,8 +133,9 @@ async function ruledPlaces(listing: Listing, earlier: string[]): Promise<string[
   for (const path of [...present, ...earlier.filter((each) => !files.has(each))]) {
     if (pace.isDue) await pace.pause();
     const isHere = files.has(path);
-    if (!(isHere ? ignored.has(path) || frozen.has(path) || (await isEncrypted(view, path)) : await isRuled(path)))
+    if (!(isHere ? ignored.has(path) || frozen.has(path) || (await isEncrypted(view, path)) : await isRuled(path))) {
       continue;
+    }
     let place: string | undefined;
     for (const folder of foldersAbove(path)) {
       if (!place && !folders.has(folder)) folders.set(folder, await isRuled(`${folder}/${PROBE}`));

@@ -61,7 +61,9 @@ export const recordsIn = (storage: Storage) => ({
   onceIgnored: new SavedRecord(storage, "once-ignored", z.array(z.string()), () => []),
   places: new SavedRecord(storage, "local-places", localPlaces, () => localPlaces.parse({})),
   /** The files in those places, by which a renamed place is recognised. */
-  followed: new SavedRecord<z.infer<typeof followedFiles>>(storage, "followed-files", followedFiles, () => ({ files: {} })),
+  followed: new SavedRecord<z.infer<typeof followedFiles>>(storage, "followed-files", followedFiles, () => ({
+    files: {},
+  })),
   /** The fingerprints of the paths that were outside git at the last commit. */
   outside: new SavedRecord(storage, "outside-git", z.array(z.number()), () => []),
 });
