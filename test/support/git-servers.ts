@@ -48,9 +48,10 @@ export async function gitDaemon(remote) {
 
 /** Git's own HTTP backend. With `login` set, as `name:password`, it wants that. `speaksV2` off makes it an old server. */
 export async function gitOverHttp(remote) {
-  const door = { login: undefined, speaksV2: true };
+  const door = { login: undefined, speaksV2: true, isDown: false };
   const host = await listening(
     createHttpServer(async (request, response) => {
+      if (door.isDown) return void request.socket.destroy();
       if (door.login && request.headers.authorization !== `Basic ${btoa(door.login)}`) {
         return void response.writeHead(401, { "WWW-Authenticate": "Basic" }).end();
       }

@@ -64,7 +64,7 @@ export class VaultFolder implements VaultReader {
   }
 
   /** A folder of untracked state. It ignores itself, so no branch and no `.gitignore` of the user's can expose it. */
-  untracked(name: "cache" | "run" | "originals"): string {
+  untracked(name: "cache" | "run" | "originals" | "local"): string {
     const folder = this.fileOf(`${STATE_FOLDER}/${name}`);
     if (!existsSync(this.root)) {
       throw new NotewellError("unavailable", diskMessages.vaultGone({ root: this.root }));

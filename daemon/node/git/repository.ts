@@ -7,6 +7,9 @@ import { DamagedRepository } from "./damage.js";
 import { Git } from "./git.js";
 import { gitMessages } from "../../portable/git/messages.js";
 
+/** Where a repository and Notewell's records in it lie. */
+export type RepositoryPlace = Pick<Repository, "gitFolder" | "stateFolder">;
+
 /** The repository that holds a vault, which may be one folder of something larger. */
 export class Repository {
   /** Holds Notewell's untracked records. It is inside `.git`, so they survive `git clean` and a deleted cache. */

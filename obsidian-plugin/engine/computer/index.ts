@@ -17,6 +17,7 @@ import { workerMessages } from "../messages.js";
 import type { Choices } from "../protocol.js";
 import type { Runtime, RuntimeDeps } from "../runtime.js";
 import { readTemplate } from "../template.js";
+import { openWithBuiltInGit } from "./built-in.js";
 import { conversationFolders } from "./conversation-folders.js";
 import { computerKeys } from "./keys.js";
 import { AppPdfReader } from "./pdf-reader.js";
@@ -78,12 +79,16 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
 
     claim: () => tryLock(vault, "engine"),
 
-    open(choices) {
-      const engine = new Engine(diskParts(vault, device, programsFor(choices)));
+    async open(choices) {
+      const parts = diskParts(vault, device, programsFor(choices));
+      if (!choices.history || !(await hasSystemGit(vault.root, device.env))) {
+        return openWithBuiltInGit(deps, { vault, device, keys, parts }, choices);
+      }
+      const engine = new Engine(parts);
       const setUp = async () => {
         if (await needsInit(vault, device)) await adoptVault(engine, vault, device);
       };
-      return Promise.resolve({ engine, git: "system", setUp });
+      return { engine, git: "system", setUp };
     },
   };
 }

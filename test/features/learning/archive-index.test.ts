@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { readArchived } from "../../../daemon/core/conversations/read-archived.js";
@@ -16,7 +15,7 @@ import { folderWith } from "../../support/vault.js";
 function opened({ root, base }) {
   const files = diskFiles(new VaultFolder(root));
   const read = vi.spyOn(files, "read");
-  const ledger = turnLedger(() => join(base, "ledger.txt"));
+  const ledger = turnLedger(() => base);
   const index = new ArchiveIndex(
     files,
     ledger,

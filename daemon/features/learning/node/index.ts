@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import { DEVICES } from "../../../core/vault/layout.js";
 import type { NodeHost } from "../../../node/adapters.js";
 import { whyUnsafeToCommit } from "../../../node/disk/dropped.js";
@@ -22,7 +21,6 @@ export function learningPlatform(
 ): LearningPlatform {
   const { vault, device, repository } = host;
   const textOf = (file: string) => readIfThere(file)?.toString();
-  const ledgerFile = () => join(repository.current.stateFolder, "learning", "archived-turns.txt");
   return {
     openRepository: async () => void (await repository.open()),
     remoteAddresses: cachedRemoteAddresses(repository),
@@ -45,7 +43,7 @@ export function learningPlatform(
     whyUnsafeToCommit: (path) => Promise.resolve().then(() => whyUnsafeToCommit(path, vault.fileOf(path))),
     isExcluded: (folder) => isExcluded(device, folder),
     exclusions: () => exclusions(device),
-    turnLedger: turnLedger(ledgerFile),
+    turnLedger: turnLedger(() => repository.current.stateFolder),
     transcripts: transcriptFiles(host, agentFolders, reduceMemoryUse),
   };
 }

@@ -1,9 +1,10 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { identityOf, isMissing } from "../../../node/disk/files.js";
 import type { LedgerPosition, TurnLedger } from "../platform.js";
 
-export function turnLedger(file: () => string): TurnLedger {
+export function turnLedger(stateFolder: () => string): TurnLedger {
+  const file = () => join(stateFolder(), "learning", "archived-turns.txt");
   return {
     read: (after) => {
       try {

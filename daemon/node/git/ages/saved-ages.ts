@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { AGES_FORMAT, type SavedAges } from "../../../portable/git/queries/ages/saved-ages.js";
 import { readIfThere, sha256, writeAtomically } from "../../disk/files.js";
-import type { Repository } from "../repository.js";
+import type { RepositoryPlace } from "../repository.js";
 
 const CHECKSUM_LENGTH = 64;
 
 /** It is kept with the repository, because it remembers file times that deleting the cache would otherwise lose. */
-const fileOf = ({ stateFolder }: Repository) => join(stateFolder, `ages-${AGES_FORMAT}`);
+const fileOf = ({ stateFolder }: RepositoryPlace) => join(stateFolder, `ages-${AGES_FORMAT}`);
 
 /** Gives nothing for a missing or damaged file. */
-export function loadAges(repository: Repository): SavedAges | undefined {
+export function loadAges(repository: RepositoryPlace): SavedAges | undefined {
   try {
     const bytes = readIfThere(fileOf(repository)) ?? Buffer.alloc(0);
     const body = bytes.subarray(CHECKSUM_LENGTH);
@@ -21,7 +21,7 @@ export function loadAges(repository: Repository): SavedAges | undefined {
   }
 }
 
-export function saveAges(repository: Repository, saved: SavedAges): void {
+export function saveAges(repository: RepositoryPlace, saved: SavedAges): void {
   const body = serialize(saved);
   try {
     if (!existsSync(repository.gitFolder)) return;
