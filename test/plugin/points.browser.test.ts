@@ -187,7 +187,7 @@ inBrowser("a draft's points", (start) => {
     await command("ask");
     await page.locator(".notewell-ask input:focus").waitFor();
     await keyboard.type("When does compost heat up?\n");
-    await sees("需要电脑上的后台服务和模型");
+    await sees("尚未连接模型，无法作答");
     expect(await sources(".notewell-ask")).toEqual(["Compost"]);
     expect(await fitsScreen()).toBe(true);
   });
