@@ -1,5 +1,6 @@
 // Runs many of the random histories of test/features/sync/histories.test.ts, on every core, and adds up what happened in them.
-// usage: node test/bench/sync-histories.js [COUNT]
+// With --phone, one device is a phone, as in phone-histories.test.ts.
+// usage: node test/bench/sync-histories.js [COUNT] [--phone]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -9,8 +10,11 @@ import { join } from "node:path";
 /** A fresh process now and then, since a large one starts git slowly. */
 const BATCH = 25;
 
-const count = Number(process.argv[2] ?? 1000);
-if (!Number.isInteger(count) || count < 1) throw new Error("usage: node test/bench/sync-histories.js [COUNT]");
+const given = process.argv.slice(2);
+const file = `test/features/sync/${given.includes("--phone") ? "phone-" : ""}histories.test.ts`;
+const count = Number(given.find((each) => each !== "--phone") ?? 1000);
+if (!Number.isInteger(count) || count < 1)
+  throw new Error("usage: node test/bench/sync-histories.js [COUNT] [--phone]");
 const folder = mkdtempSync(join(tmpdir(), "notewell-histories-"));
 const log = join(folder, "passed.jsonl");
 writeFileSync(log, "");
@@ -19,7 +23,7 @@ let next = 1;
 async function work() {
   while (next <= count) {
     const seeds = `${next}-${Math.min(count, (next += BATCH) - 1)}`;
-    const args = ["node_modules/vitest/vitest.mjs", "run", "--reporter=dot", "test/features/sync/histories.test.ts"];
+    const args = ["node_modules/vitest/vitest.mjs", "run", "--reporter=dot", file];
     const env = { ...process.env, HISTORIES: seeds, HISTORIES_LOG: log };
     const child = spawn(process.execPath, args, { env, stdio: ["ignore", "ignore", "inherit"] });
     const [code] = await once(child, "close");
