@@ -93,7 +93,6 @@ export class BuiltInRemote {
       },
       push: async (upstream, { head }) => {
         await this.requireNoHook();
-        if (!this.record.read().hasPushed) this.record.update((saved) => (saved.hasPushed = true));
         await (await this.openUpstream(upstream, "pushurl", { signal })).push(upstream.branch, head);
       },
       track: async ({ tracking }, commit) => {
@@ -105,7 +104,7 @@ export class BuiltInRemote {
 
   /** The files are fetched here as well, because a capture must not wait for the network behind a check-out. */
   private async fetch(upstream: Upstream, head: string, signal: AbortSignal): Promise<string | undefined> {
-    const { graph, objects, refs } = this.host.repository;
+    const { graph, objects } = this.host.repository;
     let wanted: string[] = [];
     const onBytes = () =>
       void objects.missing(wanted).then(
@@ -115,9 +114,7 @@ export class BuiltInRemote {
     const remote = await this.openUpstream(upstream, "url", { signal, onBytes });
     const tip = await remote.fetch(upstream.branch);
     if (this.host.isShared || tip === undefined || tip === head) return tip;
-    // A newcomer shares no commit with the remote, and a search for one would fetch all of history.
-    const { hasSynced, hasPushed } = this.record.read();
-    const base = await (hasSynced || hasPushed ? remote.findMergeBase(head, tip) : graph.mergeBase(head, tip));
+    const base = await remote.findMergeBase(head, tip);
     if (base === tip) return tip;
 
     const files = [...(await graph.changesBetween(base, tip)).paths].flatMap(([path, { after }]) =>
@@ -131,7 +128,7 @@ export class BuiltInRemote {
       const [text, others] = [wanted.filter((id) => notes.has(id)), wanted.filter((id) => !notes.has(id))];
       if (text.length > 0) await remote.fetchBlobs(text);
       if (others.length > 0) {
-        await remote.fetchSmallBlobs(tip, { ids: others, since: base ?? (await refs.read(upstream.tracking)) });
+        await remote.fetchSmallBlobs(tip, { ids: others, since: base });
       }
     } finally {
       this.progress = undefined;

@@ -22,8 +22,6 @@ export const syncRecord = z.object({
   seen: z.string().optional(),
   /** This clone has exchanged commits with some remote, so it is no newcomer. */
   hasSynced: z.boolean().optional(),
-  /** A push has begun, so the remote may have our commits even though no reply came. */
-  hasPushed: z.boolean().optional(),
   /** The address from which the user has agreed to download everything, large files included. */
   allowsUnfiltered: z.string().optional(),
   /** The built-in git's restored notes. A daemon keeps such notices with those of its other repairs. */

@@ -1,9 +1,7 @@
 import type { Commit } from "../../../kernel/ports/history.js";
+import { describeCommit } from "../queries/commit-message.js";
 import type { BuiltInRepository } from "../repository.js";
-import { readTrailers } from "../trailers.js";
 import { isAncestor, type LogQuery, type SyncGraph } from "./sync-graph.js";
-
-const SHORT_HASH = 10;
 
 /** Whether the file or folder differs from each of the commit's parents. A first commit is compared with nothing. */
 async function differences({ graph, objects }: BuiltInRepository, commit: string, path: string): Promise<boolean[]> {
@@ -18,15 +16,13 @@ export async function findCommits(repository: BuiltInRepository, query: LogQuery
   const edges = await repository.shallow.read();
   const found: Commit[] = [];
   for (const hash of (await repository.graph.commitsBetween(until, from)).toReversed()) {
-    const { parents, author, message } = await repository.objects.readCommit(hash);
-    const [summary = "", ...lines] = message.split("\n");
-    const { id = hash.slice(0, SHORT_HASH), actor = author.name, ...trailers } = readTrailers(lines);
-    if ((merges && (merges === "only") !== parents.length > 1) || (action && trailers.action !== action)) continue;
+    const stored = await repository.objects.readCommit(hash);
+    const commit = describeCommit(hash, stored, []);
+    if ((merges && (merges === "only") !== stored.parents.length > 1) || (action && commit.action !== action)) continue;
     // The edge of a shallow history only seems to have written every file.
     if (path !== undefined && (edges.has(hash) || (await differences(repository, hash, path)).includes(false)))
       continue;
-    const date = new Date(author.seconds * 1000).toISOString();
-    if (found.push({ ...trailers, id, actor, date, summary, paths: [], hash, parent: parents[0] }) >= limit) break;
+    if (found.push(commit) >= limit) break;
   }
   return found;
 }
