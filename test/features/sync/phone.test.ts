@@ -190,8 +190,11 @@ test("a first push whose reply is lost is not made twice", async () => {
   expect(await phone.head()).toBe(laptop.head());
 });
 
-test("a note that was captured before git ignored it never leaves the phone", async () => {
-  const { remote, address } = await publishedVault({ ...NOTES, ".gitignore": "Diary/\n" });
+test.each([
+  ["ignores", { ".gitignore": "Diary/\n" }],
+  ["encrypts", { ".gitattributes": "Diary/** filter=git-crypt\n" }],
+])("a note in a folder that the vault %s does not leave a phone that joins", async (_, rules) => {
+  const { remote, address } = await publishedVault({ ...NOTES, ...rules });
   const phone = await phoneWith({ "Diary/May.md": "Unspeakable.\n", "Shopping.md": "Rice.\n" });
 
   expect(await phone["sync/remote"]({ address })).toMatchObject({ state: "synced" });

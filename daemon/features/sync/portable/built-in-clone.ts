@@ -1,5 +1,7 @@
 import { NotewellError } from "../../../core/errors.js";
 import type { DisplayText } from "../../../core/i18n.js";
+import { isConflictCopy, originalOf } from "../../../core/vault/conflict-copy.js";
+import { Layout } from "../../../core/vault/layout.js";
 import { SETTINGS_PATH } from "../../../core/vault/settings.js";
 import type { WriteQueue } from "../../../kernel/writes/write-queue.js";
 import type { BuiltInHistory } from "../../../portable/git/history/index.js";
@@ -42,6 +44,20 @@ export function builtInClone(
   const remote = new BuiltInRemote(host, record, access);
   if (!offReason) remote.serveMissingBlobs();
 
+  /** The built-in git runs no filter, and a rule that asks for one can arrive after a file was committed here. */
+  async function meantToBeEncrypted(paths: string[]): Promise<string[]> {
+    const exposure = history.exposure(new Layout(host.settings.lastValid().folder));
+    const found = [];
+    for (const path of new Set(paths)) {
+      if (
+        (await exposure.isEncrypted(path)) ||
+        (isConflictCopy(path) && (await exposure.isEncrypted(originalOf(path))))
+      )
+        found.push(path);
+    }
+    return found;
+  }
+
   async function requestFile(path: string, writes: WriteQueue): Promise<void> {
     try {
       // The download comes first, so that the write queue does not wait for it.
@@ -61,11 +77,10 @@ export function builtInClone(
     graph: builtInSyncGraph(repository),
     record,
     files: builtInFiles(host, history, arrivals),
-    // The built-in git runs no hook or filter, and commits no file that one of them should have seen.
     rules: {
       ignoredAmong: async (paths, settings) => new Set(await history.ignored(paths, settings)),
       leftOut: () => Promise.resolve([]),
-      exposedIn: () => Promise.resolve([]),
+      exposedIn: (_, versions) => meantToBeEncrypted(versions.map(([path]) => path)),
       switchTo: (tip, commit) => history.switchTo(tip, commit),
       allSent: () => undefined,
       approveHooks: () => Promise.resolve(),

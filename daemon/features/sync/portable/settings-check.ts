@@ -1,8 +1,9 @@
 import { detailOf } from "../../../core/errors.js";
 import { type DisplayText, withoutFullStop } from "../../../core/i18n.js";
-import { comparableText, decodeOrThrow } from "../../../core/text/encodings.js";
+import { comparableText } from "../../../core/text/encodings.js";
 import { newerFormatIn, parseSettings, SETTINGS_PATH } from "../../../core/vault/settings.js";
 import type { SyncGraph } from "../../../portable/git/sync/sync-graph.js";
+import { decodeSettings } from "../../../portable/settings-keeper.js";
 import { pauseMessages } from "./messages.js";
 import { Pause } from "./pauses.js";
 
@@ -13,7 +14,7 @@ async function settingsIn(graph: SyncGraph, commit: string): Promise<Uint8Array>
 async function errorIn(graph: SyncGraph, commit: string): Promise<DisplayText | undefined> {
   const bytes = await settingsIn(graph, commit);
   try {
-    parseSettings(decodeOrThrow(bytes));
+    parseSettings(decodeSettings(bytes));
     return undefined;
   } catch (error) {
     return withoutFullStop(detailOf(error));
