@@ -61,3 +61,6 @@ export const OPERATION_FILES = {
   BISECT_LOG: "bisect",
   sequencer: gitMessages.cherryPickOrRevert(),
 };
+
+/** Holds history that was rewritten before its first push, so that no version of a note is lost. */
+export const UNSENT_REFS = "refs/notewell/unsent/";

@@ -79,7 +79,7 @@ export function builtInClone(
     files: builtInFiles(host, history, arrivals),
     rules: {
       ignoredAmong: async (paths, settings) => new Set(await history.ignored(paths, settings)),
-      leftOut: () => Promise.resolve([]),
+      leftOut: () => history.leftOutRecord(),
       exposedIn: (_, versions) => meantToBeEncrypted(versions.map(([path]) => path)),
       switchTo: (tip, commit) => history.switchTo(tip, commit),
       allSent: () => undefined,

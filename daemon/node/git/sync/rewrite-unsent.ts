@@ -1,10 +1,10 @@
 import type { Tip } from "../../../kernel/ports/history.js";
 import { leftOutMessages } from "../../../portable/git/messages.js";
-import { UNSENT_REFS } from "../../../portable/git/sync/combine.js";
+import { REFLOG_SYNC } from "../../../portable/git/queries/reflog.js";
+import { UNSENT_REFS } from "../../../portable/git/records.js";
 import { advanceBranch, privateIndex } from "../commit.js";
 import { setEntries } from "../index-entries.js";
 import { leftOutRecord, saveLeftOut } from "../left-out.js";
-import { REFLOG_SYNC } from "../../../portable/git/queries/reflog.js";
 import type { Repository } from "../repository.js";
 import { changesBetween } from "./trees.js";
 

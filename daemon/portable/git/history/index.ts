@@ -7,7 +7,7 @@ import { CheckoutJournal } from "../checkout/journal.js";
 import type { BuiltInHost } from "../host.js";
 import { leftOutMessages } from "../messages.js";
 import { historyQueries } from "../queries/index.js";
-import { REFLOG_SYNC } from "../queries/reflog.js";
+import { type LeftOut, REFLOG_SYNC, UNSENT_REFS } from "../queries/reflog.js";
 import { advanceBranch, repair, unlockIndex } from "./branch.js";
 import { commitEdits, commitUserEdits } from "./commit.js";
 import { currentView, exposureOf, ignoredNames } from "./exposure.js";
@@ -57,6 +57,8 @@ export interface BuiltInHistory extends HistoryWriter {
   requestFile(path: string): Promise<boolean>;
   /** Moves the branch to a rewritten history, and touches no file. Returns false if it lost a race. */
   switchTo(tip: Tip, commit: string): Promise<boolean>;
+  /** As `leftOut`, with where a missing file has moved to. */
+  leftOutRecord(): Promise<LeftOut[]>;
 }
 
 /** The `HistoryWriter` port on the built-in git. */
@@ -111,7 +113,8 @@ export function builtInHistory(host: BuiltInHost): BuiltInHistory {
         isLarge,
       })),
     requestFile: (path) => requestFile(workspace, path),
-    switchTo: (tip, to) => advanceBranch(workspace, { tip, to, reason: REFLOG_SYNC }),
+    switchTo: (tip, to) => switchTo(workspace, tip, to),
+    leftOutRecord: () => records.leftOut.read(),
   };
 }
 
@@ -140,4 +143,17 @@ async function requestFile(workspace: Workspace, name: string): Promise<boolean>
   // A hidden file is withheld for its size only after it has been allowed.
   const options = { to: ready.value.head, isCautious: false, allowHidden: true, requested };
   return (await checkOut(workspace, ready.value, options))?.includes(requested) ?? false;
+}
+
+/** The old commits stay under a ref, so that no version of a note is lost. */
+async function switchTo(workspace: Workspace, tip: Tip, to: string): Promise<boolean> {
+  const { records, host } = workspace;
+  await host.repository.refs.move(UNSENT_REFS + tip.head!.slice(0, 10), undefined, tip.head, REFLOG_SYNC);
+  const { paths } = await host.repository.graph.changesBetween(tip.head, to);
+  // With this record, the next commit finds that these files still exist, and sends no old name as a deletion.
+  const takenOut = [...paths].flatMap(([path, { before }]) =>
+    before ? { path, reason: leftOutMessages.removedFromUnsent() } : [],
+  );
+  await records.leftOut.save([...(await records.leftOut.read()), ...takenOut]);
+  return advanceBranch(workspace, { tip, to, reason: REFLOG_SYNC });
 }

@@ -1,6 +1,7 @@
 import { mergeSides, type MergeOptions } from "../../../core/merge/merge-sides.js";
 import { fileChanges, type PathChange, type TreeEdits } from "../../../core/merge/tree.js";
 import type { NewCommit, TreeChanges } from "../graph.js";
+import { UNSENT_REFS } from "../records.js";
 import { readTrailers } from "../trailers.js";
 import { type MergeContext, syncCommitMessage, writeCommits } from "./merge-context.js";
 import { followRenames, renamesBetween, type SyncGraph } from "./sync-graph.js";
@@ -81,9 +82,6 @@ interface Replayable {
 /** One character for each byte, so that a message in any encoding is replayed as it is. */
 const byteText = (bytes: Uint8Array) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
 const textBytes = (text: string) => Uint8Array.from(text, (character) => character.charCodeAt(0));
-
-/** Holds history that was rewritten before its first push, so that no version of a note is lost. */
-export const UNSENT_REFS = "refs/notewell/unsent/";
 
 /** Our unpushed commits, oldest first, if all are Notewell's and nothing else refers to them. */
 export async function replayable(
