@@ -26,7 +26,7 @@ export async function phoneWith(files = {}, choices = {}) {
   const folder = folderWith(files);
   const phone = { ...folder, isPhone: true, isOffline: false, losesReply: false, bytes: 0 };
   const app = appDevice(folder, { send: networkOf(phone) });
-  phone.head = () => phone.engine.kernel.history.head();
+  phone.head = () => phone.engine.parts.adapters.history.head();
   phone.restart = async () => {
     phone.kill?.();
     await phone.close?.().catch(() => undefined);
