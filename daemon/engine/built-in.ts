@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { newChangeId } from "../kernel/writes/pending-changes.js";
 import { SETTINGS_PATH } from "../core/vault/settings.js";
 import { builtInLearning } from "../features/learning/portable/index.js";
 import { builtInReading } from "../features/reading/portable/index.js";
@@ -7,6 +8,7 @@ import type { SyncPlatform } from "../features/sync/platform.js";
 import { builtInSync, type BuiltInSyncOptions, UNKNOWN_DEVICE } from "../features/sync/portable/index.js";
 import { builtInTidy } from "../features/tidy/portable/index.js";
 import type { Indexer } from "../kernel/indexing/indexer.js";
+import type { Tip } from "../kernel/ports/history.js";
 import { builtInHistory } from "../portable/git/history/index.js";
 import type { BuiltInHost } from "../portable/git/host.js";
 import { builtInDates } from "../portable/git/queries/dates.js";
@@ -41,6 +43,14 @@ export function builtInParts(host: BuiltInHost, { indexer, isCarried = false, ..
   const [sync, skills] = [builtInSync(host, history, syncOptions), builtInSkills(host, history)];
   const record = host.state.open("built-in-set-up", setUpRecord);
 
+  /** The first commit can never be undone, so it must not be the user's first capture. */
+  async function beginHistory(tip: Tip): Promise<Tip | undefined> {
+    const about = { id: newChangeId(), summary: "Begin this device's history", device: host.deviceId() };
+    const commit = () =>
+      history.commit(tip, [], { ...about, actor: "user", action: "adopt" }, () => Promise.resolve(true));
+    return tip.head !== undefined || (await commit()) ? tip : undefined;
+  }
+
   /** Commits the vault as it is, then adds Notewell's own files. After a kill, it goes on from where it was. */
   async function setUp({ kernel: { writes }, features }: Engine): Promise<void> {
     const { adopted, hasFiles } = record.read();
@@ -53,6 +63,7 @@ export function builtInParts(host: BuiltInHost, { indexer, isCarried = false, ..
     const isNew = !isSetUp && !isUnderWay;
     const isFirst = isEmpty || (adopted !== undefined && adopted !== host.scope);
     const paused = await writes.flush(isNew || isFirst ? "adopt" : "commit");
+    if (isCarried && !paused) await writes.atTip(beginHistory);
     if (isNew && !isCarried) {
       await features.vault.setUp({
         samples: false,

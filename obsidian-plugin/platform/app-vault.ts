@@ -45,6 +45,7 @@ export function appVault(app: App): VaultApi {
       return pageOf(files);
     },
 
+    isListed: (path) => vault.getFileByPath(path) !== null,
     folders: () => vault.getAllFolders().map((folder) => [folder.path, idOf(folder)]),
 
     async read(paths) {

@@ -64,11 +64,7 @@ export async function openLocalFolder(vault: Rpc<VaultApi>, deviceId: string, on
       return { ...listed, folders: listed.folders.filter((name) => foldedPath(`${below}/${name}`) !== LOCAL_FOLDER) };
     },
     stat: (name) => recovered(() => reads.statExactly(name)),
-    read: (name) =>
-      recovered(async () => {
-        const [stats, bytes] = await Promise.all([reads.statExactly(name), vault.readFile(checkPath(name))]);
-        return stats && (bytes ?? reads.read(name));
-      }),
+    read: (name) => recovered(() => reads.readExactly(name)),
     replace,
   };
   return {

@@ -23,7 +23,7 @@ import { noticesIn } from "./notices.js";
 import { appPrivatePlaces } from "./private-places.js";
 import { deviceIdOf, type DeviceRecords } from "./this-device.js";
 import { keptIn, VaultConfig } from "./vault-config.js";
-import { LOCAL_FOLDER, VaultReads } from "./vault-reads.js";
+import { LOCAL_FOLDER } from "./vault-reads.js";
 
 const PHONE_GIT_CACHE_BYTES = 12 * MEGABYTE;
 const DATES_WAIT_MS = 400;
@@ -33,9 +33,8 @@ async function openStorage(deps: RuntimeDeps, now: () => Date) {
   const { host, options } = deps;
   const deviceId = await deviceIdOf(host);
   const local = await openLocalFolder(host, deviceId, (path) => path === SETTINGS_PATH && config.rereadSettings());
-  const reads = new VaultReads(host);
   // The settings are read only after a write that a kill cut short has been completed.
-  const read = (path: string) => (path === SETTINGS_PATH ? local.files : reads).read(path);
+  const read = (path: string) => (path === SETTINGS_PATH ? local.files.read(path) : host.readFile(path));
   const config: VaultConfig = new VaultConfig(read, options.configDir, keptIn(local.state));
   const [repository] = await Promise.all([
     createRepository(local.git, { now, ...(options.isPhone && { cacheBytes: PHONE_GIT_CACHE_BYTES }) }),

@@ -25,6 +25,8 @@ export interface VaultApi {
   /** The visible files at or below a path, from Obsidian's own list. It touches no file. */
   list(scope: VaultPath): FilePage;
   listMore(rest: number): FilePage;
+  /** Whether that list has a file under exactly this name. */
+  isListed(path: VaultPath): boolean;
   /** The visible folders, each with its id. */
   folders(): [path: VaultPath, id: number][];
   /** Reads notes when the app is next idle. A note that cannot be read gives undefined. */

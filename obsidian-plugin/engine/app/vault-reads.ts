@@ -46,6 +46,12 @@ export class VaultReads {
     return { size: stats.size, modifiedMs: stats.modifiedMs, stamp: stats.stamp };
   }
 
+  /** As `statExactly`. A file that Obsidian lists costs one call. */
+  async readExactly(path: string): Promise<Uint8Array | undefined> {
+    const [bytes, isListed] = await Promise.all([this.read(path), this.vault.isListed(path)]);
+    return !bytes || isListed || isHidden(path) || (await this.statExactly(path)) ? bytes : undefined;
+  }
+
   private async confirmMissing(path: string): Promise<undefined> {
     const folder = folderOf(path);
     const [placeholder, hasFolder] = await Promise.all([

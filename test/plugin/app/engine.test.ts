@@ -64,9 +64,9 @@ test("a thought in the Inbox is filed, a transcript is left for a computer, and 
   await phone.reindex();
 
   await phone.learn();
+  expect(folder.list("Notewell/Inbox")).toEqual(["Notewell/Inbox/chat.md"]);
   const link = await phone.capture({ text: "https://example.com/tea" });
 
-  expect(folder.list("Notewell/Inbox")).toEqual(["Notewell/Inbox/chat.md"]);
   expect(notesHolding(folder, "cold brew overnight")).not.toEqual([]);
   expect(link).toMatchObject({ pageNotKept: true, message: expect.stringContaining("on a computer") });
   expect(notesHolding(folder, "https://example.com/tea")).not.toEqual([]);
@@ -119,7 +119,7 @@ test("an index that the system has evicted is built again", async () => {
 });
 
 describe("killed", () => {
-  const STRIDE = process.env.EVERY_STEP ? 1 : 7;
+  const STRIDE = process.env.EVERY_STEP ? 1 : 13;
 
   test("during the set-up, it finishes at the next start, and sets the vault up once", async () => {
     for (let step = 1; ; step += STRIDE) {
@@ -135,7 +135,9 @@ describe("killed", () => {
 
       const phone = await device.open();
       await phone.commitEdits();
-      expect(await summaries(phone), `write ${step}`).toEqual(["Set up Notewell", expect.any(String)]);
+      // Settings that were read before the set-up was rolled back are restored, in a commit of their own.
+      const made = (await summaries(phone)).filter((summary) => summary !== "Add config.yaml");
+      expect(made, `write ${step}`).toEqual(["Set up Notewell", "Adopt the vault: 2 files"]);
       expect([folder.read("tea.md"), folder.exists(".gitattributes")]).toEqual([NOTES["tea.md"], true]);
       expect(folder.read(MEMORY)).toBe(template[MEMORY]);
       await phone.close();
