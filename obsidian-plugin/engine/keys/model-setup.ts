@@ -38,8 +38,9 @@ function serverOf(choice: ModelChoice, saved: Connection | undefined): Destinati
   const { api } = choice;
   const [preset, baseUrl, key] = [choice.preset, choice.baseUrl, choice.key].map(given);
   if (preset === "anthropic") return { api: preset, baseUrl };
-  if (preset === "openai" || (!preset && api === "openai"))
+  if (preset === "openai" || (!preset && api === "openai")) {
     return { api: "openai", baseUrl: baseUrl ?? OPENAI.baseUrl };
+  }
   if (!preset && !api && !baseUrl) return key ? { api: saved?.api, baseUrl: saved?.baseUrl } : {};
   // The preset of a server that people run themselves would drop the key.
   const local = key ? modelPresets().find(({ name, needsKey }) => name === preset && !needsKey) : undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as z from "zod";
 import { modelContract } from "../../kernel/ports/model.contract.js";
-import { ANTHROPIC_REPLIES, KEY, modelAt, raw, says } from "../../support/model-server.js";
+import { ANTHROPIC_REPLIES, KEY, modelAt, says } from "../../support/model-server.js";
 
 const QUESTION = { tier: "strong", system: "A test.", messages: ["Hello."], maxTokens: 1000 };
 
