@@ -121,7 +121,8 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   plugin.addRibbonIcon("lightbulb", t.commands.capture, () => capture.openDialog());
   addStatusItem(client, plugin.addStatusBarItem(), plugin);
   plugin.addSettingTab(new SettingsTab(plugin, client, preferences, sections));
-  plugin.register(ways.on("chosen", (way) => void attempt(() => follow(way))));
+  // The dialog that offered the way closes first, so that it does not take the focus back.
+  plugin.register(ways.on("chosen", (way) => queueMicrotask(() => void attempt(() => follow(way)))));
   plugin.register(client.events.on("statusChanged", () => firstRun.offerOnce()));
 
   app.workspace.onLayoutReady(() => {

@@ -43,7 +43,10 @@ export function feedsPage(deps: SyncDeps) {
       }
       el.createEl("h2", { text: t.settings.feeds.name });
       drawSubscriptions(client, el.createDiv(), list, refresh);
-      if (hasFeeds && canFetch(client) && !runner.isThisDevice) drawRunner(client, el, runner);
+      if (hasFeeds && canFetch(client) && !runner.isThisDevice) {
+        el.createEl("p", { text: words.byRunner, cls: "notewell-facts" });
+        drawRunner(client, el, runner);
+      }
     },
   });
 }

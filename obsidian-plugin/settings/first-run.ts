@@ -6,6 +6,7 @@ import type { DraftTracker } from "../editor/draft-tracker.js";
 import { recallForPost } from "../recall/panel.js";
 import { connectRemote, remoteFields } from "../sync/remote-form.js";
 import { checkbox, Form } from "../ui/form.js";
+import { closeSettings } from "../ui/pages.js";
 import { summarizeStatus } from "../ui/status-summary.js";
 import { goTo } from "../ui/ways.js";
 import { t } from "../words/index.js";
@@ -107,6 +108,7 @@ export class FirstRun extends Modal {
   private async showFirstResult(): Promise<void> {
     const { app, client, drafts } = this;
     const isOwn = ({ path, stat }: TFile) => stat.size >= MIN_NOTE_BYTES && !client.layout.owns(path);
+    closeSettings(app);
     if (!drafts.activeNote()) {
       const [latest] = app.vault
         .getMarkdownFiles()

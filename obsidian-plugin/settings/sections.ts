@@ -4,6 +4,7 @@ import type { SyncDeps } from "../sync/conflict.js";
 import { syncStatePage } from "../sync/sync-page.js";
 import { type Page, PageLoader } from "../ui/page-loader.js";
 import { statusPage } from "../ui/status.js";
+import { ways } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import { daemonPage } from "./daemon.js";
 import { addressPage, conversationsPage, historyPage, meaningPage } from "./device.js";
@@ -65,6 +66,8 @@ export class SectionDialog extends Modal {
     const { contentEl, owner } = this;
     this.modalEl.addClass("notewell-dialog");
     owner.load();
+    // A link to another place takes this dialog's place, which would otherwise cover it.
+    owner.register(ways.on("chosen", (way) => way !== "restart" && this.close()));
     this.rows.forEach(({ name, desc, page }, at) => {
       if (at === 0) this.setTitle(name);
       else contentEl.createEl("h3", { text: name });

@@ -6,7 +6,7 @@ import { UnsavedNotes } from "../editor/unsaved-notes.js";
 import { WriteCards } from "../outward/write-cards.js";
 import { button, explain, showFailure, showState } from "../ui/controls.js";
 import { copy, notifyUntilSeen } from "../ui/notices.js";
-import { errorText } from "../ui/ways.js";
+import { errorText, ways } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import { ProposedChange } from "./proposed-change.js";
 
@@ -50,6 +50,7 @@ export abstract class ModelDialog extends Modal {
     this.modalEl.addClass("notewell-dialog");
     this.owner = new Component();
     this.owner.load();
+    this.owner.register(ways.on("chosen", () => this.close()));
     if (this.drawState) this.drawState();
     else this.begin();
   }

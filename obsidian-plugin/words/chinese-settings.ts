@@ -83,6 +83,7 @@ export const chineseSettings: typeof englishSettings = {
   },
   feeds: {
     intro: "订阅网站和论文，每天得到一份摘要，只列出与你的笔记有关的内容。",
+    byRunner: "每日摘要由执行定时任务的设备生成，它必须是一台电脑。",
     noDigest: "还没有订阅摘要。",
     nothingWorth: "这份摘要里没有与你的笔记有关的内容。打开它可以看到其余条目。",
     run: "立即读取订阅",

@@ -86,6 +86,7 @@ export const englishSettings = {
   },
   feeds: {
     intro: "Follow sites and papers, and get a daily digest of the items that bear on your notes.",
+    byRunner: "The daily digest is written by the device that runs the schedules, which must be a computer.",
     noDigest: "There is no digest yet.",
     nothingWorth: "Nothing in this digest bears on your notes. Open it to see the rest.",
     run: "Read feeds now",

@@ -415,9 +415,9 @@ export const english = {
     reopened: "Two devices settled this conflict in opposite ways, so it is open again.",
     writtenOn: (device: string | undefined, moment: string) =>
       `(${device ? `device ${device}` : "this device"}, ${moment})`,
-    runsHere: "This device runs the schedules, reads feeds and files the Inbox.",
+    runsHere: "This device runs the schedules and files the Inbox.",
     runsOn: (device: string) =>
-      `${device ? `Device ${device}` : "Another device"} runs the schedules, reads feeds and files the Inbox.`,
+      `${device ? `Device ${device}` : "Another device"} runs the schedules and files the Inbox.`,
     runHere: "Do that here",
     warnings: (files: number) => `${count(files, "file")} to look at`,
     conflicts: (conflicts: number) => count(conflicts, "conflict"),
