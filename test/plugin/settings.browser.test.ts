@@ -18,7 +18,7 @@ inBrowser("the settings", (start) => {
     await command("ask");
     await press("Set up the language model");
     await page.getByLabel("API key").fill("meant-for-another-service");
-    await page.getByLabel("Service").selectOption("other-anthropic");
+    await page.getByRole("combobox", { name: "Service" }).selectOption("other-anthropic");
     expect(await page.getByLabel("API key").inputValue()).toBe("");
     await page.getByLabel("Address").fill(server.url);
     await page.getByLabel("API key").fill(KEY);
@@ -64,7 +64,7 @@ inBrowser("the settings", (start) => {
     await sees("The digest is written at 07:45");
     expect(vault.read(CONFIG)).toContain('digestAt: "07:45"');
 
-    await page.getByLabel("Another folder of conversations").fill(vault.file("../talks"));
+    await page.getByLabel("Another folder of conversations").fill(vault.file("../agent/talks"));
     await press("Learn from it");
     await expect.poll(() => setting("Conversations to learn from").getByRole("checkbox").isChecked()).toBe(true);
 
