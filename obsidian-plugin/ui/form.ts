@@ -56,6 +56,7 @@ export class Form {
       } catch (error) {
         if (!problem.isConnected) throw error;
         problem.setText(errorText(error));
+        this.row?.scrollIntoView({ block: "nearest" });
       }
     };
     return button((this.row ??= this.el.createDiv(this.rowClass)), label, run, cls);

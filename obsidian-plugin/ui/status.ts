@@ -82,7 +82,9 @@ export const statusPage = (client: Client) =>
     fetch() {
       const { skipped = [], warnings = [], history } = client.status ?? client.searchStatus ?? {};
       const waiting =
-        history?.waiting.map(({ summary, problem }) => [summary, problem].filter(Boolean).join(": ")) ?? [];
+        history?.waiting.map(({ summary, problem }) =>
+          t.running.waitingChange([summary, problem].filter(Boolean).join(" · ")),
+        ) ?? [];
       const problems = [...warnings, ...skipped].map(({ path, reason }) => `${path}: ${reason}`);
       return { ...summarizeStatus(client), details: [...waiting, ...problems] };
     },

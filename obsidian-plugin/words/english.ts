@@ -97,6 +97,7 @@ export const english = {
     historyPaused: (reason: string) => `Commits are paused: ${reason}.`,
     learningPaused: (reason: string) => `Learning is paused: ${reason}.`,
     waiting: (changes: number) => `Waiting to be written: ${count(changes, "change")}.`,
+    waitingChange: (change: string) => `Waiting to be written: ${change}`,
     troubled: (problems: number) => `Found ${count(problems, "problem")} with files.`,
     nothingMissing: "Everything is running.",
     reviews: (proposals: number) => `${proposals} to review`,
@@ -372,12 +373,13 @@ export const english = {
     intro:
       "Keep this vault in step across your devices through a git repository, such as an empty private one on GitHub. Your notes and their history are sent there.",
     address: "Repository address",
+    addressHint: "If the site wants your user name, write it as https://name@….",
     token: "Access token",
     tokenHint:
       "Make one on the repository's site, with permission to read and write its contents. It is kept in Obsidian's secret storage.",
     tokenKept: "Leave it empty to keep the one in use.",
     privateChoice: { label: "This repository is private", hint: "Conversations with agents are synced only if it is." },
-    loginInAddress: "Take the name and the @ out of the address, and put the token in its own field.",
+    loginInAddress: "Take the password or token out of the address, and put it in its own field.",
     connect: "Connect and sync",
     change: "Change the address or the token",
     forgetToken: "Forget the token",

@@ -52,7 +52,7 @@ inBrowser("the first screen", (start) => {
     const { remote } = await devicesSharing(NOTES);
     remote.git("config", "uploadpack.allowFilter", "true");
     const { address, door } = await gitOverHttp(remote);
-    door.login = "x-access-token:right-token";
+    door.login = "oauth2:right-token";
     const vault = folderWith();
     const { page, press, sees, fitsScreen } = await start(vault, { ...NEW_USER, screen: "phone", language: "zh" });
     expect(await page.getByLabel("语义搜索").isChecked()).toBe(false);

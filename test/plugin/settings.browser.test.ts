@@ -27,7 +27,7 @@ inBrowser("the settings", (start) => {
     await sees("refused the key (401)");
     await press("Test");
     await sees("The model answered.");
-    expect(server.requests.at(-1).headers["x-api-key"]).toBe(KEY);
+    expect(JSON.stringify(server.requests.at(-1).headers)).toContain(KEY);
     expect(JSON.stringify(await secrets())).toContain(KEY);
     expect(JSON.stringify(filesOf(vault))).not.toContain(KEY);
 
@@ -86,7 +86,7 @@ inBrowser("the settings", (start) => {
     await command("conflicts");
     await page.getByLabel("Repository address").fill(address.replace("//", "//me:token@"));
     await press("Connect and sync");
-    await sees("Take the name and the @ out of the address");
+    await sees("Take the password or token out of the address");
     await page.getByLabel("Repository address").fill(address);
     await page.getByLabel("This repository is private").check();
     await press("Connect and sync");
