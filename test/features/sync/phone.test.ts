@@ -115,8 +115,9 @@ test("a phone asks before it joins a repository that is no vault", async () => {
 test("a large file is neither fetched nor taken for deleted, and comes when it is asked for", async () => {
   const [film, essay] = [randomBytes(1_500_000), "Long. ".repeat(200_000)];
   const { remote, laptop, address } = await publishedVault();
-  for (const [path, content] of Object.entries({ "film.mp4": film, "Essay.md": essay, "icon.png": "small" }))
+  for (const [path, content] of Object.entries({ "film.mp4": film, "Essay.md": essay, "icon.png": "small" })) {
     laptop.write(path, content);
+  }
   await laptop.sync();
   const phone = await phoneWith();
 

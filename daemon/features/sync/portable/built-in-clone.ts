@@ -52,8 +52,9 @@ export function builtInClone(
       if (
         (await exposure.isEncrypted(path)) ||
         (isConflictCopy(path) && (await exposure.isEncrypted(originalOf(path))))
-      )
+      ) {
         found.push(path);
+      }
     }
     return found;
   }

@@ -139,8 +139,9 @@ export class GitSyncer implements Syncer {
 
   async setRemote(address: string): Promise<void> {
     const { clone } = this.deps;
-    if (clone.offReason)
+    if (clone.offReason) {
       throw new NotewellError("unavailable", syncMessages.remoteBlocked({ reason: clone.offReason }));
+    }
     await clone.setRemote(address, this.stopper.signal);
   }
 

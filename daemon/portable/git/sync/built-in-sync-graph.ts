@@ -20,8 +20,9 @@ export async function findCommits(repository: BuiltInRepository, query: LogQuery
     const commit = describeCommit(hash, stored, []);
     if ((merges && (merges === "only") !== stored.parents.length > 1) || (action && commit.action !== action)) continue;
     // The edge of a shallow history only seems to have written every file.
-    if (path !== undefined && (edges.has(hash) || (await differences(repository, hash, path)).includes(false)))
+    if (path !== undefined && (edges.has(hash) || (await differences(repository, hash, path)).includes(false))) {
       continue;
+    }
     if (found.push(commit) >= limit) break;
   }
   return found;

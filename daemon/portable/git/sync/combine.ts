@@ -61,7 +61,8 @@ export async function combine(context: MergeContext, diverged: Diverged): Promis
     }
     const { action, ...commit } = unpushed.get(step.commit)!;
     // An empty edit is dropped. Any other commit is kept even if empty, because it records a lesson or an undo.
-    if (edits.size > 0 || (action !== "edit" && action !== "adopt")) commits.push({ ...commit, edits });
+    const isEdit = action === "edit" || (isJoining && action === "adopt");
+    if (edits.size > 0 || !isEdit) commits.push({ ...commit, edits });
     previous = current;
   }
   return writeCommits(context, theirs, commits);

@@ -65,8 +65,9 @@ export class RecentArrivals {
     }
     const latest = new Map(edits.map(({ path, after, stamp }) => [path, { after, stamp }]));
     // The editor's text may be from before an earlier sync.
-    if (edits.length > 0)
+    if (edits.length > 0) {
       this.source.record([...this.source.recorded().map((each) => ({ ...each, ...latest.get(each.path) })), ...edits]);
+    }
   }
 
   /** Call this after committing a restore, because an editor that missed the sync can miss the restore too. */
