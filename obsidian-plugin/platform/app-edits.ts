@@ -12,7 +12,7 @@ export async function makeFolder(vault: Vault, folder: string): Promise<void> {
   await (isHidden(folder) ? vault.adapter.mkdir(folder) : vault.createFolder(folder));
 }
 
-/** The Vault API is used for what it can see, so that Obsidian's list of files is current when this returns. */
+/** Writes go through the Vault API where it can see the file, so that Obsidian's list is current when this returns. */
 export async function editFile(vault: Vault, { path, before, after }: Edit): Promise<boolean> {
   if (!before) return !after || create(vault, path, after);
   if (!after) return remove(vault, path, before);
@@ -47,12 +47,8 @@ async function create(vault: Vault, path: string, bytes: Uint8Array): Promise<bo
 }
 
 async function remove(vault: Vault, path: string, before: Uint8Array): Promise<boolean> {
-  const file = vault.getFileByPath(path);
   // The adapter takes its calls in order, so no save can come between these two. One that came before is put back.
-  const [last] = await Promise.all([
-    bytesAt(vault, path).catch(() => before),
-    file ? vault.delete(file) : vault.adapter.remove(path),
-  ]);
+  const [last] = await Promise.all([bytesAt(vault, path).catch(() => before), vault.adapter.remove(path)]);
   if (!sameBytes(last, before)) {
     await create(vault, path, last);
     return false;

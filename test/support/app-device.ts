@@ -45,7 +45,6 @@ function vaultOn(root, adapter) {
     createFolder: (path) => adapter.mkdir(path),
     createBinary: (path, data) => adapter.writeBinary(path, data),
     modifyBinary: ({ path }, data) => adapter.writeBinary(path, data),
-    delete: ({ path }) => adapter.remove(path),
   };
 }
 

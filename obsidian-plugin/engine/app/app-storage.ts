@@ -35,8 +35,9 @@ export function appStorage(vault: Rpc<VaultApi>, root: string): Storage {
     const place = placeOf(folder);
     const listed = await vault.listFolder(place);
     // With a part of the folder missing, a repository or a journal would seem to hold less than it does.
-    if (listed.files.some((name) => /^\..+\.icloud$/.test(name)))
+    if (listed.files.some((name) => /^\..+\.icloud$/.test(name))) {
       throw unavailable(appMessages.notAtHand({ path: place }));
+    }
     const files = new Set(listed.files);
     for (const name of listed.files.filter((each) => each.endsWith(NEW) || each.endsWith(NEXT))) {
       const target = name.slice(0, name.lastIndexOf("~"));

@@ -43,8 +43,9 @@ export function learningFiles(
       const path = `${folder}/.gitignore`;
       const before = await files.read(path);
       const after = edit(textOf(before));
-      if (after === textOf(before) || (await files.replace({ path, before, after: bytesOf(after) })) === "written")
+      if (after === textOf(before) || (await files.replace({ path, before, after: bytesOf(after) })) === "written") {
         return;
+      }
       throw unavailable(writeMessages.keptChanging());
     },
 
