@@ -44,7 +44,7 @@ function userOf(app) {
 async function remoteWithToken(remote) {
   remote.git("config", "uploadpack.allowFilter", "true");
   const served = await gitOverHttp(remote);
-  served.door.login = `x-access-token:${TOKEN}`;
+  served.door.login = `oauth2:${TOKEN}`;
   return served;
 }
 
@@ -74,8 +74,8 @@ inBrowser("a new user", (start) => {
     await user.capture("Kilns cool slowly");
 
     await command("model");
-    await page.getByLabel("Service").selectOption("other-anthropic");
-    await page.getByLabel("Address").fill(model.url);
+    await page.locator("select[name=service]").selectOption("other-anthropic");
+    await page.getByLabel("Address", { exact: true }).fill(model.url);
     await page.getByLabel("API key").fill(KEY);
     model.reply(says("OK"), says("Steep it for two minutes."));
     await page.keyboard.press("Enter");
