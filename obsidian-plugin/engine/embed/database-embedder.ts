@@ -19,6 +19,7 @@ import { type LoadedModel, OnDemandEmbedder } from "../../../daemon/portable/emb
 import type { Choices } from "../protocol.js";
 import type { RuntimeDeps } from "../runtime.js";
 import { download } from "./download.js";
+import type { AskForRange } from "./in-ranges.js";
 import type { LoadGuard } from "./load-guard.js";
 import { meaningMessages } from "./messages.js";
 import type { ModelDatabase } from "./model-database.js";
@@ -86,8 +87,16 @@ export class DatabaseEmbedder extends OnDemandEmbedder {
     const { name, hub, database } = this;
     return hubSource({ name, hub }, async (url, file, onDownload) => {
       const [path, version] = [`${this.downloads}/${file}`, pinOf(name)?.files[file]?.sha256];
+      const askForRange: AskForRange = async (range, isFirst) => {
+        const send = () => this.deps.host.send({ url, method: "GET", headers: { range } });
+        if (!isFirst) return send();
+        // A server that ignores ranges sends the whole file, which may end the app. A lost connection is no such fault.
+        const [sent] = await this.guard.run(signal, () => Promise.allSettled([send()]));
+        if (sent.status === "rejected") throw sent.reason;
+        return sent.value;
+      };
       try {
-        return (await download({ url, database, path, version, signal, onDownload })) ? path : undefined;
+        return (await download({ url, askForRange, database, path, version, signal, onDownload })) ? path : undefined;
       } catch (error) {
         throw new EmbeddingError(meaningMessages.downloadFailed({ file, hub, cause: detailOf(error) }));
       }

@@ -1,8 +1,10 @@
 import { concatBytes } from "@noble/hashes/utils.js";
+import pTimeout from "p-timeout";
 import { detailOf } from "../../../daemon/core/errors.js";
 import { EmbeddingError } from "../../../daemon/portable/embed/embedding-error.js";
 import type { OnDownload } from "../../../daemon/portable/embed/fetch-model.js";
 import { embedMessages } from "../../../daemon/portable/embed/messages.js";
+import { type AskForRange, inRanges } from "./in-ranges.js";
 import { meaningMessages } from "./messages.js";
 import { type ModelDatabase, PIECE_BYTES, type StoredFile } from "./model-database.js";
 
@@ -10,6 +12,8 @@ const STALL_MS = 60_000;
 
 export interface Download {
   url: string;
+  /** Used if the server refuses `fetch`. */
+  askForRange: AskForRange;
   database: ModelDatabase;
   path: string;
   /** The file's checksum, if it is pinned. A browser often may not read the server's own tag. */
@@ -40,13 +44,17 @@ async function transfer(job: Download, part: StoredFile | undefined): Promise<bo
   job.signal.addEventListener("abort", stop);
   try {
     expectMore();
-    // Obsidian's `requestUrl` holds a whole reply in memory, and gives no progress.
     const reply = await fetch(job.url, {
       headers: part ? { range: `bytes=${part.size}-` } : {},
       signal: ending.signal,
       cache: "no-store",
       credentials: "omit",
       referrerPolicy: "no-referrer",
+    }).catch(() => {
+      ending.signal.throwIfAborted();
+      const ask: AskForRange = (...given) =>
+        pTimeout(job.askForRange(...given), { milliseconds: Infinity, signal: ending.signal });
+      return inRanges(ask, part?.size ?? 0);
     });
     if (reply.status === 404) return false;
     const version = job.version ?? reply.headers.get("etag") ?? undefined;

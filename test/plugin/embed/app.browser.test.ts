@@ -42,12 +42,17 @@ describe.skipIf(!chromiumPath)("search by meaning in a phone's app", () => {
     const hub = await listening(
       createServer((request, response) => {
         const file = /\/main\/(tokenizer\w*\.json|model\.onnx)$/.exec(request.url)?.[1];
-        const cors = { "access-control-allow-origin": "*", "access-control-expose-headers": "etag" };
+        const cors = app.refusesPages
+          ? {}
+          : { "access-control-allow-origin": "*", "access-control-expose-headers": "etag" };
         if (!file) return void response.writeHead(404, cors).end();
-        const start = Number(/\d+/.exec(request.headers.range ?? "0")[0]);
-        const rest = readFileSync(join(readyFolderOf(choice), file)).subarray(start);
+        const whole = readFileSync(join(readyFolderOf(choice), file));
+        const [start = 0, last = Infinity] = request.headers.range?.match(/\d+/g).map(Number) ?? [];
+        const rest = whole.subarray(start, last + 1);
+        if (request.headers.range)
+          response.setHeader("content-range", `bytes ${start}-${start + rest.length - 1}/${whole.length}`);
         if (file === "model.onnx") app.starts.push(start);
-        response.writeHead(start ? 206 : 200, { ...cors, etag: '"1"', "content-length": rest.length });
+        response.writeHead(request.headers.range ? 206 : 200, { ...cors, etag: '"1"', "content-length": rest.length });
         if (app.cutsAt < rest.length) response.write(rest.subarray(0, app.cutsAt));
         else response.end(rest);
       }),
@@ -66,6 +71,12 @@ describe.skipIf(!chromiumPath)("search by meaning in a phone's app", () => {
     const page = await browser.newPage();
     onTestFinished(() => page.close());
     page.setDefaultTimeout(SLOW.timeout);
+    await page.exposeFunction("send", async ({ url: address, headers }) => {
+      const reply = await fetch(address, { headers });
+      const body = Buffer.from(await reply.arrayBuffer());
+      app.largestSent = Math.max(app.largestSent ?? 0, body.length);
+      return { status: reply.status, headers: Object.fromEntries(reply.headers), body: body.toString("base64") };
+    });
     /** Kills the app, if it runs, and starts it. */
     const restart = async (meaning = true) => {
       await page.goto(url);
@@ -80,7 +91,8 @@ describe.skipIf(!chromiumPath)("search by meaning in a phone's app", () => {
 
   embedderContract(async () => {
     const { page, catchUp } = await phone();
-    expect(await catchUp()).toBe("ready");
+    const outcome = await catchUp();
+    expect(outcome, outcome).toBe("ready");
     const model = await page.evaluate(() => semantic.embedder.downloadedModel());
     let call;
     return {
@@ -114,6 +126,12 @@ describe.skipIf(!chromiumPath)("search by meaning in a phone's app", () => {
     await app.page.evaluate(() => semantic.embedQuery(["bread"]));
     expect(await app.meaning()).toMatch(/^off .*removed it to free space/);
     expect([await app.catchUp(), app.starts.length]).toEqual(["ready", 3]);
+  });
+
+  test("a mirror that refuses a page's requests is read through the app, a piece at a time", SLOW, async () => {
+    const app = Object.assign(await phone(), { refusesPages: true });
+
+    expect([await app.catchUp(), app.largestSent]).toEqual(["ready", 4 * 1024 * 1024]);
   });
 
   test("after a crash while loading, it stays off until it is turned off and on", SLOW, async () => {

@@ -5,9 +5,15 @@ import { appEmbedding } from "../../../obsidian-plugin/engine/app/embedder.js";
 import { vectorDatabase } from "../../../obsidian-plugin/engine/embed/vector-database.js";
 import { Threads } from "../../../obsidian-plugin/engine/threads.js";
 
+function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
+
 const workers = new Map();
 const host = {
   unpack: async () => new Uint8Array(await (await fetch("/runtime.wasm")).arrayBuffer()),
+  send: (request) => window.send(request).then(({ body, ...reply }) => ({ ...reply, body: bytesOf(body) })),
   startThread: (id) =>
     new Promise((resolve) => {
       const worker = new Worker("/thread.js");
@@ -26,7 +32,8 @@ const state = {
     return { read, update };
   },
 };
-const noNotes = { catalog: { revision: 0, segments: [], passageCount: 0 } };
+const catalog = { revision: 0, segments: [], passageCount: 0, notesWhere: () => [] };
+const noNotes = { catalog, read: (query) => query(catalog) };
 
 Object.assign(window, {
   pack,
