@@ -24,8 +24,9 @@ function edited(path, edits) {
   const text = edits.reduce(
     (before, [old, next]) => {
       const after = before.replace(old, next);
-      if (after === before)
+      if (after === before) {
         throw new Error(`${path} no longer holds ${old}. Update scripts/onnx-wasm.js for this version.`);
+      }
       return after;
     },
     readFileSync(path, "utf8"),

@@ -24,6 +24,5 @@ async function nativeRuntime(): Promise<OnnxRuntime> {
       // A thread that spins while it waits takes a core from the daemon. On a busy machine, it doubles the time of a run.
       extra: { session: { intra_op: { allow_spinning: "0" } } },
     });
-  // The two runtimes have the same interface, in different versions.
-  return { Tensor, openSession } as unknown as OnnxRuntime;
+  return { Tensor, openSession };
 }

@@ -49,8 +49,9 @@ describe.skipIf(!chromiumPath)("search by meaning in a phone's app", () => {
         const whole = readFileSync(join(readyFolderOf(choice), file));
         const [start = 0, last = Infinity] = request.headers.range?.match(/\d+/g).map(Number) ?? [];
         const rest = whole.subarray(start, last + 1);
-        if (request.headers.range)
+        if (request.headers.range) {
           response.setHeader("content-range", `bytes ${start}-${start + rest.length - 1}/${whole.length}`);
+        }
         if (file === "model.onnx") app.starts.push(start);
         response.writeHead(request.headers.range ? 206 : 200, { ...cors, etag: '"1"', "content-length": rest.length });
         if (app.cutsAt < rest.length) response.write(rest.subarray(0, app.cutsAt));

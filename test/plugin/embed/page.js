@@ -1,4 +1,5 @@
 // The app's embedding adapters on a page, with the real embedding thread in a worker.
+/* global window, Worker */
 import { english } from "../../../daemon/core/i18n.js";
 import { pack } from "../../../daemon/core/recall/vectors.js";
 import { appEmbedding } from "../../../obsidian-plugin/engine/app/embedder.js";
