@@ -25,9 +25,9 @@ export function feedsPage(deps: SyncDeps) {
     draw(el, { list, digest: { path, items }, runner }, { refresh }) {
       const hasFeeds = list.feeds.length > 0;
       const head = el.createDiv("notewell-row");
-      if (path)
+      if (path) {
         linkButton(head.createEl("h2", "notewell-grow"), titleOf(path), (event) => drafts.openBeside(path, {}, event));
-      else head.createEl("p", { text: hasFeeds ? words.noDigest : words.intro, cls: "notewell-grow" });
+      } else head.createEl("p", { text: hasFeeds ? words.noDigest : words.intro, cls: "notewell-grow" });
       if (hasFeeds && canFetch(client)) {
         button(head, words.run, async () => {
           const { items: found, worth, notices } = await client.call("feed/run", {});

@@ -37,8 +37,9 @@ export function drawSubscriptions(
       text: lastRead ? `${url} · ${words.lastRead(formatDateTime(lastRead))}` : url,
       cls: "notewell-facts",
     });
-    if (problem)
+    if (problem) {
       content.createDiv({ text: inPluginWords(problem), cls: "notewell-facts notewell-problem notewell-reason" });
+    }
     const remove = async () => {
       notifyOfChange(client, await client.call("feed/remove", { feed: url }), words.removed(name));
       await refresh();
@@ -65,8 +66,9 @@ function drawAdding(client: Client, el: HTMLElement, refresh: () => Promise<void
   form.button(words.add, add, "mod-cta");
   form.button(words.import, async () => {
     const file = await pickFile(el);
-    if (file)
+    if (file) {
       await report(await client.call("feed/import", { path: file.name, text: await file.text() }), words.imported);
+    }
   });
 }
 

@@ -45,8 +45,9 @@ export const meaningPage = (client: Client) =>
       else drawSwitch(client, el, "meaning", t.meaning.choice(MODEL_DOWNLOAD_MEGABYTES, Platform.isMobile), isOn);
       if (isOn === false) return;
       if (state) el.createEl("p", { text: inPluginWords(state), attr: { role: "status" } });
-      if (backlog > 0 || embedsBacklog)
+      if (backlog > 0 || embedsBacklog) {
         drawSwitch(client, el, "embedsBacklog", t.meaning.backlog(backlog), embedsBacklog);
+      }
       // After a crash the model stays off until the choice has been made anew.
       const retry = () => choose(client, { meaning: false }).then(() => choose(client, { meaning: true }));
       if (isOn && hasFailed) button(el.createDiv("notewell-row"), t.common.retry, retry);

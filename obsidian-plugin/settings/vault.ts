@@ -71,8 +71,9 @@ export function digestTimePage(client: Client) {
       const field = form.field("digest", words.time, { type: "time", value, ...(isOff && { hint: words.isOff }) });
       form.button(isOff ? words.turnOn : t.common.save, () => set(field.value));
       if (!isOff) form.button(words.turnOff, () => set("off"));
-      if (!hasDaemon && client.engine.state.isComputer)
+      if (!hasDaemon && client.engine.state.isComputer) {
         explain(el.createEl("p", "notewell-muted"), words.whileOpen, "daemon");
+      }
     },
   });
 }

@@ -59,8 +59,9 @@ export function summarizeStatus(client: Client): StatusSummary {
     };
   }
   if (!status) {
-    if (mode === "standing-by")
+    if (mode === "standing-by") {
       return { icon: "circle-pause", mode: running.standingBy, missing: [[running.elsewhere]] };
+    }
     if (mode !== "failed") return { icon: "loader", mode: running.starting, missing: [[running.startsSoon]] };
     const text = running.failedBecause(render(problem, language));
     return { icon: "circle-alert", mode: running.failed, needs: "status", missing: [[text, "restart"]] };
