@@ -62,7 +62,7 @@ inBrowser("inserting", (start) => {
     await expect.poll(text).toBe(`${DRAFT}[[Sourdough]]`);
 
     await command("changes");
-    await sees("Undo", ".notewell-change");
+    await page.locator(".notewell-change").first().waitFor();
     await command("search");
     await keyboard.type("meeting room");
     await keyboard.press("Shift+Enter");

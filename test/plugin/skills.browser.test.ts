@@ -157,7 +157,10 @@ inBrowser("skills and learning", (start) => {
     expect(vault.memory("shop")).toContain("Tuesdays");
     expect(vault.memory("shop")).not.toContain("4100");
 
-    for (const from of ["Review", "Sync"]) await page.getByRole("tab", { name: from }).press("ArrowLeft");
+    await page.getByRole("tab", { name: "Review" }).press("ArrowLeft");
+    await page.getByRole("tab", { selected: true }).and(page.getByRole("tab").last()).waitFor();
+    await page.getByRole("tab", { name: "Feeds" }).click();
+    await page.getByRole("tab", { name: "Feeds" }).press("ArrowLeft");
     await page.locator(".notewell-node", { hasText: "ship-release" }).waitFor();
     expect(await page.locator(".notewell-graph path.mod-evidence").count()).toBe(2);
     expect(await fitsScreen()).toBe(true);
