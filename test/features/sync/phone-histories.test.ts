@@ -19,7 +19,9 @@ const PHONE_ACTS = {
       await phone.capture(thought(word));
       if (!phone.disk.isKilled()) ledger.written.add(word);
     };
-    const [work, writes] = what % 4 === 0 ? [capture, 30] : [() => sync(phone), 60];
+    // An idle sync makes few writes, so it is given an edit to send, and early kills are the likelier.
+    ACTS.write(phone, ledger, [what, at, isTorn]);
+    const [work, writes] = what % 4 === 0 ? [capture, 20] : [() => sync(phone), 20 * (what % 4)];
     ledger.counts.kills += Number(await phone.killDuring(work, 1 + (at % writes), { isTorn: isTorn % 2 === 0 }));
   },
   async save(phone, ledger, [at, which]) {
