@@ -21,7 +21,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
   },
   {
-    files: ["test/plugin/host/**", "test/plugin/*.browser.test.ts", "test/bench/plugin.js", "test/support/browser.ts"],
+    files: ["test/plugin/host/**", "test/plugin/*.browser.test.ts", "test/bench/plugin*.js", "test/support/browser.ts"],
     languageOptions: { globals: { ...globals.browser, createDiv: "readonly" } },
   },
   {

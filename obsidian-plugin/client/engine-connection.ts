@@ -59,7 +59,11 @@ export class EngineConnection {
       post: (packet) =>
         (this.worker ??= startThread("engine", (received) => this.receive(received))).then(
           (worker) => worker.post(packet),
-          (error: Error) => this.remote.$close(error),
+          (error: Error) => {
+            // The next start tries again.
+            this.worker = undefined;
+            void this.remote.$rejectPendingCalls(({ reject }) => reject(error));
+          },
         ),
       listen: (receive) => (this.receive = receive),
     });
@@ -93,10 +97,10 @@ export class EngineConnection {
 
   /** Returns nothing, and has done nothing, if this engine cannot take the call now. */
   async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
-    if (this.isStopped || this.remote.$closed) return undefined;
+    if (this.isStopped || !this.worker) return undefined;
     const reply = await this.remote.call(name, input, language).catch((error: unknown) => {
       // A call that waited for a worker which never started has done nothing.
-      if (this.isStopped || !this.remote.$closed) throw error;
+      if (this.worker) throw error;
       return undefined;
     });
     return reply?.output as Output<Name> | undefined;
