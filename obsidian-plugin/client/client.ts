@@ -7,7 +7,7 @@ import { LIMITS, MEGABYTE } from "../../daemon/core/limits.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { language } from "../words/index.js";
 import { DaemonConnection, NoDaemonError } from "./daemon-connection.js";
-import { Debouncer, idle } from "../platform/timing.js";
+import { Debouncer } from "../platform/timing.js";
 import { VaultRules } from "../platform/vault-rules.js";
 import { createFallbacks, type Fallbacks, type Reply } from "./fallbacks.js";
 import { EngineConnection } from "./engine-connection.js";
@@ -178,11 +178,9 @@ export class Client extends Component {
     return isOff ? { routes: ["keyword", "links"] } : {};
   }
 
-  /** Each step waits for an idle moment, because Obsidian is starting too. */
   private async start(): Promise<void> {
-    await idle();
-    await this.rules.reread();
     void this.engine.start();
+    await this.rules.reread();
     await this.router.check();
     this.markStarted();
   }

@@ -67,6 +67,11 @@ export class Indexer<S extends IndexSettings = Settings> {
     return this.index?.catalog ?? new Catalog(new Layout(this.settings.folder));
   }
 
+  /** Without workers, a first index grows in steps that can be searched. With them, it comes all at once. */
+  get hasWorkers(): boolean {
+    return this.workers !== undefined;
+  }
+
   get isIndexing(): boolean {
     return !(this.index ?? this.failure) || this.pendingRefreshes > 0 || this.run !== undefined;
   }

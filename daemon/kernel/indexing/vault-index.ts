@@ -31,6 +31,7 @@ const WAIT_MS = {
   ownChanges: 10_000,
   /** An ordinary save is indexed well within this time, and a huge note must not hold up recall. */
   edits: 50,
+  firstNotes: 2000,
   model: 20_000,
   /** A daemon reads a long history once, in the background. Queries wait only while that work is this young. */
   dates: 3000,
@@ -242,10 +243,17 @@ export class VaultIndex implements NoteIndex {
     return (this.firstIndex ??= this.indexer.refresh());
   }
 
+  /** Someone who has just turned the plugin on would rather search some of their notes than wait for all of them. */
+  private async firstUsable(): Promise<void> {
+    const whole = this.firstIndexed().then(() => true);
+    if (this.indexer.hasWorkers) return void (await whole);
+    while (!(await within(WAIT_MS.firstNotes, whole)) && this.indexer.catalog.noteCount === 0);
+  }
+
   private async isIndexedInTime(): Promise<boolean> {
     if (!this.host.isDaemon()) return Boolean(await this.catalog());
     if (!this.indexer.isIndexing) return true;
-    await within(WAIT_MS.ownChanges, Promise.all([this.firstIndexed(), this.ownChanges]));
+    await within(WAIT_MS.ownChanges, Promise.all([this.firstUsable(), this.ownChanges]));
     return Boolean(await within(WAIT_MS.edits, this.catalog()));
   }
 

@@ -76,7 +76,8 @@ export function builtInHistory(host: BuiltInHost): BuiltInHistory {
     isOpen: true,
     pauseReason: () => pauseReason(workspace).catch(detailOf),
     async leftOut() {
-      const submodules = [...(await workspace.tracked())].flatMap(([path, { mode }]) =>
+      // Reading the whole tree would slow down a phone's start, and it cannot have a submodule of its own making.
+      const submodules = [...(host.isShared ? await workspace.tracked() : [])].flatMap(([path, { mode }]) =>
         mode === "160000" ? { path: `${path}/`, reason: leftOutMessages.submodule() } : [],
       );
       return [...(await records.leftOut.read()).map(({ path, reason }) => ({ path, reason })), ...submodules];
