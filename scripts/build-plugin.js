@@ -30,6 +30,21 @@ const withoutPackageFolder = (root) => ({
   },
 });
 
+/**
+ * A worker in the desktop app has the browser's streams. undici passes its streams to Node's `finished`, which throws
+ * for any but Node's own.
+ */
+const undiciOnNodeStreams = {
+  name: "undici-on-node-streams",
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]undici[\\/]lib[\\/](?:core|web)[\\/].*\.js$/ }, ({ path }) => {
+      const text = readFileSync(path, "utf8");
+      const streams = 'const { ReadableStream, TransformStream } = require("node:stream/web");';
+      return /\bReadableStream\b/.test(text) ? { contents: `"use strict";${streams}${text}` } : undefined;
+    });
+  },
+};
+
 function templateOf(root) {
   const folder = join(root, "vault-template");
   const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
@@ -62,7 +77,7 @@ export async function buildPlugin(esbuild, root, { version, build }) {
       // The browser build of one of remark's parts needs a document, which a worker lacks.
       conditions: ["worker"],
       external: ["node:*", ...builtinModules.filter((name) => name !== "buffer")],
-      plugins: [generated("bundled-files", bundledFiles), withoutPackageFolder(root), onnxWasm],
+      plugins: [generated("bundled-files", bundledFiles), withoutPackageFolder(root), undiciOnNodeStreams, onnxWasm],
       metafile: true,
       write: false,
     });

@@ -1,3 +1,4 @@
+import "./jitless.js";
 import "./globals.js";
 import { appRuntime } from "./app/index.js";
 import { DEVICE_CALLS, type DeviceApi } from "./device-api.js";

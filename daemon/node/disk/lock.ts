@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { constants, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -18,8 +19,9 @@ export async function tryLock(vault: VaultFolder, name: string): Promise<Release
     if (process.platform === "win32") return await listenAt(`\\\\.\\pipe\\${key}`);
     if (process.platform === "linux" || process.platform === "android") return await linuxLock(key);
     const flags = constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | constants.O_NOFOLLOW | EXCLUSIVE_LOCK;
-    const descriptor = openSync(join(vault.untracked("run"), `${name}.lock`), flags);
-    return () => Promise.resolve(closeSync(descriptor));
+    // A handle is closed when its worker ends. A bare descriptor would outlive a reload of Obsidian's window.
+    const file = await open(join(vault.untracked("run"), `${name}.lock`), flags);
+    return () => file.close();
   } catch (error) {
     if (codeOf(error) === "EADDRINUSE" || codeOf(error) === "EAGAIN") return undefined;
     throw error;

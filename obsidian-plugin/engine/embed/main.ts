@@ -1,3 +1,4 @@
+import "../jitless.js";
 import type { TextRole } from "../../../daemon/kernel/ports/embedder.js";
 import { assemble } from "../../../daemon/portable/embed/assemble.js";
 import type { FetchedModel } from "../../../daemon/portable/embed/fetch-model.js";

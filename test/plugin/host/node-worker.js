@@ -3,6 +3,7 @@ import "fake-indexeddb/auto";
 import childProcess from "node:child_process";
 import { createRequire, isBuiltin } from "node:module";
 import { Socket } from "node:net";
+import streams from "node:stream";
 import { runInThisContext } from "node:vm";
 import threads from "node:worker_threads";
 import { fetchWithCors, isLoopback } from "./network.js";
@@ -37,6 +38,17 @@ function browserTimers() {
   };
 }
 
+/** The browser's streams lack the hidden fields that Node's `finished` reads. */
+class BrowserStream extends ReadableStream {}
+const { finished } = streams;
+streams.finished = (stream, ...given) =>
+  stream instanceof BrowserStream
+    ? refuse("Cannot read properties of undefined (reading 'promise')")()
+    : finished(stream, ...given);
+
+/** The plugin directory frowns on code that is made from text, even where the attempt is caught. */
+const reportCodeFromText = () => send({ uncaught: new Error("Function() was called").stack });
+
 const { timeOrigin } = performance;
 const scope = {
   ...browserTimers(),
@@ -46,6 +58,8 @@ const scope = {
   navigator: { hardwareConcurrency: 2, language: "en", userAgent: "Mozilla/5.0 obsidian Chrome Electron" },
   performance: { timeOrigin, now: performance.now.bind(performance), mark() {}, measure() {} },
   fetch: fetchWithCors,
+  ReadableStream: BrowserStream,
+  Function: new Proxy(Function, { construct: (made, given) => (reportCodeFromText(), new made(...given)) }),
   require: (name) => (isBuiltin(name) ? load(name) : refuse(`Cannot find module '${name}'`)()),
   onmessage: null,
   postMessage(message, options) {

@@ -24,16 +24,26 @@ export async function httpLine(
     const { status, body } = response;
     const isRequest = init?.method === "POST";
     if (isRequest && (status === 401 || status === 403)) watcher.fail(messages.refused({ name, status }));
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform: (chunk, stream) => (watcher.admit(chunk) ? stream.enqueue(chunk) : stream.terminate()),
-    });
-    // The SDK would wait out its whole time limit for an answer whose stream has broken.
-    void body?.pipeTo(counter.writable).catch((error: unknown) => {
-      if (isRequest && error instanceof TypeError && error.cause) {
-        watcher.fail(messages.failed({ name, cause: causeOf(error.cause) }));
-      }
-    });
-    return new Response(body && counter.readable, { status, headers: [...response.headers] });
+    const reader = body?.getReader() as ReadableStreamDefaultReader<Uint8Array> | undefined;
+    // It is read by hand, because in Obsidian's worker Node's streams cannot be piped into the browser's.
+    const counted =
+      reader &&
+      new ReadableStream<Uint8Array>({
+        async pull(stream) {
+          const { value } = await reader.read().catch((error: unknown) => {
+            // The SDK would wait out its whole time limit for an answer whose stream has broken.
+            if (isRequest && error instanceof TypeError && error.cause) {
+              watcher.fail(messages.failed({ name, cause: causeOf(error.cause) }));
+            }
+            throw error;
+          });
+          if (value && watcher.admit(value)) return stream.enqueue(value);
+          stream.close();
+          await reader.cancel();
+        },
+        cancel: (reason) => reader.cancel(reason),
+      });
+    return new Response(counted, { status, headers: [...response.headers] });
   };
 
   const transport = new StreamableHTTPClientTransport(url, {
