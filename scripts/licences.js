@@ -6,6 +6,17 @@ const VENDORED = /\/dist\/node_modules\/.*/;
 const NOTICE_FILE = /^(?:licen[cs]e|copying|notice)/i;
 const COPYRIGHT = /^\W*(?:copyright\b(?! (?:notice|license|owner|holder|\[|\{))|\(c\) .*\d|©).*$/gim;
 
+/** ONNX Runtime's package has no notice file, and its WebAssembly has other libraries compiled into it. */
+const MISSING_NOTICES = {
+  "onnxruntime-web": `Copyright (c) Microsoft Corporation
+    ONNX Runtime is under the MIT licence. Its WebAssembly includes ONNX, Abseil and FlatBuffers (Apache-2.0); Protocol
+    Buffers (BSD-3-Clause, Copyright 2008 Google Inc.); RE2 (BSD-3-Clause, Copyright 2009 The RE2 Authors); JSON for
+    Modern C++ (MIT, Copyright Niels Lohmann); GSL and SafeInt (MIT, Copyright Microsoft Corporation); Emscripten and
+    musl (MIT, Copyright their authors); and Eigen (MPL-2.0, https://mozilla.org/MPL/2.0/), whose source is at
+    https://gitlab.com/libeigen/eigen. The MIT, Apache and BSD terms are given in full in this comment. The complete list
+    is at https://github.com/microsoft/onnxruntime/blob/main/ThirdPartyNotices.txt`,
+};
+
 /** The folders of the packages that a bundle took code from. */
 export function packagesIn(root, { outputs }) {
   const used = Object.values(outputs).flatMap(({ inputs }) => Object.entries(inputs));
@@ -25,10 +36,11 @@ export function licenceNotices(folders) {
     const files = readdirSync(folder, { withFileTypes: true }).filter(
       (each) => each.isFile() && NOTICE_FILE.test(each.name),
     );
-    const text = files.map((file) => readFileSync(join(folder, file.name), "utf8")).join("\n");
+    const text = MISSING_NOTICES[name] ?? files.map((file) => readFileSync(join(folder, file.name), "utf8")).join("\n");
     const holders = text.match(COPYRIGHT)?.map((line) => line.trim()) ?? [];
     const terms =
-      text.replace(COPYRIGHT, "").replace(/\s+/g, " ").trim() || `Published under ${license}, with no notice file.`;
+      text.replace(COPYRIGHT, "").replace(/\s+/g, " ").trim() ||
+      `Published under ${license}, with no notice file. Its terms are given in full in this comment.`;
     const owner = holders.join("; ") || (author?.name ?? author ?? repository?.url ?? repository ?? "");
     const key = terms.toLowerCase().replace(/\W/g, "");
     if (!byTerms.has(key)) byTerms.set(key, { terms, packages: [] });
