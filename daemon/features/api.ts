@@ -17,6 +17,8 @@ import { VAULT_OPERATIONS } from "./vault/api.js";
 const status = z.object({
   vault: z.string(),
   daemon: z.object({ url: z.string(), pid: z.int() }).nullable(),
+  /** The command line sets this while Obsidian's plugin runs the engine. */
+  plugin: z.literal(true).optional(),
   notes: z.int(),
   passages: z.int(),
   indexing: z.boolean(),

@@ -9,6 +9,8 @@ import { VaultFolder } from "../node/disk/vault-folder.js";
 import { daemonMessages } from "./messages.js";
 
 const STARTUP_WAIT_MS = 2000;
+/** Others look at a lock by taking it for an instant, so it counts as held only after this long. */
+const PROOF_MS = 150;
 const EXIT_WAIT_MS = 120_000;
 
 export const findVault = (given: string | undefined, device: Device) => new VaultFolder(findVaultRoot(given, device));
@@ -38,6 +40,16 @@ async function claimDaemonLock(vault: VaultFolder): Promise<Release> {
     }
     await setTimeout(100);
   }
+}
+
+/** Whether Obsidian's plugin runs the engine now. A daemon holds the `engine` lock too, but never that one alone. */
+export async function pluginHasVault(vault: VaultFolder): Promise<boolean> {
+  const isHeld = async (name: string) => {
+    const release = await waitForLock(vault, name, PROOF_MS);
+    await release?.();
+    return !release;
+  };
+  return (await isHeld("engine")) && !(await isHeld("daemon"));
 }
 
 export async function waitForDaemonExit(vault: VaultFolder): Promise<void> {

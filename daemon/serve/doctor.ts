@@ -64,11 +64,12 @@ export async function examine(
   let status: Status | undefined;
   await check("index", async () => indexFinding((status = await statusOf(findVault()))));
   if (!status) return checks;
-  const { daemon, history, sync } = status;
-  await check("daemon", () =>
-    daemon ? ["ok", doctorMessages.running({ url: daemon.url })] : ["warning", doctorMessages.notRunning()],
-  );
-  await check("history", () => historyFinding(findVault(), device, history));
+  const { daemon, plugin, history, sync } = status;
+  await check("daemon", () => {
+    if (daemon) return ["ok", doctorMessages.running({ url: daemon.url })];
+    return plugin ? ["ok", doctorMessages.inPlugin()] : ["warning", doctorMessages.notRunning()];
+  });
+  await check("history", () => historyFinding(findVault(), device, history, plugin));
   await check("sync", () => syncFinding(sync));
   return checks;
 }
@@ -132,8 +133,10 @@ async function historyFinding(
   vault: VaultFolder,
   device: Device,
   { paused, waiting }: Status["history"],
+  plugin: Status["plugin"],
 ): Promise<Finding> {
   const repository = await Repository.find(vault, device.env);
+  if (!repository && plugin) return ["warning", doctorMessages.historyOff()];
   if (!repository) return ["failed", doctorMessages.noRepository()];
   if (paused) return ["warning", doctorMessages.paused({ reason: paused })];
   return waiting.length > 0

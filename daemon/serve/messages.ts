@@ -46,6 +46,14 @@ export const doctorMessages = defineMessages("doctor", {
     "not running, so edits are not committed; run `notewell start`",
     "未运行，所以编辑不会被提交；请运行 `notewell start`",
   ],
+  inPlugin: [
+    "not running; Obsidian's plugin has the vault while it is open",
+    "未运行；Obsidian 打开期间，笔记库由插件管理",
+  ],
+  historyOff: [
+    "off in the plugin, so commands and agents can search but not save; turn it on in the plugin's settings",
+    "已在插件中关闭，所以命令和智能体只能搜索，不能保存；请在插件的设置中开启",
+  ],
   off: ["off: {reason}", "已关闭：{reason}"],
   paused: ["paused: {reason}", "已暂停：{reason}"],
   offline: ["offline: {reason}", "离线：{reason}"],

@@ -65,8 +65,8 @@ export const skillMessages = defineMessages("skills", {
     "{name} 没有建议的定时计划。请给出一个，例如“0 18 * * 0”表示每周日 18:00。",
   ],
   needsDaemon: [
-    "It runs only while a daemon does: `notewell start`.",
-    "只有后台服务运行时它才会执行：`notewell start`。",
+    "It runs only while Obsidian is open with the plugin, or a daemon runs: `notewell start`.",
+    "只有在 Obsidian 开着插件，或后台服务（`notewell start`）运行时，它才会执行。",
   ],
   scheduledWithoutModel: [
     "With no model connected, each run leaves a prompt to paste into a chat.",

@@ -1,13 +1,19 @@
 import type { Command } from "commander";
+import type { Output } from "../../features/api.js";
 import { translate } from "../../node/cli/language.js";
 import { inert } from "../../node/cli/terminal.js";
 import { readDaemonCard } from "../../node/disk/daemon-card.js";
 import { chosenFolder } from "../../node/disk/find-vault.js";
-import { waitForDaemonExit } from "../daemon-access.js";
+import { pluginHasVault, waitForDaemonExit } from "../daemon-access.js";
 import { askDaemon } from "../http/client.js";
 import type { Context } from "./context.js";
 import { formatChecks, formatInit, formatStatus } from "./format.js";
 import { cliMessages } from "./messages.js";
+
+async function statusOf(cli: Context): Promise<Output<"status">> {
+  const status = await cli.ask("status", {});
+  return !status.daemon && (await pluginHasVault(cli.vault)) ? { ...status, plugin: true } : status;
+}
 
 export function addDaemonCommands(program: Command, context: () => Context): void {
   program
@@ -34,12 +40,17 @@ export function addDaemonCommands(program: Command, context: () => Context): voi
       const card = readDaemonCard(cli.vault);
       const stopped = Boolean(card && (await askDaemon(card, "stop", {})));
       if (stopped) await waitForDaemonExit(cli.vault);
-      cli.print({ stopped }, () => translate(stopped ? cliMessages.stopped() : cliMessages.noDaemon()));
+      const outcome = stopped ? "stopped" : (await pluginHasVault(cli.vault)) ? "onlyPlugin" : "noDaemon";
+      cli.print({ stopped }, () => translate(cliMessages[outcome]()));
     });
   program
     .command("status")
     .description("show what is indexed, skipped, paused or waiting")
-    .action(() => context().show("status", {}, formatStatus));
+    .action(async () => {
+      const cli = context();
+      const status = await statusOf(cli);
+      cli.print(status, () => formatStatus(status));
+    });
   program
     .command("doctor")
     .description("check Node.js, git, the models and the vault")
@@ -49,7 +60,7 @@ export function addDaemonCommands(program: Command, context: () => Context): voi
       const checks = await examine(
         cli.device,
         () => cli.vault,
-        () => cli.ask("status", {}),
+        () => statusOf(cli),
         cli.language,
       );
       const ok = checks.every(({ state }) => state !== "failed");

@@ -27,11 +27,11 @@ export function formatMeaning({ semantic, semanticReason = "", model, progress, 
   return shown(withTimeLeft(statusMessages.embedding(figures), progress.secondsLeft));
 }
 
-function learningRows(learning: Rendered<Status>["learning"]): string[] {
+function learningRows({ learning, plugin }: Rendered<Status>): string[] {
   const { model, spentToday, dailyCap, queued, estimate, paused, reviews, watched, excluded } = learning;
   const connection = model
     ? statusMessages[model.cheap === model.strong ? "oneModel" : "twoModels"](model)
-    : statusMessages.noModel();
+    : statusMessages[plugin ? "noSharedModel" : "noModel"]();
   const queue = model
     ? statusMessages.queuedWithCost({ count: queued, cost: dollars(estimate) })
     : statusMessages.queued({ count: queued });
@@ -47,20 +47,21 @@ function learningRows(learning: Rendered<Status>["learning"]): string[] {
 }
 
 export function formatStatus(status: Rendered<Status>): string {
-  const { daemon, history, notes, passages } = status;
+  const { daemon, plugin, history, notes, passages } = status;
   const waiting = history.waiting.map(
     ({ id, summary, problem }) => `${id}  ${summary}${problem ? ` (${problem})` : ""}`,
   );
-  const committing = daemon ? statusMessages.commitsAfterPause() : statusMessages.commitsOnNextRun();
+  const committing = statusMessages[daemon ? "commitsAfterPause" : plugin ? "commitsInPlugin" : "commitsOnNextRun"]();
+  const noDaemon = statusMessages[plugin ? "inPlugin" : "notRunning"]();
   const paused = history.paused && colours.yellow(shown(statusMessages.paused({ reason: history.paused })));
   return [
     row(labels.vault(), inert(status.vault)),
-    row(labels.daemon(), shown(daemon ? statusMessages.running(daemon) : statusMessages.notRunning())),
+    row(labels.daemon(), shown(daemon ? statusMessages.running(daemon) : noDaemon)),
     row(labels.index(), shown(statusMessages[status.indexing ? "indexing" : "indexed"]({ notes, passages }))),
     row(labels.meaning(), formatMeaning(status)),
     row(labels.history(), paused || shown(committing)),
     ...syncRows(status),
-    ...learningRows(status.learning),
+    ...learningRows(status),
     ...(status.agents.connected.length > 0 ? [row(labels.agents(), status.agents.connected.join(", "))] : []),
     ...syncSections(status.sync),
     ...section(labels.agentSkills(), withReasons(status.agents.warnings)),

@@ -35,6 +35,10 @@ export const cliMessages = defineMessages("cli", {
   ],
   stopped: ["Stopped.", "已停止。"],
   noDaemon: ["No daemon is running on this vault.", "这个笔记库没有后台服务在运行。"],
+  onlyPlugin: [
+    "No daemon is running on this vault. Obsidian's plugin has it, and stops when you close Obsidian or turn the plugin off.",
+    "这个笔记库没有后台服务在运行。它目前由 Obsidian 插件管理；关闭 Obsidian 或停用插件即可停止。",
+  ],
 });
 
 export const setupMessages = defineMessages("setup", {
@@ -85,6 +89,15 @@ export const startMessages = defineMessages("start", {
 export const statusMessages = defineMessages("status", {
   running: ["running at {url} (process {pid})", "正在运行，地址是 {url}（进程 {pid}）"],
   notRunning: ["not running", "未运行"],
+  inPlugin: ["not running; Obsidian's plugin has the vault", "未运行；笔记库目前由 Obsidian 插件管理"],
+  commitsInPlugin: [
+    "the plugin commits edits, unless history is off in its settings",
+    "插件会提交编辑，除非在它的设置中关闭了历史记录",
+  ],
+  noSharedModel: [
+    "commands have no model, and cannot read a key that the plugin keeps; `notewell connect model` gives them one",
+    "命令行没有模型，也无法读取插件保存的密钥；运行 `notewell connect model` 可为它连接一个",
+  ],
   indexed: ["{notes|note|notes}, {passages|passage|passages}", "{notes} 篇笔记，{passages} 个段落"],
   indexing: [
     "{notes|note|notes}, {passages|passage|passages}, still indexing",

@@ -5,6 +5,7 @@ import { Engine } from "../../../daemon/engine/engine.js";
 import { Parser } from "../../../daemon/features/feeds/parser.js";
 import { setWatched } from "../../../daemon/features/learning/node/index.js";
 import { Device } from "../../../daemon/node/disk/device.js";
+import { lastStarted } from "../../../daemon/node/disk/find-vault.js";
 import { tryLock, waitForLock } from "../../../daemon/node/disk/lock.js";
 import { VaultFolder } from "../../../daemon/node/disk/vault-folder.js";
 import { Repository } from "../../../daemon/node/git/repository.js";
@@ -80,6 +81,8 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
     claim: () => tryLock(vault, "engine"),
 
     async open(choices) {
+      // A command that is run in a project's folder can then find the vault, although no daemon ever started it.
+      if (!lastStarted(device)) device.setLastVault(vault.root);
       const parts = diskParts(vault, device, programsFor(choices));
       if (!choices.history || !(await hasSystemGit(vault.root, device.env))) {
         return openWithBuiltInGit(deps, { vault, device, keys, parts }, choices);
