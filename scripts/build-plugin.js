@@ -86,8 +86,9 @@ export async function buildPlugin(esbuild, root, { version, build }) {
   }
 
   const parts = { runtime: await pack(root, readFileSync(wasmFileIn(root))) };
-  for (const [name, entry] of Object.entries(THREADS))
+  for (const [name, entry] of Object.entries(THREADS)) {
     parts[name] = await pack(root, Buffer.from(await threadOf(entry)));
+  }
   const unpacker = await threadOf("obsidian-plugin/threads/unpack-main.ts");
   const { metafile } = await esbuild.build({
     ...common,

@@ -35,8 +35,9 @@ test("main.js ends with the licence notices of what the main thread and the work
     const { version, license } = jsonIn(`node_modules/${name}/package.json`);
     expect(notices).toContain(`\n${name} ${version} (${license})`);
   }
-  for (const terms of ["Permission is hereby granted, free of charge", "Apache License"])
+  for (const terms of ["Permission is hereby granted, free of charge", "Apache License"]) {
     expect(notices).toContain(terms);
+  }
   expect(notices).toMatch(/\nonnxruntime-web .* Microsoft Corporation\n\n.* Eigen \(MPL-2\.0/);
   expect(notices.indexOf("*/")).toBe(notices.trimEnd().length - 2);
 });
