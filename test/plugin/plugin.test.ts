@@ -168,7 +168,10 @@ test("a broken setting falls back by itself, and a later release's is kept", asy
   plugin.data__ = { trigger: ";;", results: "many", later: 1 };
   await plugin.onExternalSettingsChange();
   const [tab] = plugin.settingTabs__;
-  const keys = tab.getSettingDefinitions().flatMap(({ control }) => control?.key ?? []);
+  const keys = tab
+    .getSettingDefinitions()
+    .flatMap((each) => each.items ?? each)
+    .flatMap(({ control }) => control?.key ?? []);
   expect(keys.map((key) => tab.getControlValue(key))).toEqual([";;", false, false, 10, 3]);
   await tab.setControlValue("marks", true);
   expect(plugin.data__).toMatchObject({ trigger: ";;", results: 10, marks: true, later: 1 });

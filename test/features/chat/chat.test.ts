@@ -31,6 +31,7 @@ async function vaultWithBot(files = {}, { isPaired = true, settings = "", server
     reviews: learning.operations,
     platform: {
       vaultKey: engine.vault.root,
+      servesBots: true,
       openAdapter: async (credentials) => {
         const adapter = await openAdapter(credentials, vault.env);
         // The stand-in needs no pause between messages.
