@@ -34,6 +34,12 @@ function vaultOn(root, adapter) {
     }
     return entry.isFolder === isFolder ? entry : null;
   };
+  /** Obsidian passes a new name through `normalizePath`, and refuses one that is taken. */
+  const newName = (path) => {
+    const name = path.replace(/[\u00a0\u202f]/g, " ").normalize("NFC");
+    if (find(name, false) ?? find(name, true)) throw new Error("File already exists.");
+    return name;
+  };
   return {
     adapter,
     getFiles: () => below("").filter(({ isFolder }) => !isFolder),
@@ -42,8 +48,8 @@ function vaultOn(root, adapter) {
     getFolderByPath: (path) => find(path, true),
     read: async ({ path }) => (await adapter.read(path)).replace(/^\uFEFF/, ""),
     process: ({ path }, change) => adapter.process(path, change),
-    createFolder: (path) => adapter.mkdir(path),
-    createBinary: (path, data) => adapter.writeBinary(path, data),
+    createFolder: (path) => adapter.mkdir(newName(path)),
+    createBinary: async (path, data) => adapter.writeBinary(newName(path), data),
     modifyBinary: ({ path }, data) => adapter.writeBinary(path, data),
   };
 }

@@ -22,10 +22,10 @@ export function networkOf(line) {
 }
 
 /** A phone that was just set up on these files. It stays the same object when the app is started again. */
-export async function phoneWith(files = {}, choices = {}) {
+export async function phoneWith(files = {}, choices = {}, options = {}) {
   const folder = folderWith(files);
   const phone = { ...folder, isPhone: true, isOffline: false, losesReply: false, bytes: 0 };
-  const app = appDevice(folder, { send: networkOf(phone) });
+  const app = appDevice(folder, { send: networkOf(phone), ...options });
   phone.head = () => phone.engine.parts.adapters.history.head();
   phone.restart = async () => {
     phone.kill?.();

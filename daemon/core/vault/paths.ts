@@ -77,6 +77,9 @@ export function foldedPath(path: string): string {
   return path.normalize("NFC").toLowerCase();
 }
 
+/** Obsidian composes every name, and turns no-break spaces into plain ones. A Mac puts one in each screenshot's name. */
+export const asObsidianSpells = (path: string) => path.replace(/[\u00a0\u202f]/g, " ").normalize("NFC");
+
 /** The folders that contain the path, outermost first. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

@@ -39,16 +39,21 @@ export async function openLocalFolder(vault: Rpc<VaultApi>, deviceId: string, on
   const reads = new VaultReads(vault);
   const writes = new VaultWrites(vault, reads, `${folder}/writing`);
   const recovered = <T>(read: () => Promise<T>) => writes.recover().then(read);
+  const named =
+    <T>(read: (name: string) => Promise<T>) =>
+    (path: string) =>
+      recovered(() => reads.nameOf(path).then(read));
 
   const replace: Files["replace"] = async (edit) => {
     await state.save();
-    const outcome = await writes.replace(edit);
-    await onWritten(edit.path);
+    const path = await reads.nameOf(edit.path);
+    const outcome = await writes.replace({ ...edit, path });
+    await onWritten(path);
     return outcome;
   };
   const files: Files = {
-    read: (path) => recovered(() => reads.read(path)),
-    stat: (path) => recovered(() => reads.stat(path)),
+    read: named((name) => reads.read(name)),
+    stat: named((name) => reads.stat(name)),
     scan: (below) => filesBelow(vault, below),
     filesIn: async (below) => [...(await filesBelow(vault, below)).keys()],
     isExecutable: () => false,
@@ -60,11 +65,11 @@ export async function openLocalFolder(vault: Rpc<VaultApi>, deviceId: string, on
     // Obsidian does not list an offloaded file, so only `stat` can tell it from a deleted one.
     scan: () => recovered(async () => ({ files: await filesBelow(vault, ""), unknown: [] })),
     async list(below) {
-      const listed = await vault.listFolder(below && checkPath(below));
+      const listed = await vault.listFolder(below && checkPath(await reads.nameOf(below)));
       return { ...listed, folders: listed.folders.filter((name) => foldedPath(`${below}/${name}`) !== LOCAL_FOLDER) };
     },
-    stat: (name) => recovered(() => reads.statExactly(name)),
-    read: (name) => recovered(() => reads.readExactly(name)),
+    stat: named((name) => reads.statExactly(name)),
+    read: named((name) => reads.readExactly(name)),
     replace,
   };
   return {

@@ -1,6 +1,13 @@
 import { NotewellError } from "../../../daemon/core/errors.js";
 import { STATE_FOLDER } from "../../../daemon/core/vault/layout.js";
-import { fileNameOf, foldedPath, folderOf, isHidden, isWithin } from "../../../daemon/core/vault/paths.js";
+import {
+  asObsidianSpells,
+  fileNameOf,
+  foldedPath,
+  folderOf,
+  isHidden,
+  isWithin,
+} from "../../../daemon/core/vault/paths.js";
 import type { FileInfo } from "../../../daemon/kernel/ports/files.js";
 import type { Rpc } from "../../../daemon/kernel/rpc.js";
 import { stampOf } from "./file-list.js";
@@ -23,6 +30,12 @@ export function checkPath(path: string): string {
 /** Reads the vault's files, hidden ones included. A file that is offloaded to a cloud is an error, and never missing. */
 export class VaultReads {
   constructor(private readonly vault: Rpc<VaultApi>) {}
+
+  /** The name under which the file is, or would be made. Git may spell it in a way that Obsidian does not keep. */
+  async nameOf(path: string): Promise<string> {
+    const name = path.startsWith(".") ? path : asObsidianSpells(path);
+    return name === path || (await this.vault.stat(checkPath(path))) ? path : name;
+  }
 
   async read(path: string): Promise<Uint8Array | undefined> {
     return (await this.vault.readFile(checkPath(path))) ?? this.confirmMissing(path);

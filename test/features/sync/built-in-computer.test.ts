@@ -37,3 +37,27 @@ test("a pre-push hook that the built-in git cannot run stops the push", async ()
   expect(await computer.sync()).toMatchObject({ state: "paused", reason: expect.stringContaining("pre-push hook") });
   expect(remote.head()).toBe(laptop.head());
 });
+
+test("a clone that git made keeps its line ends, scripts and packed refs in order", async () => {
+  const { remote, laptop } = await devicesSharing({ "Tea.md": TEA, "Kilns.md": "Fire slowly.\n", "run.sh": "true\n" });
+  const folder = folderWith();
+  laptop.git("rm", "--quiet", ".gitattributes");
+  laptop.git("update-index", "--chmod=+x", "run.sh");
+  laptop.git("commit", "-m", "By hand");
+  laptop.git("reset", "--hard");
+  laptop.git("push");
+  folder.git("clone", "--config", "core.autocrlf=true", remote.root, ".");
+  folder.git("gc", "--quiet");
+  folder.git("remote", "set-url", "origin", (await servedWithFilters(remote)).address);
+  const computer = await builtInComputer(folder);
+  expect(await computer.sync()).toMatchObject({ state: "synced", sent: 0 });
+
+  laptop.write("Tea.md", TEA.replace("Green", "Oolong"));
+  laptop.write("run.sh", "false\n");
+  computer.write("Tea.md", computer.read("Tea.md").replace("No sugar", "Honey"));
+  for (const device of [laptop, computer, laptop]) expect(await device.sync()).toMatchObject({ state: "synced" });
+
+  expect(filesOf(laptop)).toMatchObject({ "Tea.md": "# Tea\n\nOolong.\n\nHoney.\n", "Kilns.md": "Fire slowly.\n" });
+  expect(remote.git("ls-tree", "main", "run.sh")).toMatch(/^100755/);
+  expect(computer.git("status", "--short", "--branch")).toBe("## main...origin/main");
+});

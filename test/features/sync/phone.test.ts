@@ -3,24 +3,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bareRemote, cloneOf, deviceOn, everythingIn, filesOf, MEMORY, pushFrom } from "../../support/devices.js";
 import { gitOverHttp } from "../../support/git-servers.js";
+import { joined, NOTES, publishedVault, SETTINGS, SYNCED } from "../../support/published-vault.js";
 import { phoneWith, servedWithFilters } from "../../support/synced-phone.js";
-import { vaultWith } from "../../support/vault.js";
-
-const SETTINGS = ".notewell/config.yaml";
-const NOTES = { "Tea.md": "# Tea\n\nGreen.\n\nNo sugar.\n", "Kilns.md": "Fire slowly.\n" };
-const SYNCED = { state: "synced", conflicts: [], warnings: [] };
-
-async function publishedVault(files = NOTES, serve = servedWithFilters) {
-  const [remote, laptop] = [bareRemote(), deviceOn(await vaultWith(files))];
-  await laptop["sync/remote"]({ address: remote.root });
-  return { remote, laptop, ...(await serve(remote)) };
-}
-
-async function joined(files = NOTES) {
-  const [published, phone] = [await publishedVault(files), await phoneWith()];
-  expect(await phone["sync/remote"]({ address: published.address })).toMatchObject(SYNCED);
-  return { ...published, phone };
-}
 
 const runnerOn = async (device) => (await device.status({})).sync.runner;
 

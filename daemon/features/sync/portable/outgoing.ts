@@ -1,6 +1,7 @@
 import { isUntitled } from "../../../core/conversations/untitled.js";
 import { isPlainFile } from "../../../core/merge/tree.js";
 import { referencesInProse } from "../../../core/notes/references.js";
+import { originalOf } from "../../../core/vault/conflict-copy.js";
 import { isNotePath, type VaultPath } from "../../../core/vault/paths.js";
 import type { Settings } from "../../../core/vault/settings.js";
 import type { Commit } from "../../../kernel/ports/history.js";
@@ -40,13 +41,14 @@ export async function commitToSend(outgoing: Outgoing): Promise<string> {
     movedTo && written.has(path) ? { path, movedTo } : [],
   );
   const ignored = await rules.ignoredAmong(
-    [...written, ...sources, ...moved.map(({ movedTo }) => movedTo)],
+    [...new Set([...written, ...[...written].map(originalOf)]), ...sources, ...moved.map(({ movedTo }) => movedTo)],
     settings,
     layout,
   );
   const exposed = await rules.exposedIn(changes, versions);
   const barred = new Set([
-    ...[...written].filter((path) => ignored.has(path)),
+    // A merge may have put the words of an ignored note into a conflict copy, whose name no rule matches.
+    ...[...written].filter((path) => ignored.has(path) || ignored.has(originalOf(path))),
     ...moved.flatMap(({ path, movedTo }) => (ignored.has(movedTo) ? path : [])),
     ...exposed,
   ]);

@@ -1,5 +1,5 @@
 import type { Message } from "../../../core/i18n.js";
-import { foldedPath, foldersAbove } from "../../../core/vault/paths.js";
+import { foldersAbove } from "../../../core/vault/paths.js";
 import type { View } from "../history/ignored.js";
 import { trackedAreasOf } from "../history/listing.js";
 import { builtInMessages } from "../history/messages.js";
@@ -23,7 +23,7 @@ export class IncomingFiles {
   ) {
     this.trackedAreas = trackedAreasOf(view.tracked, skipped);
     for (const path of new Set([...view.tracked.keys(), ...incoming.files.keys()])) {
-      const folded = foldedPath(path);
+      const folded = view.workspace.folded(path);
       if (!this.spellings.get(folded)?.push(path)) this.spellings.set(folded, [path]);
     }
   }
@@ -52,19 +52,20 @@ export class IncomingFiles {
 
   /** Returns the other file that this name opens, on a disk that ignores letter case or Unicode form. */
   async twinOf({ path, base, after }: Arrival): Promise<string | undefined> {
-    const { workTree } = this.view.workspace.host;
-    const twins = this.spellings.get(foldedPath(path))?.filter((each) => each !== path) ?? [];
+    const { workspace } = this.view;
+    const { workTree } = workspace.host;
+    const twins = this.spellings.get(workspace.folded(path))?.filter((each) => each !== path) ?? [];
     if (twins.length === 0) return undefined;
     // Obsidian composes every name, so the listing below cannot tell these apart. The one that is here already stays.
-    const composed = path.normalize("NFC");
-    const variant = twins.find((twin) => twin.normalize("NFC") === composed && this.incoming.files.has(twin));
+    const composed = workspace.composed(path);
+    const variant = twins.find((twin) => workspace.composed(twin) === composed && this.incoming.files.has(twin));
     const isHere = variant !== undefined && this.view.tracked.has(variant) && !this.skipped.has(variant);
     if (variant && after && !base && (isHere || path !== composed)) return variant;
     if (!(await workTree.stat(path))) return undefined;
     const parts = path.split("/");
     for (const [depth, folder] of ["", ...foldersAbove(path)].entries()) {
       const { files, folders } = await workTree.list(folder);
-      const isPart = (name: string) => name.normalize("NFC") === parts[depth]!.normalize("NFC");
+      const isPart = (name: string) => workspace.composed(name) === workspace.composed(parts[depth]!);
       if ([...files, ...folders].some(isPart)) continue;
       // A folder that is only spelled differently is no clash if the file came as this path.
       if (depth === parts.length - 1 || !base) return twins[0];

@@ -2,6 +2,7 @@ import { messageOf } from "../../../core/errors.js";
 import { isPlainFile } from "../../../core/merge/tree.js";
 import { causeOf, codeOf } from "../../../core/system-errors.js";
 import { isRuleFile } from "../../../core/vault/paths.js";
+import { SETTINGS_PATH } from "../../../core/vault/settings.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { View } from "../history/ignored.js";
 import { builtInMessages } from "../history/messages.js";
@@ -18,6 +19,8 @@ export type Refusal = Omit<Withheld, "path" | "base">;
 /** With more files than this, the new ones are trusted to be as written, so that the next commit need not read them all. */
 const MANY_FILES = 200;
 
+const mayHide = ({ path }: Arrival) => isRuleFile(path) || path === SETTINGS_PATH;
+
 interface Placing {
   view: View;
   incoming: IncomingFiles;
@@ -33,7 +36,7 @@ export async function placeFiles({ view, incoming, journal, refused, onFile }: P
   const { workTree, repository, isUnsaved } = workspace.host;
   const [stats, pace] = [await workspace.stats(), new Pace()];
   const attempt = async (arrival: Arrival, work: () => Promise<Refusal | undefined>, isLastStep: boolean) => {
-    const refusal = isUnsaved?.(arrival.path.normalize("NFC"))
+    const refusal = isUnsaved?.(workspace.composed(arrival.path))
       ? { reason: builtInMessages.unsaved(), isPassing: true }
       : await work().catch((error: unknown) => failureOf(arrival, error));
     if (refusal) refused.set(arrival.path, refusal);
@@ -51,10 +54,10 @@ export async function placeFiles({ view, incoming, journal, refused, onFile }: P
     await attempt(arrival, remove, !after);
   }
 
-  // Rules come first, so that no file is ever here without the rule that hides it.
+  // Rules and settings come first, so that no file is ever here without the rule that hides it.
   const written = arrivals
     .filter(({ path, after }) => after && !refused.has(path))
-    .sort((a, b) => Number(isRuleFile(b.path)) - Number(isRuleFile(a.path)));
+    .sort((a, b) => Number(mayHide(b)) - Number(mayHide(a)));
   let count = 0;
   for (const batch of inBatches(written)) {
     const missing = new Set(await repository.objects.missing(idsOf(batch)));

@@ -18,7 +18,8 @@ export async function currentView(workspace: Workspace): Promise<View> {
 /** An ignored folder that was renamed matches no rule, but stays out of git until the user decides. */
 async function heldPlaces({ workspace, tracked }: View, paths: string[]): Promise<HeldPlaces> {
   const { ruled, held } = await workspace.records.places.read();
-  if (ruled.length + Object.keys(held).length === 0 || paths.every((path) => tracked.has(path))) return held;
+  const followed = [...ruled, ...Object.keys(held), ...(await workspace.records.onceIgnored.read())];
+  if (followed.length === 0 || paths.every((path) => tracked.has(path))) return held;
   return workspace.inTurn(async () => followRuledPlaces(await listFiles(workspace, tracked)));
 }
 
@@ -47,6 +48,7 @@ export function exposureOf(workspace: Workspace, layout: Layout): Exposure {
     async keptFromRemote(paths) {
       if (paths.length === 0) return new Set();
       const [{ records }, view] = [workspace, await currentView(workspace)];
+      const held = await heldPlaces(view, paths);
       const originals = new Set([...paths, ...paths.map(originalOf)]);
       const kept = new Set([
         ...(await ignoredAmong(view, originals)).keys(),
@@ -57,7 +59,6 @@ export function exposureOf(workspace: Workspace, layout: Layout): Exposure {
       if (!(await isEncrypted(view, `${layout.memory}/MEMORY.md`))) {
         for (const path of originals) if (await isEncrypted(view, path)) kept.add(path);
       }
-      const held = await heldPlaces(view, paths);
       return new Set(paths.filter((path) => kept.has(path) || kept.has(originalOf(path)) || heldAbove(held, path)));
     },
   };

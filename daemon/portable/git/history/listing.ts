@@ -1,7 +1,7 @@
 import { isPlainFile } from "../../../core/merge/tree.js";
 import { causeOf } from "../../../core/system-errors.js";
 import { DEVICES } from "../../../core/vault/layout.js";
-import { fileNameOf, foldedPath, folderOf, foldersAbove, isHidden, isRuleFile } from "../../../core/vault/paths.js";
+import { fileNameOf, folderOf, foldersAbove, isHidden, isRuleFile } from "../../../core/vault/paths.js";
 import { SETTINGS_PATH } from "../../../core/vault/settings.js";
 import { Pace } from "../../../kernel/pace.js";
 import { isUtf8Name } from "../objects/names.js";
@@ -101,12 +101,11 @@ async function spelledAsGit(
   const unlisted = new Map(
     [...skipped, ...[...tracked.keys()].filter((path) => !skipped.has(path))]
       .filter((path) => !scanned.has(path))
-      .map((path) => [foldedPath(path), path]),
+      .map((path) => [workspace.folded(path), path]),
   );
   const composes = await workspace.composesNames();
   const isSameFile = async (name: string, path: string) => {
-    if (composes && name.normalize("NFC") === path.normalize("NFC")) return true;
-    if (name.normalize("NFC") === path.normalize("NFC")) return false;
+    if (workspace.composed(name) === workspace.composed(path)) return composes;
     if (!(await workTree.stat(path).catch(() => true))) return false;
     // The git program does not see a rename that changes only letter case. A phone does, if the folder confirms it.
     if (isShared || fileNameOf(name) === fileNameOf(path)) return true;
@@ -119,7 +118,7 @@ async function spelledAsGit(
     if (!isInScope(name)) continue;
     let path = name;
     if (!tracked.has(name) || skipped.has(name)) {
-      const twin = unlisted.get(foldedPath(name));
+      const twin = unlisted.get(workspace.folded(name));
       if (twin && (await isSameFile(name, twin))) aliases.set(name, (path = twin));
       else if (composes && !tracked.has(name) && !scanned.has(name.normalize("NFC"))) path = name.normalize("NFC");
       if (twin && twin !== path) respelled.add(twin);

@@ -48,6 +48,10 @@ export const builtInMessages = defineMessages("builtInHistory", {
     "它不见了，已从历史中恢复；如果要取消其中的规则，请只在里面留一行注释",
   ],
   large: ["it is large, and is downloaded when you ask for it", "它比较大，需要时再下载"],
+  waitsForLarge: [
+    "another device has a large file with this name; download it in the Sync tab, and both versions are kept",
+    "另一台设备上有一个同名的大文件；请在“同步”标签页中下载它，两个版本都会保留",
+  ],
   notDownloaded: ["it has not been downloaded yet", "它还没有下载"],
   unsaved: ["it has unsaved text in Obsidian", "它在 Obsidian 中有尚未保存的内容"],
   hidden: [

@@ -1,4 +1,4 @@
-import { folderOf } from "../../../core/vault/paths.js";
+import { asObsidianSpells, folderOf } from "../../../core/vault/paths.js";
 import { type Pattern, patternOf, unquoted } from "./patterns.js";
 
 export interface IgnoreRule {
@@ -110,7 +110,7 @@ export class PathRules {
 }
 
 const applies = ({ glob, prefix }: Line<object>, path: string, isFolder: boolean) =>
-  glob.matches(path.slice(prefix.length).normalize("NFC"), isFolder);
+  glob.matches(asObsidianSpells(path.slice(prefix.length)), isFolder);
 
 function once<T>(known: Map<string, T>, key: string, make: () => T): T {
   if (!known.has(key)) known.set(key, make());

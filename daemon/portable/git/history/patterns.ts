@@ -1,3 +1,5 @@
+import { asObsidianSpells } from "../../../core/vault/paths.js";
+
 /** A pattern of a `.gitignore` or `.gitattributes`. The `ignore` package cannot say which line matched, or match a file alone. */
 export interface Pattern {
   /** `path` is relative to the folder of the pattern's file. */
@@ -42,7 +44,7 @@ function sourceOf(token: string): string {
 
 export function patternOf(text: string, ignoresCase: boolean): Pattern {
   const isForFolders = text.endsWith("/");
-  const glob = text.normalize("NFC").replace(/\/$/, "");
+  const glob = asObsidianSpells(text).replace(/\/$/, "");
   const isAnchored = glob.includes("/");
   const tokens = glob.replace(/^\//, "").match(TOKEN) ?? [];
   const coversAllBelow = /(?:^|\/)\*{2,}$/.test(glob);

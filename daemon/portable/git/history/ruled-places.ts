@@ -57,7 +57,9 @@ export async function followRuledPlaces(listing: Listing): Promise<HeldPlaces> {
   );
   const places = [...ruled, ...Object.keys(held)];
   const visible = [...files.values()].filter(({ path }) => !isHidden(path) && !path.includes("node_modules/"));
-  const names = new Set(places);
+  // These are followed one by one, because their folders are no longer under a rule.
+  const onceIgnored = new Set(await records.onceIgnored.read());
+  const names = new Set([...places, ...[...onceIgnored].filter((path) => !tracked.has(path))]);
   const isCovered = (path: string) => [...foldersAbove(path), path].some((each) => names.has(each.normalize("NFC")));
   known = Object.fromEntries(
     Object.entries(known).filter(([path, { until = Infinity }]) => isCovered(path) && until > now),
@@ -88,7 +90,14 @@ export async function followRuledPlaces(listing: Listing): Promise<HeldPlaces> {
   }
   const moves = findMoves(before, open);
   const filesIn = (folder: string) => visible.filter(({ path }) => isWithin(path, folder));
-  const added = await placesAfter(moves, {
+  // Only giving such a file another name commits it. Moving it, or renaming its folder, does not.
+  const stillOut = moves.flatMap(({ from, to }) =>
+    onceIgnored.has(from.path) && fileNameOf(from.path) === fileNameOf(to) ? to : [],
+  );
+  for (const path of stillOut) names.add(path.normalize("NFC"));
+  if (stillOut.length > 0) await records.onceIgnored.save([...new Set([...onceIgnored, ...stillOut])]);
+  const ruledMoves = moves.filter(({ from }) => places.some((place) => covers(place, from.path)));
+  const added = await placesAfter(ruledMoves, {
     places,
     known: before,
     exists: (folder) => filesIn(folder).length > 0,

@@ -113,7 +113,21 @@ export async function sortEdits(listing: Listing, changed: string[], blobs?: Blo
   const hold = (held: LeftOut) => edits.delete(held.path) && leftOut.set(held.path, held);
   (await notDeleted(listing, missing, outside)).forEach(hold);
   for (const path of namesTaken(listing, edits)) hold({ path, reason: leftOutMessages.nameTaken() });
+  for (const path of await editedWhileLarge(listing))
+    leftOut.set(path, { path, reason: builtInMessages.waitsForLarge() });
   return { edits, leftOut: [...leftOut.values()], outside };
+}
+
+/** A file that is withheld for its size raises no warning, so nothing else would say that this device's version waits. */
+async function editedWhileLarge({ workspace, tracked, files, rules }: Listing): Promise<string[]> {
+  const [stats, edited] = [await workspace.stats(), [] as string[]];
+  for (const { path, base, isLarge } of await workspace.records.withheld.read()) {
+    const file = files.get(path);
+    if (!isLarge || !file || file.size > workspace.maxFileBytes) continue;
+    const id = stats.idOf(path, file) ?? (await readStored(workspace, rules, file, base).catch(() => undefined))?.id;
+    if (id && id !== base?.id && id !== tracked.get(path)?.id) edited.push(path);
+  }
+  return edited;
 }
 
 /** Returns a function that says why a changed file stays out of git whatever it holds, if it does. */

@@ -2,7 +2,7 @@ import { sameBytes } from "../../../core/changes/overlay.js";
 import { LIMITS, MEGABYTE } from "../../../core/limits.js";
 import type { Entry } from "../../../core/merge/tree.js";
 import { Layout, STATE_FOLDER } from "../../../core/vault/layout.js";
-import { isWithin } from "../../../core/vault/paths.js";
+import { asObsidianSpells, foldedPath, isWithin } from "../../../core/vault/paths.js";
 import type { BuiltInHost } from "../host.js";
 import { type Flag, type GitIndex, parseIndex } from "./git-index.js";
 import { type OuterRules, PathRules } from "./path-rules.js";
@@ -95,6 +95,16 @@ export class Workspace {
     const flags = new Map((await this.index())?.flags);
     if (flags.size > 0) for (const { path } of await this.records.withheld.read()) flags.delete(path);
     return flags;
+  }
+
+  /** Names that give the same string here may be one file. Without Node, every file is made and listed by Obsidian. */
+  composed(path: string): string {
+    return this.host.isShared ? path.normalize("NFC") : asObsidianSpells(path);
+  }
+
+  /** As `composed`, and without letter case. */
+  folded(path: string): string {
+    return foldedPath(this.composed(path));
   }
 
   /** Whether new names are stored in composed Unicode, as git does on macOS. */
