@@ -113,8 +113,9 @@ export async function sortEdits(listing: Listing, changed: string[], blobs?: Blo
   const hold = (held: LeftOut) => edits.delete(held.path) && leftOut.set(held.path, held);
   (await notDeleted(listing, missing, outside)).forEach(hold);
   for (const path of namesTaken(listing, edits)) hold({ path, reason: leftOutMessages.nameTaken() });
-  for (const path of await editedWhileLarge(listing))
+  for (const path of await editedWhileLarge(listing)) {
     leftOut.set(path, { path, reason: builtInMessages.waitsForLarge() });
+  }
   return { edits, leftOut: [...leftOut.values()], outside };
 }
 
