@@ -90,6 +90,23 @@ test("a file that the user added in spite of a rule goes on syncing", async () =
   expect(desktop.read("Firings.csv")).toBe("cone\nsix\n");
 });
 
+test.each([0, 1])(
+  "a folder whose rule another device dropped stays off the remote when renamed %i syncs later",
+  async (syncs) => {
+    const { remote, laptop, desktop } = await devicesSharing({ ".gitignore": "Dreams/\n" });
+    desktop.write("Dreams/Falling.md", "Falling through a staircase again.\n");
+    laptop.write(".gitignore", "Nights/\n");
+    await laptop.sync();
+    for (let sync = 0; sync <= syncs; sync++) await desktop.sync();
+
+    desktop.rename("Dreams", "Sleep");
+    await desktop.sync();
+
+    expect(everythingIn(remote)).not.toMatch(/Falling|staircase/);
+    expect(await leftOut(desktop)).toEqual([expect.stringMatching(/^Sleep\//)]);
+  },
+);
+
 test("a folder that is untracked with git and ignored is not deleted on the other device", async () => {
   const { laptop, desktop, settle } = await devicesSharing({ "Diary/May.md": "Quiet.\n", "Old.md": "Done with.\n" });
   ignore(laptop, "Diary/");

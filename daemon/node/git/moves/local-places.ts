@@ -13,6 +13,7 @@ import { encryptedAmong, hasFilters } from "../filters.js";
 import { type CommitRules, frozenAmong, ignoreRulesFor } from "../ignore-rules.js";
 import type { Repository } from "../repository.js";
 import type { WorkTreeStatus } from "../status.js";
+import { onceIgnored } from "../sync/once-ignored.js";
 import { followedDisk, recordFile } from "./followed-disk.js";
 
 const RECORD = "local-files";
@@ -35,7 +36,7 @@ export class LocalPlaces {
   /** Records the places that rules cover now, and then looks for moves. */
   async update({ changed, ignored }: WorkTreeStatus, rules: CommitRules): Promise<void> {
     const present = await this.ruledPlaces(ignored, rules);
-    const ruled = [...present, ...(await this.movedAway(present))].sort();
+    const ruled = [...present, ...(await this.movedAway(present)), ...this.leftByTheirRule(changed)].sort();
     const held = Object.entries(this.file.read().held);
     const kept: typeof held = [];
     for (const [place, was] of held) {
@@ -91,6 +92,18 @@ export class LocalPlaces {
       await encryptedAmong(this.repository, probes),
     ];
     return gone.filter((_, at) => ignored.has(probes[at]!) || encrypted.includes(probes[at]!));
+  }
+
+  /** The notes whose rule another device has dropped. They stay out of git, so a move must not publish them either. */
+  private leftByTheirRule(changed: WorkTreeStatus["changed"]): string[] {
+    const untracked = new Set(changed.flatMap(({ path, isTracked }) => (isTracked ? [] : path)));
+    const followed = new Set(this.file.read().ruled);
+    const hasJustMoved = (path: string) =>
+      !statOf(join(this.vault.root, path)) &&
+      [...foldersAbove(path), path].some((each) => followed.has(each.normalize("NFC")));
+    return [...onceIgnored(this.repository)]
+      .filter((path) => isNotePath(path) && !isHidden(path) && (untracked.has(path) || hasJustMoved(path)))
+      .map((path) => path.normalize("NFC"));
   }
 
   private async ruledPlaces(ignored: string[], rules: CommitRules): Promise<string[]> {
