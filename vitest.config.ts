@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 
 /** This is outside the project, so that `npm ci` does not wipe the models, and apart from the models in real use. */
 const MODEL_CACHE = join(envPaths("notewell", { suffix: "" }).cache, "test-models");
-const IN_JSDOM = ["test/plugin/text.test.ts", "test/plugin/plugin.test.ts"];
+const IN_JSDOM = ["page-loader", "plugin", "text", "ways"].map((name) => `test/plugin/${name}.test.ts`);
 
 export default defineConfig({
   // The real package holds only types.

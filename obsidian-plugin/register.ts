@@ -35,6 +35,7 @@ import { Results, type CreateResults } from "./recall/results.js";
 import { SearchDialog } from "./recall/search-dialog.js";
 import { SourceLabels } from "./recall/source-labels.js";
 import { SuggestionFinder } from "./recall/suggestions.js";
+import { announceFailedDownload } from "./settings/download-notice.js";
 import { FirstRun } from "./settings/first-run.js";
 import { SectionDialog, settingsSections } from "./settings/sections.js";
 import { SettingsTab } from "./settings/settings-tab.js";
@@ -124,6 +125,7 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   // The dialog that offered the way closes first, so that it does not take the focus back.
   plugin.register(ways.on("chosen", (way) => queueMicrotask(() => void attempt(() => follow(way)))));
   plugin.register(client.events.on("statusChanged", () => firstRun.offerOnce()));
+  plugin.register(announceFailedDownload(client));
 
   app.workspace.onLayoutReady(() => {
     const skillBars = new SkillBars({ app, client, drafts, skills });

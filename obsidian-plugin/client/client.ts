@@ -164,6 +164,11 @@ export class Client extends Component {
     }
   }
 
+  /** Reads the status at once, after a change to this device's settings, which is not an operation. */
+  checkStatus(): Promise<void> {
+    return this.router.check();
+  }
+
   private async recall(asked: RecallRequest): Promise<Output<"recall">> {
     const request = { ...asked, query: asked.query.slice(0, LIMITS.queryCharacters), language };
     await this.started;

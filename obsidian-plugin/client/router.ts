@@ -88,7 +88,9 @@ export class Router {
     const status = this.daemon.status ?? this.ownStatus;
     if (!status) return this.engine.state.mode === "failed" ? CHECK_MS.busy : CHECK_MS.absent;
     const looksForDaemon = !Platform.isMobile && !this.engine.state.isComputer;
-    return status.progress || status.indexing || looksForDaemon ? CHECK_MS.busy : CHECK_MS.quiet;
+    // A download that fails at once has never shown any progress.
+    const isWorking = status.progress || status.indexing || status.semantic === "indexing";
+    return isWorking || looksForDaemon ? CHECK_MS.busy : CHECK_MS.quiet;
   }
 
   private async readStatus(): Promise<void> {

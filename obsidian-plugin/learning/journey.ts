@@ -30,6 +30,7 @@ export function journeyPage({ client, drafts }: { client: Client; drafts: DraftT
         linkButton(el.createDiv(), `${node.repeats}× ${node.label}`, (event) => open(node, event));
       }
       if (nodes.length > 0) drawGraph(el.createDiv(), journey, open);
+      if (timeline.length === 0) return;
       el.createEl("h3", { text: t.journey.timeline });
       const list = el.createDiv("notewell-timeline");
       const byId = new Map(nodes.map((node) => [node.id, node]));

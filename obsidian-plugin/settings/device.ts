@@ -7,7 +7,7 @@ import { checkbox, Form } from "../ui/form.js";
 import { notify, notifyOfMessage } from "../ui/notices.js";
 import { definePage } from "../ui/page-loader.js";
 import { meaningState } from "../ui/status-summary.js";
-import { inPluginWords } from "../ui/ways.js";
+import { inPluginWords, onTheSpot } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import { choicesInForce, choose } from "./choices.js";
 
@@ -44,7 +44,7 @@ export const meaningPage = (client: Client) =>
       if (isOn === undefined) leaveToDaemon(el);
       else drawSwitch(client, el, "meaning", t.meaning.choice(MODEL_DOWNLOAD_MEGABYTES, Platform.isMobile), isOn);
       if (isOn === false) return;
-      if (state) el.createEl("p", { text: inPluginWords(state), attr: { role: "status" } });
+      if (state) el.createEl("p", { text: onTheSpot(inPluginWords(state)), attr: { role: "status" } });
       if (backlog > 0 || embedsBacklog) {
         drawSwitch(client, el, "embedsBacklog", t.meaning.backlog(backlog), embedsBacklog);
       }
@@ -53,6 +53,12 @@ export const meaningPage = (client: Client) =>
       if (isOn && hasFailed) button(el.createDiv("notewell-row"), t.common.retry, retry);
     },
   });
+
+export function addressIn(field: HTMLInputElement): string | undefined {
+  const typed = field.value.trim();
+  if (typed && !/^https?:\/\/[^\s/]+/i.test(typed)) throw new Error(t.settings.badAddress);
+  return typed || undefined;
+}
 
 /** A choice that is an address: the mirror or the proxy. */
 export const addressPage = (client: Client, name: "modelSource" | "proxy", label: string, placeholder: string) =>
@@ -67,10 +73,8 @@ export const addressPage = (client: Client, name: "modelSource" | "proxy", label
       const form = new Form(el);
       const field = form.field(name, label, { value, placeholder });
       form.button(t.common.save, async () => {
-        const typed = field.value.trim();
         const mayBeFolder = name === "modelSource" && client.engine.state.isComputer;
-        if (typed && !mayBeFolder && !/^https?:\/\/[^\s/]+/i.test(typed)) throw new Error(t.settings.badAddress);
-        await choose(client, { [name]: typed || undefined });
+        await choose(client, { [name]: mayBeFolder ? field.value.trim() || undefined : addressIn(field) });
         notify(t.common.saved);
       });
     },

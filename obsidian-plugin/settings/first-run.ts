@@ -11,6 +11,7 @@ import { summarizeStatus } from "../ui/status-summary.js";
 import { goTo } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import { choicesOf, choose } from "./choices.js";
+import { addressIn } from "./device.js";
 
 const SHOWN_KEY = "notewell-first-run-shown";
 /** A shorter note says too little to find material for. */
@@ -55,6 +56,7 @@ export class FirstRun extends Modal {
     const history = checkbox(form.el, "history", t.history.keep, before?.history ?? true);
     const meaningWords = t.meaning.choice(MODEL_DOWNLOAD_MEGABYTES, Platform.isMobile);
     const meaning = checkbox(form.el, "meaning", meaningWords, before?.meaning ?? !Platform.isMobile);
+    const mirror = this.addMirror(form, meaning, before?.modelSource);
     if (carrier) form.el.createEl("p", { text: t.sync.carried(t.sync.carriers[carrier]), cls: "notewell-caveat" });
     const remote = Platform.isMobile && !carrier ? this.addJoining(form) : undefined;
     const progress = form.el.createDiv({ cls: "notewell-accent", attr: { role: "status" } });
@@ -65,19 +67,24 @@ export class FirstRun extends Modal {
       const started = choose(client, {
         history: history.checked || Boolean(joined?.address),
         meaning: meaning.checked,
+        ...(meaning.checked && mirror.value !== mirror.defaultValue && { modelSource: addressIn(mirror) }),
       });
       if (!joined?.address) {
         this.close();
         return Promise.all([started.then(() => this.requireStarted()), this.showFirstResult()]);
       }
-      await started;
-      this.requireStarted();
       // The download is shown here, since the dialog covers the status line.
-      const stop = client.events.on("statusChanged", () => progress.setText(summarizeStatus(client).task ?? ""));
-      await connectRemote(client, joined).finally(() => {
+      const showProgress = () => progress.setText(summarizeStatus(client).task ?? t.sync.working);
+      const stop = client.events.on("statusChanged", showProgress);
+      showProgress();
+      try {
+        await started;
+        this.requireStarted();
+        await connectRemote(client, joined);
+      } finally {
         stop();
         progress.empty();
-      });
+      }
       this.close();
       goTo("sync");
     };
@@ -91,6 +98,17 @@ export class FirstRun extends Modal {
   override onClose(): void {
     this.isShown = false;
     this.contentEl.empty();
+  }
+
+  /** huggingface.co is blocked in some countries, where the first download should not have to fail. */
+  private addMirror(form: Form, meaning: HTMLInputElement, value: string | undefined): HTMLInputElement {
+    const details = form.el.createEl("details");
+    details.createEl("summary", { text: t.firstRun.mirror });
+    const follow = () => details.toggle(meaning.checked);
+    meaning.addEventListener("change", follow);
+    follow();
+    const options = { type: "url", value, placeholder: "https://", hint: t.firstRun.mirrorHint } as const;
+    return form.field("modelSource", t.settings.mirror, options, details);
   }
 
   private addJoining(form: Form) {

@@ -2,11 +2,11 @@ import { render } from "../../daemon/core/i18n.js";
 import { dollars } from "../../daemon/core/text/script.js";
 import type { Client } from "../client/client.js";
 import type { ConnectedModel, ModelChoice, ModelSetup } from "../engine/device-api.js";
-import { button } from "../ui/controls.js";
+import { button, explain } from "../ui/controls.js";
 import { Form } from "../ui/form.js";
 import { notify } from "../ui/notices.js";
 import { definePage } from "../ui/page-loader.js";
-import { errorText, inPluginWords } from "../ui/ways.js";
+import { errorText, inPluginWords, onTheSpot } from "../ui/ways.js";
 import { language, t } from "../words/index.js";
 import { offerSharing } from "./daemon.js";
 
@@ -25,19 +25,21 @@ export function modelPage(client: Client) {
       model: await remote.connectedModel(),
       presets: await remote.modelPresets(),
       hasDaemon: Boolean(client.status?.daemon),
+      isHeldBack: client.engine.state.asksPrivateFolders,
       isChanging,
       outcome,
     }),
-    draw(el, { model, presets, hasDaemon }, { refresh }) {
+    draw(el, { model, presets, hasDaemon, isHeldBack }, { refresh }) {
       const show = (changing: boolean, said?: typeof outcome) => {
         [isChanging, outcome] = [changing, said];
+        void client.checkStatus();
         return refresh();
       };
       const test = async (notices: string[] = []) => {
         await show(false, { text: words.testing });
         const said = await remote.testModel().then(
           () => ({ text: [words.works, ...notices].join(" ") }),
-          (error: unknown) => ({ text: errorText(error), isProblem: true }),
+          (error: unknown) => ({ text: onTheSpot(errorText(error)), isProblem: true }),
         );
         await show(false, said);
       };
@@ -55,6 +57,7 @@ export function modelPage(client: Client) {
         const cls = outcome.isProblem ? "notewell-problem" : "notewell-muted";
         el.createEl("p", { text: outcome.text, cls, attr: { role: "status" } });
       }
+      if (isHeldBack) explain(el.createEl("p", "notewell-caveat"), t.running.unconfirmed, "privacy");
       const row = el.createDiv("notewell-row notewell-offers");
       button(row, words.test, () => test());
       button(row, words.change, () => show(true));
@@ -125,6 +128,7 @@ export function spendingPage(client: Client) {
       form.button(t.common.save, async () => {
         await remote.connectModel({ dailyCap: amountIn(field) });
         notify(t.common.saved);
+        void client.checkStatus();
         await refresh();
       });
       for (const model of unpriced) {

@@ -12,8 +12,11 @@ export function privateFoldersPage({ vault }: App, client: Client) {
   const words = t.privateFolders;
   return definePage({
     refreshesOn: "statusChanged",
-    fetch: async () => (await client.call("settings/show", {})).privateFolders,
-    draw(el, listed, { refresh }) {
+    fetch: async () => ({
+      listed: (await client.call("settings/show", {})).privateFolders,
+      isUnconfirmed: client.engine.state.asksPrivateFolders,
+    }),
+    draw(el, { listed, isUnconfirmed }, { refresh }) {
       const set = async (folder: string, off: boolean) => {
         const reply = await client.call("settings/private", { folder, off });
         notifyOfChange(client, reply, reply.message);
@@ -42,7 +45,7 @@ export function privateFoldersPage({ vault }: App, client: Client) {
         if (select.value === "") throw new Error(words.chooseFirst);
         return set(select.value, false);
       });
-      if (!client.engine.state.asksPrivateFolders) return;
+      if (!isUnconfirmed) return;
       el.createEl("p", { text: words.unconfirmed, cls: "notewell-caveat" });
       button(el, words.confirm, () => choose(client, { confirmsPrivateFolders: true }).then(refresh));
     },

@@ -10,7 +10,7 @@ import { badge, button } from "../ui/controls.js";
 import { Form } from "../ui/form.js";
 import { drawInPages } from "../ui/long-list.js";
 import { notify, notifyOfChange } from "../ui/notices.js";
-import { inPluginWords, wayAction } from "../ui/ways.js";
+import { inPluginWords, onTheSpot, wayAction } from "../ui/ways.js";
 import { t } from "../words/index.js";
 import type { SyncDeps } from "./conflict.js";
 import { connectRemote, remoteFields } from "./remote-form.js";
@@ -82,12 +82,19 @@ export function drawSyncState(deps: SyncDeps, el: HTMLElement, state: SyncState,
     return drawRemote(client, el, state, refresh);
   }
 
+  // The engine reports a pause until the sync that answers it has ended, and the question must not be put twice.
+  if (state.task) return void el.createEl("p", { text: words.working, cls: "notewell-muted" });
+
   const reason = asks === "first-sync" ? words.firstSync : state.reason;
-  if (reason) el.createEl("p", { text: inPluginWords(reason), cls: "notewell-reason" });
+  if (reason) {
+    // The class gives a reason its capital, which an address must not get.
+    const cls = /^\w+:\/\//.test(reason) ? "notewell-address" : "notewell-reason";
+    el.createEl("p", { text: onTheSpot(inPluginWords(reason)), cls });
+  }
   if (downloadBytes) el.createEl("p", { text: words.downloadSize(Math.ceil(downloadBytes / MEGABYTE)) });
   // The page shows a pause by itself, so only success gets a notice.
   const answer = (answers: Input<"sync">) => () =>
-    sync(deps, answers)
+    showingWork(el, sync(deps, answers))
       .then((outcome) => outcome.state === "synced" && notify(words.states.synced))
       .finally(refresh);
   const row = el.createDiv("notewell-row notewell-offers");
@@ -107,6 +114,13 @@ export function drawSyncState(deps: SyncDeps, el: HTMLElement, state: SyncState,
   drawRemote(client, change, state, refresh);
 }
 
+/** A first sync can take minutes, and a dimmed button alone would look like a hang. */
+function showingWork<T>(el: HTMLElement, work: Promise<T>): Promise<T> {
+  const line = createEl("p", { text: words.working, cls: "notewell-accent", attr: { role: "status" } });
+  el.querySelector(".notewell-offers")?.after(line);
+  return work.finally(() => line.remove());
+}
+
 function fold(el: HTMLElement, name: string, text: string): HTMLDetailsElement {
   const details = el.createEl("details", { attr: { name } });
   details.createEl("summary", { text });
@@ -118,7 +132,7 @@ function drawRemote(client: Client, el: HTMLElement, state: SyncState, refresh: 
   const current = state.state === "off" ? undefined : state.remote;
   const typed = remoteFields(form, form.el, current);
   const connect = async () => {
-    const outcome = await connectRemote(client, typed(), current);
+    const outcome = await showingWork(form.el, connectRemote(client, typed(), current));
     form.reset();
     if (outcome.state === "synced") notify(words.states.synced);
     await refresh();

@@ -1,6 +1,6 @@
 import { isComposingKey } from "../editor/input-method.js";
 import { button } from "./controls.js";
-import { errorText } from "./ways.js";
+import { errorText, onTheSpot } from "./ways.js";
 
 interface FieldOptions {
   type?: "text" | "password" | "url" | "number" | "time";
@@ -55,7 +55,7 @@ export class Form {
         await work();
       } catch (error) {
         if (!problem.isConnected) throw error;
-        problem.setText(errorText(error));
+        problem.setText(onTheSpot(errorText(error)));
         this.row?.scrollIntoView({ block: "nearest" });
       }
     };

@@ -19,6 +19,8 @@ export const definePage = <Data>(page: Page<Data>) => page;
 export class PageLoader<Data> extends Component {
   private drawn: { json: string; owner: Component } | undefined;
   private generation = 0;
+  private isPolling = false;
+  private mustPollAgain = false;
 
   constructor(
     private readonly client: Client,
@@ -32,14 +34,29 @@ export class PageLoader<Data> extends Component {
     const { events } = this.client;
     this.el.tabIndex = -1;
     showState(this.el, { icon: "loader", text: t.common.loading });
-    this.register(events.on(this.page.refreshesOn ?? "indexChanged", this.refresh));
+    this.register(
+      this.page.refreshesOn ? events.on("statusChanged", this.poll) : events.on("indexChanged", this.refresh),
+    );
     this.register(events.on("ownFilesChanged", this.refresh));
     void this.refresh();
   }
 
   override onunload(): void {
     this.generation++;
+    this.mustPollAgain = false;
   }
+
+  /** A busy phone reports its status faster than it can fetch a page, so a report must not cancel the fetch under way. */
+  private readonly poll = async (): Promise<void> => {
+    this.mustPollAgain = true;
+    if (this.isPolling) return;
+    this.isPolling = true;
+    while (this.mustPollAgain) {
+      this.mustPollAgain = false;
+      await this.refresh();
+    }
+    this.isPolling = false;
+  };
 
   readonly refresh = async (): Promise<void> => {
     const generation = ++this.generation;

@@ -43,7 +43,7 @@ export function meaningState({ status }: Client): string | undefined {
 
 export function summarizeStatus(client: Client): StatusSummary {
   const { status, searchStatus, reviewCount } = client;
-  const { mode, problem = "", choices } = client.engine.state;
+  const { mode, problem = "", choices, asksPrivateFolders } = client.engine.state;
   if (mode === "search-only" && !status) {
     const { progress, skipped = [], warnings = [] } = searchStatus ?? {};
     return {
@@ -68,7 +68,7 @@ export function summarizeStatus(client: Client): StatusSummary {
   }
   const { progress, semantic, semanticReason = "", semanticBacklog = 0, history, learning, skipped, warnings } = status;
   const problemCount = skipped.length + warnings.length;
-  const routes = semantic === "off" ? running.withoutMeaning : running.withMeaning;
+  const routes = semantic === "off" || progress?.task === "downloading" ? running.withoutMeaning : running.withMeaning;
   const isDeclined = !status.daemon && choices?.meaning === false;
   return {
     icon: "library",
@@ -78,6 +78,7 @@ export function summarizeStatus(client: Client): StatusSummary {
       semantic === "off" && [isDeclined ? running.meaningDeclined : running.meaningOff(semanticReason), "meaning"],
       semanticBacklog > 0 && [running.backlog(semanticBacklog), "meaning"],
       !learning.model && [running.noModel, "model"],
+      Boolean(learning.model) && asksPrivateFolders && [running.unconfirmed, "privacy"],
       history.paused && [running.historyPaused(history.paused)],
       history.waiting.length > 0 && [running.waiting(history.waiting.length), "status"],
       learning.paused && [running.learningPaused(learning.paused)],

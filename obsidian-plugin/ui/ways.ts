@@ -49,6 +49,18 @@ const IN_PLUGIN: [command: string, label: string, way?: Way][] = [
   ["skill pin", t.skill.pin],
 ];
 
+/** The engine's messages that send the user to the settings, by their English and Chinese words, and the part meant. */
+const IN_SETTINGS: [advice: RegExp, way: Way][] = [
+  [/(a mirror|off and on|add the rest) in Notewell's settings|设置中(填写镜像|关闭语义搜索|加入其余)/, "meaning"],
+  [/Confirm them in Notewell's settings|设置中确认私密/, "privacy"],
+  [/(token|its address|change that) in Notewell's settings|设置中(填写有效的令牌|填写仓库|更改)/, "sync"],
+  [/sync needs the history|同步需要保留/, "sync"],
+  [/(Choose one|again|Raise it|the cap) in Notewell's settings|设置中(选择一个|重新|提高上限)/, "model"],
+];
+
+/** For a message that stands beside the very control that it sends the user to. */
+export const onTheSpot = (message: string) => message.replace(/ in Notewell's settings|[在到] Notewell 的设置中/g, "");
+
 /** A command is in quotes, or else runs to the end of its line or bracket. */
 const COMMAND = /[`"“]notewell ([^`"”]+)[`"”]|\bnotewell ([a-z][^)）\n]*)/g;
 
@@ -68,7 +80,8 @@ export function inPluginWords(message: string): string {
 export function wayIn(message: string): Way | undefined {
   const [, quoted, bare] = new RegExp(COMMAND.source).exec(message) ?? [];
   const command = quoted ?? bare;
-  return command === undefined ? undefined : (counterpartOf(command) ?? ["", "", "daemon"])[2];
+  if (command === undefined) return IN_SETTINGS.find(([advice]) => advice.test(message))?.[1];
+  return (counterpartOf(command) ?? ["", "", "daemon"])[2];
 }
 
 export const errorText = (error: unknown) => inPluginWords(render(detailOf(error), language));

@@ -7,6 +7,7 @@ export const chineseSettings: typeof englishSettings = {
     status: "查看运行状态",
     model: "设置语言模型",
     meaning: "设置语义搜索",
+    privacy: "确认私密文件夹",
     conversations: "选择对话",
     daemon: "安装后台服务和命令行",
     review: "打开审核",
@@ -19,6 +20,8 @@ export const chineseSettings: typeof englishSettings = {
     intro: "关键词搜索现在就能用。完成设置后，还可以记想法、保存记忆和技能、撤销和同步。",
     adds: (folder) =>
       `设置会在仓库里添加“${folder}”文件夹，以及保存设置和历史的隐藏文件。你的笔记不会被改动，也不会被上传。`,
+    mirror: "访问不了 huggingface.co？",
+    mirrorHint: "也可以留空，以后在设置里填写。",
     join: "加入已在 git 上的仓库",
     joinHint: "那边的笔记会同步过来，这里已有的笔记也会同步过去。不需要加入则留空。",
     submit: "完成设置",
@@ -27,12 +30,13 @@ export const chineseSettings: typeof englishSettings = {
   meaning: {
     choice: (megabytes, isPhone) => ({
       label: `语义搜索（需下载 ${megabytes} MB）`,
-      hint: `措辞不同、语言不同的段落也能找到。模型从 huggingface.co 下载，在本机运行；可在设置里改用镜像。${isPhone ? "它会占用手机较多内存。" : ""}`,
+      hint: `措辞不同、语言不同的段落也能找到。模型从 huggingface.co 下载，在本机运行。${isPhone ? "它会占用手机较多内存。" : ""}`,
     }),
     backlog: (passages) => ({
       label: passages > 0 ? `包括以前的笔记（${passages} 个段落）` : "包括以前的笔记",
       hint: "否则只有新写和改过的笔记能按语义找到。这可能需要几个小时，请接上电源并保持 Obsidian 打开。",
     }),
+    failed: "Notewell 未能获取语义搜索的模型。关键词和链接搜索不受影响。",
     states: { ready: "已就绪。", indexing: "正在处理你的笔记，搜索效果会逐渐变好。" },
   },
   model: {

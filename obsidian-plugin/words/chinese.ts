@@ -92,6 +92,7 @@ export const chinese: typeof english = {
     leftOut: (notes) => `有 ${notes} 篇笔记未在本机搜索：它们过大或无法读取。`,
     meaningOff: (reason) => `语义搜索已关闭：${reason}。`,
     noModel: "尚未连接语言模型，技能只会给出可粘贴的提示词。",
+    unconfirmed: "在你确认哪些文件夹是私密的之前，不会把任何笔记发给模型。",
     historyPaused: (reason) => `提交已暂停：${reason}。`,
     learningPaused: (reason) => `学习已暂停：${reason}。`,
     waiting: (changes) => `有 ${changes} 项修改等待写入。`,
@@ -347,6 +348,7 @@ export const chinese: typeof english = {
     loginInAddress: "请去掉地址中的密码或令牌，把它填在“访问令牌”一栏。",
     connect: "连接并同步",
     change: "更改地址或令牌",
+    working: "正在同步…第一次可能需要几分钟。",
     forgetToken: "删除令牌",
     needsHistory: "本设备没有保留历史，所以你自己的笔记不会同步。",
     carriers: {

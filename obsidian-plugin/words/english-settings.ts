@@ -8,6 +8,7 @@ export const englishSettings = {
     status: "Show the status",
     model: "Set up the language model",
     meaning: "Set up search by meaning",
+    privacy: "Check private folders",
     conversations: "Choose conversations",
     daemon: "Install the daemon and its commands",
     review: "Open Review",
@@ -20,6 +21,8 @@ export const englishSettings = {
     intro: "Search by keywords works already. Set up to capture thoughts, keep memories and skills, undo and sync.",
     adds: (folder: string) =>
       `This adds a “${folder}” folder to your vault, and hidden files for its settings and history. Your notes are not changed, and are sent nowhere.`,
+    mirror: "If huggingface.co is blocked where you are",
+    mirrorHint: "Or leave it empty, and name a mirror later in the settings.",
     join: "Join a vault that is already in git",
     joinHint: "Its notes come here, and any notes that are here go there. Leave this empty to start afresh.",
     submit: "Set up",
@@ -34,6 +37,7 @@ export const englishSettings = {
       label: passages > 0 ? `Include older notes (${count(passages, "passage")})` : "Include older notes",
       hint: "Otherwise only new and edited notes are found by meaning. It can take hours, so plug the phone in and keep Obsidian open.",
     }),
+    failed: "Notewell could not get the model for search by meaning. Search by keywords and links still works.",
     states: { ready: "Ready.", indexing: "Working through your notes. Search improves as it goes." },
   },
   model: {

@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { inBrowser } from "../support/browser.js";
 import { devicesSharing } from "../support/devices.js";
 import { gitOverHttp } from "../support/git-servers.js";
+import { pdfSaying } from "../support/pdf.js";
 import { folderWith } from "../support/vault.js";
+import { site } from "../support/web.js";
 import { NOTES } from "./notes.js";
 
 const NEW_USER = { pluginFolder: "dist/plugin", choices: undefined, storage: {} };
@@ -46,6 +48,33 @@ inBrowser("the first screen", (start) => {
 
     await expect.poll(sources).toContain("Meetings");
     expect(await text()).toBe(vault.read("Post.md"));
+  });
+
+  test("the model is asked of the mirror that it names, and a failed download leads to that setting", async () => {
+    const [vault, mirror] = [folderWith(NOTES), await site()];
+    vault.env.NOTEWELL_MODEL_CACHE = vault.file("../models");
+    const { page, sees } = await start(vault, NEW_USER);
+    await page.getByText("If huggingface.co is blocked").click();
+    await page.getByLabel("A mirror's address").fill("no address");
+    await page.keyboard.press("Enter");
+    await sees("Type an address that starts with", ".modal");
+    await page.getByLabel("A mirror's address").fill(mirror.url);
+    await page.keyboard.press("Enter");
+
+    await page.locator(".notice-container").getByRole("button", { name: "Set up search by meaning" }).click();
+    await sees(`could not be downloaded from ${mirror.url}`, ".modal");
+    expect(await page.getByLabel("A mirror's address").inputValue()).toBe(mirror.url);
+  });
+
+  test("a PDF is searched on a computer", async () => {
+    const vault = folderWith({ ...NOTES, "Birds.pdf": pdfSaying("Waders.", "Grey herons stand still to hunt eels.") });
+    const { page, command, sees } = await start(vault, SET_UP);
+    await command("recall");
+    const box = page.getByPlaceholder("Search your notes");
+    await box.fill("grey herons");
+    const search = () => box.press("Enter").then(() => page.locator(".notewell-panel").textContent());
+    await expect.poll(search, { interval: 1000 }).toContain("stand still to hunt eels");
+    await sees("PDF, page 2");
   });
 
   test("a phone joins a vault, after a wrong token is named", async () => {

@@ -47,6 +47,30 @@ inBrowser("the settings", (start) => {
     expect((await daemon.status()).learning.model).toBe(null);
   });
 
+  test("under Obsidian Sync, a model's screen leads to confirming the private folders, and a refused key back to it", async () => {
+    const server = await modelServer();
+    const options = { ...SET_UP, screen: "phone", obsidianSync: true };
+    const { page, command, press, sees } = await start(folderWith(NOTES), options);
+    await command("model");
+    await page.getByRole("combobox", { name: "Service" }).selectOption("other-anthropic");
+    await page.getByLabel("Address").fill(server.url);
+    await page.getByLabel("API key").fill(KEY);
+    server.reply(says("OK"), raw({ status: 401, error: "bad key" }));
+    await page.keyboard.press("Enter");
+    await sees("The model answered.");
+    await press("Check private folders");
+    await press("This list is complete");
+    await page.getByText("This list is complete").waitFor({ state: "detached" });
+    await page.keyboard.press("Escape");
+
+    await command("ask");
+    await page.locator(".notewell-ask input").fill("Why do small teams decide faster?");
+    await page.keyboard.press("Enter");
+    await sees("refused the key (401)");
+    await press("Set up the language model");
+    await sees("Connected to", ".modal");
+  });
+
   test("private folders, the digest's time, history and conversations are set with no file to edit", async () => {
     const vault = folderWith(NOTES);
     outside(vault, "talks/one.jsonl", claudeCodeLines(RELEASE_TALK));

@@ -3,8 +3,8 @@ import { defineMessages } from "../i18n.js";
 export const captureMessages = defineMessages("capture", {
   captured: ["Captured in {path}.", "已记入 {path}。"],
   capturedWithoutTopic: [
-    "Captured in {path}, since no topic clearly fits (--topic names one).",
-    "没有明显合适的主题，已记入 {path}（可用 --topic 指定）。",
+    "Captured in {path}, since no topic clearly fits (a #tag names one).",
+    "没有明显合适的主题，已记入 {path}（可用 #标签 指定）。",
   ],
   linked: ["Linked with {notes}.", "已与 {notes} 互相链接。"],
   alreadyCaptured: [

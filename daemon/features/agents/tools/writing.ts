@@ -152,7 +152,7 @@ export async function capture(
   requireHarmless(text);
   const filing = await filingFor(deps.index, text, topic, caller.view.settings);
   const { message, change } = await deps.writes.submit(captureChange, { text, filing, agent });
-  return `${english(message).replace(" (--topic names one)", "")} The change is ${change}.`;
+  return `${english(message).replace(" (a #tag names one)", "")} The change is ${change}.`;
 }
 
 export function createSkill(
