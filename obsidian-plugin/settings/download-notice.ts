@@ -1,7 +1,8 @@
 import type { Client } from "../client/client.js";
+import { meaningMessages } from "../engine/embed/messages.js";
 import { notifyUntilSeen } from "../ui/notices.js";
-import { wayAction, wayIn } from "../ui/ways.js";
-import { t } from "../words/index.js";
+import { wayAction } from "../ui/ways.js";
+import { language, t } from "../words/index.js";
 
 /**
  * Says once that the embedding model could not be had, with the way to the mirror and the proxy. The download runs in
@@ -10,8 +11,8 @@ import { t } from "../words/index.js";
 export function announceFailedDownload(client: Client): () => void {
   let isTold = false;
   return client.events.on("statusChanged", () => {
-    const { semantic, semanticReason = "" } = client.status ?? {};
-    if (isTold || semantic !== "off" || wayIn(semanticReason) !== "meaning") return;
+    const { daemon, semantic, semanticReason } = client.status ?? {};
+    if (isTold || daemon || semantic !== "off" || semanticReason === meaningMessages.turnedOff()[language]) return;
     isTold = true;
     notifyUntilSeen(t.meaning.failed, wayAction("meaning"));
   });

@@ -36,7 +36,7 @@ export const chineseSettings: typeof englishSettings = {
       label: passages > 0 ? `包括以前的笔记（${passages} 个段落）` : "包括以前的笔记",
       hint: "否则只有新写和改过的笔记能按语义找到。这可能需要几个小时，请接上电源并保持 Obsidian 打开。",
     }),
-    failed: "Notewell 未能获取语义搜索的模型。关键词和链接搜索不受影响。",
+    failed: "Notewell 未能下载或加载语义搜索的模型。关键词和链接搜索不受影响。",
     states: { ready: "已就绪。", indexing: "正在处理你的笔记，搜索效果会逐渐变好。" },
   },
   model: {

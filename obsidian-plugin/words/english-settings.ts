@@ -37,7 +37,8 @@ export const englishSettings = {
       label: passages > 0 ? `Include older notes (${count(passages, "passage")})` : "Include older notes",
       hint: "Otherwise only new and edited notes are found by meaning. It can take hours, so plug the phone in and keep Obsidian open.",
     }),
-    failed: "Notewell could not get the model for search by meaning. Search by keywords and links still works.",
+    failed:
+      "Notewell could not download or load the model for search by meaning. Search by keywords and links still works.",
     states: { ready: "Ready.", indexing: "Working through your notes. Search improves as it goes." },
   },
   model: {

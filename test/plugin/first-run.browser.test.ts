@@ -62,7 +62,8 @@ inBrowser("the first screen", (start) => {
     await page.keyboard.press("Enter");
 
     await page.locator(".notice-container").getByRole("button", { name: "Set up search by meaning" }).click();
-    await sees(`could not be downloaded from ${mirror.url}`, ".modal");
+    await sees("it has no tokenizer_config.json", ".modal");
+    expect(mirror.asked()).toContainEqual(expect.stringContaining("tokenizer_config.json"));
     expect(await page.getByLabel("A mirror's address").inputValue()).toBe(mirror.url);
   });
 
