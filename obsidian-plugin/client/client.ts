@@ -84,6 +84,7 @@ export class Client extends Component {
   private changedPaths = new Set<VaultPath>();
   private readonly afterChange = new Debouncer(AFTER_CHANGE_MS, () => this.handleFileChanges());
   private indexState: string | undefined;
+  private hasPdfsLeft = false;
   private waitingWrites: string[] = [];
   private isListingWrites = false;
   private markStarted = () => {};
@@ -210,8 +211,11 @@ export class Client extends Component {
     const isCatchingUp = !status || status.progress?.task === "indexing";
     const before = this.indexState;
     this.indexState = isCatchingUp ? "catching up" : `${status.daemon?.pid ?? this.engine.state.mode}`;
+    const hadPdfsLeft = this.hasPdfsLeft;
+    this.hasPdfsLeft = status?.progress?.task === "pdfs";
+    const hasMore = this.indexState !== before || (hadPdfsLeft && !this.hasPdfsLeft);
     this.events.emit("statusChanged");
-    if (this.indexState !== before && !isCatchingUp) this.events.emit("indexChanged");
+    if (hasMore && !isCatchingUp) this.events.emit("indexChanged");
   }
 
   private handleFileChanges(): void {

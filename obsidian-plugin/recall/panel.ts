@@ -145,6 +145,8 @@ export class RecallPanel extends ItemView {
     search.addEventListener("compositionend", () => this.typing.schedule());
     search.addEventListener("keydown", (event) => {
       if (isComposingKey(event)) return;
+      // The same words may find more by now, such as a PDF that was still being read.
+      if (event.key === "Enter" && search.value.trim() !== "") this.typing.schedule();
       if (event.key === "Enter") this.typing.flush();
       if (event.key !== "ArrowDown") return;
       event.preventDefault();
