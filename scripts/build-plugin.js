@@ -1,7 +1,7 @@
-import { appendFileSync, copyFileSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { join, sep } from "node:path";
-import { licenceNotices, packagesIn } from "./licences.js";
+import { inAscii, licenceNotices, packagesIn } from "./licences.js";
 import { onnxWasm, wasmFileIn } from "./onnx-wasm.js";
 import { pack } from "./pack.js";
 
@@ -90,19 +90,25 @@ export async function buildPlugin(esbuild, root, { version, build }) {
     parts[name] = await pack(root, Buffer.from(await threadOf(entry)));
   }
   const unpacker = await threadOf("obsidian-plugin/threads/unpack-main.ts");
-  const { metafile } = await esbuild.build({
+  const holders = Object.keys(parts).map((name) => `${name}: packed_${name}`);
+  const { outputFiles, metafile } = await esbuild.build({
     ...common,
-    entryPoints: { main: "obsidian-plugin/main.ts" },
-    outdir,
+    entryPoints: ["obsidian-plugin/main.ts"],
     format: "cjs",
     minify: true,
     external: ["obsidian", "@codemirror/*"],
-    plugins: [
-      generated("packed-parts", `export const unpacker = ${unpacker};\nexport const parts = ${JSON.stringify(parts)};`),
-    ],
+    plugins: [generated("packed-parts", `export const unpacker = ${unpacker};\nexport const parts = { ${holders} };`)],
     metafile: true,
+    write: false,
   });
-  appendFileSync(join(outdir, "main.js"), licenceNotices([...packages, ...packagesIn(root, metafile)]));
+  const script = [
+    inAscii(outputFiles[0].text),
+    // Obsidian parses the script on the main thread, and skips a comment far faster than it reads a string.
+    ...Object.entries(parts).map(([name, text]) => `function packed_${name}() {//${text}\n}\n`),
+    licenceNotices([...packages, ...packagesIn(root, metafile)]),
+  ];
+  mkdirSync(outdir, { recursive: true });
+  writeFileSync(join(outdir, "main.js"), script.join(""));
   await esbuild.build({
     ...common,
     charset: "utf8",

@@ -17,6 +17,10 @@ const MISSING_NOTICES = {
     is at https://github.com/microsoft/onnxruntime/blob/main/ThirdPartyNotices.txt`,
 };
 
+/** One character outside Latin-1 would double the memory that the whole script takes. esbuild leaves those in patterns. */
+export const inAscii = (text) =>
+  text.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 /** The folders of the packages that a bundle took code from. */
 export function packagesIn(root, { outputs }) {
   const used = Object.values(outputs).flatMap(({ inputs }) => Object.entries(inputs));
@@ -47,10 +51,7 @@ export function licenceNotices(folders) {
     byTerms.get(key).packages.push(`${name} ${version} (${license}) ${owner}`.trim());
   }
   const notices = [...byTerms.values()].map(({ terms, packages }) => `${packages.join("\n")}\n\n${terms}`);
-  // One character outside Latin-1 would double the memory that the whole script takes.
   const text = notices.join("\n\n---\n\n").replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replaceAll("*/", "* /");
-  const plain = text.replace(/[^\0-\x7f]/g, (char) =>
-    char === "©" ? "(c)" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  const plain = inAscii(text.replaceAll("©", "(c)"));
   return `/*! This file holds code from these packages, under their own licences.\n\n${plain}\n*/\n`;
 }

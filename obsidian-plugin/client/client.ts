@@ -7,7 +7,7 @@ import { LIMITS, MEGABYTE } from "../../daemon/core/limits.js";
 import type { VaultPath } from "../../daemon/core/vault/paths.js";
 import { language } from "../words/index.js";
 import { DaemonConnection, NoDaemonError } from "./daemon-connection.js";
-import { Debouncer } from "../platform/timing.js";
+import { Debouncer, pause } from "../platform/timing.js";
 import { VaultRules } from "../platform/vault-rules.js";
 import { createFallbacks, type Fallbacks, type Reply } from "./fallbacks.js";
 import { EngineConnection } from "./engine-connection.js";
@@ -185,6 +185,8 @@ export class Client extends Component {
   }
 
   private async start(): Promise<void> {
+    // Starting a worker takes a task of its own, so that loading the plugin stays short.
+    await pause();
     void this.engine.start();
     await this.rules.reread();
     await this.router.check();

@@ -1,4 +1,4 @@
-/** The digits are the characters from `(` to `}`, without the backslash, so that no string needs an escape. */
+/** The digits are the characters from `(` to `}`, without the backslash. */
 const [FIRST, BACKSLASH] = [0x28, 0x5c];
 
 /** The text starts with the number of bytes and a space. Base 64 would make `main.js` too large for Obsidian Sync. */

@@ -41,7 +41,8 @@ export async function unpack(name: PackedName): Promise<Uint8Array<ArrayBuffer>>
   let receive: (bytes: Uint8Array<ArrayBuffer>) => void = () => undefined;
   const unpacked = new Promise<Uint8Array<ArrayBuffer>>((resolve) => (receive = resolve));
   const thread = await inWorker("unpacker", unpacker.toString(), receive).catch(() => onThisThread(unpacker, receive));
-  thread.post(parts[name]);
+  const source = parts[name].toString();
+  thread.post(source.slice(source.indexOf("//") + 2, -1).trimEnd());
   return unpacked.finally(() => thread.end());
 }
 

@@ -5,8 +5,8 @@ const script = readFileSync("dist/plugin/main.js", "utf8");
 const jsonIn = (file) => JSON.parse(readFileSync(file, "utf8"));
 const noticesAt = script.lastIndexOf("/*! This file holds code");
 /** A packed part is its size and then base 85, in which any run of marks can occur. */
-const PACKED = /"\d+ [(-[\]-}]+"/g;
-const code = script.slice(0, noticesAt).replace(PACKED, '""');
+const PACKED = /\/\/\d+ [(-[\]-}]+$/gm;
+const code = script.slice(0, noticesAt).replace(PACKED, "");
 
 test("the manifest names this version, and allows phones", () => {
   const [manifest, { version }] = [jsonIn("dist/plugin/manifest.json"), jsonIn("package.json")];
@@ -20,6 +20,7 @@ test.skipIf(process.env.NOTEWELL_PACK_LEVEL)("main.js is small enough for Obsidi
 });
 
 test("outside its packed parts, main.js needs nothing that a phone lacks", () => {
+  expect(/[^\0-\x7f]/.test(script)).toBe(false);
   expect(code.length).toBeLessThan(1_000_000);
   expect(new Set([...code.matchAll(/\brequire\("([^"]*)"\)/g)].map(([, name]) => name))).toEqual(
     new Set(["obsidian", "@codemirror/state", "@codemirror/view"]),
