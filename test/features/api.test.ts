@@ -23,6 +23,7 @@ test("the operations that wait on a model, the network or a large input are mark
     "skill/run",
     "skill/update",
     "sync",
+    "sync/fetch",
     "sync/remote",
     "tidy",
     "tidy/apply",
