@@ -22,7 +22,7 @@ export default defineConfig(
   },
   {
     files: ["test/plugin/host/**", "test/plugin/*.browser.test.ts", "test/bench/plugin*.js", "test/support/browser.ts"],
-    languageOptions: { globals: { ...globals.browser, createDiv: "readonly" } },
+    languageOptions: { globals: { ...globals.browser, createDiv: "readonly", createEl: "readonly" } },
   },
   {
     files: ["obsidian-plugin/**/*.ts"],

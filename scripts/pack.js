@@ -12,8 +12,9 @@ export function toBase85(bytes) {
   const text = Buffer.alloc((padded.length / 4) * 5);
   for (let word = 0; word < padded.length / 4; word++) {
     let value = padded.readUInt32BE(word * 4);
-    for (let digit = 4; digit >= 0; digit--, value = Math.floor(value / 85))
+    for (let digit = 4; digit >= 0; digit--, value = Math.floor(value / 85)) {
       text[word * 5 + digit] = DIGITS[value % 85];
+    }
   }
   return `${bytes.length} ${text.toString("latin1")}`;
 }

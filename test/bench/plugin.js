@@ -50,8 +50,9 @@ try {
         setTimeout(resolve, 20);
       }),
     );
-  if ((await measure(() => page.evaluate(block, MAX_TASK_MS + 20))).over === 0)
+  if ((await measure(() => page.evaluate(block, MAX_TASK_MS + 20))).over === 0) {
     throw new Error("The trace missed a long task.");
+  }
 
   // The stand-in has just listed the vault, and its own garbage must not be counted.
   await page.waitForTimeout(3000);

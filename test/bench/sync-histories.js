@@ -13,8 +13,9 @@ const BATCH = 25;
 const given = process.argv.slice(2);
 const file = `test/features/sync/${given.includes("--phone") ? "phone-" : ""}histories.test.ts`;
 const count = Number(given.find((each) => each !== "--phone") ?? 1000);
-if (!Number.isInteger(count) || count < 1)
+if (!Number.isInteger(count) || count < 1) {
   throw new Error("usage: node test/bench/sync-histories.js [COUNT] [--phone]");
+}
 const folder = mkdtempSync(join(tmpdir(), "notewell-histories-"));
 const log = join(folder, "passed.jsonl");
 writeFileSync(log, "");

@@ -98,8 +98,9 @@ function follow(address) {
 
 function setVisible(isVisible) {
   const values = { hidden: !isVisible, visibilityState: isVisible ? "visible" : "hidden" };
-  for (const [name, value] of Object.entries(values))
+  for (const [name, value] of Object.entries(values)) {
     Object.defineProperty(document, name, { value, configurable: true });
+  }
   document.dispatchEvent(new Event("visibilitychange"));
 }
 
