@@ -1,10 +1,9 @@
-import { isPlainFile } from "../../../core/merge/tree.js";
+import { type Entry, isPlainFile } from "../../../core/merge/tree.js";
 import { fileNameOf, foldersAbove, isNotePath, isRuleFile } from "../../../core/vault/paths.js";
 import { Pace } from "../../../kernel/pace.js";
 import type { Tip } from "../../../kernel/ports/history.js";
 import { advanceBranch } from "../history/branch.js";
 import type { View } from "../history/ignored.js";
-import type { CheckOutOptions } from "../history/index.js";
 import { listFiles } from "../history/listing.js";
 import { builtInMessages } from "../history/messages.js";
 import { isUnreadable } from "../history/readiness.js";
@@ -20,6 +19,20 @@ import { gitSyncMessages } from "./messages.js";
 import { leavesTheVault } from "./names.js";
 import { placeFiles, type Refusal } from "./place-files.js";
 import { UnsafeCommit } from "./unsafe-commit.js";
+
+export interface CheckOutOptions {
+  to: string;
+  /**
+   * Give up before changing anything if a file was saved since the last commit. The caller can then commit it and merge
+   * the commits, which follows renames.
+   */
+  isCautious: boolean;
+  allowHidden: boolean;
+  /** A file for which this is true is withheld until `requestFile` asks for it. Its blob is not read. */
+  isLarge?: (entry: Entry & { path: string }) => Promise<boolean>;
+  /** Counts files. */
+  onProgress?: (done: number, total: number) => void;
+}
 
 interface Options extends CheckOutOptions {
   /** Only this withheld file is brought, whatever its size. */

@@ -1,8 +1,7 @@
-import type { Entry } from "../../../core/merge/tree.js";
 import type { DisplayText } from "../../../core/i18n.js";
 import type { HistoryWriter, Tip } from "../../../kernel/ports/history.js";
 import { detailOf } from "../../../core/errors.js";
-import { checkOut, resumeCheckOut } from "../checkout/check-out.js";
+import { checkOut, type CheckOutOptions, resumeCheckOut } from "../checkout/check-out.js";
 import { CheckoutJournal } from "../checkout/journal.js";
 import type { BuiltInHost } from "../host.js";
 import { leftOutMessages } from "../messages.js";
@@ -18,20 +17,6 @@ import { checkReady, ourLock } from "./readiness.js";
 import { restoreVitalFiles } from "./restore.js";
 import { changedPaths, sortEdits } from "./user-edits.js";
 import { Workspace } from "./workspace.js";
-
-export interface CheckOutOptions {
-  to: string;
-  /**
-   * Give up before changing anything if a file was saved since the last commit. The caller can then commit it and merge
-   * the commits, which follows renames.
-   */
-  isCautious: boolean;
-  allowHidden: boolean;
-  /** A file for which this is true is withheld until `requestFile` asks for it. Its blob is not read. */
-  isLarge?: (entry: Entry & { path: string }) => Promise<boolean>;
-  /** Counts files. */
-  onProgress?: (done: number, total: number) => void;
-}
 
 /** A file that is in git, and that was not written on this device. */
 export interface WithheldFile {
