@@ -127,6 +127,9 @@ export function register(plugin: Plugin, savedPreferences: unknown): Preferences
   plugin.register(client.events.on("statusChanged", () => firstRun.offerOnce()));
   plugin.register(announceFailedDownload(client));
 
+  void client.engine.warmUp();
+  // The client stops the engine too, but only if the layout became ready.
+  plugin.register(() => void client.engine.stop());
   app.workspace.onLayoutReady(() => {
     const skillBars = new SkillBars({ app, client, drafts, skills });
     for (const part of [client, drafts, uiState, unsaved, skillBars]) plugin.addChild(part);

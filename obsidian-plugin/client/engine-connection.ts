@@ -7,7 +7,7 @@ import { connectRpc, type Packet, type Rpc } from "../../daemon/kernel/rpc.js";
 import type { Choices, EngineApi, EngineState, HostApi } from "../engine/protocol.js";
 import { appPdfs } from "../platform/app-pdfs.js";
 import { appVault } from "../platform/app-vault.js";
-import { within } from "../platform/timing.js";
+import { pause, within } from "../platform/timing.js";
 import { send } from "../platform/web.js";
 import { type StartedThread, startThread, unpack } from "../threads/start-thread.js";
 import { language } from "../words/index.js";
@@ -57,7 +57,7 @@ export class EngineConnection {
     };
     this.remote = connectRpc<EngineApi>(host, {
       post: (packet) =>
-        (this.worker ??= startThread("engine", (received) => this.receive(received))).then(
+        this.startWorker().then(
           (worker) => worker.post(packet),
           (error: Error) => {
             // The next start tries again.
@@ -67,6 +67,12 @@ export class EngineConnection {
         ),
       listen: (receive) => (this.receive = receive),
     });
+  }
+
+  /** Unpacks and compiles the engine while Obsidian is still starting. It reads nothing, and `start` reports a failure. */
+  async warmUp(): Promise<void> {
+    await pause();
+    if (!this.isStopped) await this.startWorker().catch(() => undefined);
   }
 
   /** Opens the vault with the saved choices. It also serves to try again after a failure. */
@@ -113,6 +119,10 @@ export class EngineConnection {
     this.remote.$close();
     for (const thread of this.threads.values()) thread.end();
     (await this.worker?.catch(() => undefined))?.end();
+  }
+
+  private startWorker(): Promise<StartedThread> {
+    return (this.worker ??= startThread("engine", (received) => this.receive(received)));
   }
 
   private report(state: EngineState): void {

@@ -1,7 +1,7 @@
 import { createNanoEvents } from "nanoevents";
 import { Platform } from "obsidian";
 import type { Input, OperationName, Output } from "../../daemon/features/api.js";
-import { pause } from "../platform/timing.js";
+import { pause, within } from "../platform/timing.js";
 import { t } from "../words/index.js";
 import { type DaemonConnection, NoDaemonError } from "./daemon-connection.js";
 import type { EngineConnection } from "./engine-connection.js";
@@ -11,6 +11,8 @@ const CHECK_MS = { absent: 500, busy: 2000, quiet: 10_000 };
 /** How long a call waits while neither the daemon nor the plugin's engine has the vault. */
 const HANDOVER_MS = 15_000;
 const RETRY_MS = 100;
+/** The first status reads the whole of the last commit, so it lets a recall that is already waiting go first. */
+const FIRST_STATUS_WAIT_MS = 3000;
 
 /** The operation needs the vault to be set up on this device, or the engine could not start. Nothing was done. */
 export class NoEngineError extends Error {
@@ -34,6 +36,7 @@ export class Router {
   private checking: Promise<void> | undefined;
   private mustCheckAgain = false;
   private isClosed = false;
+  private lastRecall: Promise<unknown> | undefined;
 
   constructor(
     readonly daemon: DaemonConnection,
@@ -42,9 +45,36 @@ export class Router {
     for (const event of ["stateChanged", "statusChanged"] as const) engine.events.on(event, () => void this.check());
   }
 
-  async call<Name extends OperationName>(name: Name, input: Input<Name>, delivery: Delivery): Promise<Output<Name>> {
+  call<Name extends OperationName>(name: Name, input: Input<Name>, delivery: Delivery): Promise<Output<Name>> {
+    const reply = this.deliver(name, input, delivery);
+    if (name === "recall") this.lastRecall = reply.catch(() => undefined);
+    return reply;
+  }
+
+  check(): Promise<void> {
+    this.mustCheckAgain = this.checking !== undefined;
+    return (this.checking ??= this.readStatus().finally(() => {
+      this.checking = undefined;
+      if (this.isClosed) return;
+      this.events.emit("checked");
+      window.clearTimeout(this.nextCheck);
+      this.nextCheck = window.setTimeout(() => void this.check(), this.mustCheckAgain ? RETRY_MS : this.interval);
+    }));
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    window.clearTimeout(this.nextCheck);
+    return this.engine.stop();
+  }
+
+  private async deliver<Name extends OperationName>(
+    name: Name,
+    input: Input<Name>,
+    delivery: Delivery,
+  ): Promise<Output<Name>> {
     const { daemon, engine } = this;
-    for (let deadline = performance.now() + HANDOVER_MS; ; await pause(RETRY_MS)) {
+    for (let deadline = performance.now() + HANDOVER_MS; ; await this.untilRetry()) {
       const { mode } = engine.state;
       if (daemon.status && mode !== "running") {
         try {
@@ -67,21 +97,10 @@ export class Router {
     }
   }
 
-  check(): Promise<void> {
-    this.mustCheckAgain = this.checking !== undefined;
-    return (this.checking ??= this.readStatus().finally(() => {
-      this.checking = undefined;
-      if (this.isClosed) return;
-      this.events.emit("checked");
-      window.clearTimeout(this.nextCheck);
-      this.nextCheck = window.setTimeout(() => void this.check(), this.mustCheckAgain ? RETRY_MS : this.interval);
-    }));
-  }
-
-  close(): Promise<void> {
-    this.isClosed = true;
-    window.clearTimeout(this.nextCheck);
-    return this.engine.stop();
+  private untilRetry(): Promise<void> {
+    let stopListening = () => {};
+    const changed = new Promise<void>((resolve) => (stopListening = this.engine.events.on("stateChanged", resolve)));
+    return Promise.race([changed, pause(RETRY_MS)]).finally(stopListening);
   }
 
   private get interval(): number {
@@ -101,6 +120,7 @@ export class Router {
     const mayHaveDaemon = !isOwn || !isComputer || daemon.status;
     // A phone has no daemon. Any card on it was copied from a computer by a file sync.
     if (!Platform.isMobile && mayHaveDaemon) await daemon.check();
+    if (isOwn && !this.ownStatus && this.lastRecall) await within(FIRST_STATUS_WAIT_MS, this.lastRecall);
     this.ownStatus = isOwn ? await engine.call("status", {}).catch(() => this.ownStatus) : undefined;
   }
 }

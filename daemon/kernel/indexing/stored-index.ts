@@ -46,9 +46,14 @@ export class StoredIndex {
   /** Segments that are damaged, or of another format, are deleted. */
   static async open(store: IndexStore, layout: Layout): Promise<StoredIndex> {
     const [index, pace] = [new StoredIndex(store, layout), new Pace()];
-    for (const name of (await store.list().catch(() => [])).sort()) {
+    const openSegment = async (name: string) => {
       const file = await store.open(name).catch(() => undefined);
-      const segment = file && (await Segment.open(name, file, layout.folder).catch(() => file.close()));
+      return file && Segment.open(name, file, layout.folder).catch(() => file.close());
+    };
+    // A phone's storage is slow to answer, so all the segments are asked for at once.
+    const names = (await store.list().catch(() => [])).sort();
+    for (const [name, opening] of new Map(names.map((each) => [each, openSegment(each)]))) {
+      const segment = await opening;
       if (segment) index.catalog.add(segment);
       else await store.remove(name).catch(() => undefined);
       index.lastNumber = Math.max(index.lastNumber, parseInt(name, 10) || 0);
