@@ -67,6 +67,18 @@ inBrowser("the first screen", (start) => {
     expect(await page.getByLabel("A mirror's address").inputValue()).toBe(mirror.url);
   });
 
+  test("the engine starts while the app is still loading, writes nothing, and ends if the plugin is turned off", async () => {
+    const vault = folderWith(NOTES);
+    const before = readdirSync(vault.root);
+    const { page, load, unload, processes } = await start(vault, { ...SET_UP, waitsToLoad: true });
+    await page.evaluate(() => (window.host.app.workspace.isLayoutReady = false));
+    await load();
+    await expect.poll(() => processes().length).toBe(1);
+    await unload();
+    await expect.poll(() => processes().length).toBe(0);
+    expect(readdirSync(vault.root)).toEqual(before);
+  });
+
   test("a PDF is searched on a computer", async () => {
     const vault = folderWith({ ...NOTES, "Birds.pdf": pdfSaying("Waders.", "Grey herons stand still to hunt eels.") });
     const { page, command, sees } = await start(vault, SET_UP);

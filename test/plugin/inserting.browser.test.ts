@@ -86,7 +86,7 @@ inBrowser("inserting", (start) => {
   });
 
   test("under Android's keyboard a composing word is searched for and replaced, and Chinese still works", async () => {
-    const { page, keyboard, compose, sources, text } = await writing({}, PHONE_NOT_SET_UP);
+    const { page, keyboard, compose, sources, text } = await writing({}, { ...PHONE_NOT_SET_UP, android: true });
     const session = await page.context().newCDPSession(page);
     await keyboard.insertText("@@");
     await session.send("Input.imeSetComposition", { text: "sourdough", selectionStart: 9, selectionEnd: 9 });

@@ -16,6 +16,8 @@ const PHONE_BODY_BYTES = 16 * 1024 * 1024;
 
 const DEFAULTS = {
   screen: "desktop",
+  /** A phone is an iPhone unless this is set. */
+  android: false,
   theme: "light",
   language: "en",
   scale: 1,

@@ -90,7 +90,8 @@ export class Workspace extends Events {
     for (const area of [this.main, this.side]) area.createDiv("workspace-tabs");
   }
 
-  onLayoutReady = (callback) => callback();
+  isLayoutReady = true;
+  onLayoutReady = (callback) => this.isLayoutReady && callback();
   requestSaveLayout = () => undefined;
   getLastOpenFiles = () => [];
   getLeavesOfType = (type) => this.leaves.filter((leaf) => leaf.getViewState().type === type);
