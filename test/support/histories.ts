@@ -170,9 +170,15 @@ export async function expectToSettle(seed, remote, devices, ledger) {
   expect(memories.map(({ path, text }) => (path === MEMORY ? text : "")).join("").length).toBeLessThanOrEqual(2200);
   for (const commit of ledger.ownCommits) remote.git("merge-base", "--is-ancestor", commit, "main");
 
+  // Typing over the words that have just arrived looks like an editor's stale save, so they are put back with a notice.
+  const putBack = remote.git("log", "main", "--grep=stale save", "--patch", "--format=").match(/(?<=^\+.*)w\d+x/gm);
+  const isPutBack = ({ reason }) =>
+    reason.includes("saved its old text") && putBack?.some((word) => ledger.deleted.has(word));
   const head = remote.head();
   for (const device of devices) {
-    expect(await device.sync()).toMatchObject({ state: "synced", sent: 0, received: [], warnings: [] });
+    const { warnings, ...outcome } = await device.sync();
+    expect(outcome).toMatchObject({ state: "synced", sent: 0, received: [] });
+    expect(warnings.filter((warning) => !isPutBack(warning))).toEqual([]);
   }
   expect(remote.head()).toBe(head);
   for (const repository of [remote, ...devices.filter(({ isPhone }) => !isPhone)]) {
