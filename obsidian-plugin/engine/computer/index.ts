@@ -8,6 +8,7 @@ import { Device } from "../../../daemon/node/disk/device.js";
 import { lastStarted } from "../../../daemon/node/disk/find-vault.js";
 import { tryLock, waitForLock } from "../../../daemon/node/disk/lock.js";
 import { VaultFolder } from "../../../daemon/node/disk/vault-folder.js";
+import { isSemanticOff } from "../../../daemon/node/embed/model-source.js";
 import { Repository } from "../../../daemon/node/git/repository.js";
 import { isMarkedSetUp } from "../../../daemon/node/git/set-up-mark.js";
 import { adoptVault, needsInit } from "../../../daemon/serve/adopt.js";
@@ -66,7 +67,7 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
       const hasRunHere = repository && (isMarkedSetUp(repository) || existsSync(repository.stateFolder));
       if (!hasRunHere) return undefined;
       const embedder = computerEmbedder(deps, device, { history: true, meaning: true });
-      return { history: true, meaning: embedder.downloadedModel() !== undefined };
+      return { history: true, meaning: !isSemanticOff(device) && embedder.downloadedModel() !== undefined };
     },
 
     async hasDaemon() {

@@ -27,5 +27,16 @@ inBrowser("search by meaning on a computer", (start) => {
 
     expect((await paths("car repair", { routes: ["semantic"] }))[0]).toBe("Garage.md");
     expect(vectorFiles().map((file) => file.subarray(0, embeddedByPlugin.length))).toEqual([embeddedByPlugin]);
+
+    // Where the first screen is skipped, a model that is already here is used, unless the environment forbids it.
+    for (const NOTEWELL_SEMANTIC of ["on", "off"]) {
+      const { page, quit } = await start(vault, {
+        pluginFolder: "dist/plugin",
+        env: { ...vault.env, NOTEWELL_SEMANTIC },
+      });
+      const meaning = () => page.evaluate(() => window.host.plugin.children__[0].engine.state.choices?.meaning);
+      await expect.poll(meaning).toBe(NOTEWELL_SEMANTIC === "on");
+      await quit();
+    }
   });
 });
