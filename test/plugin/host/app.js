@@ -23,7 +23,12 @@ const options = JSON.parse(new URLSearchParams(location.search).get("options"));
 const { screen, theme, language, root, storage } = options;
 const isPhone = screen === "phone";
 
-Object.assign(mocks.Platform, { isMobile: isPhone, isMobileApp: isPhone, isIosApp: isPhone && !options.android, isPhone });
+Object.assign(mocks.Platform, {
+  isMobile: isPhone,
+  isMobileApp: isPhone,
+  isIosApp: isPhone && !options.android,
+  isPhone,
+});
 Object.assign(mocks.Platform, { isDesktop: !isPhone, isDesktopApp: !isPhone, isWin: !isPhone });
 document.documentElement.lang = language;
 document.body.addClass(`theme-${theme}`, ...(isPhone ? ["is-mobile", "is-phone"] : []));
