@@ -15,6 +15,7 @@ import {
   type Settings,
   SETTINGS_PATH,
 } from "../core/vault/settings.js";
+import { isBlank } from "./blank.js";
 import { settingsMessages } from "./messages.js";
 
 export const keptSettings = z.object({
@@ -145,7 +146,7 @@ export class SettingsKeeper {
 
   private written(): string | undefined {
     const bytes = this.store.written();
-    if (!bytes || bytes.every((byte) => byte === 0)) return undefined;
+    if (!bytes || isBlank(bytes)) return undefined;
     const text = decodeSettings(bytes);
     return text.trim() === "" ? undefined : text;
   }

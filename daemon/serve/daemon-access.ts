@@ -4,12 +4,11 @@ import type { Release } from "../kernel/ports/locks.js";
 import { readDaemonCard } from "../node/disk/daemon-card.js";
 import type { Device } from "../node/disk/device.js";
 import { findVaultRoot } from "../node/disk/find-vault.js";
-import { tryLock, waitForLock } from "../node/disk/lock.js";
+import { isLockHeld, tryLock, waitForLock } from "../node/disk/lock.js";
 import { VaultFolder } from "../node/disk/vault-folder.js";
 import { daemonMessages } from "./messages.js";
 
 const STARTUP_WAIT_MS = 2000;
-/** Others look at a lock by taking it for an instant, so it counts as held only after this long. */
 const PROOF_MS = 150;
 const EXIT_WAIT_MS = 120_000;
 
@@ -44,12 +43,7 @@ async function claimDaemonLock(vault: VaultFolder): Promise<Release> {
 
 /** Whether Obsidian's plugin runs the engine now. A daemon holds the `engine` lock too, but never that one alone. */
 export async function pluginHasVault(vault: VaultFolder): Promise<boolean> {
-  const isHeld = async (name: string) => {
-    const release = await waitForLock(vault, name, PROOF_MS);
-    await release?.();
-    return !release;
-  };
-  return (await isHeld("engine")) && !(await isHeld("daemon"));
+  return (await isLockHeld(vault, "engine", PROOF_MS)) && !(await isLockHeld(vault, "daemon", PROOF_MS));
 }
 
 export async function waitForDaemonExit(vault: VaultFolder): Promise<void> {

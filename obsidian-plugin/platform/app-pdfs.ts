@@ -1,6 +1,6 @@
 import { loadPdfJs, type Vault } from "obsidian";
 import type { getDocument, PDFDocumentLoadingTask } from "pdfjs-dist";
-import { linesOfPage } from "../../daemon/core/pdf/lines.js";
+import { readPdfPage } from "../../daemon/portable/pdf-page.js";
 import type { PdfApi } from "../engine/protocol.js";
 import { idle } from "./timing.js";
 
@@ -31,14 +31,7 @@ export function appPdfs(vault: Vault): PdfApi {
 
     async pdfLines(number) {
       await idle();
-      try {
-        const page = await (await task!.promise).getPage(number);
-        const { items } = await page.getTextContent();
-        page.cleanup();
-        return linesOfPage(items.filter((item) => "str" in item));
-      } catch {
-        return null;
-      }
+      return readPdfPage(task!, number);
     },
 
     closePdf: async () => task?.destroy(),

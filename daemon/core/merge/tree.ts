@@ -7,6 +7,9 @@ export interface Entry {
 }
 
 export const PLAIN_MODE = "100644";
+export const EXECUTABLE_MODE = "100755";
+/** A submodule's entry names a commit of another repository. */
+export const SUBMODULE_MODE = "160000";
 
 /** Whether the entry is a regular file, and not a symbolic link or a submodule. */
 export const isPlainFile = ({ mode }: Entry) => mode.startsWith("100");

@@ -99,9 +99,6 @@ export function flushFolder(folder: string): void {
   }
 }
 
-/** A power cut leaves a file that was not flushed with no bytes, or with zeros in their place. */
-export const isBlank = (bytes: Uint8Array | undefined) => bytes?.every((byte) => byte === 0) ?? false;
-
 /** Identifies a file or folder across renames on one disk. The creation time guards against a reused inode number. */
 export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs}`;
 

@@ -37,6 +37,13 @@ export async function waitForLock(vault: VaultFolder, name: string, waitMs: numb
   }
 }
 
+/** Others look at a lock by taking it for an instant, so it counts as held only after `proofMs`. */
+export async function isLockHeld(vault: VaultFolder, name: string, proofMs: number): Promise<boolean> {
+  const release = await waitForLock(vault, name, proofMs);
+  await release?.();
+  return !release;
+}
+
 /** The `Locks` port, on the operating system's locks. */
 export const systemLocks = (vault: VaultFolder): Locks => ({
   acquire: (name, waitMs) => waitForLock(vault, name, waitMs),

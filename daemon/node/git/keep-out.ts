@@ -3,9 +3,10 @@ import { LIMITS, MEGABYTE } from "../../core/limits.js";
 import type { FileAndReason } from "../../core/schemas.js";
 import { causeOf } from "../../core/system-errors.js";
 import { isHidden, isNotePath, isWithin } from "../../core/vault/paths.js";
+import { isBlank } from "../../portable/blank.js";
 import { reasonInName } from "../../portable/git/keep-out.js";
 import { whyUnsafeToCommit } from "../disk/dropped.js";
-import { isBlank, isMissing } from "../disk/files.js";
+import { isMissing } from "../disk/files.js";
 import { leftOutMessages } from "../../portable/git/messages.js";
 
 export interface Candidate {

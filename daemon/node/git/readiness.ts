@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Message } from "../../core/i18n.js";
 import type { Tip } from "../../kernel/ports/history.js";
 import { OPERATION_FILES } from "../../portable/git/records.js";
+import { shortBranch } from "../../portable/git/sync/upstream.js";
 import { readIfThere, writeAtomically } from "../disk/files.js";
 import { DamagedRepository, hasLostItsCommit } from "./damage.js";
 import { lockHolder } from "./index-lock.js";
@@ -12,7 +13,6 @@ import { hasStagedChanges } from "./staged.js";
 
 type Readiness = ({ paused?: undefined } & Tip) | { paused: Message };
 
-export const shortName = (branch: string) => branch.replace(/^refs\/heads\//, "");
 const branchFile = (repository: Repository) => join(repository.stateFolder, "branch");
 
 /** Whether Notewell may commit now. Anything unusual in the repository is the user's work, and is left alone. */
@@ -39,7 +39,7 @@ async function inspect(repository: Repository): Promise<Readiness> {
   const home = readIfThere(branchFile(repository))?.toString();
   if (home !== branch) {
     if (home && (await git.textIfAny(["rev-parse", "--quiet", "--verify", home]))) {
-      return { paused: gitMessages.otherBranch({ current: shortName(branch), expected: shortName(home) }) };
+      return { paused: gitMessages.otherBranch({ current: shortBranch(branch), expected: shortBranch(home) }) };
     }
     // This is the first branch that we have seen, or ours was renamed, so remember it.
     writeAtomically(branchFile(repository), branch);

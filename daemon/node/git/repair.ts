@@ -2,11 +2,12 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Message } from "../../core/i18n.js";
-import { isBlank, readIfThere, statOf, withSlashes, writeAtomically, renameWhenFree } from "../disk/files.js";
+import { isBlank } from "../../portable/blank.js";
+import { shortBranch } from "../../portable/git/sync/upstream.js";
+import { readIfThere, statOf, withSlashes, writeAtomically, renameWhenFree } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { hasLostItsCommit } from "./damage.js";
 import { gitMessages } from "../../portable/git/messages.js";
-import { shortName } from "./readiness.js";
 import { Repository } from "./repository.js";
 
 /** Past this many moves of the branch, going back would drop more history than a power cut can have damaged. */
@@ -77,7 +78,7 @@ function repairHead(gitFolder: string): Message[] {
   const branch = readIfThere(join(gitFolder, "notewell", "vault", "branch"))?.toString();
   if (!branch?.startsWith("refs/")) return [];
   writeAtomically(join(gitFolder, "HEAD"), `ref: ${branch}\n`);
-  return [gitMessages.restoredHead({ branch: shortName(branch) })];
+  return [gitMessages.restoredHead({ branch: shortBranch(branch) })];
 }
 
 async function dropBrokenObjects(repository: Repository): Promise<number> {
@@ -126,7 +127,7 @@ async function restoreBranch(
     // Rebuild the index first, so that a second power cut leaves damage that this function can repair.
     await rebuildIndex(repository, commit);
     writeAtomically(join(commonFolder, branch), `${commit}\n`);
-    const name = shortName(branch);
+    const name = shortBranch(branch);
     return steps === 0 ? gitMessages.restoredBranch({ name }) : gitMessages.rewoundBranch({ name, steps });
   }
   return undefined;

@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { NotewellError } from "../../core/errors.js";
-import { isBlank, readIfThere, sha256 } from "../disk/files.js";
+import { isBlank } from "../../portable/blank.js";
+import { readIfThere, sha256 } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { DamagedRepository } from "./damage.js";
 import { Git } from "./git.js";

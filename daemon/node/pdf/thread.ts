@@ -1,11 +1,12 @@
 // The thread that runs PDF.js. It only takes text out: the viewer, which would run a PDF's scripts, is not bundled.
+import { readPdfPage } from "../../portable/pdf-page.js";
 import "./no-drawing.js";
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
 import { parentPort } from "node:worker_threads";
 import { getDocument, type PDFDocumentLoadingTask } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { detailOf } from "../../core/errors.js";
 import type { DisplayText } from "../../core/i18n.js";
-import { type Line, linesOfPage } from "../../core/pdf/lines.js";
+import type { Line } from "../../core/pdf/lines.js";
 import { connectRpc } from "../../kernel/rpc.js";
 import { installation } from "../installation.js";
 import { pdfMessages } from "./messages.js";
@@ -46,16 +47,7 @@ const thread: PdfThread = {
     }
   },
 
-  async lines(number) {
-    try {
-      const page = await (await task!.promise).getPage(number);
-      const { items } = await page.getTextContent();
-      page.cleanup();
-      return linesOfPage(items.filter((item) => "str" in item));
-    } catch {
-      return null;
-    }
-  },
+  lines: (number) => readPdfPage(task!, number),
 
   close: async () => task?.destroy(),
 };

@@ -7,6 +7,7 @@ import { badName, damaged, unsupported } from "./objects/messages.js";
 import { isRefName, StoredRefs } from "./objects/refs.js";
 import { Store } from "./objects/store.js";
 import type { BuiltInRepository } from "./repository.js";
+import { shortBranch } from "./sync/upstream.js";
 
 export { blobId } from "./objects/ids.js";
 export { AbsentObject } from "./objects/messages.js";
@@ -107,7 +108,7 @@ export async function createRepository(
 ): Promise<BuiltInRepository> {
   const existing = await openRepository(storage, options);
   if (existing) return existing;
-  const branch = `refs/heads/${(options.branch ?? "main").replace(/^refs\/heads\//, "")}`;
+  const branch = `refs/heads/${shortBranch(options.branch ?? "main")}`;
   if (!isRefName(branch)) throw badName(branch);
   // Git needs these two folders, and storage makes a folder only for a file.
   await storage.write("objects/info/packs", bytesOf("\n"));

@@ -6,7 +6,7 @@ import { Parser } from "../../../daemon/features/feeds/parser.js";
 import { setWatched } from "../../../daemon/features/learning/node/index.js";
 import { Device } from "../../../daemon/node/disk/device.js";
 import { lastStarted } from "../../../daemon/node/disk/find-vault.js";
-import { tryLock, waitForLock } from "../../../daemon/node/disk/lock.js";
+import { isLockHeld, tryLock } from "../../../daemon/node/disk/lock.js";
 import { VaultFolder } from "../../../daemon/node/disk/vault-folder.js";
 import { isSemanticOff } from "../../../daemon/node/embed/model-source.js";
 import { Repository } from "../../../daemon/node/git/repository.js";
@@ -73,10 +73,7 @@ export async function computerRuntime(deps: RuntimeDeps, root: string): Promise<
     async hasDaemon() {
       // On macOS a lock is a file in the vault, and nothing may be written there before the set-up.
       if (!existsSync(join(vault.root, ".notewell", "run")) && process.platform === "darwin") return false;
-      // Another window looks for a daemon by taking this lock for an instant, so one failed try proves nothing.
-      const release = await waitForLock(vault, "daemon", DAEMON_PROOF_MS);
-      await release?.();
-      return !release;
+      return isLockHeld(vault, "daemon", DAEMON_PROOF_MS);
     },
 
     claim: () => tryLock(vault, "engine"),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Connection, connection } from "../../../daemon/kernel/model/connection.js";
 import type { ConnectionStore } from "../../../daemon/portable/llm/host.js";
+import { parsedIfValid } from "../../../daemon/portable/storage/record-state.js";
 import type { RuntimeDeps } from "../runtime.js";
 
 /** Notewell's home on a computer, which a daemon and the command line read. */
@@ -16,15 +17,6 @@ const MODEL = "notewell-model";
 const TOKENS = "notewell-sync-tokens";
 /** Present once the user has shared the keys with a daemon. It lasts as long as the secrets that it is about. */
 const SHARED = "notewell-shared-with-daemon";
-
-/** The user can edit a secret in Obsidian's settings. One that cannot be read counts as absent, and is entered anew. */
-function parsed<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text ?? ""));
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * The model's connection and the sync tokens, in Obsidian's secret storage. The address and the cap are kept with the
@@ -42,8 +34,9 @@ export class Secrets implements ConnectionStore {
 
   static async load(host: Host, home: DeviceHome | undefined): Promise<Secrets> {
     const [model, tokens, shared] = await Promise.all([MODEL, TOKENS, SHARED].map((name) => host.readSecret(name)));
-    const byOrigin = parsed(z.record(z.string(), z.string()), tokens) ?? {};
-    return new Secrets(host, home, parsed(connection, model), byOrigin, Boolean(home && shared));
+    // The user can edit a secret in Obsidian's settings. One that cannot be read counts as absent, and is entered anew.
+    const byOrigin = parsedIfValid(tokens, z.record(z.string(), z.string())) ?? {};
+    return new Secrets(host, home, parsedIfValid(model, connection), byOrigin, Boolean(home && shared));
   }
 
   /** Once it is shared, the device's copy counts, so that a change on the command line reaches the plugin too. */

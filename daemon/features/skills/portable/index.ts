@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../core/limits.js";
-import { type Entry, isPlainFile } from "../../../core/merge/tree.js";
+import { type Entry, EXECUTABLE_MODE, isPlainFile } from "../../../core/merge/tree.js";
 import { isHidden, isWithin, type VaultPath } from "../../../core/vault/paths.js";
 import type { BuiltInHistory } from "../../../portable/git/history/index.js";
 import type { BuiltInHost } from "../../../portable/git/host.js";
@@ -63,7 +63,7 @@ export function builtInSkills(host: BuiltInHost, history: BuiltInHistory): GitSi
       for (const [stored, entry] of await graph.entriesIn(commit, ...spellingsOf(`${folder}/`))) {
         const name = nameIn(folder, stored);
         if (!isPlainFile(entry) || isHidden(name)) continue;
-        files.set(name, { id: entry.id, isExecutable: entry.mode === "100755", read: readerOf(entry.id) });
+        files.set(name, { id: entry.id, isExecutable: entry.mode === EXECUTABLE_MODE, read: readerOf(entry.id) });
       }
       return files;
     },
@@ -76,7 +76,8 @@ export function builtInSkills(host: BuiltInHost, history: BuiltInHistory): GitSi
         if (!file) files.set(nameIn(folder, stored), undefined);
         else if (file.size <= LIMITS.committedFileBytes) {
           // A phone's files have no modes, so a file keeps the one that it was committed with.
-          const isExecutable = file.isExecutable ?? (!!head && (await graph.entryAt(head, stored))?.mode === "100755");
+          const isExecutable =
+            file.isExecutable ?? (!!head && (await graph.entryAt(head, stored))?.mode === EXECUTABLE_MODE);
           const read = async () => (await workTree.read(stored)) ?? new Uint8Array();
           files.set(nameIn(folder, stored), { isExecutable, read });
         }

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../core/limits.js";
-import { isPlainFile, type PathChange, PLAIN_MODE } from "../../../core/merge/tree.js";
+import { isPlainFile, type PathChange, PLAIN_MODE, SUBMODULE_MODE } from "../../../core/merge/tree.js";
 import type { BuiltInHistory } from "../../../portable/git/history/index.js";
 import type { BuiltInHost } from "../../../portable/git/host.js";
 import { blobId, EMPTY_BLOB } from "../../../portable/git/objects/ids.js";
@@ -8,7 +8,6 @@ import { Past } from "../../../portable/git/queries/past.js";
 import { TRAILERS } from "../../../portable/git/trailers.js";
 import { type Move, MOVED_SIMILARITY, type TidyPlatform } from "../platform.js";
 
-const SUBMODULE_MODE = "160000";
 /** The new files that are compared with deleted ones are all in memory at once. */
 const MAX_COMPARED_BYTES = 20_000_000;
 

@@ -5,7 +5,7 @@ import { sameBytes } from "../../../core/changes/overlay.js";
 import { NotewellError } from "../../../core/errors.js";
 import type { Message } from "../../../core/i18n.js";
 import { mergeFile } from "../../../core/merge/merge-file.js";
-import { type Entry, isPlainFile } from "../../../core/merge/tree.js";
+import { type Entry, EXECUTABLE_MODE, isPlainFile } from "../../../core/merge/tree.js";
 import type { Layout } from "../../../core/vault/layout.js";
 import { foldersAbove, isWindowLayout } from "../../../core/vault/paths.js";
 import { readIfThere, statOf } from "../../disk/files.js";
@@ -33,7 +33,6 @@ export interface CheckoutTarget {
 
 const MAX_RACES = 5;
 const SAVING_MS = 200;
-const EXECUTABLE = "100755";
 const FOLDER_IN_THE_WAY = gitSyncMessages.folderInTheWay();
 
 /** Why the path cannot hold a regular file, if it cannot. The check follows no symbolic link. */
@@ -109,7 +108,8 @@ export async function writeArrival(
       : { content: theirs };
     if (copy) keepAsCopy(vault, path, copy);
     if (sameBytes(ours, content) || swapFile(vault, { path, before: ours, after: content }) === "written") {
-      if ((after!.mode === EXECUTABLE) !== (base?.mode === EXECUTABLE)) setExecutable(file, after!.mode === EXECUTABLE);
+      if ((after!.mode === EXECUTABLE_MODE) !== (base?.mode === EXECUTABLE_MODE))
+        setExecutable(file, after!.mode === EXECUTABLE_MODE);
       return undefined;
     }
   }

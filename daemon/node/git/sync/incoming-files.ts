@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Message } from "../../../core/i18n.js";
-import type { Entry } from "../../../core/merge/tree.js";
+import { type Entry, SUBMODULE_MODE } from "../../../core/merge/tree.js";
 import { fileNameOf, foldedPath, folderOf, isWithin } from "../../../core/vault/paths.js";
 import { readIfThere } from "../../disk/files.js";
 import { hiddenAreaOf, isDeviceState, needsOptIn } from "../../../portable/git/keep-out.js";
@@ -47,7 +47,7 @@ export class IncomingFileFilter {
 
   refuses({ path, after }: Arrival): Message | undefined {
     if (after?.mode === "120000") return gitSyncMessages.symbolicLink();
-    if (after?.mode === "160000") return gitSyncMessages.submodule();
+    if (after?.mode === SUBMODULE_MODE) return gitSyncMessages.submodule();
     if (needsOptIn(path) && !this.options.allowHidden && !this.trackedAreas.has(hiddenAreaOf(path))) {
       return gitSyncMessages.hidden({ area: hiddenAreaOf(path) });
     }

@@ -1,7 +1,6 @@
 import { NotewellError } from "../../../core/errors.js";
 import { gitSyncMessages } from "../../../portable/git/checkout/messages.js";
-import { chooseUpstream, DEFAULT_REMOTE, type Upstream } from "../../../portable/git/sync/upstream.js";
-import { shortName } from "../readiness.js";
+import { chooseUpstream, DEFAULT_REMOTE, shortBranch, type Upstream } from "../../../portable/git/sync/upstream.js";
 import { listRemotes } from "../remotes.js";
 import type { Repository } from "../repository.js";
 
@@ -21,8 +20,8 @@ export async function upstreamOf(repository: Repository, local: string): Promise
 
 /** Saves the upstream in git's settings, so that the user's own `git pull` and `git status` know it too. */
 export async function setUpstream({ git }: Repository, local: string, remote: string, branch: string): Promise<void> {
-  await git.setConfig(`branch.${shortName(local)}.remote`, remote);
-  await git.setConfig(`branch.${shortName(local)}.merge`, branch);
+  await git.setConfig(`branch.${shortBranch(local)}.remote`, remote);
+  await git.setConfig(`branch.${shortBranch(local)}.merge`, branch);
 }
 
 export function requireAddress(address: string): void {

@@ -1,4 +1,5 @@
 import type { Message } from "../../../core/i18n.js";
+import { SUBMODULE_MODE } from "../../../core/merge/tree.js";
 import { foldersAbove } from "../../../core/vault/paths.js";
 import type { View } from "../history/ignored.js";
 import { trackedAreasOf } from "../history/listing.js";
@@ -39,7 +40,7 @@ export class IncomingFiles {
 
   async refuses({ path, base, after }: Arrival): Promise<Message | undefined> {
     if (after?.mode === "120000") return gitSyncMessages.symbolicLink();
-    if (after?.mode === "160000") return builtInMessages.submodule();
+    if (after?.mode === SUBMODULE_MODE) return builtInMessages.submodule();
     if (after && needsOptIn(path) && !this.allowHidden && !this.trackedAreas.has(hiddenAreaOf(path))) {
       return builtInMessages.hidden({ area: hiddenAreaOf(path) });
     }

@@ -2,6 +2,7 @@ import type { Tip } from "../../../kernel/ports/history.js";
 import { gitMessages } from "../messages.js";
 import { OWN_LOCK } from "../objects/lock.js";
 import type { LockRecord } from "../records.js";
+import { shortBranch } from "../sync/upstream.js";
 import { indexBytes } from "./git-index.js";
 import { checkReady, commitOf, isUnreadable, LOCK, ourLock } from "./readiness.js";
 import { RECORDS, textOf } from "./saved.js";
@@ -90,7 +91,7 @@ export async function repair(workspace: Workspace): Promise<boolean> {
     await storage.write("index", indexBytes(await workspace.filesOf(head), flags));
   }
   if (head !== found) await storage.write(branch, bytesOf(`${head}\n`));
-  const name = branch.replace("refs/heads/", "");
+  const name = shortBranch(branch);
   const repairs = head === found ? gitMessages.rebuiltIndex() : gitMessages.restoredBranch({ name });
   addNotice?.(".git", gitMessages.repaired({ repairs }));
   return true;

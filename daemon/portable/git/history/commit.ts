@@ -1,5 +1,5 @@
 import type { Edit } from "../../../core/changes/overlay.js";
-import { PLAIN_MODE, type TreeEdits } from "../../../core/merge/tree.js";
+import { EXECUTABLE_MODE, PLAIN_MODE, type TreeEdits } from "../../../core/merge/tree.js";
 import { fingerprint } from "../../../core/text/hash.js";
 import { count } from "../../../core/text/script.js";
 import { type CommitDescription, HeldBack, type HistoryWriter, type Tip } from "../../../kernel/ports/history.js";
@@ -14,7 +14,7 @@ import { listFiles } from "./listing.js";
 import { builtInMessages } from "./messages.js";
 import { restoreEmptied, restoreRules, restoreSettings } from "./restore.js";
 import { BlobWriter, storedForm } from "./stored-form.js";
-import { changedPaths, EXECUTABLE_MODE, sortEdits } from "./user-edits.js";
+import { changedPaths, sortEdits } from "./user-edits.js";
 import type { Tracked, Workspace } from "./workspace.js";
 
 /** Commits the user's edits. Returns undefined if the repository changed meanwhile. */

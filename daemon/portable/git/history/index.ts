@@ -1,4 +1,5 @@
 import type { DisplayText } from "../../../core/i18n.js";
+import { SUBMODULE_MODE } from "../../../core/merge/tree.js";
 import type { HistoryWriter, Tip } from "../../../kernel/ports/history.js";
 import { detailOf } from "../../../core/errors.js";
 import { checkOut, type CheckOutOptions, resumeCheckOut } from "../checkout/check-out.js";
@@ -63,7 +64,7 @@ export function builtInHistory(host: BuiltInHost): BuiltInHistory {
     async leftOut() {
       // Reading the whole tree would slow down a phone's start, and it cannot have a submodule of its own making.
       const submodules = [...(host.isShared ? await workspace.tracked() : [])].flatMap(([path, { mode }]) =>
-        mode === "160000" ? { path: `${path}/`, reason: leftOutMessages.submodule() } : [],
+        mode === SUBMODULE_MODE ? { path: `${path}/`, reason: leftOutMessages.submodule() } : [],
       );
       return [...(await records.leftOut.read()).map(({ path, reason }) => ({ path, reason })), ...submodules];
     },

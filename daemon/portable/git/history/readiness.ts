@@ -4,6 +4,7 @@ import type { HistoryWriter } from "../../../kernel/ports/history.js";
 import { gitMessages } from "../messages.js";
 import { AbsentObject } from "../open.js";
 import { lockRecord, OPERATION_FILES } from "../records.js";
+import { shortBranch } from "../sync/upstream.js";
 import { indexModeOf } from "./git-index.js";
 import { builtInMessages } from "./messages.js";
 import { parsed, RECORDS, textOf } from "./saved.js";
@@ -13,7 +14,6 @@ import type { Workspace } from "./workspace.js";
 export const LOCK = "index.lock";
 const BRANCH_FILE = `${RECORDS}/branch`;
 
-const shortName = (branch: string) => branch.replace(/^refs\/heads\//, "");
 const paused = (reason: Message, isBrief = false) => ({ ok: false as const, reason, isBrief });
 
 /** The record in git's lock, if Notewell holds it for this vault. */
@@ -76,7 +76,7 @@ async function otherBranch({ host }: Workspace, branch: string): Promise<Message
   const home = textOf(await storage.read(BRANCH_FILE));
   if (home === branch) return undefined;
   if (home && (await refs.read(home))) {
-    return builtInMessages.otherBranch({ current: shortName(branch), expected: shortName(home) });
+    return builtInMessages.otherBranch({ current: shortBranch(branch), expected: shortBranch(home) });
   }
   // This is the first branch that we have seen, or ours was renamed, so remember it.
   await storage.write(BRANCH_FILE, bytesOf(branch));

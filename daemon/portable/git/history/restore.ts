@@ -3,9 +3,9 @@ import { isNeverEmpty } from "../../../core/vault/own-files.js";
 import { folderOf, isRuleFile } from "../../../core/vault/paths.js";
 import { SETTINGS_PATH } from "../../../core/vault/settings.js";
 import { sleep } from "../../../kernel/sleep.js";
+import { isBlank } from "../../blank.js";
 import { gitMessages } from "../messages.js";
 import { builtInMessages } from "./messages.js";
-import { isBlank } from "./saved.js";
 import { bytesOf } from "../objects/ids.js";
 import type { Tracked, Workspace } from "./workspace.js";
 

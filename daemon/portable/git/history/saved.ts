@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { fromSavedJson, toSavedJson } from "../../saved-json.js";
+import { toSavedJson } from "../../saved-json.js";
 import type { Storage } from "../../storage.js";
+import { parsedIfValid } from "../../storage/record-state.js";
 import { bytesOf } from "../objects/ids.js";
 import { leftOutEntry, localPlaces, withheld } from "../records.js";
 
@@ -9,16 +10,7 @@ export const RECORDS = "notewell/vault";
 
 export const textOf = (bytes: Uint8Array | undefined) => bytes && new TextDecoder().decode(bytes);
 
-/** A power cut leaves a file that was not flushed with no bytes, or with zeros in their place. */
-export const isBlank = (bytes: Uint8Array | undefined) => bytes?.every((byte) => byte === 0) ?? false;
-
-export function parsed<T>(bytes: Uint8Array | undefined, schema: z.ZodType<T>): T | undefined {
-  try {
-    return bytes && schema.parse(fromSavedJson(textOf(bytes)!));
-  } catch {
-    return undefined;
-  }
-}
+export const parsed = <T>(bytes: Uint8Array | undefined, schema: z.ZodType<T>) => parsedIfValid(textOf(bytes), schema);
 
 /** A JSON record in the git folder. It is read afresh each time, because another process may have written it. */
 export class SavedRecord<T> {

@@ -1,9 +1,10 @@
 import { MEGABYTE } from "../../../core/limits.js";
-import { type Entry, PLAIN_MODE, type TreeEdits } from "../../../core/merge/tree.js";
+import { type Entry, EXECUTABLE_MODE, PLAIN_MODE, type TreeEdits } from "../../../core/merge/tree.js";
 import { causeOf } from "../../../core/system-errors.js";
 import { isConflictCopy, originalOf } from "../../../core/vault/conflict-copy.js";
 import { foldersAbove, isHidden, isNotePath, isWithin } from "../../../core/vault/paths.js";
 import { Pace } from "../../../kernel/pace.js";
+import { isBlank } from "../../blank.js";
 import { leavesTheVault } from "../checkout/names.js";
 import { inboxRiskOf } from "../inbox-risks.js";
 import { reasonInName } from "../keep-out.js";
@@ -15,11 +16,8 @@ import type { Listing } from "./listing.js";
 import { builtInMessages } from "./messages.js";
 import { mayHoldAMovedFile, notDeleted } from "./not-deleted.js";
 import { followRuledPlaces, heldAbove } from "./ruled-places.js";
-import { isBlank } from "./saved.js";
 import { type BlobWriter, type FoundFile, readStored } from "./stored-form.js";
 import { isPluginFolder } from "./workspace.js";
-
-export const EXECUTABLE_MODE = "100755";
 
 export interface UserEdits {
   edits: TreeEdits;

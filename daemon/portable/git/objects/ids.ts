@@ -9,6 +9,7 @@ export interface GitObject {
 }
 
 export const ID_BYTES = 20;
+export const NO_COMMIT = "0".repeat(40);
 export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 export const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 

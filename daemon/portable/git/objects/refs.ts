@@ -1,12 +1,11 @@
 import PQueue from "p-queue";
 import type { Storage } from "../../storage.js";
 import type { Refs } from "../repository.js";
-import { bytesOf, isId, joinBytes, textOf } from "./ids.js";
+import { bytesOf, isId, joinBytes, NO_COMMIT, textOf } from "./ids.js";
 import { withLock } from "./lock.js";
 import { badName, damaged } from "./messages.js";
 import type { Store } from "./store.js";
 
-const NO_COMMIT = "0".repeat(40);
 const MAX_LINKS = 5;
 
 /** Git's rules for a ref's name. They also keep a name from a server inside the git folder. */

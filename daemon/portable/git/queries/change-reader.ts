@@ -1,4 +1,10 @@
-import { type FileChange, fileChanges, isPlainFile, type PathChange } from "../../../core/merge/tree.js";
+import {
+  EXECUTABLE_MODE,
+  type FileChange,
+  fileChanges,
+  isPlainFile,
+  type PathChange,
+} from "../../../core/merge/tree.js";
 import type { BuiltInGraph } from "../repository.js";
 import type { Difference } from "../subject.js";
 import { type ChangeReader, FOLLOWED_SIMILARITY } from "./past-change.js";
@@ -38,7 +44,7 @@ export function changeReader(past: Past, find: ChangeReader["find"]): ChangeRead
       const files = entries.filter(([path]) => wanted.has(path));
       const blobs = await objects.readBlobs(files.map(([, { id }]) => id));
       return new Map(
-        files.map(([path, { id, mode }]) => [path, { bytes: blobs.get(id)!, isExecutable: mode === "100755" }]),
+        files.map(([path, { id, mode }]) => [path, { bytes: blobs.get(id)!, isExecutable: mode === EXECUTABLE_MODE }]),
       );
     },
 

@@ -1,4 +1,4 @@
-import type { Blobs, Entry } from "../../../core/merge/tree.js";
+import { type Blobs, type Entry, SUBMODULE_MODE } from "../../../core/merge/tree.js";
 import type { Layout } from "../../../core/vault/layout.js";
 import { newChangeId } from "../../../kernel/writes/pending-changes.js";
 import type { CommitGraph, NewCommit } from "../graph.js";
@@ -18,7 +18,7 @@ export class MergeBlobs implements Blobs {
   ) {}
 
   async load(entries: (Entry | undefined)[]): Promise<void> {
-    const isSubmodule = (entry: Entry) => entry.mode === "160000";
+    const isSubmodule = (entry: Entry) => entry.mode === SUBMODULE_MODE;
     const missing = entries.flatMap((entry) =>
       entry && !isSubmodule(entry) && !this.loaded.has(entry.id) ? entry : [],
     );

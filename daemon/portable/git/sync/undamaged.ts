@@ -2,9 +2,8 @@ import { isPlainFile, type TreeEdits } from "../../../core/merge/tree.js";
 import { count } from "../../../core/text/script.js";
 import { isNeverEmpty } from "../../../core/vault/own-files.js";
 import { SETTINGS_PATH } from "../../../core/vault/settings.js";
+import { isBlank } from "../../blank.js";
 import { type MergeContext, syncCommitMessage, writeCommits } from "./merge-context.js";
-
-const isBlank = (bytes: Uint8Array) => bytes.every((byte) => byte === 0);
 
 /** Another device or git client may have pushed files that a power cut emptied. This adds a commit that restores them. */
 export async function withoutDamage(context: MergeContext, head: string, target: string): Promise<string> {

@@ -1,8 +1,6 @@
-import { isId } from "../objects/ids.js";
+import { isId, NO_COMMIT } from "../objects/ids.js";
 import { cutShort, RemoteFailure } from "./failure.js";
 import { remoteMessages } from "./messages.js";
-
-export const NO_COMMIT = "0".repeat(40);
 
 /** What a server first says of itself. In protocol v2 it lists its refs only when asked. */
 export interface Advertisement {

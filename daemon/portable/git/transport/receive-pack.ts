@@ -1,5 +1,5 @@
-import { joinBytes } from "../objects/ids.js";
-import { type Advertisement, NO_COMMIT, readAdvertisement } from "./advertisement.js";
+import { joinBytes, NO_COMMIT } from "../objects/ids.js";
+import { type Advertisement, readAdvertisement } from "./advertisement.js";
 import { cutShort, moved, RemoteFailure } from "./failure.js";
 import type { GitHttp } from "./http.js";
 import { remoteMessages } from "./messages.js";

@@ -1,8 +1,6 @@
+import { SUBMODULE_MODE } from "../../../core/merge/tree.js";
 import { FOLDER_MODE } from "../objects/tree-format.js";
 import type { ObjectStore, TreeEntry } from "../repository.js";
-
-/** A submodule's entry names a commit of another repository. */
-const SUBMODULE_MODE = "160000";
 
 export const isBlob = ({ mode }: { mode: string }) => mode !== FOLDER_MODE && mode !== SUBMODULE_MODE;
 

@@ -3,8 +3,8 @@ import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import { APIConnectionTimeoutError, APIError, APIUserAbortError } from "@anthropic-ai/sdk/core/error";
 import type { Connection } from "../../../kernel/model/connection.js";
 import type { CallOutcome, ModelProvider, ModelRequest, PreparedCall, Usage } from "../../../kernel/ports/model.js";
-import { fetchFor } from "../call-fetch.js";
-import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
+import { sdkOptions } from "../call-fetch.js";
+import { type CallProgress, failedCall } from "../failures.js";
 import type { ModelNetwork } from "../host.js";
 import { outputTokensOf } from "../output-tokens.js";
 import { messageReply, replyOf, usageOf } from "./reply.js";
@@ -45,18 +45,6 @@ export class AnthropicProvider implements ModelProvider {
 
   /** A client for one call, which records how far that call gets. */
   private sdkFor(progress: CallProgress): BaseAnthropic {
-    const { key: apiKey, baseUrl: baseURL } = this.connection;
-    return new BaseAnthropic({
-      apiKey,
-      authToken: null,
-      baseURL,
-      // The SDK would retry outside the budget, and wait as long as `Retry-After` asks, even for days.
-      maxRetries: 0,
-      timeout: TIMEOUT_MS,
-      logLevel: "off",
-      // The key is the user's own, so it may be used in Obsidian's window.
-      dangerouslyAllowBrowser: true,
-      fetch: fetchFor(apiKey, this.network, progress),
-    });
+    return new BaseAnthropic({ ...sdkOptions(this.connection, this.network, progress), authToken: null });
   }
 }

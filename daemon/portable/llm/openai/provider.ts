@@ -11,8 +11,8 @@ import {
   type PreparedCall,
   type Usage,
 } from "../../../kernel/ports/model.js";
-import { fetchFor } from "../call-fetch.js";
-import { type CallProgress, failedCall, TIMEOUT_MS } from "../failures.js";
+import { sdkOptions } from "../call-fetch.js";
+import { type CallProgress, failedCall } from "../failures.js";
 import type { ModelNetwork } from "../host.js";
 import { llmMessages } from "../messages.js";
 import { outputTokensOf } from "../output-tokens.js";
@@ -104,17 +104,6 @@ export class OpenAiProvider implements ModelProvider {
 
   /** A client for one call, which records how far that call gets. */
   private sdkFor(progress: CallProgress): OpenAI {
-    const { key: apiKey, baseUrl: baseURL } = this.connection;
-    return new OpenAI({
-      apiKey,
-      baseURL,
-      // The SDK would retry outside the budget.
-      maxRetries: 0,
-      timeout: TIMEOUT_MS,
-      logLevel: "off",
-      // The key is the user's own, so it may be used in Obsidian's window.
-      dangerouslyAllowBrowser: true,
-      fetch: fetchFor(apiKey, this.network, progress),
-    });
+    return new OpenAI(sdkOptions(this.connection, this.network, progress));
   }
 }
