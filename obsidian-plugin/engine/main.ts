@@ -31,7 +31,7 @@ const api: EngineApi = {
     await session?.stop();
     const deps = { host, threads, options };
     const app = await appRuntime(deps);
-    runtime = (await computerRuntime(deps)) ?? (options.isPhone ? app : { ...app, hasDaemon: () => host.hasDaemon() });
+    runtime = (await computerRuntime(deps)) ?? app;
     session = new Session({
       runtime,
       choices: options.choices,

@@ -181,14 +181,18 @@ inBrowser("one writer", (start) => {
     },
   );
 
-  test("an engine with no Node gives way to a daemon too", async () => {
+  test("an engine with no Node gives way to a live daemon, and not to the card that one left behind", async () => {
     const vault = await vaultWith(NOTES);
     const app = await opened(vault, { ...NOT_SET_UP, node: false });
     await app.becomes("search-only");
-    await daemonOn(vault);
+    const daemon = await daemonOn(vault);
     await app.becomes("standing-by");
     await app.capture(THOUGHTS[0]);
     await expectKeptOnce(vault, THOUGHTS.slice(0, 1));
+
+    daemon.child.kill("SIGKILL");
+    await app.becomes("search-only");
+    expect(vault.exists(".notewell/run/daemon.json")).toBe(true);
   });
 
   test("where the engine cannot start, recall goes on and a capture waits in the Inbox", async () => {

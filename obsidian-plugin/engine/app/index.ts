@@ -2,7 +2,6 @@ import type { Release } from "../../../daemon/kernel/ports/locks.js";
 import { pluginKeys } from "../keys/index.js";
 import type { OpenVault, Runtime, RuntimeDeps } from "../runtime.js";
 import { appMessages } from "./messages.js";
-import { daemonCheck } from "./neighbours.js";
 import { rejecting } from "./no-computer.js";
 import { openVault } from "./open-vault.js";
 import { openForSearch } from "./search-only.js";
@@ -44,7 +43,7 @@ export async function appRuntime(deps: RuntimeDeps): Promise<AppRuntime> {
       watchConversations: rejecting(appMessages.transcriptsNeedComputer),
     },
     impliedChoices: () => Promise.resolve(undefined),
-    hasDaemon: daemonCheck(deps),
+    hasDaemon: async () => !deps.options.isPhone && (await deps.host.hasDaemon()),
     claim: () => claim(deps.options.cache),
     open: (choices) => openVault(deps, { ...records, keys }, choices),
     openForSearch: () => openForSearch(deps),

@@ -1,9 +1,6 @@
-import { once } from "node:events";
 import { readdirSync, utimesSync } from "node:fs";
-import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { keepRunning } from "../../../daemon/engine/keep-running.js";
-import { appRuntime } from "../../../obsidian-plugin/engine/app/index.js";
 import { appDevice } from "../../support/app-device.js";
 import { template } from "../../support/bundled-files.js";
 import { KEY, modelServer, says } from "../../support/model-server.js";
@@ -277,21 +274,4 @@ test("without history, the user's notes are not committed, and sync says why it 
 
   expect([folder.exists(MEMORY), await summaries(phone, { path: "tea.md" })]).toEqual([true, []]);
   expect((await phone.status()).sync).toMatchObject({ state: "off", reason: expect.stringContaining("history") });
-});
-
-test("a desktop without Node knows a live daemon from a card that one left behind", async () => {
-  const folder = folderWith();
-  const server = createServer((request, response) => {
-    const isOurs = request.headers.authorization === "Bearer right";
-    response.writeHead(isOurs ? 200 : 401).end(JSON.stringify(isOurs ? { vault: folder.root } : {}));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  const hasDaemon = async (token) => {
-    const card = { url: `http://127.0.0.1:${server.address().port}`, token, pid: 1, vault: folder.root };
-    folder.write(".notewell/run/daemon.json", JSON.stringify(card));
-    return (await appRuntime(appDevice(folder, { isPhone: false }).launch().deps)).hasDaemon();
-  };
-
-  expect([await hasDaemon("right"), await hasDaemon("stale")]).toEqual([true, false]);
 });

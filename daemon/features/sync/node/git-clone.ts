@@ -33,7 +33,6 @@ export function gitClone(vault: VaultFolder, device: Device, repository: Reposit
     files: filesOf(vault, device, repository),
     rules: outgoingRules(repository, device),
     offReason: prefix === "" ? undefined : pauseMessages.insideLarger({ top }),
-    mayRun: () => true,
     joinsUnasked: false,
     isPartial: false,
     newBlobs: (head) => new BlobStore(repository, head),

@@ -21,8 +21,6 @@ import { Pause } from "./pauses.js";
 import { syncRecord } from "./record.js";
 
 export interface BuiltInSyncOptions extends RemoteAccess {
-  /** False while no sync should begin unasked, as when the app is in the background. */
-  mayRun?: (() => boolean) | undefined;
   /** Why this device does not sync. If it is set, the network is never used. */
   offReason?: DisplayText | undefined;
 }
@@ -35,7 +33,7 @@ export function builtInClone(
   host: BuiltInHost,
   history: BuiltInHistory,
   arrivals: RecentArrivals,
-  { mayRun, offReason, ...access }: BuiltInSyncOptions,
+  { offReason, ...access }: BuiltInSyncOptions,
 ): Clone {
   const { repository } = host;
   const { graph, objects, refs } = repository;
@@ -87,7 +85,6 @@ export function builtInClone(
       approveHooks: () => Promise.resolve(),
     },
     offReason,
-    mayRun: () => mayRun?.() ?? true,
     joinsUnasked: true,
     isPartial: !host.isShared,
     newBlobs: () => new MergeBlobs(graph, blobId),

@@ -61,8 +61,6 @@ export interface Clone {
   rules: OutgoingRules;
   /** Why this vault is never synced here, if so. */
   offReason: DisplayText | undefined;
-  /** False while no sync should begin unasked. */
-  mayRun(): boolean;
   /**
    * True where there is no `git clone`. A device that was only just set up then joins a vault on the remote unasked.
    */

@@ -50,7 +50,6 @@ export class GitSyncer implements Syncer {
 
   sync(asked?: SyncAnswers, signal = this.stopper.signal): Promise<SyncOutcome> {
     return this.queue.run(async () => {
-      if (!asked && !this.deps.clone.mayRun()) return { problem: undefined, cycle: undefined };
       let outcome = await this.attempt(asked, signal);
       // A push is the first thing to read every new object, so damage from a power cut shows up here.
       if (
