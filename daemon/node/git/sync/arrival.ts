@@ -108,8 +108,9 @@ export async function writeArrival(
       : { content: theirs };
     if (copy) keepAsCopy(vault, path, copy);
     if (sameBytes(ours, content) || swapFile(vault, { path, before: ours, after: content }) === "written") {
-      if ((after!.mode === EXECUTABLE_MODE) !== (base?.mode === EXECUTABLE_MODE))
+      if ((after!.mode === EXECUTABLE_MODE) !== (base?.mode === EXECUTABLE_MODE)) {
         setExecutable(file, after!.mode === EXECUTABLE_MODE);
+      }
       return undefined;
     }
   }
