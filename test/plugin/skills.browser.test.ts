@@ -48,7 +48,7 @@ inBrowser("skills and learning", (start) => {
     await press("Open the skill");
     await sees("ship-release", ".is-shown .notewell-skill-bar");
     await page.keyboard.press("Control+End");
-    await page.keyboard.type("A powerful way.");
+    await page.keyboard.insertText("A powerful way.");
     await command("skill-pin");
     await sees("Pinned", ".notewell-skill-bar");
     expect(vault.read(SKILL)).toMatch(/pinned: "true"[^]*A powerful way\.$/);
