@@ -22,7 +22,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: 3,
-    env: { TEST_MODEL_CACHE: MODEL_CACHE, ORT_DISABLE_TELEMETRY: "1" },
+    // What the tests read must not depend on whether their own report is in colour.
+    env: { FORCE_COLOR: "0", TEST_MODEL_CACHE: MODEL_CACHE, ORT_DISABLE_TELEMETRY: "1" },
     projects: [
       // Loading the program anew for each file would take longer than most files do.
       { extends: true, test: { name: "node", include: ["test/**/*.test.ts"], exclude: IN_JSDOM, isolate: false } },

@@ -20,7 +20,7 @@ test("with no vault at all, start makes a sample one in which the first recall s
 test("recall is printed for a person, with colour only when wanted", async () => {
   const vault = await vaultWith(NOTES);
 
-  const plain = await notewell(vault, ["recall", "slowly", "白鹭"]);
+  const plain = await notewell(vault, ["recall", "slowly", "白鹭"], { env: { CI: "true" } });
   const coloured = await notewell(vault, ["recall", "slowly", "白鹭"], { env: { FORCE_COLOR: "1" } });
 
   expect(plain.stdout).toMatch(/\n1\. birds\/Heron 鹭 › Habits {2}\d{4}-\d\d-\d\d · line 3\n {3}It wades slowly/);

@@ -8,7 +8,8 @@ import { progressMessages } from "./messages.js";
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const wantsColour = FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY && TERM !== "dumb";
 
-export const colours = picocolors.createColors(!NO_COLOR && wantsColour);
+// A pipe's `isTTY` is undefined. Given that, picocolors would guess, and it colours pipes on Windows and in CI.
+export const colours = picocolors.createColors(Boolean(!NO_COLOR && wantsColour));
 
 /** Replaces control characters, so that a note's text cannot send commands to the terminal. */
 export function inert(text: string): string {
