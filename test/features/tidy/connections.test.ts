@@ -34,6 +34,23 @@ test("a mention becomes a link with the sentence as it was, and one that is undo
   expect(await found(vault, "unlinked-mention")).toEqual([]);
 });
 
+test("a mention in a long note with no links ranks below one in a note that the user links from", async () => {
+  const text = "An ash glaze suits this firing well.";
+  const vault = await vaultWith({
+    "Ash glaze.md": "Wood ash melts into a runny green glass.\n",
+    "Kiln.md": "It burns gas.\n",
+    "Article.md": `${ESSAY}\n\n${text}\n`,
+    "Plans.md": `The [[Kiln]] is mended. ${text}\n`,
+  });
+
+  const findings = await found(vault, "unlinked-mention");
+
+  expect(findings.filter(({ paths }) => paths[1] === "Ash glaze.md").map(({ paths }) => paths[0])).toEqual([
+    "Plans.md",
+    "Article.md",
+  ]);
+});
+
 test("a word that the user seldom links is left alone, and so are private and ignored notes", async () => {
   const ordinary = Array.from({ length: 6 }, (_, at) => [`Day ${at}.md`, `The clay was dry by hour ${at} today.\n`]);
   const vault = await vaultWith({

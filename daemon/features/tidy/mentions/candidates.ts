@@ -46,6 +46,8 @@ const MAX_UNLINKED = { base: 40, perLink: 4 };
 /** How many notes' worth of habit the look of a name counts for. */
 const PRIOR_WEIGHT = 2;
 const MIN_HABIT = 0.2;
+/** A note of this many terms with no link in it is as likely to be pasted as to be the user's own writing. */
+const PASTED_LENGTH = 200;
 
 const isUsers = ({ layout }: Catalog, { kind, path, isHelp, isUntrusted }: IndexedNote) =>
   kind === "note" && !layout.owns(path) && !isHelp && !isUntrusted && !isConflictCopy(path);
@@ -95,6 +97,10 @@ export async function mentionCandidates(deps: Pick<TidyDeps, "index" | "stopping
 const habitOf = ({ specificity, linked }: Lead, unlinked: number) =>
   (linked + PRIOR_WEIGHT * specificity) / (linked + unlinked + PRIOR_WEIGHT);
 
+/** From 0.5 to 1. People seldom add links to text that they pasted, and a long note with none is often such text. */
+const careFor = ({ graph }: Catalog, { path, length }: IndexedNote) =>
+  graph.links(path).length > 0 ? 1 : 0.5 + 0.5 / (1 + length / PASTED_LENGTH);
+
 function hasSubstance(note: IndexedNote): boolean {
   let prose = 0;
   for (let at = 0; at < note.passageCount && prose === 0; at++) prose += note.proseAt(at);
@@ -111,7 +117,7 @@ async function leadFor(catalog: Catalog, { path, linkers }: Target, name: string
 
 async function candidatesFor(catalog: Catalog, lead: Lead): Promise<Candidate[]> {
   const { path, linkers, name, linked } = lead;
-  const sources: VaultPath[] = [];
+  const sources: IndexedNote[] = [];
   let unlinked = 0;
   for (const [source, places] of lead.unread) {
     // The note may have been saved since its passages were looked up.
@@ -121,19 +127,20 @@ async function candidatesFor(catalog: Catalog, lead: Lead): Promise<Candidate[]>
     const texts = await Promise.all(passages.map(async (at) => (await note.passage(at)).text));
     unlinked += Number(texts.some((text) => mentionedIn(text, name)));
     const isOwnWords = (at: number) => !note.isClippedAt(passages[at]!) && note.proseAt(passages[at]!) > 0;
-    if (texts.some((text, at) => isOwnWords(at) && findMention(text, name, catalog.names))) sources.push(note.path);
+    if (texts.some((text, at) => isOwnWords(at) && findMention(text, name, catalog.names))) sources.push(note);
   }
   const habit = habitOf(lead, unlinked);
   if (habit < MIN_HABIT || sources.length === 0) return [];
 
   const { graph } = catalog;
   const around = new Set([...graph.links(path), ...linkers]);
-  return sources.map((note) => {
+  return sources.map((source) => {
+    const note = source.path;
     const shared = [...new Set([...graph.links(note), ...graph.backlinks(note)])].filter((each) => around.has(each));
     const isLinkedBack = graph.links(path).includes(note);
     // Notes that keep the same company are far more likely to use the name in the same sense.
     const closeness = isLinkedBack ? 1 : 1 - 1 / (1 + shared.length);
-    const chance = habit * (0.6 + 0.4 * closeness);
+    const chance = habit * (0.6 + 0.4 * closeness) * careFor(catalog, source);
     return { note, target: path, name, linked, unlinked, shared: shared.length, isLinkedBack, chance };
   });
 }
