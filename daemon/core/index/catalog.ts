@@ -7,7 +7,7 @@ import { type IndexedFile, IndexedNote } from "./indexed-note.js";
 import { forEachValue } from "./key-table.js";
 import { NameIndex } from "./names.js";
 import type { Segment } from "./segment.js";
-import { TermCache } from "./term-cache.js";
+import { TermCache, type Terms } from "./term-cache.js";
 
 /**
  * The index of a vault: its segments, and which row of which segment is current for each file. It must not change while
@@ -16,7 +16,7 @@ import { TermCache } from "./term-cache.js";
 export class Catalog {
   readonly files = new Map<VaultPath, IndexedFile>();
   readonly segments: Segment[] = [];
-  readonly terms = new TermCache(this.segments);
+  readonly terms: Terms = new TermCache(this.segments);
   readonly names = new NameIndex({
     nameLengths: (unit) => this.nameLengths(unit),
     named: (key) => this.notesUnder("name", key).map((note) => note.head()),
@@ -40,6 +40,11 @@ export class Catalog {
   note(path: VaultPath): IndexedNote | undefined {
     const file = this.files.get(path);
     return file instanceof IndexedNote ? file : undefined;
+  }
+
+  /** The same files, found by other terms. It is only for reading. */
+  withTerms(terms: Terms): Catalog {
+    return Object.create(this, { terms: { value: terms } }) as Catalog;
   }
 
   notesWhere(isWanted: (note: IndexedNote) => boolean): IndexedNote[] {

@@ -14,6 +14,9 @@ export const implied = (term: string) => `~${term}`;
 /** The term of a word that may be there by chance: inside a link's address, or as half of a name like "JavaScript". */
 export const incidental = (term: string) => `@${term}`;
 
+/** The plain term of one that may be implied or incidental. */
+export const bareTermOf = (term: string) => term.replace(/^[~@]/, "");
+
 /** How much of a note's start is read to tell its language. */
 const SAMPLE = { passages: 3, length: 200 };
 

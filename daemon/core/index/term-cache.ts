@@ -11,6 +11,12 @@ export interface IndexedTerm {
   notes: number;
 }
 
+export interface Terms {
+  term(term: string): Promise<IndexedTerm>;
+  /** How many entries hold the term. */
+  holdersOf(term: string): Promise<number>;
+}
+
 const GENERATION_BYTES = 12 * MEGABYTE;
 /** About what the objects around one list take. */
 const LIST_OVERHEAD_BYTES = 300;
@@ -24,7 +30,7 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
  * postings, and a draft is searched again and again as it is written. What is kept outlives a save, since that leaves
  * the other segments as they are.
  */
-export class TermCache {
+export class TermCache implements Terms {
   /** When the newer generation is full, the older one is dropped. A term that is asked for again moves to the newer. */
   private newer: Generation = new WeakMap();
   private older: Generation = new WeakMap();
@@ -44,7 +50,7 @@ export class TermCache {
     };
   }
 
-  /** How many entries hold the term. This reads its postings only where some of them may be removed. */
+  /** This reads the term's postings only where some of them may be removed. */
   async holdersOf(term: string): Promise<number> {
     const hash = fingerprint(term);
     const holdersIn = async (segment: Segment) =>

@@ -44,7 +44,7 @@ export class PrivacyPolicy {
   constructor(
     private readonly settings: Settings,
     /** The private files, including recently removed ones, because links to those remain. */
-    private readonly files: VaultPath[],
+    readonly files: VaultPath[],
     private readonly exists: (path: VaultPath) => boolean,
   ) {
     this.layout = new Layout(settings.folder);

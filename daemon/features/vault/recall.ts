@@ -1,4 +1,5 @@
 import { type DisplayText, english } from "../../core/i18n.js";
+import type { PrivacyPolicy } from "../../core/privacy/policy.js";
 import { recallMessages } from "../../core/recall/messages.js";
 import { noticesFor } from "../../core/recall/results.js";
 import type { RecallReply, RecallRequest, RecallResult } from "../../core/recall/schemas.js";
@@ -14,8 +15,12 @@ export interface RecallDeps {
 }
 
 /** Searches what is indexed so far. The notices say what could not be searched yet. */
-export async function runRecall({ index, writes }: RecallDeps, request: RecallRequest): Promise<RecallReply> {
-  const found = await index.recall(request);
+export async function runRecall(
+  { index, writes }: RecallDeps,
+  request: RecallRequest,
+  policy?: PrivacyPolicy,
+): Promise<RecallReply> {
+  const found = await index.recall(request, policy);
   // A vault with no repository has no journal.
   const pending = await writes.pending.all().catch(() => []);
   const waiting = pending.filter((change) => "text" in change.request).length;
@@ -44,11 +49,16 @@ export type Omitting = (result: RecallResult) => Promise<"note" | "passage" | un
 /** Notes that are left out make room for others, so the search is made again without them, up to this many times. */
 const MAX_SEARCHES = 4;
 
-/** Searches the notes that are not private. */
-export async function recallOpenNotes(deps: RecallDeps, view: VaultView, request: RecallRequest, omit?: Omitting) {
+/** Searches the notes that are not private. The user's own search gives no `policy`, and so matches links to those too. */
+export async function recallOpenNotes(
+  deps: RecallDeps,
+  view: VaultView,
+  request: RecallRequest,
+  { omit, policy }: { omit?: Omitting; policy?: PrivacyPolicy } = {},
+) {
   const exclude = [...(request.exclude ?? []), ...privatePlaces(view.settings)];
   for (let search = 1; ; search++) {
-    const { results, ...found } = await runRecall(deps, { ...request, exclude: [...exclude] });
+    const { results, ...found } = await runRecall(deps, { ...request, exclude: [...exclude] }, policy);
     const [passages, excluded]: [OpenPassage[], number] = [[], exclude.length];
     for (const own of results) {
       const omitted = await omit?.(own);
@@ -60,9 +70,19 @@ export async function recallOpenNotes(deps: RecallDeps, view: VaultView, request
   }
 }
 
+/** A passage is embedded with the words of its links, so a match in meaning alone may rest on a private note's name. */
+function mayMatchHiddenWords({ why, text, path }: RecallResult, policy: PrivacyPolicy): boolean {
+  const routes = why.map(({ route }) => route);
+  return routes.includes("semantic") && !routes.includes("keyword") && policy.cites(text, path);
+}
+
 /** Recall for an agent or a model: without private notes, links to them, or secrets. */
 export async function recallForOthers(deps: RecallDeps, view: VaultView, request: RecallRequest, omit?: Omitting) {
-  const { passages, ...found } = await recallOpenNotes(deps, view, request, omit);
+  const { policy } = view;
+  const { passages, ...found } = await recallOpenNotes(deps, view, request, {
+    policy,
+    omit: async (result) => (await omit?.(result)) ?? (mayMatchHiddenWords(result, policy) ? "passage" : undefined),
+  });
   return { ...found, results: passages.map(({ shown }) => shown) };
 }
 

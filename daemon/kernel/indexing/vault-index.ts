@@ -4,6 +4,8 @@ import type { Catalog } from "../../core/index/catalog.js";
 import type { IndexedNote } from "../../core/index/indexed-note.js";
 import { LIMITS } from "../../core/limits.js";
 import type { NoteSummary } from "../../core/notes/note.js";
+import { withOpenTerms } from "../../core/privacy/open-terms.js";
+import type { PrivacyPolicy } from "../../core/privacy/policy.js";
 import type { EmbeddedQuery } from "../../core/recall/by-meaning.js";
 import { keywordCandidates } from "../../core/recall/candidates.js";
 import { fileThought } from "../../core/recall/filing.js";
@@ -152,7 +154,7 @@ export class VaultIndex implements NoteIndex {
     return this.indexer.read(async (catalog) => query(catalog));
   }
 
-  async recall(request: RecallRequest): Promise<RecallReply> {
+  async recall(request: RecallRequest, policy?: PrivacyPolicy): Promise<RecallReply> {
     const isDaemon = this.host.isDaemon();
     const notices: DisplayText[] = [];
     const query = request.query.slice(0, LIMITS.queryCharacters);
@@ -166,7 +168,9 @@ export class VaultIndex implements NoteIndex {
     const aboutDates = isIndexed && (await this.host.waitForDates(isDaemon ? WAIT_MS.dates : Infinity));
     if (aboutDates) notices.push(aboutDates);
 
-    const search = await this.indexer.read((catalog) => understand(catalog, { ...request, query }, this.host.now()));
+    const read = <T>(ask: (catalog: Catalog) => Promise<T>) =>
+      this.indexer.read((catalog) => ask(withOpenTerms(catalog, policy)));
+    const search = await read((catalog) => understand(catalog, { ...request, query }, this.host.now()));
     const texts = textsToEmbed(search);
     const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;
     const wantsMeaning = texts.length > 0 && (request.routes?.includes("semantic") ?? true);
@@ -185,7 +189,7 @@ export class VaultIndex implements NoteIndex {
       }
     }
 
-    const found = await this.indexer.read((catalog) => recall(catalog, search, embedded));
+    const found = await read((catalog) => recall(catalog, search, embedded));
     const isEmpty = (folder: string) => {
       const place = toVaultPath(folder).toLowerCase();
       return this.indexer.catalog.notesWhere(({ path }) => isWithin(path.toLowerCase(), place)).length === 0;

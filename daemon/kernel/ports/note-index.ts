@@ -1,3 +1,4 @@
+import type { PrivacyPolicy } from "../../core/privacy/policy.js";
 import type { Filing } from "../../core/capture/capture.js";
 import type { DisplayText, Language } from "../../core/i18n.js";
 import type { Catalog } from "../../core/index/catalog.js";
@@ -71,8 +72,11 @@ export interface NoteIndex {
   /** Runs a query on the whole catalog. Indexing waits meanwhile, so long work must be cut into several queries. */
   inspect<T>(query: (catalog: Catalog) => Promise<T> | T): Promise<T>;
 
-  /** Searches by every route. A daemon waits only briefly for the index, and the notices say what was not ready. */
-  recall(request: RecallRequest): Promise<RecallReply>;
+  /**
+   * Searches by every route. A daemon waits only briefly for the index, and the notices say what was not ready. Given a
+   * policy, it matches no word that the policy hides.
+   */
+  recall(request: RecallRequest, policy?: PrivacyPolicy): Promise<RecallReply>;
   /** Searches by keywords and links only, and reads no dates out of the query. */
   recallByWords(request: RecallRequest): Promise<RecallReply>;
   /**
