@@ -153,11 +153,13 @@ export class Client extends Component {
     await this.started;
     this.afterChange.flush();
     const sent = name === "ask" ? { ...input, language, ...this.routes } : input;
+    const sentAt = new Date();
     try {
       return await this.router.call(name, sent, deliveryOf(name));
     } catch (error) {
       // No engine can say whether a daemon saved the text. The Inbox gets it anyway, since a duplicate loses nothing.
-      if (fallback && (error instanceof NoEngineError || error instanceof NoDaemonError)) return await fallback(input);
+      if (fallback && error instanceof NoDaemonError) return await fallback(input, sentAt);
+      if (fallback && error instanceof NoEngineError) return await fallback(input);
       throw error;
     } finally {
       if (!REPEATABLE.has(name)) void this.router.check();

@@ -17,7 +17,8 @@ import { Inbox, type InboxReply } from "./inbox.js";
 export type Reply<Name extends OperationName> =
   Output<Name> | (Name extends "capture" | "remember" | "skill/feedback" ? InboxReply : never);
 
-export type Fallbacks = { [Name in OperationName]?: (input: Input<Name>) => Promise<Reply<Name>> };
+/** `sentAt` is given if a daemon got the call at that time, and never answered. */
+export type Fallbacks = { [Name in OperationName]?: (input: Input<Name>, sentAt?: Date) => Promise<Reply<Name>> };
 
 /** What the plugin can do while no engine runs, as before the set-up. */
 export function createFallbacks(vault: Vault, rules: VaultRules): Fallbacks {
@@ -26,9 +27,10 @@ export function createFallbacks(vault: Vault, rules: VaultRules): Fallbacks {
     capture: ({ text }) => inbox.addThought(text),
     remember: ({ text, source }) => inbox.addRequest({ kind: "remember", text, source }),
 
-    async "skill/feedback"({ name, outcome, comment = "" }) {
+    async "skill/feedback"({ name, outcome, comment = "" }, sentAt) {
       const { version } = await new SkillStore(new Overlay(filesOf(vault)), rules.layout).named(name);
-      return inbox.addRequest({ kind: "feedback", skill: name, version, outcome, text: redact(comment) });
+      const sent = sentAt?.toISOString();
+      return inbox.addRequest({ kind: "feedback", skill: name, version, sent, outcome, text: redact(comment) });
     },
 
     // The reply is the same as the daemon's, except that the findings lack the safety check.

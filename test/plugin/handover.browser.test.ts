@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { inBrowser, NOT_SET_UP } from "../support/browser.js";
+import { HAND_WRITTEN } from "../support/learning.js";
 import { daemonOn } from "../support/program.js";
 import { vaultWith } from "../support/vault.js";
 
@@ -129,6 +130,30 @@ inBrowser("one writer", (start) => {
     await app.send(THOUGHTS[0]);
     await app.sees(THOUGHTS[0], ".notice-container");
     await expectKeptOnce(vault, THOUGHTS.slice(0, 1));
+  });
+
+  test.each([
+    ["counted", true],
+    ["never got", false],
+  ])("feedback that a killed daemon %s is counted once", async (_, getsThrough) => {
+    const vault = await vaultWith({ ...NOTES, "Notewell/Skills/brew/SKILL.md": HAND_WRITTEN });
+    const daemon = await daemonOn(vault);
+    const app = await opened(vault);
+    app.network.gates.push(async ({ url, body }) => {
+      if (!url.endsWith("/v1/skill/feedback")) return;
+      if (getsThrough) await daemon.request("/v1/skill/feedback", JSON.parse(body));
+      daemon.child.kill("SIGKILL");
+      await daemon.ended;
+      throw new Error("net::ERR_CONNECTION_RESET");
+    });
+
+    const { path } = await app.page.evaluate(() =>
+      window.host.plugin.children__[0].call("skill/feedback", { name: "brew", outcome: "failed" }),
+    );
+
+    await expect.poll(() => vault.exists(path)).toBe(false);
+    await expect.poll(() => vault.git("--no-optional-locks", "status", "--porcelain")).toBe("");
+    expect(await vault.open()["skill/show"]({ name: "brew" })).toMatchObject({ uses: 1, failed: 1 });
   });
 
   withShell("a capture is kept once if the app is killed, whether it or a daemon runs next", async () => {

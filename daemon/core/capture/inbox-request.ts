@@ -16,6 +16,8 @@ const inboxRequest = z.discriminatedUnion("kind", [
     skill: z.string(asIssue(captureMessages.noSkill())),
     /** The version of the skill that the feedback is about. The skill may have changed by the time it is filed. */
     version: z.optional(z.string()),
+    /** When it was sent to a daemon that stopped before it answered, and so may have counted it. */
+    sent: z.optional(z.string()),
     outcome: z.optional(z.enum(["worked", "failed"], asIssue(captureMessages.badOutcome()))),
     text: z.string(),
   }),

@@ -7,7 +7,7 @@ import { revertRequest, revertSkill } from "./revert.js";
 import { planSavedRun, savedRun } from "./saved-run.js";
 import { SkillStore } from "./skill-store.js";
 import { FIELDS } from "./skill.js";
-import { logEvents, skillEvent } from "./uses.js";
+import { isLoggedSince, logEvents, skillEvent } from "./uses.js";
 
 /** What the user, or a trigger of theirs, can do with a skill directly. */
 export const skillCommand = z.discriminatedUnion("command", [
@@ -19,6 +19,8 @@ export const skillCommand = z.discriminatedUnion("command", [
     command: z.literal("count"),
     name: z.string(),
     event: z.object(skillEvent.shape).omit({ skill: true }).partial({ at: true }),
+    /** The event is a second try. If its like has been logged since this time, the first try got through. */
+    firstTriedAt: z.string().optional(),
   }),
 ]);
 type SkillCommand = z.infer<typeof skillCommand>;
@@ -79,7 +81,9 @@ export async function planSkillCommand(planning: Planning, asked: SkillCommand, 
       );
     case "count": {
       const { type, outcome } = asked.event;
-      await logEvents(overlay, device, [{ ...asked.event, at: asked.event.at ?? date.toISOString(), skill: name }]);
+      const event = { ...asked.event, at: asked.event.at ?? date.toISOString(), skill: name };
+      const isCounted = asked.firstTriedAt !== undefined && (await isLoggedSince(overlay, event, asked.firstTriedAt));
+      if (!isCounted) await logEvents(overlay, device, [event]);
       // Backdated feedback does not show that the skill is wanted now. Only a run brings a skill back from the archive.
       const isRevived = asked.event.at === undefined && (skill.state === "stale" || type === "use");
       if (isRevived) await store.setState(skill, "active");

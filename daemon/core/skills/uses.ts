@@ -73,6 +73,14 @@ export async function skillEvents(overlay: Overlay): Promise<LoggedEvent[]> {
   return events.concat(await pendingEvents(overlay, events));
 }
 
+/** Whether any device has logged an event that says the same, at or after the given time. */
+export async function isLoggedSince(overlay: Overlay, event: SkillEvent, since: string): Promise<boolean> {
+  const fields = ["type", "skill", "outcome", "comment", "agent"] as const;
+  return (await skillEvents(overlay)).some(
+    (each) => Date.parse(each.at) >= Date.parse(since) && fields.every((field) => each[field] === event[field]),
+  );
+}
+
 /** Uses by the name that the skill had at the time. Renames are not followed, because that needs git. */
 export const usesBySkill = async (overlay: Overlay) => usesIn(await skillEvents(overlay));
 

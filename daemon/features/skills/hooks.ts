@@ -44,13 +44,13 @@ export function skillHooks(
       return curateSkills(records, now(), settings);
     },
     tidyNotice: async () => ((await service.findings()).length > 0 ? skillMessages.seeTidy() : undefined),
-    applyFeedback: async ({ skill, outcome, text, version, date }, file, report, once) => {
+    applyFeedback: async ({ skill, outcome, text, version, date, sent }, file, report, once) => {
       const view = openView();
       const feedback = await feedbackCommand(view, { name: skill, outcome, comment: text || undefined });
       await once(() => improveSkill(deps, view, feedback, report));
       const at = (date && date < now() ? date : now()).toISOString();
       const event = { ...feedback.event, version: version ?? feedback.event.version, at };
-      await writes.submit(skillChange, { asked: { ...feedback, event }, errand: file });
+      await writes.submit(skillChange, { asked: { ...feedback, event, firstTriedAt: sent }, errand: file });
     },
   };
 }
