@@ -49,12 +49,7 @@ export class PrivacyPolicy {
   ) {
     this.layout = new Layout(settings.folder);
     this.resolver = resolverFor(files);
-    const written = files.flatMap((path) => (path.includes("/") ? [path, withoutExtension(path)] : path));
-    const patterns = written
-      .sort((a, b) => b.length - a.length)
-      .map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("/", "[\\\\/]{1,2}"));
-    this.paths =
-      patterns.length > 0 ? new RegExp(`(^|[^A-Za-z0-9])(?:${patterns.join("|")})(?![A-Za-z0-9])`, "g") : undefined;
+    this.paths = files.length > 0 ? patternOfPaths(files) : undefined;
   }
 
   get hidesNothing(): boolean {
@@ -160,6 +155,22 @@ export class PrivacyPolicy {
     const folded = text.toLowerCase();
     return privatePlaces(this.settings).some((place) => folded.includes(fileNameOf(place).toLowerCase()));
   }
+}
+
+/** The paths are grouped by their first folder. Otherwise thousands of them would be tried at every word of a text. */
+function patternOfPaths(files: VaultPath[]): RegExp {
+  const literal = (path: string) => path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("/", "[\\\\/]{1,2}");
+  const written = files.flatMap((path) => (path.includes("/") ? [path, withoutExtension(path)] : path));
+  const byFolder = new Map<string, string[]>();
+  for (const path of written.sort((a, b) => b.length - a.length)) {
+    const folder = path.slice(0, path.indexOf("/") + 1);
+    const rest = literal(path.slice(folder.length));
+    if (!byFolder.get(folder)?.push(rest)) byFolder.set(folder, [rest]);
+  }
+  const groups = [...byFolder]
+    .sort(([a], [b]) => b.length - a.length)
+    .map(([folder, rests]) => `${literal(folder)}(?:${rests.join("|")})`);
+  return new RegExp(`(^|[^A-Za-z0-9])(?:${groups.join("|")})(?![A-Za-z0-9])`, "g");
 }
 
 /** The file that a Markdown link's address names, without the title that may follow it. */
