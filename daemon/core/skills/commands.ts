@@ -82,8 +82,10 @@ export async function planSkillCommand(planning: Planning, asked: SkillCommand, 
     case "count": {
       const { type, outcome } = asked.event;
       const event = { ...asked.event, at: asked.event.at ?? date.toISOString(), skill: name };
-      const isCounted = asked.firstTriedAt !== undefined && (await isLoggedSince(overlay, event, asked.firstTriedAt));
-      if (!isCounted) await logEvents(overlay, device, [event]);
+      if (asked.firstTriedAt !== undefined && (await isLoggedSince(overlay, event, asked.firstTriedAt))) {
+        return { summary: `Drop repeated feedback on ${name}`, message: skillFileMessages.countedAlready({ name }) };
+      }
+      await logEvents(overlay, device, [event]);
       // Backdated feedback does not show that the skill is wanted now. Only a run brings a skill back from the archive.
       const isRevived = asked.event.at === undefined && (skill.state === "stale" || type === "use");
       if (isRevived) await store.setState(skill, "active");

@@ -2,6 +2,7 @@ import { defineMessages } from "../i18n.js";
 
 export const skillFileMessages = defineMessages("skillFile", {
   counted: ["Counted {what}.", "已记录{what}。"],
+  countedAlready: ["That feedback on {name} was already counted.", "关于 {name} 的这条反馈已经记过了。"],
   countedUse: ["a use of {name}", "对 {name} 的一次使用"],
   countedFeedback: ["feedback on {name}", "对 {name} 的反馈"],
   worked: ["{subject}: it worked", "{subject}：有效"],
