@@ -10,7 +10,12 @@ const notesAbout = (name, label, chinese) => ({
   [`Journal/${chinese}.md`]: "私事。\n",
   "Kiln.md": `The kiln was hot all week, see [[${name}|${label}]] and [[Glaze]].\n`,
   "Glaze.md": "Wood ash melts into a runny green glass.\n",
-  "Rest.md": `# Rest\n\n## After [[${name}]]\n\nSleep for two days.\n`,
+  "Rest.md": `# Rest\n\n## After [[${name}|${label}]]\n\nSleep for two days.\n`,
+  "Board.canvas": JSON.stringify({ nodes: [{ id: "a", type: "text", text: `Plans, see [[${name}|${label}]].` }] }),
+  "Path.md": `It is all in \`Journal/${name}.md\` now.\n`,
+  "Code.md": `Type \`[[${name}]]\` to link it.\n`,
+  "Reference.md": `Read [this][1].\n\n[1]: Journal/${encodeURIComponent(name)}.md\n`,
+  "Order.md": `The custom was a lawyer first and a divorce after, see [[${name}]].\n`,
   "窑.md": `窑烧了一整周，见[这篇](Journal/${encodeURIComponent(chinese)}.md)。\n`,
   "Estate.md": "The lawyer signed the lease.\n",
 });
@@ -20,7 +25,7 @@ test("an agent's search gives the same whether or not it has guessed a private n
   const wrong = await vaultWith(notesAbout("Biopsy result", "scan", "体检报告"));
   const guesses = [
     ...["divorce", "divorce lawyer", "divor", "custody", "离婚协议", "what do I have on divorce?"],
-    ...['"divorce lawyer" kiln', "kiln -divorce", "kiln custody", "sleep -divorce"],
+    ...['"divorce lawyer" kiln', "kiln -divorce", "kiln custody", "sleep -divorce", '"see divorce"'],
   ];
 
   for (const query of guesses) {
@@ -41,6 +46,22 @@ test("a word of a private note's name is still found where an open note says it 
 
   expect(found).toContain("The lawyer signed it.");
   expect(found).toContain("The lawyer's fee is in (a private note).");
+});
+
+test.each([
+  [
+    "a heading",
+    "## Choosing a lawyer\n\nAsk about fees.\n\n## Other\n\nSee [[Divorce lawyer]].",
+    '"choosing a lawyer"',
+  ],
+  ["a Chinese heading", "## 离婚流程\n\n先去登记。\n\n## 其他\n\n见[[离婚协议]]。", "离婚"],
+  ["an alias", "---\naliases: [Divorce checklist]\n---\nSee [[Divorce lawyer]].", '"divorce checklist"'],
+  ["an address", "Read [this](https://example.com/firing), see [[Divorce lawyer]].", "https://example.com/firing"],
+  ["part of a name", "It is written in JavaScript, see [[Divorce lawyer]].", "script"],
+])("an open note that links to a private one is still found by %s", async (_, text, query) => {
+  const vault = await vaultWith({ ...notesAbout("Divorce lawyer", "custody", "离婚协议"), "Open.md": text });
+
+  expect(await toolsOf(vault)("recall", { query })).toContain("Open.md");
 });
 
 test("an agent does not find a hidden link by its meaning", async () => {

@@ -1,7 +1,8 @@
 import { LinkGraph } from "../links/graph.js";
 import { nameKey } from "../links/resolver.js";
+import { wordsOf } from "../notes/plain-text.js";
 import type { Layout } from "../vault/layout.js";
-import { isWithin, type VaultPath } from "../vault/paths.js";
+import { isWithin, noteNameOf, type VaultPath } from "../vault/paths.js";
 import { type KeyKind, keyOf } from "./format.js";
 import { type IndexedFile, IndexedNote } from "./indexed-note.js";
 import { forEachValue } from "./key-table.js";
@@ -42,9 +43,16 @@ export class Catalog {
     return file instanceof IndexedNote ? file : undefined;
   }
 
-  /** The same files, found by other terms. It is only for reading. */
-  withTerms(terms: Terms): Catalog {
-    return Object.create(this, { terms: { value: terms } }) as Catalog;
+  /** The searched text of a passage, or at -1 that of the note's label. */
+  async textsAt(note: IndexedNote, at: number): Promise<string[]> {
+    if (at === -1) return [noteNameOf(note.path), note.head().title, ...note.head().aliases];
+    const passage = await note.passage(at);
+    return [wordsOf(passage), ...passage.headings];
+  }
+
+  /** The same files, found by other words. It is only for reading. */
+  searchedBy(words: Pick<Catalog, "terms" | "textsAt">): Catalog {
+    return Object.assign(Object.create(this) as Catalog, words);
   }
 
   notesWhere(isWanted: (note: IndexedNote) => boolean): IndexedNote[] {

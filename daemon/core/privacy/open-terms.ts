@@ -1,42 +1,70 @@
 import type { Catalog } from "../index/catalog.js";
-import { bareTermOf } from "../index/extra-terms.js";
+import { bareTermOf, extraTermsFor } from "../index/extra-terms.js";
 import type { IndexedNote } from "../index/indexed-note.js";
 import { entryOf } from "../index/postings.js";
+import { labelOf, searchedTextOf } from "../index/searched-text.js";
 import type { Segment } from "../index/segment.js";
 import type { IndexedTerm, Terms } from "../index/term-cache.js";
 import { nameKey } from "../links/resolver.js";
-import { termsOf } from "../recall/terms.js";
-import { PRIVATE_NOTE, type PrivacyPolicy } from "./policy.js";
+import type { Note } from "../notes/note.js";
+import { wordsOf } from "../notes/plain-text.js";
+import { parseNote } from "../recall/parse-note.js";
+import { pieceTermsOf, termsOf } from "../recall/terms.js";
+import { atOnce } from "../slices.js";
+import { cleanText } from "../text/lines.js";
+import { isNotePath, type VaultPath } from "../vault/paths.js";
+import type { PrivacyPolicy } from "./policy.js";
 
-type Shows = (term: string) => boolean;
+/** What is hidden from whoever will see the results, and how to read a note that may hold some of it. */
+export interface Hiding {
+  policy: PrivacyPolicy;
+  textOf(path: VaultPath): Promise<string | undefined>;
+}
+
+/** What is left of one entry of the index once its note is masked. */
+interface ShownEntry {
+  terms: Set<string>;
+  texts: string[];
+}
+
+/** A word in more passages than this tells little, and is checked only against the names that a note links to. */
+const MAX_READ = 300;
 
 /**
- * The catalog for a search whose results others will see. Its terms lack the private notes and the links to them.
- * Otherwise an agent could confirm a private note's name by searching for it, and seeing where a masked link comes up.
+ * The catalog for a search whose results others will see. It matches nothing that is hidden from them. Otherwise an
+ * agent could confirm a private note's name by searching for it, and seeing where a masked link comes up.
  */
-export const withOpenTerms = (catalog: Catalog, policy: PrivacyPolicy | undefined): Catalog =>
-  !policy || policy.hidesNothing ? catalog : catalog.withTerms(new OpenTerms(catalog, policy));
+export function withOpenTerms(catalog: Catalog, hiding: Hiding | undefined): Catalog {
+  if (!hiding || hiding.policy.hidesNothing) return catalog;
+  const terms = new OpenTerms(catalog, hiding);
+  const textsAt = async (note: IndexedNote, at: number) =>
+    (await terms.shownAt(note, at))?.texts ?? catalog.textsAt(note, at);
+  return catalog.searchedBy({ terms, textsAt });
+}
 
 class OpenTerms implements Terms {
-  private readonly privateNotes: Set<IndexedNote>;
-  /** The notes that may link to a private file, with what each entry that has been read shows. */
-  private readonly linkers: Map<IndexedNote, Map<number, Promise<Shows>>>;
+  private readonly privateNotes = new Set<IndexedNote | undefined>();
+  /** The notes that may link to private files, with the terms of those files' paths. */
+  private readonly linkers = new Map<VaultPath, string[]>();
+  private readonly shown = new Map<IndexedNote, Promise<ShownEntry[] | undefined>>();
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly policy: PrivacyPolicy,
+    private readonly hiding: Hiding,
   ) {
-    const notesAt = (paths: readonly string[]) => paths.flatMap((path) => catalog.note(path) ?? []);
-    const linkers = notesAt(policy.files.flatMap((path) => catalog.graph.mayLinkTo(nameKey(path))));
-    this.privateNotes = new Set(notesAt(policy.files));
-    this.linkers = new Map(linkers.map((note) => [note, new Map()]));
+    for (const file of hiding.policy.files) {
+      this.privateNotes.add(catalog.note(file));
+      const paths = catalog.graph.mayLinkTo(nameKey(file));
+      const terms = paths.length > 0 ? termsOf(file) : [];
+      for (const path of paths) this.linkers.set(path, [...(this.linkers.get(path) ?? []), ...terms]);
+    }
   }
 
   async term(term: string): Promise<IndexedTerm> {
     const all = await this.catalog.terms.term(term);
     const open: IndexedTerm = { postings: [], entries: 0, notes: 0 };
     for (const [at, segment] of this.catalog.segments.entries()) {
-      const postings = await this.openAmong(all.postings[at]!, segment, bareTermOf(term));
+      const postings = await this.openAmong(all.postings[at]!, segment, term, all.entries <= MAX_READ);
       const { entries, notes } = segment.recount({ postings, entries: 0, notes: 0, countedAt: -1 });
       open.postings.push(postings);
       open.entries += entries;
@@ -45,35 +73,62 @@ class OpenTerms implements Terms {
     return open;
   }
 
-  async holdersOf(term: string): Promise<number> {
-    return (await this.term(term)).entries;
+  /** This only weighs a word, so it is not worth the reading. */
+  holdersOf(term: string): Promise<number> {
+    return this.catalog.terms.holdersOf(term);
   }
 
-  private async openAmong(postings: Uint32Array, { files, columns }: Segment, term: string): Promise<Uint32Array> {
+  /** The note's label is at -1. It gives nothing if the entry is shown as it was indexed. */
+  async shownAt(note: IndexedNote, at: number): Promise<ShownEntry | undefined> {
+    const mayBeMasked =
+      this.linkers.has(note.path) || (at >= 0 && this.hiding.policy.cites((await note.passage(at)).text, note.path));
+    if (!mayBeMasked) return undefined;
+    if (!this.shown.has(note)) this.shown.set(note, this.shownEntriesOf(note));
+    return (await this.shown.get(note))?.[at + 1];
+  }
+
+  private async openAmong(postings: Uint32Array, { files, columns }: Segment, term: string, isRare: boolean) {
     const open: number[] = [];
     for (const posting of postings) {
       const entry = entryOf(posting);
       const note = files[columns.owners[entry]!] as IndexedNote | undefined;
       if (!note || this.privateNotes.has(note)) continue;
-      const read = this.linkers.get(note);
-      if (read && !read.has(entry)) read.set(entry, this.shownAt(note, entry - note.firstEntry - 1));
-      if (!read || (await read.get(entry)!)(term)) open.push(posting);
+      const isChecked = isRare || this.linkers.get(note.path)?.includes(bareTermOf(term));
+      const shown = isChecked ? await this.shownAt(note, entry - note.firstEntry - 1) : undefined;
+      if (shown?.terms.has(term) ?? true) open.push(posting);
     }
     return Uint32Array.from(open);
   }
 
-  /** The note's label is at -1. */
-  private async shownAt(note: IndexedNote, at: number): Promise<Shows> {
-    const { path, links } = note.head();
-    const { text, headings } = at === -1 ? { text: path, headings: [] } : await note.passage(at);
-    const shown = this.policy.mask(text, path);
-    // The index keeps titles and headings without their markup, so a link there is known only by its target's name.
-    const names = termsOf(links.filter((target) => this.policy.cites(`[[${target}]]`, path)).join("\n"));
-    if (shown === text) return (term) => !names.includes(term) || termsOf(text).includes(term);
-    const terms = new Set([
-      ...termsOf(shown.replaceAll(PRIVATE_NOTE, " ")),
-      ...termsOf(headings.join("\n")).filter((term) => !names.includes(term)),
-    ]);
-    return (term) => terms.has(term);
+  /** The masked note may be cut into other passages, so each indexed passage gets those that share its lines. */
+  private async shownEntriesOf(indexed: IndexedNote): Promise<ShownEntry[] | undefined> {
+    const note = await indexed.readStored();
+    const masked = await this.masked(note);
+    if (!masked) return undefined;
+    const extra = extraTermsFor(masked, this.catalog.layout);
+    const passages = masked.passages.map((passage, at) => {
+      const text = searchedTextOf(masked, passage, masked.passages[at - 1]);
+      return { passage, terms: [...pieceTermsOf(text), ...extra.ofPassage(passage, text)] };
+    });
+    const label = labelOf(masked);
+    return [
+      { terms: new Set([...pieceTermsOf(label), ...extra.ofLabel]), texts: label.split("\n") },
+      ...note.passages.map(({ startLine, endLine }) => {
+        const same = passages.filter(({ passage }) => passage.startLine <= endLine && passage.endLine >= startLine);
+        return {
+          terms: new Set(same.flatMap(({ terms }) => terms)),
+          texts: same.flatMap(({ passage }) => [wordsOf(passage), ...passage.headings]),
+        };
+      }),
+    ];
+  }
+
+  /** The index keeps headings without their markup, so a Markdown note is masked as a file and parsed again. */
+  private async masked(note: Note): Promise<Note | undefined> {
+    const { policy } = this.hiding;
+    if (!isNotePath(note.path)) return policy.maskNote(note);
+    const text = cleanText((await this.hiding.textOf(note.path)) ?? "");
+    const shown = policy.shown(note.path, text) ?? "";
+    return shown === text ? undefined : atOnce(parseNote(note.path, shown, 0, this.catalog.layout));
   }
 }

@@ -1,4 +1,5 @@
 import { type DisplayText, english } from "../../core/i18n.js";
+import type { Hiding } from "../../core/privacy/open-terms.js";
 import type { PrivacyPolicy } from "../../core/privacy/policy.js";
 import { recallMessages } from "../../core/recall/messages.js";
 import { noticesFor } from "../../core/recall/results.js";
@@ -18,9 +19,9 @@ export interface RecallDeps {
 export async function runRecall(
   { index, writes }: RecallDeps,
   request: RecallRequest,
-  policy?: PrivacyPolicy,
+  hiding?: Hiding,
 ): Promise<RecallReply> {
-  const found = await index.recall(request, policy);
+  const found = await index.recall(request, hiding);
   // A vault with no repository has no journal.
   const pending = await writes.pending.all().catch(() => []);
   const waiting = pending.filter((change) => "text" in change.request).length;
@@ -44,24 +45,24 @@ export interface OpenPassage {
 }
 
 /** Says whether a result is to be left out, and whether that goes for all of its note. */
-export type Omitting = (result: RecallResult) => Promise<"note" | "passage" | undefined>;
+export type Omitting = (result: RecallResult, all: RecallResult[]) => Promise<"note" | "passage" | undefined>;
 
 /** Notes that are left out make room for others, so the search is made again without them, up to this many times. */
 const MAX_SEARCHES = 4;
 
-/** Searches the notes that are not private. The user's own search gives no `policy`, and so matches links to those too. */
+/** Searches the notes that are not private. The user's own search gives no `hiding`, and so matches links to those too. */
 export async function recallOpenNotes(
   deps: RecallDeps,
   view: VaultView,
   request: RecallRequest,
-  { omit, policy }: { omit?: Omitting; policy?: PrivacyPolicy } = {},
+  { omit, hiding }: { omit?: Omitting; hiding?: Hiding } = {},
 ) {
   const exclude = [...(request.exclude ?? []), ...privatePlaces(view.settings)];
   for (let search = 1; ; search++) {
-    const { results, ...found } = await runRecall(deps, { ...request, exclude: [...exclude] }, policy);
+    const { results, ...found } = await runRecall(deps, { ...request, exclude: [...exclude] }, hiding);
     const [passages, excluded]: [OpenPassage[], number] = [[], exclude.length];
     for (const own of results) {
-      const omitted = await omit?.(own);
+      const omitted = await omit?.(own, results);
       if (omitted === "note") exclude.push(own.path);
       const shown = omitted ? undefined : await shownResult(deps, view, own);
       if (shown) passages.push({ own, shown });
@@ -71,17 +72,21 @@ export async function recallOpenNotes(
 }
 
 /** A passage is embedded with the words of its links, so a match in meaning alone may rest on a private note's name. */
-function mayMatchHiddenWords({ why, text, path }: RecallResult, policy: PrivacyPolicy): boolean {
-  const routes = why.map(({ route }) => route);
-  return routes.includes("semantic") && !routes.includes("keyword") && policy.cites(text, path);
+function hiddenMatchIn(policy: PrivacyPolicy, result: RecallResult, all: RecallResult[]) {
+  const isDoubtful = ({ why, text, path }: RecallResult) => {
+    const routes = why.map(({ route }) => route);
+    return routes.includes("semantic") && !routes.includes("keyword") && policy.cites(text, path);
+  };
+  if (!isDoubtful(result)) return undefined;
+  return all.filter(({ path }) => path === result.path).every(isDoubtful) ? "note" : "passage";
 }
 
 /** Recall for an agent or a model: without private notes, links to them, or secrets. */
 export async function recallForOthers(deps: RecallDeps, view: VaultView, request: RecallRequest, omit?: Omitting) {
   const { policy } = view;
   const { passages, ...found } = await recallOpenNotes(deps, view, request, {
-    policy,
-    omit: async (result) => (await omit?.(result)) ?? (mayMatchHiddenWords(result, policy) ? "passage" : undefined),
+    hiding: { policy, textOf: (path) => view.overlay().readable(path) },
+    omit: async (result, all) => (await omit?.(result, all)) ?? hiddenMatchIn(policy, result, all),
   });
   return { ...found, results: passages.map(({ shown }) => shown) };
 }

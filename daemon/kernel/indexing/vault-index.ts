@@ -4,8 +4,7 @@ import type { Catalog } from "../../core/index/catalog.js";
 import type { IndexedNote } from "../../core/index/indexed-note.js";
 import { LIMITS } from "../../core/limits.js";
 import type { NoteSummary } from "../../core/notes/note.js";
-import { withOpenTerms } from "../../core/privacy/open-terms.js";
-import type { PrivacyPolicy } from "../../core/privacy/policy.js";
+import { type Hiding, withOpenTerms } from "../../core/privacy/open-terms.js";
 import type { EmbeddedQuery } from "../../core/recall/by-meaning.js";
 import { keywordCandidates } from "../../core/recall/candidates.js";
 import { fileThought } from "../../core/recall/filing.js";
@@ -154,7 +153,7 @@ export class VaultIndex implements NoteIndex {
     return this.indexer.read(async (catalog) => query(catalog));
   }
 
-  async recall(request: RecallRequest, policy?: PrivacyPolicy): Promise<RecallReply> {
+  async recall(request: RecallRequest, hiding?: Hiding): Promise<RecallReply> {
     const isDaemon = this.host.isDaemon();
     const notices: DisplayText[] = [];
     const query = request.query.slice(0, LIMITS.queryCharacters);
@@ -169,7 +168,7 @@ export class VaultIndex implements NoteIndex {
     if (aboutDates) notices.push(aboutDates);
 
     const read = <T>(ask: (catalog: Catalog) => Promise<T>) =>
-      this.indexer.read((catalog) => ask(withOpenTerms(catalog, policy)));
+      this.indexer.read((catalog) => ask(withOpenTerms(catalog, hiding)));
     const search = await read((catalog) => understand(catalog, { ...request, query }, this.host.now()));
     const texts = textsToEmbed(search);
     const isOnlyRoute = request.routes?.every((route) => route === "semantic") ?? false;

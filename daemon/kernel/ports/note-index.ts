@@ -1,4 +1,4 @@
-import type { PrivacyPolicy } from "../../core/privacy/policy.js";
+import type { Hiding } from "../../core/privacy/open-terms.js";
 import type { Filing } from "../../core/capture/capture.js";
 import type { DisplayText, Language } from "../../core/i18n.js";
 import type { Catalog } from "../../core/index/catalog.js";
@@ -73,10 +73,10 @@ export interface NoteIndex {
   inspect<T>(query: (catalog: Catalog) => Promise<T> | T): Promise<T>;
 
   /**
-   * Searches by every route. A daemon waits only briefly for the index, and the notices say what was not ready. Given a
-   * policy, it matches no word that the policy hides.
+   * Searches by every route. A daemon waits only briefly for the index, and the notices say what was not ready. With
+   * `hiding`, it matches no word that is hidden from agents.
    */
-  recall(request: RecallRequest, policy?: PrivacyPolicy): Promise<RecallReply>;
+  recall(request: RecallRequest, hiding?: Hiding): Promise<RecallReply>;
   /** Searches by keywords and links only, and reads no dates out of the query. */
   recallByWords(request: RecallRequest): Promise<RecallReply>;
   /**

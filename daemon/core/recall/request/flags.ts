@@ -3,7 +3,7 @@ import type { IndexedNote } from "../../index/indexed-note.js";
 import { matchKeywords } from "../by-keyword.js";
 import { queryTermsOf } from "../terms.js";
 import { operatorsIn } from "./operators.js";
-import { entriesHolding, textsAt } from "./phrases.js";
+import { entriesHolding } from "./phrases.js";
 
 const MAX = { notes: 20, passages: 200 };
 
@@ -25,7 +25,7 @@ export async function flagsIn(
   const flags: string[] = [];
   for (const word of words) {
     const entries = (await entriesHolding(catalog, word)).filter(([note]) => best.has(note)).slice(0, MAX.passages);
-    const texts = await Promise.all(entries.map(([note, at]) => textsAt(note, at)));
+    const texts = await Promise.all(entries.map(([note, at]) => catalog.textsAt(note, at)));
     const asFlag = new RegExp(`[ \`]-${word}(?![\\w-])`);
     if (texts.flat().some((text) => asFlag.test(text))) flags.push(word);
   }

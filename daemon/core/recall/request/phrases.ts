@@ -1,8 +1,7 @@
 import type { Catalog } from "../../index/catalog.js";
 import type { IndexedNote } from "../../index/indexed-note.js";
 import { entryOf, holds } from "../../index/postings.js";
-import { plainText, wordsOf } from "../../notes/plain-text.js";
-import { noteNameOf } from "../../vault/paths.js";
+import { plainText } from "../../notes/plain-text.js";
 import { forEachWord, pieceTermsOf } from "../terms.js";
 
 /** The index has no positions, so a phrase is confirmed by reading. This many passages take about a second. */
@@ -37,13 +36,6 @@ export async function entriesHolding(catalog: Catalog, text: string): Promise<[I
   return found;
 }
 
-/** The searched text of a passage, or at -1 that of the note's label. */
-export async function textsAt(note: IndexedNote, at: number): Promise<string[]> {
-  if (at === -1) return [noteNameOf(note.path), note.head().title, ...note.head().aliases];
-  const passage = await note.passage(at);
-  return [wordsOf(passage), ...passage.headings];
-}
-
 export async function holdersOf(
   catalog: Catalog,
   phrase: string,
@@ -53,7 +45,7 @@ export async function holdersOf(
   const entries = (await entriesHolding(catalog, phrase)).filter(([note]) => isWanted(note));
   const notes = new Map<IndexedNote, Set<number>>();
   for (const [note, at] of entries.slice(0, MAX_READ)) {
-    const isHeld = (await textsAt(note, at)).some((text) => spelledOut(text).includes(spelled));
+    const isHeld = (await catalog.textsAt(note, at)).some((text) => spelledOut(text).includes(spelled));
     if (isHeld) notes.set(note, (notes.get(note) ?? new Set<number>()).add(at));
   }
   return { notes, isComplete: entries.length <= MAX_READ };
