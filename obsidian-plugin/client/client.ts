@@ -157,7 +157,7 @@ export class Client extends Component {
     try {
       return await this.router.call(name, sent, deliveryOf(name));
     } catch (error) {
-      // No engine can say whether a daemon saved the text. The Inbox gets it anyway, since a duplicate loses nothing.
+      // No engine can say whether a daemon saved the text. The Inbox gets it anyway, so that nothing is lost.
       if (fallback && error instanceof NoDaemonError) return await fallback(input, sentAt);
       if (fallback && error instanceof NoEngineError) return await fallback(input);
       throw error;

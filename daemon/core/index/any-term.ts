@@ -6,11 +6,15 @@ import type { IndexedTerm } from "./term-cache.js";
 export function anyOf(segments: Segment[], terms: IndexedTerm[]): IndexedTerm {
   const held = terms.filter(({ entries }) => entries > 0);
   if (held.length <= 1) return held[0] ?? terms[0]!;
-  const whole: IndexedTerm = { postings: [], entries: 0, notes: 0 };
+  const postings = segments.map((_, at) => held.map((term) => term.postings[at]!).reduce(merged));
+  return termWith(segments, postings);
+}
+
+/** Counts a term that no segment stores, from one list of postings for each segment. */
+export function termWith(segments: Segment[], postings: Uint32Array[]): IndexedTerm {
+  const whole: IndexedTerm = { postings, entries: 0, notes: 0 };
   segments.forEach((segment, at) => {
-    const postings = held.map((term) => term.postings[at]!).reduce(merged);
-    const { entries, notes } = segment.recount({ postings, entries: 0, notes: 0, countedAt: -1 });
-    whole.postings.push(postings);
+    const { entries, notes } = segment.recount({ postings: postings[at]!, entries: 0, notes: 0, countedAt: -1 });
     whole.entries += entries;
     whole.notes += notes;
   });

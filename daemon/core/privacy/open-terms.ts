@@ -1,3 +1,4 @@
+import { termWith } from "../index/any-term.js";
 import type { Catalog } from "../index/catalog.js";
 import { bareTermOf, extraTermsFor } from "../index/extra-terms.js";
 import type { IndexedNote } from "../index/indexed-note.js";
@@ -62,15 +63,11 @@ class OpenTerms implements Terms {
 
   async term(term: string): Promise<IndexedTerm> {
     const all = await this.catalog.terms.term(term);
-    const open: IndexedTerm = { postings: [], entries: 0, notes: 0 };
+    const open: Uint32Array[] = [];
     for (const [at, segment] of this.catalog.segments.entries()) {
-      const postings = await this.openAmong(all.postings[at]!, segment, term, all.entries <= MAX_READ);
-      const { entries, notes } = segment.recount({ postings, entries: 0, notes: 0, countedAt: -1 });
-      open.postings.push(postings);
-      open.entries += entries;
-      open.notes += notes;
+      open.push(await this.openAmong(all.postings[at]!, segment, term, all.entries <= MAX_READ));
     }
-    return open;
+    return termWith(this.catalog.segments, open);
   }
 
   /** This only weighs a word, so it is not worth the reading. */

@@ -5,6 +5,7 @@ import { understandingIn } from "../memory/understanding.js";
 import type { Note } from "../notes/note.js";
 import { percentDecoded } from "../notes/references.js";
 import { unescaped } from "../safety/inert-markdown.js";
+import { escapeRegExp } from "../text/escape-regexp.js";
 import { linesOf } from "../text/lines.js";
 import { Layout } from "../vault/layout.js";
 import {
@@ -159,7 +160,7 @@ export class PrivacyPolicy {
 
 /** The paths are grouped by their first folder. Otherwise thousands of them would be tried at every word of a text. */
 function patternOfPaths(files: VaultPath[]): RegExp {
-  const literal = (path: string) => path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("/", "[\\\\/]{1,2}");
+  const literal = (path: string) => escapeRegExp(path).replaceAll("/", "[\\\\/]{1,2}");
   const written = files.flatMap((path) => (path.includes("/") ? [path, withoutExtension(path)] : path));
   const byFolder = new Map<string, string[]>();
   for (const path of written.sort((a, b) => b.length - a.length)) {

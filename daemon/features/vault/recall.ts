@@ -45,7 +45,7 @@ export interface OpenPassage {
 }
 
 /** Says whether a result is to be left out, and whether that goes for all of its note. */
-export type Omitting = (result: RecallResult, all: RecallResult[]) => Promise<"note" | "passage" | undefined>;
+export type Omitting = (result: RecallResult) => Promise<"note" | "passage" | undefined>;
 
 /** Notes that are left out make room for others, so the search is made again without them, up to this many times. */
 const MAX_SEARCHES = 4;
@@ -55,14 +55,14 @@ export async function recallOpenNotes(
   deps: RecallDeps,
   view: VaultView,
   request: RecallRequest,
-  { omit, hiding }: { omit?: Omitting; hiding?: Hiding } = {},
+  { omit, hiding }: { omit?: Omitting | undefined; hiding?: Hiding } = {},
 ) {
   const exclude = [...(request.exclude ?? []), ...privatePlaces(view.settings)];
   for (let search = 1; ; search++) {
     const { results, ...found } = await runRecall(deps, { ...request, exclude: [...exclude] }, hiding);
     const [passages, excluded]: [OpenPassage[], number] = [[], exclude.length];
     for (const own of results) {
-      const omitted = await omit?.(own, results);
+      const omitted = (await omit?.(own)) ?? (hiding && hiddenMatchIn(hiding.policy, own, results));
       if (omitted === "note") exclude.push(own.path);
       const shown = omitted ? undefined : await shownResult(deps, view, own);
       if (shown) passages.push({ own, shown });
@@ -83,11 +83,8 @@ function hiddenMatchIn(policy: PrivacyPolicy, result: RecallResult, all: RecallR
 
 /** Recall for an agent or a model: without private notes, links to them, or secrets. */
 export async function recallForOthers(deps: RecallDeps, view: VaultView, request: RecallRequest, omit?: Omitting) {
-  const { policy } = view;
-  const { passages, ...found } = await recallOpenNotes(deps, view, request, {
-    hiding: { policy, textOf: (path) => view.overlay().readable(path) },
-    omit: async (result, all) => (await omit?.(result, all)) ?? hiddenMatchIn(policy, result, all),
-  });
+  const hiding: Hiding = { policy: view.policy, textOf: (path) => view.overlay().readable(path) };
+  const { passages, ...found } = await recallOpenNotes(deps, view, request, { omit, hiding });
   return { ...found, results: passages.map(({ shown }) => shown) };
 }
 

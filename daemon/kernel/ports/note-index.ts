@@ -1,4 +1,3 @@
-import type { Hiding } from "../../core/privacy/open-terms.js";
 import type { Filing } from "../../core/capture/capture.js";
 import type { DisplayText, Language } from "../../core/i18n.js";
 import type { Catalog } from "../../core/index/catalog.js";
@@ -7,6 +6,7 @@ import type { Note, NoteSummary } from "../../core/notes/note.js";
 import type { Near } from "../../core/recall/nearest-notes.js";
 import type { RecallReply, RecallRequest } from "../../core/recall/schemas.js";
 import type { SourcedNote } from "../../core/recall/sourced-notes.js";
+import type { Hiding } from "../../core/privacy/open-terms.js";
 import type { PromptMatch } from "../../core/recall/for-prompt.js";
 import type { Layout } from "../../core/vault/layout.js";
 import type { VaultPath } from "../../core/vault/paths.js";

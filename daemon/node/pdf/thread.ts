@@ -1,5 +1,4 @@
 // The thread that runs PDF.js. It only takes text out: the viewer, which would run a PDF's scripts, is not bundled.
-import { readPdfPage } from "../../portable/pdf-page.js";
 import "./no-drawing.js";
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
 import { parentPort } from "node:worker_threads";
@@ -8,6 +7,7 @@ import { detailOf } from "../../core/errors.js";
 import type { DisplayText } from "../../core/i18n.js";
 import type { Line } from "../../core/pdf/lines.js";
 import { connectRpc } from "../../kernel/rpc.js";
+import { readPdfPage } from "../../portable/pdf-page.js";
 import { installation } from "../installation.js";
 import { pdfMessages } from "./messages.js";
 

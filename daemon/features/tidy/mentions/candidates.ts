@@ -46,7 +46,7 @@ const MAX_UNLINKED = { base: 40, perLink: 4 };
 /** How many notes' worth of habit the look of a name counts for. */
 const PRIOR_WEIGHT = 2;
 const MIN_HABIT = 0.2;
-/** A note of this many terms with no link in it is as likely to be pasted as to be the user's own writing. */
+/** At this many terms, a note with no links gets half of the largest penalty for looking pasted. */
 const PASTED_LENGTH = 200;
 
 const isUsers = ({ layout }: Catalog, { kind, path, isHelp, isUntrusted }: IndexedNote) =>

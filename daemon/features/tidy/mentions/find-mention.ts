@@ -6,6 +6,7 @@ import { blankOut, newParseBudget, withoutInert } from "../../../core/notes/iner
 import { readProperties } from "../../../core/notes/properties.js";
 import { WIKILINK } from "../../../core/notes/references.js";
 import { segmentsOf } from "../../../core/recall/word-bounds.js";
+import { escapeRegExp } from "../../../core/text/escape-regexp.js";
 import { cleanText } from "../../../core/text/lines.js";
 import { CJK, hasCjk, readingLength } from "../../../core/text/script.js";
 
@@ -38,9 +39,11 @@ const MIN_BESIDE = 8;
 
 /** Capitals matter where they are unusual, as in "CRDT" or "iPhone", since "US" is not "us". */
 function patternFor(name: string): RegExp {
-  const literal = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const isCased = !name.includes(" ") && /^.+\p{Lu}/u.test(name);
-  return new RegExp(literal + (/[a-z]$/i.test(name) && !/s$/.test(name) ? "s?" : ""), isCased ? "gu" : "giu");
+  return new RegExp(
+    escapeRegExp(name) + (/[a-z]$/i.test(name) && !/s$/.test(name) ? "s?" : ""),
+    isCased ? "gu" : "giu",
+  );
 }
 
 /** Whether the name stands anywhere in the text as a word of its own. */
