@@ -1,5 +1,6 @@
 import { cpSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { writeAtomically } from "../../daemon/node/disk/files.js";
 import { daemonOn, notewell, notewellJson } from "../support/program.js";
 import { folderWith } from "../support/vault.js";
 
@@ -122,6 +123,18 @@ test.skipIf(process.platform === "win32")(
     folder.rename(".", "../moved");
 
     expect(await ended).toMatchObject({ code: 1, stdout: expect.stringContaining("has gone") });
+    expect(folder.exists(".")).toBe(false);
+  },
+);
+
+test.each([".git/notewell/vault/logs/moves", ".notewell/cache/index/1"])(
+  "a late write of %s does not bring back a vault that was moved",
+  (path) => {
+    const folder = folderWith({ "a.md": "a" });
+    writeAtomically(folder.file(path), "first");
+    folder.rename(".", "../moved");
+
+    expect(() => writeAtomically(folder.file(path), "late")).toThrow(/ENOENT/);
     expect(folder.exists(".")).toBe(false);
   },
 );

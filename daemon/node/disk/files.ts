@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   type Stats,
   writeFileSync,
 } from "node:fs";
@@ -99,6 +100,19 @@ export function flushFolder(folder: string): void {
   }
 }
 
+/** Captures the vault's folder from the path of something that Notewell keeps in it, outside git's history. */
+const KEPT_IN_VAULT = /^(.+?)[\\/](?:\.git[\\/]notewell|\.notewell[\\/](?:cache|run|originals|local))(?:[\\/]|$)/;
+
+/**
+ * Makes a folder and those above it, but throws if that would include a vault's own. A late write to a vault that was
+ * moved would otherwise leave an empty one in its old place, which the daemon would go on serving.
+ */
+export function makeFolder(folder: string): void {
+  const vault = KEPT_IN_VAULT.exec(folder)?.[1];
+  if (vault !== undefined) statSync(vault);
+  mkdirSync(folder, { recursive: true });
+}
+
 /** Identifies a file or folder across renames on one disk. The creation time guards against a reused inode number. */
 export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs}`;
 
@@ -107,7 +121,7 @@ export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs
  * package would not do: it follows a symbolic link at the target, and does not notice a short write on a full disk.
  */
 export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   const temporary = `${file}.${uniqueName()}.tmp`;
   try {
     writeNewFile(temporary, content, mode);

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import type { Tip } from "../../kernel/ports/history.js";
 import { checkRepositoryReady } from "./readiness.js";
@@ -6,11 +6,12 @@ import type { Git } from "./git.js";
 import { lockIndex, nextIndexFile, unlockIndex } from "./index-lock.js";
 import { REFLOG_COMMIT } from "../../portable/git/queries/reflog.js";
 import type { Repository } from "./repository.js";
+import { makeFolder } from "../disk/files.js";
 
 /** A commit is built in a private copy of the index, so that nothing is visible until the branch moves. */
 export function privateIndex(repository: Repository): Git {
   const [real, next] = [join(repository.gitFolder, "index"), nextIndexFile(repository)];
-  mkdirSync(repository.stateFolder, { recursive: true });
+  makeFolder(repository.stateFolder);
   for (const leftover of [next, `${next}.lock`]) rmSync(leftover, { force: true });
   const stats = statSync(real, { throwIfNoEntry: false });
   if (stats) {

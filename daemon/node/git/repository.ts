@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { NotewellError } from "../../core/errors.js";
 import { isBlank } from "../../portable/blank.js";
-import { readIfThere, sha256 } from "../disk/files.js";
+import { makeFolder, readIfThere, sha256 } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 import { DamagedRepository } from "./damage.js";
 import { Git } from "./git.js";
@@ -135,7 +135,7 @@ export class Repository {
    * queue must use `hook-scratch`.
    */
   async inScratch<T>(work: (folder: string) => Promise<T>, area: "scratch" | "hook-scratch" = "scratch"): Promise<T> {
-    mkdirSync(join(this.stateFolder, area), { recursive: true });
+    makeFolder(join(this.stateFolder, area));
     const folder = mkdtempSync(join(this.stateFolder, area, "w"));
     try {
       return await work(folder);

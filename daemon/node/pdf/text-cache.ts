@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, constants, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Line } from "../../core/pdf/lines.js";
 import type { PdfText } from "../../kernel/ports/pdf-reader.js";
-import { uniqueName } from "../disk/files.js";
+import { makeFolder, uniqueName } from "../disk/files.js";
 import type { VaultFolder } from "../disk/vault-folder.js";
 
 const CACHE = ".notewell/cache/pdf";
@@ -66,7 +66,7 @@ export class CachedText {
   private attempt<T>(extension: string, use: (file: string) => T): T | undefined {
     if (this.folder === undefined) return undefined;
     try {
-      mkdirSync(this.folder, { recursive: true });
+      makeFolder(this.folder);
       return use(join(this.folder, `${this.key}.${extension}`));
     } catch {
       return undefined;

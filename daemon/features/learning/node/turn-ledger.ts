@@ -1,6 +1,6 @@
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { identityOf, isMissing } from "../../../node/disk/files.js";
+import { identityOf, isMissing, makeFolder } from "../../../node/disk/files.js";
 import type { LedgerPosition, TurnLedger } from "../platform.js";
 
 export function turnLedger(stateFolder: () => string): TurnLedger {
@@ -15,7 +15,7 @@ export function turnLedger(stateFolder: () => string): TurnLedger {
       }
     },
     append: (lines) => {
-      mkdirSync(dirname(file()), { recursive: true });
+      makeFolder(dirname(file()));
       appendFileSync(file(), `\n${lines.join("\n")}`);
     },
   };
