@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { inBrowser, PHONE_NOT_SET_UP } from "../support/browser.js";
 import { HAND_WRITTEN, learningVault } from "../support/learning.js";
@@ -12,6 +13,9 @@ inBrowser("on a phone that is not set up", (start) => {
       ".obsidian/app.json": '{"userIgnoreFilters": ["Diary"]}',
       "Diary.md": DRAFT.toUpperCase(),
     });
+    // A note that was saved just before it was indexed is rightly read again at the next start.
+    const earlier = new Date(Date.now() - 60_000);
+    for (const path of vault.list(".")) utimesSync(vault.file(path), earlier, earlier);
     const { page, open, command, sources, fitsScreen, restart, text, press, sees } = await start(vault, {
       ...PHONE_NOT_SET_UP,
       theme: "dark",
